@@ -1,0 +1,3 @@
+//! Solves folders of puzzles.
+
+pub mod shard;

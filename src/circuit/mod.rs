@@ -1,0 +1,239 @@
+//! The circuit that evaluation builds over the unknowns: every gate is a total function of earlier
+//! variables, and equal gates are shared. `compile` lowers it to a model, or to tests on a state.
+
+mod arithmetic;
+mod compare;
+mod logic;
+mod sums;
+
+use crate::diagnostic::{Code, Fault, Faulty, grouped};
+use crate::limits;
+use crate::model::{Domains, Fact, FactLists, Graph, IDENTITY, Sum, Tables, Term, Var};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::sync::Arc;
+
+/// The values of a wide variable that one page holds; its last bit means "none of these".
+pub const PAGE: i64 = 63;
+/// Wide variables up to this many values can have holes.
+pub const MOST_PAGED: i128 = 4_096;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gate {
+    And(Vec<Fact>),
+    AtMostZero(Sum),
+    Zero(Sum),
+    /// Two variables of one sort have the same value.
+    Same(Var, Var),
+    /// For each value of `x`, the values of `y` that make it true.
+    Relation {
+        x: Var,
+        y: Var,
+        rows: Vec<u64>,
+    },
+    /// At most one fact of each list. `members` is how many of all the facts are certain to be true.
+    /// `plain` has the variables, when the lists are just their values.
+    Distinct {
+        values: FactLists,
+        members: usize,
+        plain: Vec<Var>,
+    },
+    Apart(Vec<Sum>),
+    Runs {
+        cells: Vec<Fact>,
+        lengths: Vec<u32>,
+    },
+    Graph(Graph),
+    /// A small variable whose value is `table[x * y.size() + y]`.
+    Table {
+        x: Var,
+        y: Var,
+        table: Vec<u8>,
+    },
+    /// A small variable whose value is the position of the one true fact.
+    Pick(Vec<Fact>),
+    Page {
+        wide: Var,
+        first: i64,
+    },
+    Total(Sum),
+    Product(Sum, Sum),
+    /// Rounded down; the divisor is positive.
+    Quotient(Sum, Sum),
+    Maximum(Vec<Sum>),
+    /// The sum beside the one true fact.
+    Select(Vec<(Fact, Sum)>),
+}
+
+impl Gate {
+    pub fn each_input(&self, mut visit: impl FnMut(Var)) {
+        let owner = |fact: &Fact| fact.var().owner();
+        match self {
+            Gate::And(facts) | Gate::Pick(facts) | Gate::Runs { cells: facts, .. } => {
+                facts.iter().map(owner).for_each(visit)
+            }
+            Gate::AtMostZero(sum) | Gate::Zero(sum) | Gate::Total(sum) => sum.vars().for_each(visit),
+            Gate::Same(x, y) | Gate::Relation { x, y, .. } | Gate::Table { x, y, .. } => {
+                [*x, *y].into_iter().for_each(visit)
+            }
+            Gate::Distinct { values, .. } => values.all_facts().iter().map(owner).for_each(visit),
+            Gate::Apart(sums) | Gate::Maximum(sums) => sums.iter().flat_map(Sum::vars).for_each(visit),
+            Gate::Graph(graph) => graph.facts().for_each(|fact| visit(owner(&fact))),
+            Gate::Page { wide, .. } => visit(*wide),
+            Gate::Product(a, b) | Gate::Quotient(a, b) => a.vars().chain(b.vars()).for_each(visit),
+            Gate::Select(cases) => {
+                cases.iter().flat_map(|(fact, sum)| sum.vars().chain([owner(fact)])).for_each(visit)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Source {
+    /// One more than the index of its gate; 0 for a variable that the search chooses.
+    gate: u32,
+    helper: bool,
+}
+
+pub struct Circuit {
+    pub domains: Domains,
+    pub tables: Tables,
+    /// Facts that hold whatever the rules say.
+    pub axioms: Vec<Fact>,
+    sources: Vec<Source>,
+    gates: IndexMap<Gate, Sum, FxBuildHasher>,
+    table_ids: FxHashMap<Arc<[i128]>, u32>,
+    /// The largest magnitude in each table.
+    magnitudes: Vec<i128>,
+    size: usize,
+}
+
+impl Default for Circuit {
+    fn default() -> Self {
+        let (domains, tables, axioms, gates, table_ids) = Default::default();
+        Circuit {
+            domains,
+            tables,
+            axioms,
+            sources: vec![Source::default()],
+            gates,
+            table_ids,
+            magnitudes: vec![63],
+            size: 0,
+        }
+    }
+}
+
+pub fn model_too_large() -> Box<Fault> {
+    Fault::unplaced(
+        Code::SizeLimit,
+        format!("the model is past the limit of {} parts", grouped(limits::MODEL)),
+    )
+    .help("make the puzzle smaller, or use `all_different` and `count` in place of many small rules")
+}
+
+impl Circuit {
+    /// Counts parts that are about to be made.
+    pub fn grow(&mut self, parts: usize) -> Faulty<()> {
+        self.size = self.size.saturating_add(parts);
+        if self.size > limits::MODEL || self.sources.len() > Var::MOST / 2 {
+            Err(model_too_large())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn register(&mut self, var: Var, helper: bool) -> Var {
+        self.size += 1;
+        self.sources.resize(self.domains.words.len(), Source { gate: 0, helper });
+        var
+    }
+
+    pub fn small(&mut self, size: u32, helper: bool) -> Var {
+        let var = self.domains.add_small(size);
+        self.register(var, helper)
+    }
+
+    pub fn wide(&mut self, high: i64, helper: bool) -> Var {
+        let var = self.domains.add_wide(high);
+        self.register(var, helper)
+    }
+
+    /// A new number that can take every value from `low` to `high`. One too large for a variable is
+    /// made of two, and can then go somewhat past `high`.
+    pub fn number(&mut self, low: i128, high: i128, helper: bool) -> Sum {
+        const DIGIT: i128 = 1 << 60;
+        match high - low {
+            ..=0 => Sum::constant(low),
+            width @ ..64 => Sum::of(self.small(width as u32 + 1, helper), IDENTITY, low),
+            width if width <= 2 * DIGIT => Sum::of(self.wide(width as i64, helper), IDENTITY, low),
+            width => {
+                let base = 1 << (128 - width.leading_zeros()).div_ceil(2);
+                let digits = [(width / base, base), (base - 1, 1)];
+                let term = |(high, scale): (i128, i128)| Term {
+                    var: self.wide(high as i64, helper),
+                    table: IDENTITY,
+                    scale,
+                };
+                Sum { terms: digits.into_iter().map(term).collect(), constant: low }
+            }
+        }
+    }
+
+    /// The gate that defines a variable, and what the gate equals.
+    pub fn gate_of(&self, var: Var) -> Option<(&Gate, &Sum)> {
+        self.gates.get_index((self.sources[var.index()].gate as usize).checked_sub(1)?)
+    }
+
+    /// Whether a fact only narrows single unknowns, as a clue does.
+    pub fn is_plain(&self, fact: Fact) -> bool {
+        let is_direct = |fact: &Fact| matches!(self.gate_of(fact.var()), None | Some((Gate::Page { .. }, _)));
+        is_direct(&fact)
+            || fact.bits() == 2
+                && matches!(self.gate_of(fact.var()), Some((Gate::And(parts), _)) if parts.iter().all(is_direct))
+    }
+
+    pub fn is_helper(&self, var: Var) -> bool {
+        self.sources[var.index()].helper
+    }
+
+    /// The gate's result, which `make` creates when the gate is new.
+    fn share(&mut self, gate: Gate, make: impl FnOnce(&mut Self, bool) -> Sum) -> Sum {
+        if let Some(result) = self.gates.get(&gate) {
+            return result.clone();
+        }
+        let mut helper = false;
+        gate.each_input(|var| {
+            helper |= self.sources[var.index()].helper;
+            self.size += 1;
+        });
+        let result = make(self, helper);
+        let id = self.gates.insert_full(gate, result.clone()).0 as u32 + 1;
+        for var in result.vars() {
+            let words = var.index()..=var.index() + usize::from(var.is_wide());
+            self.sources[words].iter_mut().for_each(|source| source.gate = id);
+        }
+        result
+    }
+
+    fn small_gate(&mut self, gate: Gate, size: u32) -> Var {
+        self.share(gate, |circuit, helper| Sum::of(circuit.small(size, helper), IDENTITY, 0)).terms[0].var
+    }
+
+    fn number_gate(&mut self, gate: Gate, (low, high): (i128, i128)) -> Sum {
+        self.share(gate, |circuit, helper| circuit.number(low, high, helper))
+    }
+
+    /// The fact that a boolean gate is true.
+    pub fn test(&mut self, gate: Gate) -> Fact {
+        self.small_gate(gate, 2).is(1)
+    }
+
+    /// A variable that the search chooses and on which `var` depends, the earliest made.
+    pub fn root_of(&self, mut var: Var) -> Var {
+        while let Some((gate, _)) = self.gate_of(var) {
+            gate.each_input(|input| var = if input == Var::ONE { var } else { var.min(input) });
+        }
+        var.owner()
+    }
+}

@@ -1,0 +1,105 @@
+//! The command line. Each command has a file that reads its arguments, calls the library and prints.
+
+mod about;
+mod batch;
+mod bundle;
+mod import;
+mod input;
+mod kinds;
+mod merge;
+mod options;
+mod output;
+mod progress;
+mod solve;
+
+use crate::limits;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Describe a puzzle in a TOML file; Gordian solves it, counts it, or says what is wrong with it.
+///
+/// `gordian FILE` is short for `gordian solve FILE`.
+#[derive(Parser)]
+#[command(name = "gordian", version, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve one puzzle
+    Solve(solve::Arguments),
+    /// Report every error and warning in files or folders, without searching
+    Check(batch::CheckArguments),
+    /// Solve every puzzle in folders and files, and compare each with its [expect]
+    Batch(batch::Arguments),
+    /// Join the JSON results of all shards of one run
+    Merge(merge::Arguments),
+    /// Turn another tool's file into puzzle files
+    Import(import::Arguments),
+    /// Write one puzzle file with its own kinds and data files folded in
+    Bundle(bundle::Arguments),
+    /// Solves the puzzles that `batch` sends it
+    #[command(hide = true)]
+    Worker,
+    /// List the built-in kinds, or describe one
+    Kinds { kind: Option<String> },
+    /// Print a starter file for a kind
+    New { kind: String },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+impl Command {
+    /// Gives the exit status.
+    fn run(self) -> output::Ending {
+        match self {
+            Command::Solve(arguments) => solve::run(&arguments),
+            Command::Check(arguments) => batch::check(&arguments),
+            Command::Batch(arguments) => batch::run(&arguments),
+            Command::Merge(arguments) => merge::run(&arguments),
+            Command::Import(arguments) => import::run(&arguments),
+            Command::Bundle(arguments) => bundle::run(&arguments),
+            Command::Worker => batch::worker(),
+            Command::Kinds { kind } => kinds::describe(kind.as_deref()),
+            Command::New { kind } => kinds::starter(&kind),
+            Command::Completions { shell } => about::completions(shell, Cli::command()),
+            Command::Man => about::manual(Cli::command()),
+        }
+    }
+}
+
+/// Puts `solve` in front of arguments that start with no command, unless they look like a misspelt one.
+fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let Some(first) = arguments.get(1).map(|first| first.to_string_lossy().into_owned()) else {
+        return arguments;
+    };
+    let is_command =
+        Command::has_subcommand(&first) || ["help", "-h", "--help", "-V", "--version"].contains(&&*first);
+    let is_puzzle = || first.contains(['.', '/', '\\']) || first.starts_with('-') || input::exists(&first);
+    let is_slip = || {
+        crate::diagnostic::closest(&first, Cli::command().get_subcommands().map(clap::Command::get_name))
+            .is_some()
+    };
+    if !is_command && (is_puzzle() || !is_slip()) {
+        arguments.insert(1, "solve".into());
+    }
+    arguments
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
+    limits::EXITS_AFTER_HALT.store(true, Relaxed);
+    // The first Ctrl-C asks for the best result so far; a second one ends the process.
+    let _ = ctrlc::set_handler(|| {
+        if limits::INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    ExitCode::from(limits::with_deep_stack(|| cli.command.run().unwrap_or_else(output::Failure::report)))
+}

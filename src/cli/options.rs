@@ -1,0 +1,146 @@
+//! The options that several commands share.
+
+use crate::engine::Learning;
+use crate::limits::Budget;
+use crate::solve::{Options, Want};
+use clap::Args;
+use std::time::Duration;
+
+#[derive(Args, Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Limits {
+    /// Replace a given, as in `--set n=12`
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+    /// Stop after this long, reading and compiling included: 10s, 500ms, 2m, 1h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Stop at this much memory: 500M, 2G [default: half the machine's, at most 4G]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    pub memory_limit: Option<usize>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Limits {
+    /// The time runs from this call.
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.time_limit, self.memory_limit)
+    }
+
+    pub fn thread_count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
+#[derive(Args, Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Question {
+    /// Find one solution
+    #[arg(long, group = "want")]
+    one: bool,
+    /// List every solution
+    #[arg(long, group = "want")]
+    all: bool,
+    /// Count the solutions
+    #[arg(long, group = "want")]
+    count: bool,
+    /// Find out whether there is exactly one solution
+    #[arg(long, group = "want")]
+    unique: bool,
+    /// List at most N solutions
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with_all = ["one", "unique"])]
+    limit: Option<u64>,
+    /// Drop the objective: any solution will do
+    #[arg(long)]
+    any: bool,
+    /// Print only this shown value of each solution
+    #[arg(long, value_name = "NAME")]
+    show: Option<String>,
+    /// Put the solutions in the order of their text
+    #[arg(long)]
+    sort: bool,
+    /// Count turned and mirrored solutions as one
+    #[arg(long)]
+    distinct: bool,
+    /// Clause learning: `off` also switches off every accelerator, leaving plain backtracking
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ["auto", "on", "off"])]
+    learning: String,
+}
+
+impl Question {
+    pub fn options(&self, threads: usize) -> Options {
+        let wants = [
+            (self.one, Want::One),
+            (self.all, Want::All),
+            (self.count, Want::Count),
+            (self.unique, Want::Unique),
+        ];
+        Options {
+            want: wants.into_iter().find(|want| want.0).map(|want| want.1).or(self.limit.map(|_| Want::All)),
+            limit: self.limit,
+            any: self.any,
+            show: self.show.clone(),
+            sort: self.sort,
+            distinct: self.distinct,
+            threads,
+            learning: match &*self.learning {
+                "on" => Learning::On,
+                "off" => Learning::Off,
+                _ => Learning::Auto,
+            },
+            ..Options::default()
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.trim().is_empty())
+        .ok_or("write NAME=VALUE, as in n=12")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+/// A positive number, times the factor of its unit.
+fn measure(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let factor = units.iter().find(|known| known.0.contains(&&*unit.to_lowercase()))?.1;
+    number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).map(|number| number * factor)
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = measure(
+        text,
+        &[
+            (&["", "s", "sec"], 1.0),
+            (&["ms"], 1e-3),
+            (&["m", "min"], 60.0),
+            (&["h"], 3_600.0),
+            (&["d"], 86_400.0),
+        ],
+    );
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(1e9)))
+        .ok_or("write a time such as 10s, 500ms, 2m or 1h".into())
+}
+
+fn bytes(text: &str) -> Result<usize, String> {
+    let units: [(&[&str], f64); 4] = [
+        (&["k", "kb", "kib"], 1.0),
+        (&["", "m", "mb", "mib"], 1_024.0),
+        (&["g", "gb", "gib"], 1_048_576.0),
+        (&["t", "tb"], 1_073_741_824.0),
+    ];
+    measure(text, &units)
+        .map(|kilobytes| (kilobytes * 1_024.0) as usize)
+        .ok_or("write a size such as 500M or 2G".into())
+}
+
+/// `I/N` as an index from 0 and a count.
+pub fn shard(text: &str) -> Result<(usize, usize), String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse::<usize>().ok().zip(count.trim().parse().ok()));
+    let valid = numbers.filter(|&(index, count)| (1..=count).contains(&index) && count <= 1_000_000);
+    valid.map(|(index, count)| (index - 1, count)).ok_or("write I/N with I from 1 to N, as in 2/8".into())
+}

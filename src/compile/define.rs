@@ -1,0 +1,65 @@
+//! Ties the result of a gate to its inputs.
+
+use super::lower::Lowerer;
+use crate::circuit::Gate;
+use crate::model::{Fact, Law, Sum, Var};
+
+impl Lowerer<'_> {
+    pub fn define(&mut self, var: Var) {
+        let Some((gate, result)) = self.circuit.gate_of(var) else { return };
+        let (gate, result) = (gate.clone(), result.clone());
+        result.vars().for_each(|digit| self.include(digit));
+        if result.terms[0].var != var {
+            return;
+        }
+        match gate {
+            Gate::Table { x, y, table } => self.post(&[], Law::Table { x, y, out: var, table }),
+            Gate::Page { wide, first } => self.post(&[], Law::Page { wide, page: var, first }),
+            Gate::Pick(facts) => {
+                for (fact, value) in facts.into_iter().zip(0..) {
+                    self.clause(&[], &[!fact, var.is(value)]);
+                    self.clause(&[], &[fact, !var.is(value)]);
+                }
+            }
+            Gate::Total(sum) => self.equate(&[], &sum, &result),
+            Gate::Product(a, b) => self.post(&[], Law::Product([a, b, result])),
+            Gate::Quotient(dividend, divisor) => self.define_quotient(&dividend, divisor, result),
+            Gate::Maximum(parts) => self.post(&[], Law::Maximum { result, parts }),
+            Gate::Select(cases) => {
+                cases.iter().for_each(|(fact, sum)| self.equate(&[!*fact], sum, &result));
+                self.post(&[], Law::Hull { result, cases });
+            }
+            _ if self.status[var.index()].demanded => {}
+            _ => [var.is(0), var.is(1)].into_iter().for_each(|fact| self.expand(&[!fact], fact)),
+        }
+    }
+
+    /// The circuit's sums are small enough to be subtracted; should one not be, no answer is better than a wrong one.
+    pub fn minus(&mut self, a: &Sum, b: &Sum) -> Sum {
+        let difference = self.circuit.difference(a, b).unwrap_or_else(|_| {
+            self.model.overflowed = true;
+            Sum::default()
+        });
+        self.sync();
+        difference
+    }
+
+    fn equate(&mut self, unless: &[Fact], a: &Sum, b: &Sum) {
+        let difference = self.minus(a, b);
+        self.between(unless, &difference, Some(0), Some(0));
+    }
+
+    fn define_quotient(&mut self, dividend: &Sum, divisor: Sum, quotient: Sum) {
+        if let Some((size, Ok(whole))) =
+            divisor.known().map(|size| (size, self.circuit.scaled(&quotient, size)))
+        {
+            let rest = self.minus(dividend, &whole);
+            return self.between(&[], &rest, Some(0), Some(size - 1));
+        }
+        let helper = quotient.vars().any(|var| self.circuit.is_helper(var));
+        let rest = self.circuit.number(0, self.circuit.bounds(&divisor).1 - 1, helper);
+        let (whole, room) = (self.minus(dividend, &rest), self.minus(&divisor, &rest));
+        self.between(&[], &room, Some(1), None);
+        self.post(&[], Law::Product([quotient, divisor, whole]));
+    }
+}

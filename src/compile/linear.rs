@@ -1,0 +1,120 @@
+//! Bounds on sums. Those that only count facts become clauses and groups.
+
+use super::lower::Lowerer;
+use crate::model::{Fact, IDENTITY, Law, Sum, Term, Var, Words, bits_of};
+use crate::value::number::{ceil_div, floor_div};
+
+impl Lowerer<'_> {
+    pub fn between(&mut self, unless: &[Fact], whole: &Sum, low: Option<i128>, high: Option<i128>) {
+        self.sync();
+        if unless.is_empty() && low.is_some() && low == high {
+            self.equations.push(whole.clone().plus(-low.unwrap_or(0)));
+        }
+        // A variable that is settled only by a demand on it still has to be defined.
+        whole.vars().for_each(|var| self.read(var));
+        let sum = self.model.tables.reduced(whole, &self.model.domains);
+        let (least, most) = self.model.tables.bounds(&sum, &self.model.domains);
+        let (low, high) = (low.unwrap_or(least).max(least), high.unwrap_or(most).min(most));
+        if low > high {
+            return self.clause(unless, &[]);
+        }
+        if (low, high) == (least, most) {
+            return;
+        }
+        if let Some((facts, step)) = self.counted_facts(&sum) {
+            let (fewest, most) =
+                (ceil_div(low - least, step) as usize, floor_div(high - least, step) as usize);
+            if self.cardinality(unless, &facts, fewest, most) {
+                return;
+            }
+        }
+        match sum.terms[..] {
+            [x] if !x.var.is_wide() => {
+                let fits =
+                    |&value: &u32| (low..=high).contains(&self.model.tables.value(&sum, |_| value.into()));
+                let bits = (0..x.var.size()).filter(fits).fold(0, |bits, value| bits | 1 << value);
+                self.clause(unless, &[x.var.among(bits)]);
+            }
+            [x, y] if !x.var.is_wide() && !y.var.is_wide() => {
+                let weights = |term: &Term| {
+                    (0..term.var.size().into())
+                        .map(|value| self.model.tables.weight(term, value))
+                        .collect::<Vec<_>>()
+                };
+                let (first, second) = (weights(&x), weights(&y));
+                self.relation(unless, x.var, y.var, |u, v| {
+                    (low..=high).contains(&(sum.constant + first[u as usize] + second[v as usize]))
+                });
+            }
+            _ => self.post(unless, Law::Between { sum, low, high }),
+        }
+    }
+
+    /// If every term adds either nothing or one and the same step: the facts that they do, and the step.
+    fn counted_facts(&self, sum: &Sum) -> Option<(Vec<Fact>, i128)> {
+        let (tables, domains) = (&self.model.tables, &self.model.domains);
+        let mut step = None;
+        let fact = |term: &Term| {
+            let (low, high) = tables.term_bounds(term, domains);
+            if term.var.is_wide() || *step.get_or_insert(high - low) != high - low {
+                return None;
+            }
+            let mut bits = 0;
+            for value in bits_of(domains.word(term.var)) {
+                let weight = Some(tables.weight(term, value.into()))
+                    .filter(|&weight| weight == low || weight == high)?;
+                bits |= u64::from(weight == high) << value;
+            }
+            Some(term.var.among(bits))
+        };
+        let facts = sum.terms.iter().map(fact).collect::<Option<_>>()?;
+        Some((facts, step?))
+    }
+
+    /// Gives false if the count is better left to the propagator for sums.
+    fn cardinality(&mut self, unless: &[Fact], facts: &[Fact], fewest: usize, most: usize) -> bool {
+        let count = facts.len();
+        let opposites: Vec<Fact> = facts.iter().map(|&fact| !fact).collect();
+        if fewest > most {
+            self.clause(unless, &[]);
+        } else if unless.is_empty() && most == 1 {
+            self.group(facts.iter().copied(), fewest == 1);
+        } else if unless.is_empty() && fewest + 1 == count && count > 2 {
+            self.group(opposites, most == fewest);
+        } else if count <= 5 || [fewest, count - most].iter().all(|&needed| needed <= 1 || needed == count) {
+            self.at_least(unless, facts, fewest);
+            self.at_least(unless, &opposites, count - most);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// One clause for each way to leave out all but one of the facts that are needed.
+    pub fn at_least(&mut self, unless: &[Fact], facts: &[Fact], needed: usize) {
+        match needed {
+            0 => {}
+            1 => self.clause(unless, facts),
+            _ if needed == facts.len() => facts.iter().for_each(|&fact| self.clause(unless, &[fact])),
+            _ => {
+                for subset in (0u64..1 << facts.len())
+                    .filter(|subset| subset.count_ones() as usize + needed == facts.len() + 1)
+                {
+                    self.clause(unless, &bits_of(subset).map(|at| facts[at as usize]).collect::<Vec<_>>());
+                }
+            }
+        }
+    }
+
+    pub fn same(&mut self, unless: &[Fact], x: Var, y: Var, equal: bool) {
+        if !x.is_wide() {
+            return self.relation(unless, x, y, |u, v| (u == v) == equal);
+        }
+        let difference = self.minus(&Sum::of(x, IDENTITY, 0), &Sum::of(y, IDENTITY, 0));
+        if equal {
+            self.between(unless, &difference, Some(0), Some(0))
+        } else {
+            self.post(unless, Law::NonZero(difference))
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Faults and their places, and how they are shown.
+
+mod code;
+mod render;
+mod source;
+mod wording;
+
+pub use code::Code;
+pub use render::{Snippet, render};
+pub use source::{Location, SourceFile, Sources, Span};
+pub use wording::{closest, grouped, harmless, listing, plural, shortened};
+
+/// Something wrong with a file, at a place that is not yet tied to a line and column.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub code: Code,
+    pub warning: bool,
+    pub message: String,
+    pub span: Span,
+    pub label: String,
+    pub help: Option<String>,
+    pub others: Vec<(Span, String)>,
+    /// The loop values and calls that led here, innermost first.
+    pub trail: Vec<String>,
+    /// Where the value at fault was written. It takes the blame when `span` is in a built-in kind.
+    pub culprit: Span,
+}
+
+pub type Faulty<T> = Result<T, Box<Fault>>;
+
+impl Fault {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Box<Self> {
+        Box::new(Fault {
+            code,
+            warning: false,
+            message: message.into(),
+            span,
+            label: String::new(),
+            help: None,
+            others: Vec::new(),
+            trail: Vec::new(),
+            culprit: Span::NONE,
+        })
+    }
+
+    /// A fault from a helper that does not know its place; the caller adds it with `at`.
+    pub fn unplaced(code: Code, message: impl Into<String>) -> Box<Self> {
+        Fault::new(code, Span::NONE, message)
+    }
+
+    pub fn at(mut self: Box<Self>, span: Span) -> Box<Self> {
+        self.span = self.span.or(span);
+        self
+    }
+
+    pub fn label(mut self: Box<Self>, label: impl Into<String>) -> Box<Self> {
+        self.label = label.into();
+        self
+    }
+
+    pub fn help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn also(mut self: Box<Self>, span: Span, label: impl Into<String>) -> Box<Self> {
+        self.others.push((span, label.into()));
+        self
+    }
+
+    pub fn blame(mut self: Box<Self>, culprit: Span) -> Box<Self> {
+        self.culprit = self.culprit.or(culprit);
+        self
+    }
+
+    pub fn warning(mut self: Box<Self>) -> Box<Self> {
+        self.warning = true;
+        self
+    }
+
+    /// Suggests the closest of `names`, or else gives `otherwise` as the help.
+    pub fn suggest<'a>(
+        self: Box<Self>,
+        wrong: &str,
+        names: impl IntoIterator<Item = &'a str>,
+        otherwise: impl Into<String>,
+    ) -> Box<Self> {
+        match closest(wrong, names) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self.help(otherwise),
+        }
+    }
+}
+
+/// The faults of one run, without repeats.
+#[derive(Clone, Default, Debug)]
+pub struct Faults {
+    list: Vec<Fault>,
+}
+
+impl Faults {
+    /// More than anyone reads, and few enough that a hostile file cannot flood the screen.
+    const MOST: usize = 50;
+
+    pub fn push(&mut self, fault: Box<Fault>) {
+        let alike = self.list.iter().filter(|other| other.warning == fault.warning);
+        let repeats = |other: &Fault| (other.span, other.code) == (fault.span, fault.code);
+        let is_new = |other: &Fault| {
+            !repeats(other) || fault.code.varies_at_one_place() && other.message != fault.message
+        };
+        if alike.clone().count() < Self::MOST && alike.clone().all(is_new) {
+            self.list.push(*fault);
+        }
+    }
+
+    /// The value, or nothing after noting the fault.
+    pub fn keep<T>(&mut self, result: Faulty<T>) -> Option<T> {
+        result.map_err(|fault| self.push(fault)).ok()
+    }
+
+    pub fn extend(&mut self, other: &Faults) {
+        other.list.iter().for_each(|fault| self.push(Box::new(fault.clone())));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.list.iter().any(|fault| !fault.warning)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Fault> {
+        self.list.iter()
+    }
+
+    /// Ties the faults to lines and columns. Those inside a built-in kind move to the user's file:
+    /// to the value at fault, or else to `fallback`.
+    pub fn resolve(&self, sources: &Sources, fallback: Span) -> Vec<Diagnostic> {
+        let resolve = |fault: &Fault| {
+            let mut fault = fault.clone();
+            let place =
+                [fault.span, fault.culprit, fallback].into_iter().find(|&span| sources.is_users(span));
+            if let Some(place) = place.filter(|&place| place != fault.span) {
+                fault.span = place;
+                fault.label.clear();
+                fault.trail.clear();
+            } else if sources.is_users(fault.culprit) && fault.culprit != fault.span {
+                fault.others.push((fault.culprit, "the value comes from here".into()));
+            }
+            let others = fault.others.iter().filter(|(span, _)| sources.is_users(*span));
+            let others =
+                others.filter_map(|(span, label)| Some((sources.locate(*span)?, label.clone()))).collect();
+            Diagnostic { location: sources.locate(fault.span), others, fault }
+        };
+        let mut all: Vec<_> = self.list.iter().map(resolve).collect();
+        all.sort_by_key(|diagnostic| (diagnostic.fault.warning, diagnostic.fault.span.start()));
+        all
+    }
+}
+
+impl Code {
+    fn varies_at_one_place(self) -> bool {
+        matches!(self, Code::MissingGiven | Code::FailedCheck | Code::MissingKey | Code::BadOption)
+    }
+}
+
+/// An error or a warning about a file, with its place.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    fault: Fault,
+    location: Option<Location>,
+    others: Vec<(Location, String)>,
+}
+
+impl Diagnostic {
+    /// A stable name for this sort of fault, such as `unknown-name`.
+    pub fn code(&self) -> &'static str {
+        self.fault.code.name()
+    }
+
+    /// What is wrong, with the loop values and the calls that led there.
+    pub fn message(&self) -> String {
+        let mut message = self.fault.message.clone();
+        if !self.fault.trail.is_empty() {
+            message += &format!(" ({})", self.fault.trail.join("; "));
+        }
+        message
+    }
+
+    /// What to write instead.
+    pub fn help(&self) -> Option<&str> {
+        self.fault.help.as_deref()
+    }
+
+    /// The file, and the line and column in characters from 1.
+    pub fn place(&self) -> Option<(&str, usize, usize)> {
+        self.location.as_ref().map(|at| (at.file.name.as_str(), at.line(), at.column()))
+    }
+
+    /// Whether the puzzle can be solved all the same.
+    pub fn is_warning(&self) -> bool {
+        self.fault.warning
+    }
+
+    pub(crate) fn alone(fault: Box<Fault>, sources: &Sources) -> Diagnostic {
+        Diagnostic { location: sources.locate(fault.span), others: Vec::new(), fault: *fault }
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Value {
+        let place = self.place();
+        serde_json::json!({
+            "code": self.code(),
+            "message": self.message(),
+            "help": self.help(),
+            "file": place.map(|place| place.0),
+            "line": place.map(|place| place.1),
+            "column": place.map(|place| place.2),
+        })
+    }
+
+    pub(crate) fn render(&self, color: bool) -> String {
+        let label = if self.fault.label.is_empty() { "here" } else { &self.fault.label };
+        let first = self.location.iter().map(|at| (at.clone(), label.to_string()));
+        let mut message = self.fault.message.clone();
+        self.fault.trail.iter().for_each(|step| message += &format!("\n  {step}"));
+        let snippet = Snippet {
+            code: Some(format!("{}[{}]", if self.is_warning() { "warning" } else { "error" }, self.code())),
+            warning: self.is_warning(),
+            message,
+            help: self.fault.help.clone(),
+            labels: first.chain(self.others.iter().cloned()).collect(),
+        };
+        render(&snippet, color)
+    }
+}
+
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,73 @@
+//! The largest of several numbers, and the bounds of a number that is one of several.
+
+use super::view::View;
+use super::{Events, Propagator, Wake, any_change};
+use crate::engine::store::{Outcome, Store};
+use crate::model::{Fact, Words};
+
+pub struct Maximum {
+    pub result: View,
+    pub parts: Vec<View>,
+}
+
+impl Propagator for Maximum {
+    fn wakes(&self) -> Vec<Wake> {
+        any_change(self.parts.iter().chain([&self.result]).flat_map(View::vars))
+    }
+
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+        let Maximum { result, parts } = self;
+        store.work += 6 * parts.len() as u64;
+        let mut most = i128::MIN;
+        for part in parts.iter() {
+            let (low, ceiling) = (part.bounds(store).0, result.bounds(store).1);
+            result.raise(store, 1, low, |domains, out| part.because(domains, 1, low, out))?;
+            part.raise(store, -1, -ceiling, |domains, out| result.because(domains, -1, -ceiling, out))?;
+            most = most.max(part.bounds(store).1);
+        }
+        result.raise(store, -1, -most, |domains, out| {
+            parts.iter().for_each(|part| part.because(domains, -1, -most, out))
+        })?;
+        let floor = result.bounds(store).0;
+        let mut able = (0..parts.len()).filter(|&at| parts[at].bounds(store).1 >= floor);
+        let (Some(only), None) = (able.next(), able.next()) else { return Ok(()) };
+        parts[only].raise(store, 1, floor, |domains, out| {
+            result.because(domains, 1, floor, out);
+            (0..parts.len())
+                .filter(|&at| at != only)
+                .for_each(|at| parts[at].because(domains, -1, 1 - floor, out));
+        })
+    }
+}
+
+pub struct Hull {
+    pub result: View,
+    pub cases: Vec<(Fact, View)>,
+}
+
+impl Propagator for Hull {
+    fn wakes(&self) -> Vec<Wake> {
+        any_change(self.cases.iter().flat_map(|(fact, view)| view.vars().chain([fact.var().owner()])))
+    }
+
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+        store.work += 2 * self.cases.len() as u64;
+        for sign in [1, -1] {
+            let live = self.cases.iter().filter(|case| !store.fails(case.0)).map(|case| case.1.bounds(store));
+            // With no case left, the gates that make them will fail.
+            let Some(bound) = live.map(|(low, high)| if sign > 0 { low } else { -high }).min() else {
+                return Ok(());
+            };
+            self.result.raise(store, sign, bound, |domains, out| {
+                for (fact, view) in &self.cases {
+                    if domains.fails(*fact) {
+                        out.push(!*fact)
+                    } else {
+                        view.because(domains, sign, bound, out)
+                    }
+                }
+            })?;
+        }
+        Ok(())
+    }
+}

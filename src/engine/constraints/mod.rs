@@ -1,0 +1,134 @@
+//! The propagators, one a file.
+
+mod apart;
+mod circuit;
+mod connected;
+mod cycle;
+mod exclusive;
+mod extremes;
+mod linear;
+mod not_graph;
+mod page;
+mod product;
+mod table;
+mod ternary;
+mod view;
+
+use super::store::{Outcome, Past, Store};
+use crate::model::{Fact, Law, Model, Shape, Var, Words};
+use view::View;
+
+pub enum Wake {
+    /// When the variable loses one of these values, or for a wide one when this word grows.
+    Loses(Fact),
+    /// When the fact comes to hold; the propagator is told the tag.
+    When(Fact, u32),
+}
+
+#[derive(Default)]
+pub struct Events {
+    pub tags: Vec<u32>,
+    /// Some events may have been missed, so everything must be looked at.
+    pub afresh: bool,
+}
+
+impl Events {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.tags.clear();
+        self.afresh = false;
+    }
+}
+
+/// Must fail, at the latest, when all its variables are fixed and break its law.
+pub trait Propagator: Send {
+    fn wakes(&self) -> Vec<Wake>;
+
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome;
+
+    /// Adds facts of the past that make `goal` hold. Needed only by those that call `Store::set`.
+    fn explain(&mut self, _past: &Past, _goal: Fact, _hint: u64, _out: &mut Vec<Fact>) {}
+
+    /// 0 runs first, 2 last.
+    fn priority(&self) -> usize {
+        1
+    }
+
+    /// Whether its own changes never give it more to do.
+    fn is_idempotent(&self) -> bool {
+        false
+    }
+
+    fn suggest(&mut self, _store: &mut Store) -> Option<Fact> {
+        None
+    }
+}
+
+pub fn build(law: &Law, model: &Model, store: &mut Store) -> Box<dyn Propagator> {
+    let view = |sum| View::new(sum, model);
+    match law {
+        Law::Between { sum, low, high } => match ternary::Ternary::new(sum, *low, *high) {
+            Some(ternary) => Box::new(ternary),
+            None => Box::new(linear::Linear::new(view(sum), *low, *high, model)),
+        },
+        Law::NonZero(sum) => Box::new(linear::NonZero(view(sum))),
+        Law::Table { x, y, out, table } => {
+            Box::new(table::Table { vars: [*x, *y, *out], table: table.clone() })
+        }
+        Law::Product(sums) => Box::new(product::Product(sums.each_ref().map(view))),
+        Law::Maximum { result, parts } => {
+            Box::new(extremes::Maximum { result: view(result), parts: parts.iter().map(view).collect() })
+        }
+        Law::Hull { result, cases } => Box::new(extremes::Hull {
+            result: view(result),
+            cases: cases.iter().map(|(fact, sum)| (*fact, view(sum))).collect(),
+        }),
+        Law::Page { wide, page, first } => Box::new(page::Page { wide: *wide, page: *page, first: *first }),
+        Law::Exclusive(lists) => Box::new(exclusive::Exclusive::new(lists)),
+        Law::Apart(sums) => Box::new(apart::Apart::new(sums.iter().map(view).collect())),
+        Law::Graph(graph) => match graph.shape {
+            Shape::Connected => Box::new(connected::Connected::new(graph, store)),
+            Shape::Loop => Box::new(cycle::Cycle::new(graph, store)),
+            Shape::Circuit => Box::new(circuit::Circuit::new(graph, store)),
+        },
+        Law::NotGraph(graph) => Box::new(not_graph::NotGraph(graph.clone())),
+    }
+}
+
+/// Wakes on any change to any of the variables.
+fn any_change(vars: impl IntoIterator<Item = Var>) -> Vec<Wake> {
+    let words = vars.into_iter().flat_map(|var| [Some(var), var.is_wide().then(|| var.flipped())]).flatten();
+    words.map(|word| Wake::Loses(Fact::new(word, u64::MAX))).collect()
+}
+
+/// The explanation that is always sound: all that was known of the other variables.
+fn describe_others(vars: impl IntoIterator<Item = Var>, past: &Past, goal: Fact, out: &mut Vec<Fact>) {
+    vars.into_iter().filter(|&var| var != goal.var()).for_each(|var| out.extend(past.describe(var)));
+}
+
+/// Marks that can all be cleared at once.
+struct Stamps {
+    marks: Vec<u64>,
+    now: u64,
+}
+
+impl Stamps {
+    fn new(count: usize) -> Self {
+        Stamps { marks: vec![0; count], now: 1 }
+    }
+
+    fn clear(&mut self) {
+        self.now += 1;
+    }
+
+    #[inline]
+    fn has(&self, at: u32) -> bool {
+        self.marks[at as usize] == self.now
+    }
+
+    /// Gives whether it is new.
+    #[inline]
+    fn add(&mut self, at: u32) -> bool {
+        std::mem::replace(&mut self.marks[at as usize], self.now) != self.now
+    }
+}

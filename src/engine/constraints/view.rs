@@ -1,0 +1,163 @@
+//! A sum as the propagators see it: something with bounds that can be read, narrowed and explained.
+
+use crate::engine::store::{Outcome, Store};
+use crate::model::{Domains, Fact, Model, Sum, Var, Words, bits_of};
+use crate::value::number::floor_div;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trend {
+    Rising,
+    Falling,
+    Mixed,
+}
+
+/// Which bound is meant. The upper bound of a number is the lower bound of its negation.
+pub type Sign = i128;
+
+pub struct Part {
+    pub var: Var,
+    trend: Trend,
+    /// One for each value of a small variable; for a wide one, just its scale.
+    weights: Box<[i128]>,
+}
+
+impl Part {
+    #[inline]
+    pub fn weight(&self, value: i64) -> i128 {
+        if self.var.is_wide() { self.weights[0] * i128::from(value) } else { self.weights[value as usize] }
+    }
+
+    /// The least and the greatest weight of some values of a small variable.
+    #[inline]
+    pub fn range_of(&self, bits: u64) -> (i128, i128) {
+        let ends = || (self.weights[bits.trailing_zeros() as usize], self.weights[bits.ilog2() as usize]);
+        match self.trend {
+            Trend::Rising => ends(),
+            Trend::Falling => (ends().1, ends().0),
+            Trend::Mixed => bits_of(bits)
+                .map(|at| self.weights[at as usize])
+                .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it))),
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self, words: &impl Words) -> (i128, i128) {
+        if !self.var.is_wide() {
+            return self.range_of(words.word(self.var));
+        }
+        let ends = (self.weight(words.low(self.var)), self.weight(words.high(self.var)));
+        if self.trend == Trend::Rising { ends } else { (ends.1, ends.0) }
+    }
+
+    /// The least that `sign * weight` can be.
+    #[inline]
+    pub fn least(&self, words: &impl Words, sign: Sign) -> i128 {
+        let (low, high) = self.bounds(words);
+        if sign > 0 { low } else { -high }
+    }
+
+    /// The values of a small variable that have this weight.
+    #[inline]
+    pub fn values_of(&self, weight: i128) -> u64 {
+        self.at_least(1, weight).bits() & self.at_least(-1, -weight).bits()
+    }
+
+    /// That `sign * weight >= bound`.
+    #[inline]
+    pub fn at_least(&self, sign: Sign, bound: i128) -> Fact {
+        if self.var.is_wide() {
+            let scale = sign * self.weights[0];
+            let most = floor_div(-bound, scale.abs()).clamp(-(1 << 62), 1 << 62) as i64;
+            return if scale > 0 { self.var.at_least(-most) } else { self.var.at_most(most) };
+        }
+        let passes = |weight: &i128| if sign > 0 { *weight >= bound } else { *weight <= -bound };
+        let below = |count: usize| u64::MAX.checked_shr(64 - count as u32).unwrap_or(0);
+        self.var.among(match (self.trend, sign > 0) {
+            (Trend::Mixed, _) => self
+                .weights
+                .iter()
+                .zip(0..)
+                .fold(0, |bits, (weight, at)| bits | u64::from(passes(weight)) << at),
+            (Trend::Rising, true) | (Trend::Falling, false) => {
+                !below(self.weights.partition_point(|weight| !passes(weight)))
+            }
+            _ => below(self.weights.partition_point(passes)),
+        })
+    }
+}
+
+pub struct View {
+    pub parts: Vec<Part>,
+    pub constant: i128,
+}
+
+impl View {
+    pub fn new(sum: &Sum, model: &Model) -> Self {
+        let part = |term: &crate::model::Term| {
+            let values = if term.var.is_wide() { 1..2 } else { 0..term.var.size().into() };
+            let weights: Box<[i128]> = values.map(|value| model.tables.weight(term, value)).collect();
+            let trend = match (weights.is_sorted(), weights.iter().rev().is_sorted()) {
+                _ if term.var.is_wide() && term.scale < 0 => Trend::Falling,
+                (true, _) => Trend::Rising,
+                (_, true) => Trend::Falling,
+                _ => Trend::Mixed,
+            };
+            Part { var: term.var, trend, weights }
+        };
+        View { parts: sum.terms.iter().map(part).collect(), constant: sum.constant }
+    }
+
+    pub fn vars(&self) -> impl Iterator<Item = Var> + '_ {
+        self.parts.iter().map(|part| part.var)
+    }
+
+    #[inline]
+    pub fn bounds(&self, words: &impl Words) -> (i128, i128) {
+        self.parts
+            .iter()
+            .map(|part| part.bounds(words))
+            .fold((self.constant, self.constant), |(low, high), it| (low + it.0, high + it.1))
+    }
+
+    /// Adds facts that hold and make `sign * self >= bound`, which must be so.
+    pub fn because(&self, words: &impl Words, sign: Sign, bound: i128, out: &mut Vec<Fact>) {
+        match &self.parts[..] {
+            [only] => out.push(only.at_least(sign, bound - sign * self.constant)),
+            parts => out.extend(parts.iter().map(|part| part.at_least(sign, part.least(words, sign)))),
+        }
+    }
+
+    /// Adds facts that give both of its bounds.
+    pub fn describe(&self, words: &impl Words, out: &mut Vec<Fact>) {
+        let (low, high) = self.bounds(words);
+        self.because(words, 1, low, out);
+        self.because(words, -1, -high, out);
+    }
+
+    /// Makes `sign * self >= bound`.
+    pub fn raise(
+        &self,
+        store: &mut Store,
+        sign: Sign,
+        bound: i128,
+        because: impl Fn(&Domains, &mut Vec<Fact>),
+    ) -> Outcome {
+        let (low, high) = self.bounds(store);
+        let (least, most) = if sign > 0 { (low, high) } else { (-high, -low) };
+        if least >= bound {
+            return Ok(());
+        }
+        if self.parts.is_empty() {
+            return store.imply(Fact::FALSE, because).map(drop);
+        }
+        for part in &self.parts {
+            let fact = part.at_least(sign, bound - (most + part.least(store, -sign)));
+            store.imply(fact, |domains, out| {
+                because(domains, out);
+                let others = self.parts.iter().filter(|other| other.var != part.var);
+                out.extend(others.map(|other| other.at_least(-sign, other.least(domains, -sign))));
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! Gives each state a number, in the order first seen.
+
+use super::Abort;
+use crate::limits::Budget;
+use crate::model::state::Packing;
+
+pub struct StateTable {
+    width: usize,
+    words: Vec<u64>,
+    /// Open addressing: the upper half of a hash, and one more than the state's number.
+    slots: Vec<u64>,
+    /// Used instead when a state is a small number: one more than the state's number.
+    direct: Vec<u32>,
+    /// What the owner stores beside each state, for judging whether there is room to grow.
+    bytes_per_state: usize,
+}
+
+#[inline]
+pub fn hash(state: &[u64]) -> u64 {
+    state.iter().fold(0, |hash: u64, &word| {
+        let product = u128::from(hash ^ word ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    })
+}
+
+#[inline]
+pub fn same(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
+}
+
+impl StateTable {
+    /// `extra` words may follow each state in its key.
+    pub fn new(packing: &Packing, extra: usize, bytes_per_state: usize) -> Self {
+        // Zeroed memory costs nothing until it is touched, and one long field is touched in runs.
+        let most_bits = if packing.fields.len() == 1 { 25 } else { 18 };
+        let is_direct = packing.width + extra == 1 && packing.last_bits <= most_bits;
+        let (slots, direct) = if is_direct {
+            (Vec::new(), vec![0; 1 << packing.last_bits])
+        } else {
+            (vec![0; 1_024], Vec::new())
+        };
+        StateTable { width: packing.width + extra, words: Vec::new(), slots, direct, bytes_per_state }
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.len() / self.width
+    }
+
+    #[inline]
+    pub fn state(&self, id: u32) -> &[u64] {
+        &self.words[id as usize * self.width..][..self.width]
+    }
+
+    /// The states, unless they are too many to look through.
+    pub fn sample(&self) -> (usize, Vec<u64>) {
+        (self.len(), if self.words.len() <= 1 << 19 { self.words.clone() } else { Vec::new() })
+    }
+
+    /// The state's number, or else the slot where it belongs.
+    #[inline]
+    fn probe(&self, state: &[u64], hash: u64) -> Result<u32, usize> {
+        let mask = self.slots.len() - 1;
+        let mut at = (hash >> 32) as usize & mask;
+        loop {
+            match self.slots[at] {
+                0 => return Err(at),
+                slot if slot >> 32 == hash >> 32 && same(self.state(slot as u32 - 1), state) => {
+                    return Ok(slot as u32 - 1);
+                }
+                _ => at = (at + 1) & mask,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        if self.slots.is_empty() {
+            self.direct[state[0] as usize].checked_sub(1)
+        } else {
+            self.probe(state, hash(state)).ok()
+        }
+    }
+
+    /// The state's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: &[u64], budget: &Budget) -> Result<(u32, bool), Abort> {
+        if self.slots.is_empty() {
+            let entry = &mut self.direct[state[0] as usize];
+            let is_new = *entry == 0;
+            if is_new {
+                self.words.push(state[0]);
+                *entry = self.words.len() as u32;
+            }
+            return Ok((*entry - 1, is_new));
+        }
+        if 8 * self.words.len() >= 5 * self.slots.len() * self.width {
+            self.grow(budget)?;
+        }
+        let hash = hash(state);
+        Ok(match self.probe(state, hash) {
+            Ok(id) => (id, false),
+            Err(at) => {
+                self.words.extend_from_slice(state);
+                self.slots[at] = hash >> 32 << 32 | self.len() as u64;
+                (self.len() as u32 - 1, true)
+            }
+        })
+    }
+
+    #[cold]
+    fn grow(&mut self, budget: &Budget) -> Result<(), Abort> {
+        let size = 2 * self.slots.len();
+        if size > 1 << 32
+            || !budget.has_room(
+                8 * size + self.len() * (8 * self.width + self.bytes_per_state) + budget.memory() / 16,
+            )
+        {
+            return Err(Abort::Full);
+        }
+        let old = std::mem::replace(&mut self.slots, vec![0; size]);
+        for chunk in old.chunks(1 << 18) {
+            budget.poll()?;
+            for &slot in chunk.iter().filter(|&&slot| slot != 0) {
+                let mut at = (slot >> 32) as usize & (size - 1);
+                while self.slots[at] != 0 {
+                    at = (at + 1) & (size - 1);
+                }
+                self.slots[at] = slot;
+            }
+        }
+        Ok(())
+    }
+}

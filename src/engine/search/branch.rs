@@ -1,0 +1,214 @@
+//! Chooses decisions: without learning the variable with the fewest values for its failures, and with
+//! learning the most active one, at the value that it had last.
+
+use super::Config;
+use crate::engine::learn::Order;
+use crate::engine::propagate::Network;
+use crate::engine::store::{Entry, Store};
+use crate::model::{Fact, Law, Model, Role, Var, Words, bits_of};
+use crate::random::Random;
+use rustc_hash::FxHashMap;
+
+const UNSET: i64 = -1;
+/// How many open variables are compared for one decision.
+const MOST_SCANNED: usize = 1_024;
+
+pub struct Brancher {
+    /// Shown variables first, helpers last.
+    vars: Vec<(Var, Role)>,
+    helpers: Vec<bool>,
+    /// The pages of wide variables, each with its first value.
+    pages: FxHashMap<Var, Vec<(Var, i64)>>,
+    failures: Vec<f32>,
+    order: Option<Order>,
+    helpers_last: bool,
+    /// For each variable, the value that it had last.
+    saved: Vec<i64>,
+    /// The values on the longest trail without a conflict, which the stable mode steers toward.
+    target: Vec<i64>,
+    target_len: usize,
+    is_stable: bool,
+    guided: bool,
+    random: Option<Random>,
+}
+
+impl Brancher {
+    pub fn new(model: &Model, config: Config) -> Self {
+        let words = model.domains.words.len();
+        let mut vars: Vec<(Var, Role)> = model.open_vars().collect();
+        let mut random = Random::new(config.seed);
+        if config.seed != 0 {
+            random.shuffle(&mut vars);
+        }
+        vars.sort_by_key(|it| it.1);
+        let (mut helpers, mut saved, mut pages) =
+            (vec![false; words], vec![UNSET; words], FxHashMap::<_, Vec<_>>::default());
+        vars.iter().for_each(|&(var, role)| helpers[var.index()] = role == Role::Helper);
+        for constraint in &model.constraints {
+            if let Law::Page { wide, page, first } = constraint.law {
+                pages.entry(wide).or_default().push((page, first));
+            }
+        }
+        pages.retain(|&wide, pages| {
+            pages.iter().map(|page| u64::from(page.0.size()) - 1).sum::<u64>() >= model.domains.count(wide)
+        });
+        for term in &model.objective_sum.terms {
+            let ends = [model.domains.low(term.var), model.domains.high(term.var)];
+            saved[term.var.index()] =
+                ends.into_iter().min_by_key(|&value| model.tables.weight(term, value)).unwrap_or(UNSET);
+        }
+        let order = config.learn.then(|| Order::new(words, &vars.iter().map(|it| it.0).collect::<Vec<_>>()));
+        Brancher {
+            vars,
+            helpers,
+            pages,
+            failures: vec![1.0; words],
+            order,
+            helpers_last: false,
+            target: vec![UNSET; words],
+            saved,
+            target_len: 0,
+            is_stable: config.seed % 2 == 1,
+            guided: config.guided,
+            random: config.wander.then_some(random),
+        }
+    }
+
+    pub fn is_helper(&self, var: Var) -> bool {
+        self.helpers[var.owner().index()]
+    }
+
+    /// Needed before decisions are flipped, so that each solution comes once.
+    pub fn put_helpers_last(&mut self) {
+        self.helpers_last = true;
+    }
+
+    pub fn pick(&mut self, network: &mut Network, scanned: &mut usize) -> Option<Fact> {
+        if self.guided {
+            match network.suggestion().filter(|fact| !self.is_helper(fact.var())) {
+                Some(fact) => return Some(fact),
+                None => self.guided = network.store.level > 1,
+            }
+        }
+        let store = &mut network.store;
+        let var = match &mut self.order {
+            Some(order) => {
+                let is_early = |var: Var| !(self.helpers_last && self.helpers[var.index()]);
+                let most_active = order.best(|var| !store.is_fixed(var) && is_early(var));
+                most_active.or_else(|| self.vars.iter().map(|it| it.0).find(|&var| !store.is_fixed(var)))?
+            }
+            None => self.tightest(store, scanned)?,
+        };
+        Some(self.first_branch(store, var))
+    }
+
+    #[inline]
+    fn size(&self, store: &Store, var: Var) -> u64 {
+        match self.pages.get(&var).filter(|_| var.is_wide()) {
+            Some(pages) => pages
+                .iter()
+                .map(|&(page, _)| u64::from((store.word(page) & page.all() >> 1).count_ones()))
+                .sum(),
+            None => store.count(var),
+        }
+    }
+
+    fn tightest(&self, store: &mut Store, scanned: &mut usize) -> Option<Var> {
+        *scanned += self.vars[*scanned..].iter().position(|it| !store.is_fixed(it.0))?;
+        let (first, role) = self.vars[*scanned];
+        let (mut best, mut best_score, mut seen) = (first, f32::MAX, 0);
+        for &(var, _) in self.vars[*scanned..]
+            .iter()
+            .take_while(|it| it.1 == role)
+            .filter(|it| !store.is_fixed(it.0))
+            .take(MOST_SCANNED)
+        {
+            let size =
+                if var.is_wide() { self.size(store, var) } else { store.word(var).count_ones().into() };
+            let score = size as f32 / self.failures[var.index()];
+            (best, best_score) = if score < best_score { (var, score) } else { (best, best_score) };
+            seen += 1;
+        }
+        store.work += seen / 2;
+        Some(best)
+    }
+
+    fn first_branch(&mut self, store: &Store, var: Var) -> Fact {
+        let target = Some(self.target[var.index()]).filter(|&value| self.is_stable && value != UNSET);
+        let (low, high) = (store.low(var), store.high(var));
+        let mut wish = target.unwrap_or(self.saved[var.index()]);
+        if let Some(random) = self
+            .random
+            .as_mut()
+            .filter(|_| wish == UNSET || !var.is_wide() && store.word(var) >> wish & 1 == 0)
+        {
+            let place = random.below(store.count(var) as usize);
+            wish = if var.is_wide() {
+                low + place as i64
+            } else {
+                bits_of(store.word(var)).nth(place).map_or(low, i64::from)
+            };
+        }
+        if !var.is_wide() {
+            return var.is(if wish != UNSET && store.word(var) >> wish & 1 == 1 { wish } else { low } as u32);
+        }
+        match wish {
+            _ if wish >= high => var.at_least(high),
+            _ if wish > low => var.at_least(wish),
+            // Counting up is best for a short range; halving finds its way through a vast one.
+            _ if high - low < 4_096 => var.at_most(low),
+            _ => var.at_most(low + (high - low) / 2),
+        }
+    }
+
+    /// Called with the entries that are about to be undone.
+    #[inline]
+    pub fn release(&mut self, entries: &[Entry]) {
+        let Some(order) = &mut self.order else { return };
+        for entry in entries {
+            if entry.var.is_wide() {
+                order.insert(entry.var.owner());
+            } else if entry.new.is_power_of_two() {
+                self.saved[entry.var.index()] = entry.new.trailing_zeros().into();
+                order.insert(entry.var);
+            }
+        }
+    }
+
+    /// Without learning: counts a failure against the variable that ran out of values.
+    #[inline]
+    pub fn blame(&mut self, store: &Store) {
+        self.failures[store.conflict.0.var().owner().index()] += 0.0;
+    }
+
+    pub fn reward(&mut self, store: &Store, entries: &[u32], is_stable: bool) {
+        let Some(order) = &mut self.order else { return };
+        entries.iter().for_each(|&at| order.bump(store.trail[at as usize].var.owner()));
+        order.decay(if is_stable { 0.95 } else { 0.92 });
+    }
+
+    /// The first `len` entries of the trail have no conflict.
+    pub fn note_progress(&mut self, store: &Store, len: usize) {
+        if self.is_stable && len > self.target_len {
+            self.target_len = len;
+            for entry in
+                store.trail[..len].iter().filter(|entry| !entry.var.is_wide() && entry.new.is_power_of_two())
+            {
+                self.target[entry.var.index()] = entry.new.trailing_zeros().into();
+            }
+        }
+    }
+
+    /// Better solutions tend to lie near the last one.
+    pub fn note_solution(&mut self, store: &Store) {
+        if self.order.is_some() && !self.helpers_last {
+            self.vars.iter().for_each(|&(var, _)| self.target[var.index()] = store.low(var));
+            self.target_len = usize::MAX;
+        }
+    }
+
+    pub fn restart(&mut self, is_stable: bool) {
+        self.is_stable = is_stable;
+        self.target_len = if self.target_len == usize::MAX { usize::MAX } else { 0 };
+    }
+}

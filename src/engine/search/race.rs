@@ -1,0 +1,308 @@
+//! Runs a direct search and one that learns on the same model, and takes the first answer.
+//!
+//! This is how learning is switched off where it does not pay. The direct search gets most of the
+//! work while its own estimate says that it will finish soon, and little otherwise. Shares are counted
+//! in work, not in time, so one thread always does the same. More threads run more searches side by side.
+
+use super::{Config, Cube, Engine, Learning, Search, Solver, Step, cover::cover};
+use crate::limits::{Budget, Halt};
+use crate::model::{Domains, Fact, Model, Words};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// The work between looks at the clock.
+const POLL: u64 = 50_000;
+const MOST_LANES: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// This many solutions, or all if there are fewer.
+    Collect(usize),
+    /// The least value of the model's objective.
+    Minimize,
+}
+
+/// One search, going through cubes that it may share with others.
+pub(super) struct Runner {
+    pub search: Box<dyn Search>,
+    cubes: Arc<[Cube]>,
+    next_cube: Arc<AtomicUsize>,
+    is_in_cube: bool,
+    pub found: Vec<Domains>,
+    pub is_exhausted: bool,
+    reported_nodes: u64,
+}
+
+impl Runner {
+    pub fn new(search: Box<dyn Search>, cubes: Arc<[Cube]>, next_cube: Arc<AtomicUsize>) -> Self {
+        Runner {
+            search,
+            cubes,
+            next_cube,
+            is_in_cube: false,
+            found: Vec::new(),
+            is_exhausted: false,
+            reported_nodes: 0,
+        }
+    }
+
+    pub fn run(&mut self, pause: u64) -> Step {
+        loop {
+            if !self.is_in_cube {
+                let Some(cube) = self.cubes.get(self.next_cube.fetch_add(1, Relaxed)) else {
+                    self.is_exhausted = true;
+                    return Step::Exhausted;
+                };
+                self.search.enter(cube);
+                self.is_in_cube = true;
+            }
+            match self.search.run(pause) {
+                Step::Exhausted => self.is_in_cube = false,
+                step => return step,
+            }
+        }
+    }
+
+    pub fn poll(&mut self, budget: &Budget) -> Result<(), Halt> {
+        let nodes = self.search.stats().nodes;
+        budget.nodes.fetch_add(nodes - std::mem::replace(&mut self.reported_nodes, nodes), Relaxed);
+        budget.poll()
+    }
+
+    /// The work still to come, by the search's own estimate.
+    pub fn remaining(&self) -> f64 {
+        let done = (self.next_cube.load(Relaxed).saturating_sub(1) as f64 + self.search.progress())
+            / self.cubes.len() as f64;
+        self.search.work() as f64 * (1.0 - done) / done.max(1e-30)
+    }
+
+    fn is_finished(&self, goal: Goal) -> bool {
+        self.is_exhausted || goal == Goal::Collect(self.found.len())
+    }
+
+    fn work_for(
+        &mut self,
+        work: u64,
+        model: &Model,
+        goal: Goal,
+        budget: &Budget,
+        stop: &AtomicBool,
+    ) -> Result<(), Halt> {
+        let end = self.search.work().saturating_add(work);
+        while self.search.work() < end && !self.is_finished(goal) && !stop.load(Relaxed) {
+            if self.run(end.min(self.search.work() + POLL)) == Step::Solution {
+                let solution = self.search.solution();
+                if let Some(objective) = model.objective {
+                    self.search.tighten(objective.at_most(solution.low(objective) - 1));
+                    self.found.clear();
+                }
+                self.found.push(solution);
+            }
+            if !self.is_finished(goal) {
+                self.poll(budget)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Race {
+    model: Arc<Model>,
+    goal: Goal,
+    cubes: Arc<[Cube]>,
+    /// The direct search, if there is one, comes first.
+    pub(super) runners: Vec<Runner>,
+    has_direct: bool,
+    spent: u64,
+    best: Option<Domains>,
+}
+
+pub(super) fn direct_search(model: &Model, learning: Learning, guided: bool) -> Box<dyn Search> {
+    let accelerated = if learning == Learning::Auto { cover(model) } else { None };
+    accelerated.unwrap_or_else(|| Box::new(Solver::new(model, Config { guided, ..Config::default() })))
+}
+
+impl Race {
+    pub fn new(model: Arc<Model>, goal: Goal, engine: &Engine) -> Self {
+        let has_direct = engine.learning != Learning::On;
+        let mut race = Race {
+            model,
+            goal,
+            cubes: engine.cubes.clone().into(),
+            runners: Vec::new(),
+            has_direct,
+            spent: 0,
+            best: None,
+        };
+        if has_direct {
+            race.add(direct_search(&race.model, engine.learning, matches!(goal, Goal::Collect(..=2))));
+        }
+        race
+    }
+
+    fn add(&mut self, mut search: Box<dyn Search>) {
+        self.bound().into_iter().for_each(|bound| search.tighten(bound));
+        self.runners.push(Runner::new(search, self.cubes.clone(), Arc::default()));
+    }
+
+    fn bound(&self) -> Option<Fact> {
+        self.model
+            .objective
+            .zip(self.best.as_ref())
+            .map(|(objective, best)| objective.at_most(best.low(objective) - 1))
+    }
+
+    pub(super) fn winner(&self) -> Option<usize> {
+        self.runners.iter().position(|runner| runner.is_finished(self.goal))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.winner().is_some()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub(super) fn favours_direct(&self) -> bool {
+        self.has_direct && self.runners[0].remaining() < 200.0 * self.spent as f64
+    }
+
+    /// Runs until the goal is met or `spent` reaches `limit`.
+    pub fn run(&mut self, limit: u64, engine: &Engine) -> Result<(), Halt> {
+        while !self.is_finished() && self.spent < limit {
+            let result = self.round(engine);
+            self.share_best();
+            result?;
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, engine: &Engine) -> Result<(), Halt> {
+        let (model, goal, never) = (self.model.clone(), self.goal, AtomicBool::new(false));
+        // The direct search starts alone, for about as long as setting up another would take.
+        if self.has_direct && (self.spent == 0 || engine.learning == Learning::Off) {
+            let work = 200_000 + 20 * model.size() as u64;
+            self.spent += work;
+            return self.runners[0].work_for(work, &model, goal, engine.budget, &never);
+        }
+        let (first_learner, favoured) = (usize::from(self.has_direct), self.favours_direct());
+        let lanes = if self.spent < 2_000_000 { 1 } else { engine.threads.min(MOST_LANES) };
+        let learners = (lanes - usize::from(favoured)).max(1);
+        while self.runners.len() < first_learner + learners {
+            let seed = (self.runners.len() - first_learner) as u64;
+            self.add(Box::new(Solver::new(&model, Config { learn: true, seed, ..Config::default() })));
+        }
+        let round = (self.spent / 4).clamp(200_000, 10_000_000);
+        self.spent += round;
+        let direct_share = match (self.has_direct, favoured) {
+            (false, _) => 0,
+            (_, true) => round - round / 16,
+            (_, false) => round / 16,
+        };
+        let (direct, learners) = self.runners[..first_learner + learners].split_at_mut(first_learner);
+        // The last learner shares its thread with the direct search, unless that has one of its own.
+        let (alone, sharing) = learners.split_at_mut(lanes - 1);
+        let stop = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            for runner in alone {
+                scope.spawn(|| {
+                    let _ = runner.work_for(u64::MAX, &model, goal, engine.budget, &stop);
+                    stop.store(true, Relaxed);
+                });
+            }
+            let shares = direct
+                .iter_mut()
+                .map(|runner| (runner, direct_share))
+                .chain(sharing.iter_mut().map(|runner| (runner, round - direct_share)));
+            let mut result = Ok(());
+            for (runner, work) in shares {
+                result = result.and_then(|()| runner.work_for(work, &model, goal, engine.budget, &stop));
+                stop.fetch_or(runner.is_finished(goal), Relaxed);
+            }
+            stop.store(true, Relaxed);
+            result
+        })
+    }
+
+    fn share_best(&mut self) {
+        let Some(objective) = self.model.objective else { return };
+        let found = self.runners.iter_mut().filter_map(|runner| runner.found.pop());
+        self.best = self.best.take().into_iter().chain(found).min_by_key(|solution| solution.low(objective));
+        if let Some(bound) = self.bound() {
+            self.runners.iter_mut().for_each(|runner| runner.search.tighten(bound));
+        }
+    }
+
+    /// The solutions found, or the best one. Adds the work done to the engine's statistics.
+    pub fn finish(mut self, engine: &mut Engine) -> Vec<Domains> {
+        self.runners.iter().for_each(|runner| engine.stats.add(&runner.search.stats()));
+        let leader =
+            self.winner().or_else(|| (0..self.runners.len()).max_by_key(|&at| self.runners[at].found.len()));
+        let Some(leader) = leader.map(|at| self.runners.swap_remove(at)) else { return Vec::new() };
+        engine.stats.used(leader.search.method());
+        self.best.map_or(leader.found, |best| vec![best])
+    }
+}
+
+impl Engine<'_> {
+    /// Runs a race to its end. On a halt, what was found so far comes with it.
+    pub fn solve(&mut self, model: Arc<Model>, goal: Goal) -> (Vec<Domains>, Result<(), Halt>) {
+        if model.impossible && self.tree.is_none() {
+            return (Vec::new(), Ok(()));
+        }
+        if self.tree.is_some() {
+            let mut found = Vec::new();
+            let result = self.with_tree(&model, &mut |solution| {
+                found.truncate(if goal == Goal::Minimize { 0 } else { found.len() });
+                found.push(solution.clone());
+                goal != Goal::Collect(found.len())
+            });
+            return (found, result);
+        }
+        let mut race = Race::new(model.clone(), goal, self);
+        let mut result = race.run(1, self);
+        if result.is_ok() && !race.is_finished() && self.learning == Learning::Auto && self.cubes == [[]] {
+            match super::knapsack::solve(&model, self.budget, &mut self.stats) {
+                Ok(None) => {}
+                Ok(Some(best)) => return (best.into_iter().collect(), Ok(())),
+                Err(halt) => result = Err(halt),
+            }
+        }
+        let result = result.and_then(|()| race.run(u64::MAX, self));
+        (race.finish(self), result)
+    }
+
+    /// The plain driver alone, with its nodes recorded. `visit` says whether to go on.
+    pub(super) fn with_tree(
+        &mut self,
+        model: &Model,
+        visit: &mut dyn FnMut(&Domains) -> bool,
+    ) -> Result<(), Halt> {
+        let mut solver = Solver::new(model, Config::default());
+        solver.tree = Some(super::Tree::default());
+        let mut result = Ok(());
+        'cubes: for cube in &self.cubes {
+            solver.enter(cube);
+            loop {
+                match solver.run(solver.work() + POLL) {
+                    Step::Exhausted => break,
+                    Step::Solution if !visit(solver.domains()) => break 'cubes,
+                    Step::Solution => model
+                        .objective
+                        .into_iter()
+                        .for_each(|it| solver.tighten(it.at_most(solver.domains().low(it) - 1))),
+                    Step::Paused => {}
+                }
+                result = self.budget.poll();
+                if result.is_err() {
+                    break 'cubes;
+                }
+            }
+        }
+        self.stats.add(&solver.stats());
+        self.stats.used(solver.method());
+        self.tree = solver.tree;
+        result
+    }
+}

@@ -1,0 +1,217 @@
+//! The domains during search, and the trail that undoes changes and remembers their reasons.
+
+use crate::model::{Domains, Fact, Var, Words};
+
+pub const NO_ENTRY: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Decision,
+    /// It holds in every solution that is still wanted.
+    Given,
+    /// This variable has only one value left.
+    Fixed(Var),
+    Clause(u32),
+    /// The propagator will explain when asked, helped by its hint.
+    Lazy(u32, u64),
+    /// The propagator left its facts in the arena.
+    Stored {
+        propagator: u32,
+        start: u32,
+        len: u32,
+    },
+}
+
+/// One change of one word.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub var: Var,
+    /// The change before it to the same word.
+    pub previous: u32,
+    pub old: u64,
+    pub new: u64,
+    pub reason: Reason,
+    pub level: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conflict;
+
+pub type Outcome<T = ()> = Result<T, Conflict>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub trail: usize,
+    arena: usize,
+    cells: usize,
+}
+
+pub struct Store {
+    pub domains: Domains,
+    pub trail: Vec<Entry>,
+    /// The latest entry for each word.
+    pub last: Vec<u32>,
+    pub level: u32,
+    pub arena: Vec<Fact>,
+    /// The fact that could not be made to hold, and why it had to.
+    pub conflict: (Fact, Reason),
+    pub explaining: bool,
+    /// A guarded propagator runs with this on while its guard is open: it may fail, but changes nothing.
+    pub probing: bool,
+    pub running: u32,
+    /// Roughly proportional to time, and the same on every run.
+    pub work: u64,
+    /// State of the propagators that is undone with the domains.
+    cells: Vec<u32>,
+    cell_trail: Vec<(u32, u32)>,
+}
+
+impl Words for Store {
+    #[inline]
+    fn word(&self, var: Var) -> u64 {
+        self.domains.word(var)
+    }
+}
+
+impl Store {
+    pub fn new(domains: Domains, explaining: bool) -> Self {
+        let (trail, arena, cells, cell_trail) = Default::default();
+        let (last, conflict) = (vec![NO_ENTRY; domains.words.len()], (Fact::FALSE, Reason::Given));
+        Store {
+            domains,
+            trail,
+            last,
+            level: 0,
+            arena,
+            conflict,
+            explaining,
+            probing: false,
+            running: 0,
+            work: 0,
+            cells,
+            cell_trail,
+        }
+    }
+
+    /// Makes a fact hold. Gives whether anything changed.
+    #[inline]
+    pub fn assign(&mut self, fact: Fact, reason: Reason) -> Outcome<bool> {
+        if self.holds(fact) {
+            return Ok(false);
+        }
+        if self.fails(fact) {
+            self.conflict = (fact, reason);
+            return Err(Conflict);
+        }
+        let (var, old) = (fact.var(), self.word(fact.var()));
+        self.change(var, old, if var.is_wide() { fact.bits() } else { old & fact.bits() }, reason);
+        Ok(true)
+    }
+
+    #[inline]
+    pub fn change(&mut self, var: Var, old: u64, new: u64, reason: Reason) {
+        let previous = std::mem::replace(&mut self.last[var.index()], self.trail.len() as u32);
+        self.trail.push(Entry { var, previous, old, new, reason, level: self.level });
+        self.domains.words[var.index()] = new;
+    }
+
+    /// For propagators: makes a fact hold, to be explained later with `hint`.
+    #[inline]
+    pub fn set(&mut self, fact: Fact, hint: u64) -> Outcome<bool> {
+        if self.probing && !self.fails(fact) {
+            Ok(false)
+        } else {
+            self.assign(fact, Reason::Lazy(self.running, hint))
+        }
+    }
+
+    pub fn fail(&mut self, hint: u64) -> Outcome {
+        self.set(Fact::FALSE, hint).map(drop)
+    }
+
+    /// For propagators: makes a fact hold because of facts that do, which `because` lists if they are wanted.
+    #[inline]
+    pub fn imply(&mut self, fact: Fact, because: impl FnOnce(&Domains, &mut Vec<Fact>)) -> Outcome<bool> {
+        if self.holds(fact) || self.probing && !self.fails(fact) {
+            return Ok(false);
+        }
+        let start = self.arena.len();
+        if self.explaining {
+            because(&self.domains, &mut self.arena);
+        }
+        self.assign(
+            fact,
+            Reason::Stored {
+                propagator: self.running,
+                start: start as u32,
+                len: (self.arena.len() - start) as u32,
+            },
+        )
+    }
+
+    /// Gives the index of the first new cell.
+    pub fn add_cells(&mut self, values: impl IntoIterator<Item = u32>) -> usize {
+        let first = self.cells.len();
+        self.cells.extend(values);
+        first
+    }
+
+    #[inline]
+    pub fn cell(&self, at: usize) -> u32 {
+        self.cells[at]
+    }
+
+    #[inline]
+    pub fn set_cell(&mut self, at: usize, value: u32) {
+        let old = std::mem::replace(&mut self.cells[at], value);
+        if old != value {
+            self.cell_trail.push((at as u32, old));
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { trail: self.trail.len(), arena: self.arena.len(), cells: self.cell_trail.len() }
+    }
+
+    #[inline]
+    pub fn undo(&mut self, mark: Mark) {
+        for entry in self.trail[mark.trail..].iter().rev() {
+            self.domains.words[entry.var.index()] = entry.old;
+            self.last[entry.var.index()] = entry.previous;
+        }
+        self.trail.truncate(mark.trail);
+        self.arena.truncate(mark.arena);
+        for (at, old) in self.cell_trail.drain(mark.cells..).rev() {
+            self.cells[at as usize] = old;
+        }
+    }
+
+    /// What holds before any decision needs no reason, and is never undone.
+    pub fn forget_history(&mut self) {
+        self.trail.drain(..).for_each(|entry| self.last[entry.var.index()] = NO_ENTRY);
+        self.arena.clear();
+        self.cell_trail.clear();
+    }
+
+    pub fn before(&self, position: usize) -> Past<'_> {
+        Past { store: self, position: position as u32 }
+    }
+}
+
+/// The domains as they were just before an entry of the trail.
+pub struct Past<'s> {
+    pub store: &'s Store,
+    position: u32,
+}
+
+impl Words for Past<'_> {
+    #[inline]
+    fn word(&self, var: Var) -> u64 {
+        let (mut word, mut at) = (self.store.word(var), self.store.last[var.index()]);
+        while at != NO_ENTRY && at >= self.position {
+            let entry = &self.store.trail[at as usize];
+            (word, at) = (entry.old, entry.previous);
+        }
+        word
+    }
+}

@@ -1,0 +1,226 @@
+//! Values that are one of several, depending on unknowns. Any operation works on them case by case.
+
+use super::{Eval, Stop, Valued};
+use crate::diagnostic::Code;
+use crate::model::{Fact, Sum};
+use crate::value::number::lcm;
+use crate::value::{Array, Open, Ratio, Value};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+pub type Cases = Vec<(Fact, Value)>;
+
+const MOST_CASES: usize = 1 << 16;
+
+impl Eval<'_> {
+    /// The cases of a choice or of a range with unknown ends; their values may still be open.
+    pub(super) fn alternatives(&mut self, value: &Value) -> Valued<Option<Cases>> {
+        match value.as_open() {
+            Some(Open::Cases(cases)) => Ok(Some(cases.clone())),
+            Some(Open::Range(first, last)) => {
+                let ends = Value::list(vec![first.clone(), last.clone()]);
+                let ends = self
+                    .known_cases(&ends, MOST_CASES)?
+                    .ok_or_else(|| self.needs_known(value, "a range this wide"))?;
+                let range = |(fact, ends): (Fact, Value)| {
+                    let ends = ends.as_array().map_or(Vec::new(), |ends| ends.iter().collect());
+                    Ok((fact, self.range(&ends[0], &ends[1])?))
+                };
+                ends.into_iter().map(range).collect::<Valued<_>>().map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Every known value that `value` can take, unless there are more than about `most`.
+    pub fn known_cases(&mut self, value: &Value, most: usize) -> Valued<Option<Cases>> {
+        let cases = match value {
+            _ if !value.is_open() => vec![(Fact::TRUE, value.clone())],
+            Value::Array(array, _) => return self.array_cases(array, most),
+            _ => match value.as_open() {
+                Some(Open::Truth(fact)) => vec![(!*fact, Value::bool(false)), (*fact, Value::bool(true))],
+                Some(Open::Number(sum, den)) => {
+                    let Some(values) = self.circuit.values(sum, most.max(64) as i128) else {
+                        return Ok(None);
+                    };
+                    let number = |num| {
+                        if *den == 1 { Ok(Value::whole(num)) } else { Ratio::new(num, *den).map(Value::from) }
+                    };
+                    values.into_iter().map(|(fact, num)| Ok((fact, number(num)?))).collect::<Valued<_>>()?
+                }
+                Some(Open::Cases(cases)) if cases.iter().all(|case| !case.1.is_open()) => cases.clone(),
+                _ => {
+                    let Some(outer) = self.alternatives(value)? else { return Ok(None) };
+                    let mut all = Vec::new();
+                    for (fact, value) in outer {
+                        let Some(inner) = self.known_cases(&value, most)?.filter(|_| all.len() <= most)
+                        else {
+                            return Ok(None);
+                        };
+                        all.extend(
+                            inner.into_iter().map(|(inner, value)| (self.circuit.and(fact, inner), value)),
+                        );
+                    }
+                    self.grouped(all)
+                }
+            },
+        };
+        self.spend(cases.len())?;
+        Ok(Some(cases))
+    }
+
+    fn array_cases(&mut self, array: &Array, most: usize) -> Valued<Option<Cases>> {
+        if array.len > 64 {
+            return Ok(None);
+        }
+        let mut partial = vec![(Fact::TRUE, Vec::new())];
+        for item in array.iter() {
+            let Some(cases) = self.known_cases(&item, most)? else { return Ok(None) };
+            let mut longer = Vec::new();
+            for ((before, items), (fact, value)) in
+                partial.iter().flat_map(|start| cases.iter().map(move |case| (start, case)))
+            {
+                let both = self.circuit.and(*before, *fact);
+                longer.extend(
+                    (both != Fact::FALSE).then(|| (both, [&items[..], std::slice::from_ref(value)].concat())),
+                );
+                if longer.len() > most {
+                    return Ok(None);
+                }
+            }
+            partial = longer;
+        }
+        Ok(Some(
+            partial
+                .into_iter()
+                .map(|(fact, items)| (fact, Array::stored(array.keys.clone(), items).into()))
+                .collect(),
+        ))
+    }
+
+    /// Applies `operation` to each case. It is undefined where the operation is.
+    pub(super) fn lift(
+        &mut self,
+        cases: &[(Fact, Value)],
+        mut operation: impl FnMut(&mut Self, &Value) -> Valued,
+    ) -> Valued {
+        self.check_depth()?;
+        self.spend(cases.len())?;
+        let (mut results, mut without, mut undefined, mut refusal) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
+        for (fact, value) in cases {
+            let (result, defined) = match self.attempt(|eval| operation(eval, value)) {
+                // A guard such as `x != none and x > 1` may exclude this case; the check of each solution will tell.
+                Err(Stop::Fault(fault))
+                    if fault.code == Code::WrongType && self.guards > 0 && !self.program.is_plan =>
+                {
+                    refusal = Some(Stop::Fault(fault));
+                    (None, Fact::FALSE)
+                }
+                result => result?,
+            };
+            undefined.push(self.circuit.and(*fact, !defined));
+            match result {
+                Some(result) => results.push((*fact, result)),
+                None => without.push(*fact),
+            }
+        }
+        let Some(first) = results.first_mut() else { return Err(refusal.unwrap_or(Stop::Undefined)) };
+        // Gates are total, so the cases without a result take any other.
+        if !without.is_empty() {
+            first.0 = self.circuit.any(without.into_iter().chain([first.0]));
+        }
+        let need = !self.circuit.any(undefined);
+        self.need(need)?;
+        self.merge(results)
+    }
+
+    /// Lifts an operation over whichever operand is a choice, if one is.
+    pub(super) fn lift_either(
+        &mut self,
+        a: &Value,
+        b: &Value,
+        operation: impl Fn(&mut Self, &Value, &Value) -> Valued,
+    ) -> Option<Valued> {
+        if let Some(cases) = self.alternatives(a).transpose() {
+            return Some(cases.and_then(|cases| self.lift(&cases, |eval, a| operation(eval, a, b))));
+        }
+        let cases = self.alternatives(b).transpose()?;
+        Some(cases.and_then(|cases| self.lift(&cases, |eval, b| operation(eval, a, b))))
+    }
+
+    fn grouped(&mut self, cases: Cases) -> Cases {
+        let mut groups: IndexMap<Value, Vec<Fact>, FxBuildHasher> = IndexMap::default();
+        for (fact, value) in cases.into_iter().filter(|case| case.0 != Fact::FALSE) {
+            groups.entry(value).or_default().push(fact);
+        }
+        groups
+            .into_iter()
+            .map(|(value, facts)| {
+                (if let [only] = facts[..] { only } else { self.circuit.any(facts) }, value)
+            })
+            .collect()
+    }
+
+    /// One value for cases of which exactly one holds.
+    pub(super) fn merge(&mut self, mut cases: Cases) -> Valued {
+        cases.retain(|case| case.0 != Fact::FALSE);
+        if cases.len() <= 1 {
+            return cases.pop().map(|case| case.1).ok_or(Stop::Undefined);
+        }
+        if cases.iter().all(|case| case.1.as_fact().is_some()) {
+            let both = |(fact, value): &(Fact, Value)| {
+                self.circuit.and(*fact, value.as_fact().unwrap_or(Fact::FALSE))
+            };
+            let facts: Vec<Fact> = cases.iter().map(both).collect();
+            return Ok(Value::truth(self.circuit.any(facts)));
+        }
+        if cases.iter().all(|case| case.1.is_number()) {
+            match self.merge_numbers(&cases) {
+                Err(Stop::Fault(_)) if cases.iter().all(|case| !case.1.is_open()) => {}
+                number => return number,
+            }
+        }
+        let mut flat = Vec::with_capacity(cases.len());
+        for (fact, value) in cases {
+            value.check_weight()?;
+            match value.as_open() {
+                Some(Open::Cases(inner)) => flat.extend(
+                    inner.iter().map(|(inner, value)| (self.circuit.and(fact, *inner), value.clone())),
+                ),
+                _ => flat.push((fact, value)),
+            }
+        }
+        self.circuit.grow(flat.len())?;
+        let mut flat = self.grouped(flat);
+        Ok(if flat.len() == 1 { flat.swap_remove(0).1 } else { Open::Cases(flat).into() })
+    }
+
+    fn merge_numbers(&mut self, cases: &[(Fact, Value)]) -> Valued {
+        let fractions = cases.iter().map(|case| self.fraction(&case.1)).collect::<Valued<Vec<_>>>()?;
+        let beside = |sums: Vec<Sum>| cases.iter().map(|case| case.0).zip(sums).collect();
+        let (nums, den) = match self.over_one_denominator(&fractions)? {
+            Some((nums, den)) => (nums, Sum::constant(den)),
+            None => {
+                let (nums, dens) = fractions.into_iter().unzip();
+                (nums, self.circuit.select(beside(dens))?)
+            }
+        };
+        let num = self.circuit.select(beside(nums))?;
+        self.number(num, den)
+    }
+
+    /// The numerators over the least common denominator, if all denominators are known.
+    pub(super) fn over_one_denominator(
+        &mut self,
+        fractions: &[(Sum, Sum)],
+    ) -> Valued<Option<(Vec<Sum>, i128)>> {
+        let Some(dens) = fractions.iter().map(|fraction| fraction.1.known()).collect::<Option<Vec<_>>>()
+        else {
+            return Ok(None);
+        };
+        let common = dens.iter().try_fold(1, |common, &den| lcm(common, den))?;
+        let nums = fractions.iter().zip(dens).map(|((num, _), den)| self.circuit.scaled(num, common / den));
+        Ok(Some((nums.collect::<Result<_, _>>()?, common)))
+    }
+}

@@ -1,0 +1,270 @@
+//! Equality, order and membership, of known and open values alike.
+
+use super::{Eval, Valued};
+use crate::lang::{Arithmetic, Comparison, Expr};
+use crate::limits;
+use crate::model::{Fact, Sum, Var, bits_of};
+use crate::value::{Array, Items, Keys, Open, Value, within_limit};
+
+impl<'p> Eval<'p> {
+    #[inline]
+    pub(super) fn chain(&mut self, first: &'p Expr, rest: &'p [(Comparison, Expr)]) -> Valued<Fact> {
+        let (mut left, mut left_expr, mut all) = (self.eval(first)?, first, Fact::TRUE);
+        for (comparison, expr) in rest {
+            let right = self.eval(expr)?;
+            let fact = match (comparison, &left, &right) {
+                (Comparison::Equal, Value::Int(a, _), Value::Int(b, _)) => Fact::of(a == b),
+                (Comparison::Equal, ..) => self.equal(&left, &right)?,
+                (Comparison::Unequal, ..) => !self.equal(&left, &right)?,
+                (Comparison::Less, ..) => self.less(&left, &right)?,
+                (Comparison::AtMost, ..) => !self.less(&right, &left)?,
+                (Comparison::Greater, ..) => self.less(&right, &left)?,
+                (Comparison::AtLeast, ..) => !self.less(&left, &right)?,
+                (Comparison::In, ..) => self.member(&left, &right)?,
+                (Comparison::NotIn, ..) => !self.member(&left, &right)?,
+            };
+            if matches!(left, Value::Open(_)) != matches!(right, Value::Open(_)) {
+                self.watch_text(*comparison, (left_expr, &left), (expr, &right));
+            }
+            all = self.circuit.and(all, fact);
+            if all == Fact::FALSE && !left.is_open() && !right.is_open() {
+                break;
+            }
+            (left, left_expr) = (right, expr);
+        }
+        Ok(all)
+    }
+
+    #[inline]
+    pub fn equal(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        match (a, b) {
+            (Value::Open(_) | Value::Array(..), _) | (_, Value::Open(_) | Value::Array(..)) => {
+                self.equal_compound(a, b)
+            }
+            _ => Ok(Fact::of(a == b)),
+        }
+    }
+
+    fn equal_compound(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        if !a.is_open() && !b.is_open() {
+            let is_range = |value: &Value| matches!(value, Value::Array(array, _) if matches!(array.items, Items::Range { .. }));
+            if !(is_range(a) && is_range(b)) {
+                self.spend(within_limit(a.weight().min(b.weight()).into())?)?;
+            }
+            return Ok(Fact::of(a == b));
+        }
+        if let (Some(a), Some(b)) = (a.as_fact(), b.as_fact()) {
+            return Ok(self.circuit.iff(a, b));
+        }
+        if a.is_number() && b.is_number() {
+            let difference = self.cross_difference(a, b)?;
+            return Ok(self.circuit.is_zero(difference));
+        }
+        if let (Some((x, left)), Some((y, right))) = (by_value(a), by_value(b))
+            && x != y
+        {
+            let same = x.size() == y.size() && left == right && choice_count(a) == left.len();
+            return Ok(if same {
+                self.circuit.same(x, y)
+            } else {
+                self.circuit.relation(x, y, |u, v| left[u as usize] == right[v as usize])
+            });
+        }
+        for (one, other) in [(a, b), (b, a)] {
+            if let Some(Open::Cases(cases)) = one.as_open() {
+                return self.any_case(cases, |eval, value| eval.equal(value, other));
+            }
+            if let Some(cases) = self.alternatives(one)? {
+                return self.any_case(&cases, |eval, value| eval.equal(value, other));
+            }
+        }
+        for (one, other) in [(a, b), (b, a)] {
+            if let Some(Open::Runs(cells)) = one.as_open() {
+                let lists = self
+                    .known_cases(other, 1_000)?
+                    .ok_or_else(|| self.needs_known(other, "the list that `runs` is compared with"))?;
+                return self.any_case(&lists, |eval, list| eval.has_runs(cells, list));
+            }
+        }
+        self.equal_arrays(a, b)
+    }
+
+    fn has_runs(&mut self, cells: &[Fact], list: &Value) -> Valued<Fact> {
+        let list = list.as_list().filter(|list| list.len <= cells.len() as u128);
+        let lengths = list.and_then(|list| {
+            list.iter().map(|length| u32::try_from(length.as_i64()?).ok()).collect::<Option<Vec<_>>>()
+        });
+        let Some(lengths) = lengths else { return Ok(Fact::FALSE) };
+        self.circuit.grow(cells.len() * lengths.len())?;
+        Ok(self.circuit.runs(cells.to_vec(), lengths))
+    }
+
+    fn equal_arrays(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        let (Some(mut left), Some(mut right)) = (a.as_array(), b.as_array()) else { return Ok(Fact::FALSE) };
+        if matches!(
+            (&left.keys, &right.keys),
+            (Keys::List, Keys::Grid { .. }) | (Keys::Grid { .. }, Keys::List)
+        ) {
+            (left, right) = a.as_sequence().zip(b.as_sequence()).unwrap_or((left, right));
+        }
+        if left.len != right.len {
+            return Ok(Fact::FALSE);
+        }
+        self.spend(left.size()?)?;
+        let mut facts = Vec::new();
+        for (key, item) in left.entries() {
+            match right.get(&key).map_or(Ok(Fact::FALSE), |other| self.equal(&item, &other))? {
+                Fact::FALSE => return Ok(Fact::FALSE),
+                fact => facts.push(fact),
+            }
+        }
+        Ok(self.circuit.all(facts))
+    }
+
+    fn any_case(
+        &mut self,
+        cases: &[(Fact, Value)],
+        mut test: impl FnMut(&mut Self, &Value) -> Valued<Fact>,
+    ) -> Valued<Fact> {
+        self.check_depth()?;
+        self.spend(cases.len())?;
+        let mut facts = Vec::new();
+        for (fact, value) in cases {
+            let holds = test(self, value)?;
+            facts.extend(Some(self.circuit.and(*fact, holds)).filter(|&both| both != Fact::FALSE));
+        }
+        Ok(self.circuit.any(facts))
+    }
+
+    /// A whole number with the sign of `a - b`.
+    fn cross_difference(&mut self, a: &Value, b: &Value) -> Valued<Sum> {
+        let fractions = [self.fraction(a)?, self.fraction(b)?];
+        let [(a_num, a_den), (b_num, b_den)] = &fractions;
+        if a_den == b_den {
+            return Ok(self.circuit.difference(a_num, b_num)?);
+        }
+        let (left, right) = (self.circuit.product(a_num, b_den)?, self.circuit.product(b_num, a_den)?);
+        Ok(self.circuit.difference(&left, &right)?)
+    }
+
+    #[inline]
+    pub fn less(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        match (a, b) {
+            (Value::Int(a, _), Value::Int(b, _)) => Ok(Fact::of(a < b)),
+            _ if !a.is_open() && !b.is_open() => Ok(Fact::of(a.order(b)?.is_lt())),
+            _ => self.less_open(a, b),
+        }
+    }
+
+    fn less_open(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        if a.is_number() && b.is_number() {
+            let difference = self.cross_difference(a, b)?;
+            return Ok(self.circuit.at_most_zero(difference.plus(1)));
+        }
+        if let Some(result) = self.lift_either(a, b, |eval, a, b| eval.less(a, b).map(Value::truth)) {
+            return self.fact(&result?);
+        }
+        let (Some(left), Some(right)) = (a.as_sequence(), b.as_sequence()) else {
+            return Err(a.unordered(b).into());
+        };
+        self.spend(within_limit(left.len.min(right.len))?)?;
+        let mut places = Vec::new();
+        for (a, b) in left.iter().zip(right.iter()) {
+            match self.equal(&a, &b)? {
+                Fact::TRUE => {}
+                same => places.push((self.less(&a, &b)?, same)),
+            }
+            if places.last().is_some_and(|place| place.1 == Fact::FALSE) {
+                break;
+            }
+        }
+        Ok(places.into_iter().rev().fold(Fact::of(left.len < right.len), |later, (less, same)| {
+            let tie = self.circuit.and(same, later);
+            self.circuit.or(less, tie)
+        }))
+    }
+
+    pub(super) fn member(&mut self, item: &Value, collection: &Value) -> Valued<Fact> {
+        if let Some(Open::Range(first, last)) = collection.as_open() {
+            return self.in_range(item, first, last);
+        }
+        if let Some(Open::Cases(cases)) = collection.as_open() {
+            return self.any_case(cases, |eval, collection| eval.member(item, collection));
+        }
+        if let (Some(Open::Cases(cases)), false) = (item.as_open(), collection.is_open()) {
+            return self.any_case(cases, |eval, item| eval.member(item, collection));
+        }
+        if let Some(text) = collection.as_str() {
+            self.spend(text.len() / 16)?;
+            return Ok(Fact::of(item.as_str().is_some_and(|piece| text.contains(piece))));
+        }
+        let array = self.array(collection, "`in`")?;
+        if matches!(array.items, Items::Joined(..)) {
+            self.spend(within_limit(array.search_cost(limits::ITEMS).into())?)?;
+        }
+        item.check_weight()?;
+        if item.is_open() || array.open {
+            self.open_member(item, &array)
+        } else {
+            Ok(Fact::of(array.position(item).is_some()))
+        }
+    }
+
+    fn open_member(&mut self, item: &Value, array: &Array) -> Valued<Fact> {
+        let facts = match &array.items {
+            Items::Range { first } => {
+                return self.in_range(
+                    item,
+                    &Value::whole(*first),
+                    &Value::whole(first + array.len as i128 - 1),
+                );
+            }
+            Items::Joined(left, right) => vec![self.open_member(item, left)?, self.open_member(item, right)?],
+            Items::Cells { height, width } => {
+                let Some(cell) = item.as_list().filter(|cell| cell.len == 2) else { return Ok(Fact::FALSE) };
+                let mut within =
+                    |at, most: u32| self.in_range(&cell.item(at), &Value::int(1), &Value::int(most.into()));
+                let (row, column) = (within(0, *height)?, within(1, *width)?);
+                return Ok(self.circuit.and(row, column));
+            }
+            Items::Stored(items) => {
+                self.spend(items.len())?;
+                items.iter().map(|other| self.equal(item, other)).collect::<Valued<_>>()?
+            }
+        };
+        Ok(self.circuit.any(facts))
+    }
+
+    fn in_range(&mut self, item: &Value, first: &Value, last: &Value) -> Valued<Fact> {
+        if let Some(Open::Cases(cases)) = item.as_open() {
+            return self.any_case(cases, |eval, item| eval.in_range(item, first, last));
+        }
+        if !item.is_number() {
+            return Ok(Fact::FALSE);
+        }
+        let whole = if self.fraction(item)?.1.known() == Some(1) {
+            Fact::TRUE
+        } else {
+            let rest = self.arithmetic(Arithmetic::Remainder, item, &Value::int(1))?;
+            self.equal(&rest, &Value::int(0))?
+        };
+        let (below, above) = (self.less(item, first)?, self.less(last, item)?);
+        Ok(self.circuit.all([whole, !below, !above]))
+    }
+}
+
+fn choice_count(value: &Value) -> usize {
+    if let Some(Open::Cases(cases)) = value.as_open() { cases.len() } else { 0 }
+}
+
+/// For a choice among known values by one small variable: that variable, and the value for each of its own.
+fn by_value(value: &Value) -> Option<(Var, Vec<&Value>)> {
+    let Some(Open::Cases(cases)) = value.as_open() else { return None };
+    let var = cases[0].0.var();
+    if var.is_wide() || cases.iter().any(|case| case.0.var() != var || case.1.is_open()) {
+        return None;
+    }
+    let mut values = vec![&cases[0].1; var.size() as usize];
+    cases.iter().for_each(|(fact, value)| bits_of(fact.bits()).for_each(|at| values[at as usize] = value));
+    Some((var, values))
+}

@@ -1,0 +1,84 @@
+//! Whether an expression mentions an unknown or the state. This decides if a missing key is an error
+//! or an undefined value, so it is worked out only when a key is missing.
+
+use super::Eval;
+use crate::file::Binding;
+use crate::lang::{Builtin, Expr, Form, Origin};
+
+struct Question<'e, 'p> {
+    eval: &'e Eval<'p>,
+    /// When this runs out, the answer is yes, which is the one that refuses nothing.
+    fuel: u32,
+}
+
+/// The document of an expression, and how many calls lie below it.
+#[derive(Clone, Copy)]
+struct Frame(usize, usize);
+
+impl Eval<'_> {
+    pub(super) fn varies(&self, expr: &Expr) -> bool {
+        Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), false)
+    }
+
+    /// Whether the keys of an array may differ from one solution to another.
+    pub(super) fn shape_varies(&self, expr: &Expr) -> bool {
+        Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), true)
+    }
+}
+
+impl Question<'_, '_> {
+    fn ask(&mut self, expr: &Expr, frame: Frame, shape: bool) -> bool {
+        let Some(fuel) = self.fuel.checked_sub(1) else { return true };
+        self.fuel = fuel;
+        let program = self.eval.program;
+        let binding = |name: u32| program.links[frame.0][name as usize];
+        match &expr.form {
+            Form::Local(_, Origin::Source(source)) => self.ask(source, frame, false),
+            Form::Local(_, Origin::Parameter(at)) => frame.1.checked_sub(1).is_some_and(|below| {
+                let call = &self.eval.calls[below];
+                call.arguments
+                    .get(*at as usize)
+                    .is_some_and(|argument| self.ask(argument, Frame(call.caller, below), shape))
+            }),
+            Form::Global(name) => match binding(*name) {
+                Binding::Variable(at) => !shape || program.variables[at].item.loops.is_empty(),
+                Binding::Plan(_) => true,
+                Binding::Definition(at) => {
+                    let definition = program.definitions[at];
+                    program.varying[at]
+                        && self.ask(&definition.item.body, Frame(definition.document, 0), shape)
+                }
+                _ => false,
+            },
+            Form::Call { callee, arguments, .. } => match (binding(*callee), &arguments[..]) {
+                (Binding::Definition(at), _) if program.varying[at] => true,
+                (
+                    Binding::Builtin(
+                        Builtin::Keys | Builtin::Len | Builtin::Cells | Builtin::Height | Builtin::Width,
+                    ),
+                    [array],
+                ) => self.ask(array, frame, true),
+                (Binding::Builtin(Builtin::Neighbors | Builtin::Touching), [grid, cell]) => {
+                    self.ask(cell, frame, false) || self.ask(grid, frame, true)
+                }
+                (Binding::Builtin(Builtin::Rows | Builtin::Columns | Builtin::Reverse), [array]) => {
+                    self.ask(array, frame, shape)
+                }
+                _ => arguments.iter().any(|argument| self.ask(argument, frame, false)),
+            },
+            Form::List(_) if shape => false,
+            Form::Join(parts) => parts.iter().any(|part| self.ask(part, frame, shape)),
+            Form::Index(array, keys) if shape => {
+                self.ask(array, frame, true) || keys.iter().any(|key| self.ask(key, frame, false))
+            }
+            Form::Loop { key, loops, .. } if shape => {
+                key.as_ref().is_some_and(|key| self.ask(key, frame, false))
+                    || loops.iter().any(|clause| {
+                        self.ask(&clause.source, frame, true)
+                            || clause.filters.iter().any(|filter| self.ask(filter, frame, false))
+                    })
+            }
+            _ => expr.any_part(&mut |part| self.ask(part, frame, false)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! One puzzle file, read and parsed but not yet merged with its kinds.
+
+use crate::diagnostic::{Faults, SourceFile, Span};
+use crate::lang::{Assignment, Expr, Loops, Names};
+use crate::value::Value;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A named entry of a table.
+#[derive(Debug)]
+pub struct Entry<T> {
+    pub name: Rc<str>,
+    pub span: Span,
+    pub item: T,
+}
+
+/// `None` is `name = false`, which removes an inherited entry.
+pub type Removable<T> = Vec<Entry<Option<T>>>;
+
+#[derive(Debug, Default)]
+pub struct Document {
+    pub file: Option<Arc<SourceFile>>,
+    pub data_files: Vec<(String, Arc<SourceFile>)>,
+    pub kinds: Vec<(String, Span)>,
+    pub title: Option<String>,
+    pub about: Option<String>,
+    pub tags: Vec<String>,
+    /// Kinds and data files that `bundle` folded in, by their paths.
+    pub packed: Vec<(String, String)>,
+    pub givens: Vec<Entry<Given>>,
+    pub inputs: Vec<Entry<Input>>,
+    pub checks: Removable<Rule>,
+    pub definitions: Vec<Entry<Definition>>,
+    pub variables: Vec<Entry<Variable>>,
+    pub find_span: Span,
+    pub state_span: Span,
+    pub moves: Removable<Move>,
+    pub rules: Removable<Rule>,
+    pub solve: Removable<Expr>,
+    pub show: Removable<Expr>,
+    pub draw: Removable<Expr>,
+    pub generate: Generate,
+    pub expect: Option<Vec<Entry<Value>>>,
+    pub names: Names,
+    pub faults: Faults,
+    /// The file or one of its parts could not be read, so what is missing from it proves nothing.
+    pub incomplete: bool,
+    /// It has none of the keys that make a puzzle, and some that no puzzle has.
+    pub foreign: bool,
+}
+
+#[derive(Debug)]
+pub enum Given {
+    Value(Value),
+    File(String, Span),
+    Broken,
+}
+
+#[derive(Debug, Default)]
+pub struct Input {
+    /// Empty means any.
+    pub types: Vec<&'static str>,
+    pub about: String,
+    pub default: Option<Value>,
+    pub optional: bool,
+    /// Turns the value as given, its one parameter, into the value that the kind sees.
+    pub read: Option<Expr>,
+    pub check: Option<Expr>,
+}
+
+/// A rule or a check.
+#[derive(Debug)]
+pub struct Rule {
+    pub title: Expr,
+    pub loops: Loops,
+    pub require: Vec<Expr>,
+    pub at: Option<Expr>,
+    pub help: Option<Expr>,
+    pub warning: bool,
+}
+
+#[derive(Debug)]
+pub struct Definition {
+    /// `None` for a value, as opposed to a function.
+    pub parameters: Option<Vec<Rc<str>>>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub loops: Loops,
+    pub loops_span: Span,
+    pub domain: Expr,
+    /// Present exactly for state variables.
+    pub start: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub loops: Loops,
+    pub when: Option<Expr>,
+    pub then: Vec<Assignment>,
+    pub cost: Option<Expr>,
+    pub say: Option<Expr>,
+}
+
+#[derive(Debug, Default)]
+pub struct Generate {
+    /// Settings such as `size`, which are the parameters of every expression here.
+    pub options: Vec<Entry<Expr>>,
+    pub require: Vec<Expr>,
+    pub givens: Vec<Entry<Clues>>,
+}
+
+/// How one given is made.
+#[derive(Debug)]
+pub struct Clues {
+    pub start: Expr,
+    pub loops: Loops,
+    pub clue: Option<Expr>,
+}

@@ -1,0 +1,86 @@
+//! Reads files as people save them, and gives plain text with `\n` line ends.
+
+use crate::limits;
+use std::io::Read;
+use std::path::Path;
+use unicode_normalization::UnicodeNormalization;
+
+/// The characters at 0x80 to 0x9f, where Windows-1252 differs from Latin-1.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+pub struct Decoded {
+    pub text: String,
+    /// Whether the bytes were not Unicode, so that Windows-1252 had to be assumed.
+    pub guessed: bool,
+}
+
+pub enum Unreadable {
+    TooLarge,
+    Because(String),
+}
+
+impl From<std::io::Error> for Unreadable {
+    fn from(error: std::io::Error) -> Self {
+        Unreadable::Because(match error.kind() {
+            std::io::ErrorKind::NotFound => "there is no such file".into(),
+            std::io::ErrorKind::IsADirectory => "it is a folder".into(),
+            _ => error.to_string(),
+        })
+    }
+}
+
+/// Refuses pipes and devices unless `any_sort`, since opening one can wait for ever.
+pub fn read_file(path: &Path, any_sort: bool) -> Result<Decoded, Unreadable> {
+    let facts = std::fs::metadata(path)?;
+    if facts.is_dir() || !facts.is_file() && !any_sort {
+        let sort = if facts.is_dir() { "it is a folder" } else { "it is not an ordinary file" };
+        return Err(Unreadable::Because(sort.into()));
+    }
+    if facts.len() > limits::FILE_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    read_stream(std::fs::File::open(path)?, facts.len() as usize)
+}
+
+pub fn read_stream(stream: impl Read, expected: usize) -> Result<Decoded, Unreadable> {
+    let mut bytes = Vec::with_capacity(expected + 1);
+    if stream.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
+        return Err(Unreadable::TooLarge);
+    }
+    Ok(decode(bytes))
+}
+
+pub fn decode(bytes: Vec<u8>) -> Decoded {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(
+            &bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>(),
+        )
+    };
+    let (text, guessed) = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => (utf16(&bytes, u16::from_le_bytes), false),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => (utf16(&bytes, u16::from_be_bytes), false),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => (text, false),
+            Err(error) => {
+                let high: Vec<char> = WINDOWS_1252.chars().collect();
+                let character =
+                    |&byte: &u8| *high.get(usize::from(byte).wrapping_sub(0x80)).unwrap_or(&byte.into());
+                (error.as_bytes().iter().map(character).collect(), true)
+            }
+        },
+    };
+    Decoded { text: tidy(text), guessed }
+}
+
+/// Drops a byte-order mark, and gives line ends and accented letters one form each.
+pub fn tidy(mut text: String) -> String {
+    if !text.is_ascii() {
+        text = text.trim_start_matches('\u{feff}').nfc().collect();
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // Old DOS editors end a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    text
+}

@@ -1,0 +1,22 @@
+//! The built-in kinds and their starter files, which are embedded from `puzzles/`.
+
+use include_dir::{Dir, include_dir};
+
+static KINDS: Dir = include_dir!("$CARGO_MANIFEST_DIR/puzzles/kinds");
+static STARTERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/puzzles/starters");
+
+pub fn names() -> Vec<&'static str> {
+    let mut names: Vec<_> = KINDS.files().filter_map(|file| file.path().file_stem()?.to_str()).collect();
+    names.sort_unstable();
+    names
+}
+
+/// The kind's own spelling of its name and its text. Letter case and the sort of separator do not matter.
+pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    let file = KINDS.get_file(name.trim().to_lowercase().replace([' ', '_'], "-") + ".toml")?;
+    Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?))
+}
+
+pub fn starter(name: &str) -> Option<&'static str> {
+    STARTERS.get_file(format!("{}.toml", find(name)?.0))?.contents_utf8()
+}

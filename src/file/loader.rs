@@ -1,0 +1,384 @@
+//! Finds and reads a puzzle's file, its kinds and its data files. Kinds are kept for the next puzzle.
+
+use super::document::{Document, Given};
+use super::encoding::{self, Decoded, Unreadable};
+use super::read::read_document;
+use super::{kinds, tree};
+use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span};
+use crate::limits::{self, Budget};
+use rustc_hash::FxHashMap;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Where a puzzle's own text comes from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Path(PathBuf),
+    /// Kinds and data files are looked for in `folder`.
+    Text {
+        name: String,
+        text: String,
+        folder: PathBuf,
+    },
+}
+
+impl Origin {
+    pub fn name(&self) -> String {
+        match self {
+            Origin::Path(path) => path.display().to_string(),
+            Origin::Text { name, .. } => name.clone(),
+        }
+    }
+
+    /// A puzzle that is nothing but a kind.
+    pub fn kind(name: &str) -> Origin {
+        Origin::Text {
+            name: name.into(),
+            text: format!("kind = {}\n", serde_json::Value::from(name)),
+            folder: PathBuf::new(),
+        }
+    }
+}
+
+/// A puzzle's files in the order of merging, its own last.
+#[derive(Default)]
+pub struct Loaded {
+    pub documents: Vec<Rc<Document>>,
+    /// For each document that is not built in, its path from the puzzle's folder.
+    pub paths: Vec<Option<PathBuf>>,
+    /// The values of `--set`, each as a little file.
+    pub settings: Vec<(String, Arc<SourceFile>)>,
+    pub sources: Sources,
+    pub faults: Faults,
+    pub incomplete: bool,
+}
+
+impl Loaded {
+    /// A puzzle that could not even be read.
+    pub fn failed(fault: Box<Fault>, sources: Sources) -> Self {
+        let mut loaded = Loaded {
+            documents: vec![Rc::default()],
+            paths: vec![None],
+            sources,
+            incomplete: true,
+            ..Loaded::default()
+        };
+        loaded.faults.push(fault);
+        loaded
+    }
+
+    pub fn own(&self) -> &Document {
+        &self.documents[self.documents.len() - 1]
+    }
+
+    /// Where to report a fault that has no place of its own in the user's file.
+    pub fn fallback(&self) -> Span {
+        let start = self.own().file.as_ref().map_or(Span::NONE, |file| file.span(0..0));
+        self.own().kinds.first().map_or(start, |kind| kind.1)
+    }
+
+    /// Changes when the puzzle, one of its kinds or data files, or a setting does.
+    pub fn fingerprint(&self) -> String {
+        let files = self.documents.iter().flat_map(|document| document.files());
+        let settings = self.settings.iter().flat_map(|(name, value)| [name, &value.text]);
+        fingerprint(files.map(|file| &file.text).chain(settings).map(String::as_bytes))
+    }
+}
+
+/// 128-bit FNV-1a, which stays the same in every release, as stored results need.
+pub fn fingerprint<'a>(parts: impl Iterator<Item = &'a [u8]>) -> String {
+    let bytes = parts.flat_map(|part| part.iter().chain(&[0xff]));
+    let hash = bytes.fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58du128, |hash, &byte| {
+        (hash ^ u128::from(byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013b)
+    });
+    format!("{hash:032x}")
+}
+
+impl Document {
+    fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.file.iter().chain(self.data_files.iter().map(|data| &data.1))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Identity {
+    BuiltIn(&'static str),
+    Disk(PathBuf),
+    Packed(PathBuf),
+}
+
+#[derive(Default)]
+pub struct Loader {
+    sources: Sources,
+    kinds: FxHashMap<Identity, Rc<Document>>,
+}
+
+/// `path` with its `.` and inner `..` worked out, without asking the disk.
+pub fn lexical(path: &Path) -> PathBuf {
+    let mut out = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if matches!(out.components().next_back(), Some(Component::Normal(_))) => {
+                _ = out.pop()
+            }
+            _ => out.push(part),
+        }
+    }
+    out
+}
+
+pub fn unreadable(why: Unreadable, name: &str, span: Span) -> Box<Fault> {
+    match why {
+        Unreadable::TooLarge => {
+            let message = format!("{name} is past the limit of {} MB for a file", limits::FILE_BYTES >> 20);
+            Fault::new(Code::SizeLimit, span, message).help("split it into several puzzles")
+        }
+        Unreadable::Because(why) => {
+            Fault::new(Code::UnreadableFile, span, format!("cannot read {name}: {why}")).help(
+                if span.is_none() {
+                    "check the path"
+                } else {
+                    "a path is counted from the folder of the file that names it"
+                },
+            )
+        }
+    }
+}
+
+/// The work of loading one puzzle.
+struct Walk<'a> {
+    loader: &'a mut Loader,
+    budget: &'a Budget,
+    /// The folder of the puzzle's own file.
+    root: PathBuf,
+    packed: Vec<(String, String)>,
+    open: Vec<Identity>,
+    merged: Vec<Identity>,
+    bytes: u64,
+    loaded: Loaded,
+}
+
+impl Loader {
+    pub fn load(&mut self, origin: &Origin, settings: &[(String, String)], budget: &Budget) -> Loaded {
+        if self.sources.end() > 1 << 30 || self.kinds.len() > 1_000 {
+            *self = Loader::default();
+        }
+        self.kinds.retain(|identity, _| !matches!(identity, Identity::Packed(_)));
+        let kinds = &self.kinds;
+        self.sources
+            .retain(|file| kinds.values().flat_map(|kind| kind.files()).any(|kept| Arc::ptr_eq(kept, file)));
+        let (root, read) = match origin {
+            Origin::Path(path) => (path.parent().unwrap_or(path).into(), encoding::read_file(path, true)),
+            Origin::Text { text, folder, .. } => {
+                (folder.clone(), Ok(Decoded { text: encoding::tidy(text.clone()), guessed: false }))
+            }
+        };
+        let (packed, open, merged, loaded) = Default::default();
+        let mut walk = Walk { loader: self, budget, root, packed, open, merged, bytes: 0, loaded };
+        let own = match read {
+            Ok(decoded) => walk.parse(origin.name(), decoded, Some(Path::new(""))),
+            Err(why) => {
+                let mut document = Document { incomplete: true, ..Document::default() };
+                document.faults.push(unreadable(why, &origin.name(), Span::NONE));
+                document
+            }
+        };
+        // Only a puzzle that names a kind by its path can be reached again.
+        if let Origin::Path(path) = origin
+            && own.kinds.iter().any(|kind| kind.0.contains('.'))
+        {
+            walk.open.extend(path.canonicalize().map(Identity::Disk));
+        }
+        walk.merge(Rc::new(own), Some(PathBuf::from("puzzle.toml")));
+        let mut loaded = walk.loaded;
+        for (name, value) in settings {
+            loaded.settings.push((
+                name.clone(),
+                self.sources.add(format!("--set {name}"), encoding::tidy(value.clone()), false),
+            ));
+        }
+        Loaded { sources: self.sources.clone(), ..loaded }
+    }
+}
+
+impl Walk<'_> {
+    fn add(
+        &mut self,
+        name: String,
+        decoded: Decoded,
+        built_in: bool,
+        faults: &mut Faults,
+    ) -> Arc<SourceFile> {
+        self.bytes += decoded.text.len() as u64;
+        let file = self.loader.sources.add(name, decoded.text, built_in);
+        if decoded.guessed
+            && let Some((at, first)) = file.text.char_indices().find(|(_, c)| !c.is_ascii())
+        {
+            let fault = Fault::new(
+                Code::Encoding,
+                file.span(at..at + first.len_utf8()),
+                "this file is not UTF-8, so it was read as Windows-1252",
+            );
+            faults.push(fault.label("check this character").help("save the file as UTF-8").warning());
+        }
+        file
+    }
+
+    /// `folder` is counted from the puzzle's own; built-in kinds have none.
+    fn parse(&mut self, name: String, decoded: Decoded, folder: Option<&Path>) -> Document {
+        let mut faults = Faults::default();
+        let file = self.add(name, decoded, folder.is_none(), &mut faults);
+        let mut document = read_document(&file, self.budget);
+        let folder = folder.unwrap_or(Path::new(""));
+        let packed = document
+            .packed
+            .iter()
+            .map(|(path, text)| (lexical(&folder.join(path)).to_string_lossy().into(), text.clone()));
+        self.packed.extend(packed);
+        for given in &mut document.givens {
+            if let Given::File(path, span) = &given.item {
+                let read = self.data_file(folder, path, *span, document.data_files.len());
+                let file =
+                    faults.keep(read).map(|(name, decoded)| self.add(name, decoded, false, &mut faults));
+                document.data_files.extend(file.iter().map(|file| (path.clone(), file.clone())));
+                given.item = file.map_or(Given::Broken, |file| Given::Value(tree::whole_text(&file)));
+            }
+        }
+        document.faults.extend(&faults);
+        document
+    }
+
+    fn packed_text(&self, path: &Path) -> Option<Decoded> {
+        let found = self.packed.iter().find(|packed| Path::new(&packed.0) == lexical(path))?;
+        Some(Decoded { text: found.1.clone(), guessed: false })
+    }
+
+    fn check_total(&self, files: usize, span: Span) -> Faulty<()> {
+        if files < limits::FILES && self.bytes <= 4 * limits::FILE_BYTES {
+            return Ok(());
+        }
+        let message = format!(
+            "a puzzle may read at most {} files and {} MB; this is past the limit",
+            limits::FILES,
+            limits::FILE_BYTES >> 18
+        );
+        Err(Fault::new(Code::SizeLimit, span, message).help("join some of the files"))
+    }
+
+    fn data_file(&self, folder: &Path, path: &str, span: Span, files: usize) -> Faulty<(String, Decoded)> {
+        self.check_total(files, span)?;
+        let outside = || {
+            Fault::new(Code::OutsideFolder, span, format!("{path} lies outside the folder of this file"))
+                .help("a puzzle reads data only from its own folder or below, links included; copy the file there")
+        };
+        let relative = path.replace('\\', "/");
+        if !matches!(lexical(Path::new(&relative)).components().next(), Some(Component::Normal(_)) | None) {
+            return Err(outside());
+        }
+        if let Some(decoded) = self.packed_text(&folder.join(&relative)) {
+            return Ok((format!("[files] {path}"), decoded));
+        }
+        let folder = self.root.join(folder);
+        let real = |path: PathBuf| {
+            Path::new(".")
+                .join(path)
+                .canonicalize()
+                .map_err(|error| unreadable(error.into(), &relative, span))
+        };
+        let file = real(folder.join(&relative))?;
+        if !file.starts_with(real(folder.clone())?) {
+            return Err(outside());
+        }
+        let decoded = encoding::read_file(&file, false).map_err(|why| unreadable(why, path, span))?;
+        Ok((lexical(&folder.join(relative)).display().to_string(), decoded))
+    }
+
+    fn merge(&mut self, document: Rc<Document>, path: Option<PathBuf>) {
+        let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        for (name, span) in &document.kinds {
+            if let Err(fault) = self.kind(name, *span, folder) {
+                self.loaded.incomplete = true;
+                self.loaded.faults.push(fault);
+            }
+        }
+        self.loaded.faults.extend(&document.faults);
+        self.loaded.incomplete |= document.incomplete;
+        self.loaded.documents.push(document);
+        self.loaded.paths.push(path);
+    }
+
+    fn identify(&self, name: &str, span: Span, path: &Path) -> Faulty<Identity> {
+        if !name.ends_with(".toml") {
+            let fault =
+                Fault::new(Code::UnknownKind, span, format!("there is no built-in kind called \"{name}\""));
+            let otherwise = "`gordian kinds` lists them; a kind of your own is a path that ends in .toml";
+            let found = kinds::find(name).map(|kind| Identity::BuiltIn(kind.0));
+            return found.ok_or_else(|| fault.suggest(name, kinds::names(), otherwise));
+        }
+        if self.packed_text(path).is_some() {
+            return Ok(Identity::Packed(lexical(path)));
+        }
+        let refuse = |why: &str| {
+            Fault::new(Code::OutsideFolder, span, format!("the kind {name} {why}"))
+                .help("name a .toml file by its path from this file's folder, such as \"../rules/mine.toml\"")
+        };
+        if Path::new(name).has_root() {
+            return Err(refuse("has an absolute path"));
+        }
+        let real =
+            self.root.join(path).canonicalize().map_err(|error| unreadable(error.into(), name, span))?;
+        if real.extension().is_none_or(|extension| extension != "toml") {
+            return Err(refuse("is a link to something that is not a .toml file"));
+        }
+        Ok(Identity::Disk(real))
+    }
+
+    fn kind(&mut self, name: &str, span: Span, folder: &Path) -> Faulty<()> {
+        let path = folder.join(name.replace('\\', "/"));
+        let identity = self.identify(name, span, &path)?;
+        if self.open.contains(&identity) {
+            let fault = Fault::new(Code::KindCycle, span, format!("{name} is built on itself"));
+            return Err(fault.help("a kind cannot name itself, directly or through other kinds"));
+        }
+        if self.merged.contains(&identity) {
+            return Ok(());
+        }
+        self.check_total(self.merged.len(), span)?;
+        self.merged.push(identity.clone());
+        let path = Some(path).filter(|_| !matches!(identity, Identity::BuiltIn(_)));
+        let document = match self
+            .loader
+            .kinds
+            .get(&identity)
+            .filter(|kind| kind.packed.is_empty() && !kind.incomplete)
+        {
+            Some(document) => document.clone(),
+            None => {
+                let shown = |path: &Path| lexical(&self.root.join(path)).display().to_string();
+                let (name, decoded) = match (&identity, &path) {
+                    (Identity::Disk(real), Some(path)) => (
+                        shown(path),
+                        encoding::read_file(real, false).map_err(|why| unreadable(why, name, span))?,
+                    ),
+                    (_, Some(path)) => (
+                        format!("[files] {name}"),
+                        self.packed_text(path).unwrap_or(encoding::decode(Vec::new())),
+                    ),
+                    (_, None) => {
+                        let (name, text) = kinds::find(name).unwrap_or_default();
+                        (format!("built-in {name}.toml"), Decoded { text: text.into(), guessed: false })
+                    }
+                };
+                let document = Rc::new(self.parse(name, decoded, path.as_deref().and_then(Path::parent)));
+                self.loader.kinds.insert(identity.clone(), document.clone());
+                document
+            }
+        };
+        self.open.push(identity);
+        self.merge(document, path);
+        self.open.pop();
+        Ok(())
+    }
+}

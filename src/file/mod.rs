@@ -1,0 +1,17 @@
+//! TOML text, kinds and data files become one merged puzzle, every value with its place.
+
+pub mod document;
+pub mod encoding;
+pub mod kinds;
+mod link;
+mod loader;
+mod merge;
+mod read;
+mod tables;
+pub mod tree;
+
+pub use link::{Binding, PlanWord};
+pub use loader::{Loaded, Loader, Origin, fingerprint, lexical, unreadable};
+pub use merge::{Datum, In, Program};
+pub use read::SOLVE_KEYS;
+pub use tables::DRAW_KEYS;

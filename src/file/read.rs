@@ -1,0 +1,327 @@
+//! Reads the top level of a file, and the sorts of value that its tables share.
+
+use super::document::{Document, Entry, Removable};
+use super::tree::{self, Node};
+use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
+use crate::lang::{self, Expr, Form, Loops, Scope};
+use crate::limits::Budget;
+use crate::value::Text;
+use std::sync::Arc;
+use toml::de::{DeTable, DeValue};
+
+const ABOUT: [&str; 8] = ["format", "kind", "title", "about", "author", "source", "license", "tags"];
+const TABLES: [&str; 14] = [
+    "given", "inputs", "checks", "let", "find", "state", "moves", "rules", "solve", "show", "draw",
+    "generate", "expect", "files",
+];
+pub const SOLVE_KEYS: [&str; 11] = [
+    "want",
+    "minimize",
+    "maximize",
+    "sort",
+    "show",
+    "until",
+    "max_moves",
+    "max_cost",
+    "estimate",
+    "follow",
+    "distinct",
+];
+
+pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
+    let mut document = Document { file: Some(file.clone()), ..Document::default() };
+    let mut reader = Reader { file, faults: Faults::default(), incomplete: false };
+    match tree::parse(file, budget, &mut reader.faults) {
+        Some(table) => reader.top_level(&table, &mut document),
+        None => reader.incomplete = true,
+    }
+    Document { faults: reader.faults, incomplete: reader.incomplete, ..document }
+}
+
+/// A key with its value.
+#[derive(Clone, Copy)]
+pub struct Field<'a, 'i> {
+    pub name: &'a str,
+    pub key: &'a toml::Spanned<toml::de::DeString<'i>>,
+    pub node: &'a Node<'i>,
+}
+
+pub fn fields<'a, 'i>(table: &'a DeTable<'i>) -> impl Iterator<Item = Field<'a, 'i>> {
+    table.iter().map(|(key, node)| Field { name: key.get_ref(), key, node })
+}
+
+/// The fields of a table whose keys are fixed.
+pub struct Record<'a, 'i>(Vec<Field<'a, 'i>>);
+
+impl<'a, 'i> Record<'a, 'i> {
+    pub fn get(&self, name: &str) -> Option<Field<'a, 'i>> {
+        self.0.iter().find(|field| field.name == name).copied()
+    }
+}
+
+pub struct Reader<'f> {
+    pub file: &'f SourceFile,
+    pub faults: Faults,
+    pub incomplete: bool,
+}
+
+impl Reader<'_> {
+    fn top_level(&mut self, table: &DeTable, document: &mut Document) {
+        let is_puzzle_key = |name: &str| {
+            ["kind", "given", "inputs", "find", "state", "moves", "expect", "solve", "let"].contains(&name)
+        };
+        let is_near = |name: &str| {
+            ABOUT.contains(&name)
+                || TABLES.contains(&name)
+                || closest(name, ["kind", "given", "find"]).is_some()
+        };
+        document.foreign = !fields(table).any(|field| is_puzzle_key(field.name))
+            && (table.is_empty() || fields(table).any(|field| !is_near(field.name)))
+            && !fields(table).any(|field| closest(field.name, ["kind", "given", "find"]).is_some());
+        if let Some(field) = fields(table).find(|field| field.name == "format")
+            && !self.knows_format(field)
+        {
+            return self.incomplete = true;
+        }
+        for field in fields(table) {
+            match field.name {
+                "format" => {}
+                "kind" => document.kinds = self.strings(field),
+                "title" => document.title = self.string(field).map(String::from),
+                "about" => document.about = self.string(field).map(String::from),
+                "author" | "source" | "license" => _ = self.strings(field),
+                "tags" => document.tags = self.strings(field).into_iter().map(|tag| tag.0).collect(),
+                name if TABLES.contains(&name) => {
+                    if let Some(table) = self.table(field) {
+                        self.section(field, table, document);
+                    }
+                }
+                _ => self.stray_top_key(field),
+            }
+        }
+    }
+
+    fn knows_format(&mut self, field: Field) -> bool {
+        match self.data(field.node).and_then(|value| value.as_whole()) {
+            Some(1) => return true,
+            Some(later @ 2..) => {
+                let message =
+                    format!("this file is in format {later}, and this version of Gordian reads format 1");
+                self.faults.push(
+                    Fault::new(Code::LaterFormat, self.span(field.node), message)
+                        .help("install a newer Gordian"),
+                );
+            }
+            _ => self.wrong(field, "the number 1"),
+        }
+        false
+    }
+
+    fn stray_top_key(&mut self, field: Field) {
+        let (name, is_table) = (field.name, field.node.get_ref().is_table());
+        let fault = Fault::new(
+            Code::UnknownKey,
+            self.key_span(field),
+            match is_table {
+                true => format!("there is no table called [{name}]"),
+                false => format!("`{name}` is not a key of the top level"),
+            },
+        );
+        let synonym = match name {
+            "constraints" => Some("rules"),
+            "variables" | "vars" | "unknowns" => Some("find"),
+            "data" | "params" => Some("given"),
+            "output" => Some("show"),
+            _ => None,
+        };
+        let known =
+            if is_table { closest(name, TABLES) } else { closest(name, ABOUT).filter(|_| name.len() > 3) };
+        let help = match known.or(synonym) {
+            Some(known) if is_table => format!("did you mean [{known}]?"),
+            _ if SOLVE_KEYS.contains(&name) => "it belongs under [solve]".into(),
+            Some(known) => format!("did you mean `{known}`? Data goes under a line that says [given]"),
+            None if is_table => format!("the tables are {}", listing(TABLES, "and")),
+            None => "data goes under a line that says [given]".into(),
+        };
+        self.incomplete = true;
+        self.faults.push(fault.help(help));
+    }
+
+    pub fn span(&self, node: &Node) -> Span {
+        self.file.span(node.span())
+    }
+
+    pub fn key_span(&self, field: Field) -> Span {
+        self.file.span(field.key.span())
+    }
+
+    pub fn key_text(&self, field: Field) -> Text {
+        tree::text(self.file, field.key.span(), field.name)
+    }
+
+    pub fn entry<T>(&self, field: Field, item: T) -> Entry<T> {
+        Entry { name: field.name.into(), span: self.key_span(field), item }
+    }
+
+    pub fn wrong(&mut self, field: Field, wanted: &str) {
+        let found = match field.node.get_ref().type_str() {
+            "string" => "a text",
+            "integer" | "float" => "a number",
+            "array" => "a list",
+            "table" => "a table",
+            "boolean" => "true or false",
+            _ => "a date",
+        };
+        let fault = Fault::new(
+            Code::BadValue,
+            self.span(field.node),
+            format!("`{}` cannot be {found} like this", field.name),
+        );
+        self.incomplete = true;
+        self.faults.push(fault.help(format!("write {wanted}")));
+    }
+
+    pub fn table<'a, 'i>(&mut self, field: Field<'a, 'i>) -> Option<&'a DeTable<'i>> {
+        let table = field.node.get_ref().as_table();
+        if table.is_none() {
+            self.wrong(field, &format!("a table: a line [{}], with its keys on the lines below", field.name));
+        }
+        table
+    }
+
+    pub fn record<'a, 'i>(&mut self, table: &'a DeTable<'i>, what: &str, keys: &[&str]) -> Record<'a, 'i> {
+        for field in fields(table).filter(|field| !keys.contains(&field.name)) {
+            let fault = Fault::new(
+                Code::UnknownKey,
+                self.key_span(field),
+                format!("{what} has no key `{}`", field.name),
+            );
+            let otherwise = match ABOUT.contains(&field.name) {
+                true => "it belongs at the top of the file, above the first [table]".into(),
+                false => format!("its keys are {}", listing(keys, "and")),
+            };
+            self.incomplete = true;
+            self.faults.push(fault.suggest(field.name, keys.iter().copied(), otherwise));
+        }
+        Record(fields(table).filter(|field| keys.contains(&field.name)).collect())
+    }
+
+    /// The field, or a fault unless a misspelt key may have been meant for it.
+    pub fn required<'a, 'i>(
+        &mut self,
+        owner: Field,
+        record: &Record<'a, 'i>,
+        name: &str,
+        example: &str,
+    ) -> Option<Field<'a, 'i>> {
+        let misspelt = owner.node.get_ref().as_table().is_some_and(|table| table.len() > record.0.len());
+        if record.get(name).is_none() && !misspelt {
+            let fault = Fault::new(
+                Code::MissingKey,
+                self.key_span(owner),
+                format!("`{}` needs the key `{name}`", owner.name),
+            );
+            self.faults.push(fault.help(format!("add it, as in {name} = {example}")));
+        }
+        record.get(name)
+    }
+
+    pub fn string<'a>(&mut self, field: Field<'a, '_>) -> Option<&'a str> {
+        let string = field.node.get_ref().as_str();
+        if string.is_none() {
+            self.wrong(field, "a text in quotes");
+        }
+        string
+    }
+
+    /// The field itself, or each item if it is a list.
+    pub fn each<'a, 'i>(field: Field<'a, 'i>) -> Vec<Field<'a, 'i>> {
+        match field.node.get_ref() {
+            DeValue::Array(items) => items.iter().map(|node| Field { node, ..field }).collect(),
+            _ => vec![field],
+        }
+    }
+
+    pub fn strings(&mut self, field: Field) -> Vec<(String, Span)> {
+        Self::each(field)
+            .into_iter()
+            .filter_map(|item| Some((self.string(item)?.into(), self.span(item.node))))
+            .collect()
+    }
+
+    pub fn choice(&mut self, field: Field, choices: &[&'static str]) -> Option<&'static str> {
+        let word = self.string(field)?;
+        let found = choices.iter().copied().find(|choice| *choice == word);
+        if found.is_none() {
+            let fault = Fault::new(
+                Code::BadValue,
+                self.span(field.node),
+                format!("`{}` cannot be \"{word}\"", field.name),
+            );
+            let all = listing(choices.iter().map(|choice| format!("\"{choice}\"")), "or");
+            self.faults.push(fault.suggest(word, choices.iter().copied(), format!("write {all}")));
+        }
+        found
+    }
+
+    pub fn flag(&mut self, field: Field) -> bool {
+        field.node.get_ref().as_bool().unwrap_or_else(|| {
+            self.wrong(field, "true or false, without quotes");
+            false
+        })
+    }
+
+    pub fn data(&mut self, node: &Node) -> Option<crate::value::Value> {
+        let value = tree::data(self.file, node, &mut self.faults);
+        self.faults.keep(value)
+    }
+
+    /// Parses the string of a field.
+    pub fn parsed<T>(&mut self, field: Field, parse: fn(&Text) -> Faulty<T>) -> Option<T> {
+        let text = tree::text(self.file, field.node.span(), self.string(field)?);
+        let parsed = parse(&text).map_err(|fault| fault.at(self.span(field.node)));
+        self.incomplete |= parsed.is_err();
+        self.faults.keep(parsed)
+    }
+
+    pub fn resolved(expr: Option<Expr>, scope: &mut Scope) -> Expr {
+        let mut expr = expr.unwrap_or(Expr { form: Form::Broken, span: Span::NONE });
+        scope.resolve(&mut expr);
+        expr
+    }
+
+    /// A string is an expression, and any other value stands for itself.
+    pub fn expression(&mut self, field: Field, scope: &mut Scope) -> Expr {
+        let expr = match field.node.get_ref() {
+            DeValue::String(_) => self.parsed(field, lang::parse_expression),
+            _ => self.data(field.node).map(|value| Expr::constant(value, self.span(field.node))),
+        };
+        Self::resolved(expr, scope)
+    }
+
+    pub fn template(&mut self, field: Field, scope: &mut Scope) -> Expr {
+        Self::resolved(self.parsed(field, lang::parse_template), scope)
+    }
+
+    /// The `for` of a record, whose names stay in `scope`. `None` if it is faulty.
+    pub fn loops(&mut self, record: &Record, scope: &mut Scope) -> Option<Loops> {
+        let mut loops =
+            record.get("for").map_or(Some(Vec::new()), |field| self.parsed(field, lang::parse_loops))?;
+        scope.enter(&mut loops);
+        Some(loops)
+    }
+
+    /// Reads each entry of a table with `read`, except those that say `false`.
+    pub fn removable<T>(
+        &mut self,
+        table: &DeTable,
+        mut read: impl FnMut(&mut Self, Field) -> Option<T>,
+    ) -> Removable<T> {
+        let entry = |field: Field| {
+            let item =
+                if field.node.get_ref().as_bool() == Some(false) { None } else { Some(read(self, field)?) };
+            Some(self.entry(field, item))
+        };
+        fields(table).filter_map(entry).collect()
+    }
+}

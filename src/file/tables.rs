@@ -1,0 +1,350 @@
+//! Reads each table of a puzzle file.
+
+use super::document::{
+    Clues, Definition, Document, Entry, Generate, Given, Input, Move, Removable, Rule, Variable,
+};
+use super::read::{Field, Reader, SOLVE_KEYS, fields};
+use crate::diagnostic::{Code, Fault, Span};
+use crate::lang::{self, Expr, Form, Names, Scope};
+use crate::value::Value;
+use std::rc::Rc;
+use toml::de::{DeTable, DeValue};
+
+const TYPES: [&str; 8] = ["int", "number", "bool", "text", "list", "table", "grid", "any"];
+/// In the order in which they are painted.
+pub const DRAW_KEYS: [&str; 23] = [
+    "board",
+    "lines",
+    "colors",
+    "shade",
+    "walls",
+    "values",
+    "clues",
+    "regions",
+    "cages",
+    "white",
+    "black",
+    "paths",
+    "loop",
+    "outline",
+    "links",
+    "signs",
+    "top",
+    "bottom",
+    "left",
+    "right",
+    "nodes",
+    "node_colors",
+    "edges",
+];
+
+impl Reader<'_> {
+    pub fn section(&mut self, owner: Field, table: &DeTable, document: &mut Document) {
+        let names = &mut document.names;
+        match owner.name {
+            "given" => document.givens = self.named(table, |reader, field| Some(reader.given(field))),
+            "inputs" => document.inputs = self.named(table, |reader, field| reader.input(field, names)),
+            "let" => {
+                document.definitions =
+                    fields(table).filter_map(|field| self.definition(field, names)).collect()
+            }
+            "find" | "state" => {
+                let is_state = owner.name == "state";
+                *if is_state { &mut document.state_span } else { &mut document.find_span } =
+                    self.key_span(owner);
+                document
+                    .variables
+                    .extend(self.named(table, |reader, field| Some(reader.variable(field, is_state, names))));
+            }
+            "checks" => {
+                document.checks = self.removable(table, |reader, field| reader.rule(field, true, names))
+            }
+            "rules" => {
+                document.rules = self.removable(table, |reader, field| reader.rule(field, false, names))
+            }
+            "moves" => document.moves = self.removable(table, |reader, field| reader.a_move(field, names)),
+            "solve" => document.solve = self.solve(table, names),
+            "show" => document.show = self.shown(table, names),
+            "draw" => {
+                self.record(table, "[draw]", &DRAW_KEYS);
+                document.draw = self.shown(table, names);
+                // Here alone `false` is a value, and removes nothing.
+                for entry in document.draw.iter_mut().filter(|entry| &*entry.name == "lines") {
+                    entry.item.get_or_insert(Expr::constant(Value::bool(false), entry.span));
+                }
+            }
+            "generate" => document.generate = self.generate(table, names),
+            "expect" => document.expect = Some(self.expect(table)),
+            _ => {
+                document.packed = fields(table)
+                    .filter_map(|field| Some((field.name.into(), self.string(field)?.into())))
+                    .collect()
+            }
+        }
+    }
+
+    fn check_name(&mut self, name: &str, span: Span) {
+        if !lang::is_name(name) {
+            let help = match lang::RESERVED.contains(&name) {
+                true => "it is a reserved word; choose another name",
+                false => "a name has letters, digits and `_`, and does not start with a digit",
+            };
+            self.faults
+                .push(Fault::new(Code::BadValue, span, format!("`{name}` cannot be a name")).help(help));
+        }
+    }
+
+    fn named<T>(
+        &mut self,
+        table: &DeTable,
+        mut read: impl FnMut(&mut Self, Field) -> Option<T>,
+    ) -> Vec<Entry<T>> {
+        let entry = |field: Field| {
+            self.check_name(field.name, self.key_span(field));
+            read(self, field).map(|item| self.entry(field, item))
+        };
+        fields(table).filter_map(entry).collect()
+    }
+
+    fn given(&mut self, field: Field) -> Given {
+        if let Some(table) = field.node.get_ref().as_table().filter(|table| table.len() == 1)
+            && let Some(file) = fields(table).find(|field| field.name == "file")
+            && let Some(path) = file.node.get_ref().as_str()
+        {
+            return Given::File(path.into(), self.span(file.node));
+        }
+        self.data(field.node).map_or(Given::Broken, Given::Value)
+    }
+
+    fn input(&mut self, field: Field, names: &mut Names) -> Option<Input> {
+        let Some(table) = field.node.get_ref().as_table() else {
+            self.wrong(field, "a table, such as { type = \"int\", about = \"the size\", default = 8 }");
+            return None;
+        };
+        let record =
+            self.record(table, "an input", &["type", "about", "default", "optional", "check", "read"]);
+        let types = record.get("type").map_or(Vec::new(), Self::each);
+        let types: Vec<_> = types.into_iter().filter_map(|field| self.choice(field, &TYPES)).collect();
+        Some(Input {
+            types: if types.contains(&"any") { Vec::new() } else { types },
+            about: record.get("about").and_then(|field| self.string(field)).unwrap_or("").into(),
+            default: record.get("default").and_then(|field| self.data(field.node)),
+            optional: record.get("optional").is_some_and(|field| self.flag(field)),
+            read: record
+                .get("read")
+                .map(|read| self.expression(read, &mut Scope::new(names, &[field.name.into()]))),
+            check: record.get("check").map(|check| self.expression(check, &mut Scope::new(names, &[]))),
+        })
+    }
+
+    fn definition(&mut self, field: Field, names: &mut Names) -> Option<Entry<Definition>> {
+        let span = self.key_span(field);
+        let (name, parameters) =
+            match field.name.trim().strip_suffix(')').and_then(|rest| rest.split_once('(')) {
+                Some((name, list)) => {
+                    let parameters = list.split(',').map(str::trim).filter(|_| !list.trim().is_empty());
+                    (name.trim(), Some(parameters.map(Rc::from).collect::<Vec<Rc<str>>>()))
+                }
+                None => (field.name, None),
+            };
+        self.check_name(name, span);
+        let list = parameters.as_deref().unwrap_or(&[]);
+        for (at, parameter) in list.iter().enumerate().take(1_000) {
+            self.check_name(parameter, span);
+            if list[..at].contains(parameter) {
+                let fault =
+                    Fault::new(Code::DuplicateName, span, format!("two parameters are called `{parameter}`"));
+                self.faults.push(fault.help("rename one of them"));
+            }
+        }
+        let body = self.expression(field, &mut Scope::new(names, list));
+        Some(Entry { name: name.into(), span, item: Definition { parameters, body } })
+    }
+
+    fn domain(&mut self, field: Field, scope: &mut Scope) -> Expr {
+        match field.node.get_ref().as_str().map(str::trim) {
+            Some("bool") => Expr::constant(
+                Value::list(vec![Value::bool(false), Value::bool(true)]),
+                self.span(field.node),
+            ),
+            _ => self.expression(field, scope),
+        }
+    }
+
+    fn variable(&mut self, field: Field, is_state: bool, names: &mut Names) -> Variable {
+        let scope = &mut Scope::new(names, &[]);
+        let broken = || Expr { form: Form::Broken, span: Span::NONE };
+        let mut variable = Variable {
+            loops: Vec::new(),
+            loops_span: Span::NONE,
+            domain: broken(),
+            start: is_state.then(broken),
+        };
+        let Some(table) = field.node.get_ref().as_table() else {
+            if is_state {
+                let fault = Fault::new(
+                    Code::MissingKey,
+                    self.key_span(field),
+                    format!("`{}` needs the key `start`", field.name),
+                );
+                self.faults.push(fault.help("write a state variable as { in = \"0..9\", start = 0 }"));
+            }
+            variable.domain = self.domain(field, scope);
+            return variable;
+        };
+        let record = match is_state {
+            true => self.record(table, "a state variable", &["for", "in", "start"]),
+            false => self.record(table, "an unknown", &["for", "in"]),
+        };
+        let Some(loops) = self.loops(&record, scope) else { return variable };
+        variable.loops = loops;
+        variable.loops_span = record.get("for").map_or(Span::NONE, |field| self.span(field.node));
+        if let Some(domain) = self.required(field, &record, "in", "\"1..9\"") {
+            variable.domain = self.domain(domain, scope);
+        }
+        if is_state && let Some(start) = self.required(field, &record, "start", "0") {
+            variable.start = Some(self.expression(start, scope));
+        }
+        variable
+    }
+
+    fn expressions(&mut self, field: Field, scope: &mut Scope) -> Vec<Expr> {
+        Self::each(field).into_iter().map(|item| self.expression(item, scope)).collect()
+    }
+
+    fn rule(&mut self, field: Field, is_check: bool, names: &mut Names) -> Option<Rule> {
+        let scope = &mut Scope::new(names, &[]);
+        let title = self.faults.keep(lang::parse_template(&self.key_text(field)));
+        let Some(table) = field.node.get_ref().as_table() else {
+            let (title, require) = (Self::resolved(title, scope), self.expressions(field, scope));
+            return Some(Rule { title, loops: Vec::new(), require, at: None, help: None, warning: false });
+        };
+        let record = match is_check {
+            true => self.record(table, "a check", &["for", "require", "at", "level", "help"]),
+            false => self.record(table, "a rule", &["for", "require", "at"]),
+        };
+        let loops = self.loops(&record, scope)?;
+        let require = self.required(field, &record, "require", "\"x > 0\"")?;
+        Some(Rule {
+            title: Self::resolved(title, scope),
+            loops,
+            require: self.expressions(require, scope),
+            at: record.get("at").map(|at| self.expression(at, scope)),
+            help: record.get("help").map(|help| self.template(help, scope)),
+            warning: record.get("level").and_then(|level| self.choice(level, &["error", "warning"]))
+                == Some("warning"),
+        })
+    }
+
+    fn a_move(&mut self, field: Field, names: &mut Names) -> Option<Move> {
+        let Some(table) = field.node.get_ref().as_table() else {
+            self.wrong(
+                field,
+                "each move as a table of its own, such as [moves.step], with `when` and `then` below",
+            );
+            return None;
+        };
+        let scope = &mut Scope::new(names, &[]);
+        let record = self.record(table, "a move", &["for", "when", "then", "cost", "say"]);
+        let loops = self.loops(&record, scope)?;
+        let then = self.required(field, &record, "then", "\"x = x + 1\"").map_or(Vec::new(), Self::each);
+        let mut then: Vec<_> =
+            then.into_iter().filter_map(|item| self.parsed(item, lang::parse_assignment)).collect();
+        then.iter_mut().for_each(|assignment| scope.resolve_assignment(assignment));
+        Some(Move {
+            loops,
+            then,
+            when: record.get("when").map(|when| self.expression(when, scope)),
+            cost: record.get("cost").map(|cost| self.expression(cost, scope)),
+            say: record.get("say").map(|say| self.template(say, scope)),
+        })
+    }
+
+    fn solve(&mut self, table: &DeTable, names: &mut Names) -> Removable<Expr> {
+        let record = self.record(table, "[solve]", &SOLVE_KEYS);
+        let entry = |field: Field| {
+            let span = self.span(field.node);
+            let item = match field.name {
+                "want" => Some(Expr::constant(
+                    Value::text(self.choice(field, &["one", "all", "count", "unique"])?),
+                    span,
+                )),
+                "sort" => Some(Expr::constant(Value::bool(self.flag(field)), span)),
+                _ if field.node.get_ref().as_bool() == Some(false) && field.name != "until" => None,
+                "show" => Some(Expr::constant(Value::text(self.string(field)?), span)),
+                _ => Some(self.expression(field, &mut Scope::new(names, &[]))),
+            };
+            Some(self.entry(field, item))
+        };
+        let entries: Removable<Expr> =
+            fields(table).filter(|field| record.get(field.name).is_some()).filter_map(entry).collect();
+        if let Some(second) =
+            entries.iter().filter(|entry| entry.name.ends_with("imize") && entry.item.is_some()).nth(1)
+        {
+            let fault = Fault::new(Code::BadValue, second.span, "a puzzle has one objective, not two");
+            self.faults
+                .push(fault.help("to weigh one before the other, write a list: minimize = \"[a, -b]\""));
+        }
+        entries
+    }
+
+    fn shown(&mut self, table: &DeTable, names: &mut Names) -> Removable<Expr> {
+        let scope = &mut Scope::new(names, &[]);
+        scope.shown = true;
+        self.removable(table, |reader, field| Some(reader.expression(field, scope)))
+    }
+
+    fn generate(&mut self, table: &DeTable, names: &mut Names) -> Generate {
+        let mut generate = Generate::default();
+        let mut options: Vec<Rc<str>> = Vec::new();
+        for field in fields(table).filter(|field| field.name != "require" && !field.node.get_ref().is_table())
+        {
+            self.check_name(field.name, self.key_span(field));
+            let default = self.expression(field, &mut Scope::new(names, &options));
+            generate.options.push(self.entry(field, default));
+            options.push(field.name.into());
+        }
+        for field in fields(table) {
+            let scope = &mut Scope::new(names, &options);
+            if field.name == "require" {
+                generate.require = self.expressions(field, scope);
+            } else if let DeValue::Table(table) = field.node.get_ref() {
+                let record = self.record(table, "a generated given", &["start", "for", "clue"]);
+                let Some(start) = self.required(field, &record, "start", "\"{c: '.' for c in cells(5, 5)}\"")
+                else {
+                    continue;
+                };
+                let start = self.expression(start, scope);
+                let Some(loops) = self.loops(&record, scope) else { continue };
+                let clue = record.get("clue").map(|clue| self.expression(clue, scope));
+                generate.givens.push(self.entry(field, Clues { start, loops, clue }));
+            }
+        }
+        generate
+    }
+
+    fn expect(&mut self, table: &DeTable) -> Vec<Entry<Value>> {
+        let record = self.record(table, "[expect]", &["status", "count", "objective", "unique", "solution"]);
+        let mut entries = Vec::new();
+        for field in fields(table).filter(|field| record.get(field.name).is_some()) {
+            let is_count = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+            let valid = match field.name {
+                "status" => self.choice(field, &["solved", "unsolvable", "stopped", "error"]).is_some(),
+                "unique" => self.flag(field) || field.node.get_ref().is_bool(),
+                "solution" => self.table(field).is_some(),
+                "count"
+                    if !field.node.get_ref().is_integer()
+                        && !field.node.get_ref().as_str().is_some_and(is_count) =>
+                {
+                    self.wrong(field, "a whole number, or its digits in quotes if it is very large");
+                    false
+                }
+                _ => true,
+            };
+            if valid && let Some(value) = self.data(field.node) {
+                entries.push(self.entry(field, value));
+            }
+        }
+        entries
+    }
+}

@@ -1,0 +1,558 @@
+//! A recursive-descent parser, with one function for each level of precedence.
+
+use super::habits::name_habit;
+use super::lexer::{Kind, Token, braced_length, stray, tokenize};
+use super::syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Pattern};
+use crate::diagnostic::{Code, Fault, Faulty, Span, shortened};
+use crate::limits;
+use crate::value::{Text, Value};
+use std::ops::Range;
+use std::rc::Rc;
+
+pub fn parse_expression(text: &Text) -> Faulty<Expr> {
+    Parser::whole(text, 0..text.string.len(), 0, Parser::item)
+}
+
+/// The text of a `for` key.
+pub fn parse_loops(text: &Text) -> Faulty<Loops> {
+    Parser::whole(text, 0..text.string.len(), 0, |parser| {
+        parser.eat("for");
+        parser.loops()
+    })
+}
+
+pub fn parse_assignment(text: &Text) -> Faulty<Assignment> {
+    Parser::whole(text, 0..text.string.len(), 0, Parser::assignment)
+}
+
+/// The name of a rule or a check, or a `say`.
+pub fn parse_template(text: &Text) -> Faulty<Expr> {
+    template(text, 0..text.string.len(), false, 0)
+}
+
+fn template(text: &Text, range: Range<usize>, escapes: bool, depth: usize) -> Faulty<Expr> {
+    let mut parts = Vec::new();
+    let mut literal = String::new();
+    let flush = |literal: &mut String, parts: &mut Vec<Expr>| {
+        if !literal.is_empty() {
+            parts.push(Expr::constant(Value::text(std::mem::take(literal)), Span::NONE));
+        }
+    };
+    let mut at = range.start;
+    while let Some(first) = text.string[at..range.end].chars().next() {
+        let rest = &text.string[at..range.end];
+        let unmatched = || {
+            Fault::new(Code::Syntax, text.span(at..at + 1), format!("this `{first}` has no partner"))
+                .help("write `{expression}` to fill in a value, and `{{` or `}}` for a brace itself")
+        };
+        at += match first {
+            '{' | '}' if rest[1..].starts_with(first) => {
+                literal.push(first);
+                2
+            }
+            '{' => {
+                let len = braced_length(rest, 0).ok_or_else(unmatched)?;
+                flush(&mut literal, &mut parts);
+                parts.push(Parser::whole(text, at + 1..at + len - 1, depth + 1, Parser::item)?);
+                len
+            }
+            '}' => return Err(unmatched()),
+            _ => push_character(rest, escapes, &mut literal),
+        };
+    }
+    flush(&mut literal, &mut parts);
+    Ok(Expr { form: Form::Template(parts), span: text.span(range) })
+}
+
+/// Copies the first character or escape of `rest`, and gives its length. Unknown escapes stay as they are.
+fn push_character(rest: &str, escapes: bool, out: &mut String) -> usize {
+    let mut characters = rest.chars();
+    let (character, len) = match (characters.next().unwrap_or(' '), characters.next()) {
+        ('\\', Some('n')) if escapes => ('\n', 2),
+        ('\\', Some('t')) if escapes => ('\t', 2),
+        ('\\', Some(next @ ('\\' | '\'' | '"'))) if escapes => (next, 2),
+        (first, _) => (first, first.len_utf8()),
+    };
+    out.push(character);
+    len
+}
+
+struct Parser<'a> {
+    text: &'a Text,
+    tokens: Vec<Token>,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn whole<T>(
+        text: &'a Text,
+        range: Range<usize>,
+        depth: usize,
+        parse: impl Fn(&mut Self) -> Faulty<T>,
+    ) -> Faulty<T> {
+        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, depth };
+        let parsed = parse(&mut parser)?;
+        if parser.tokens[parser.at].kind != Kind::End {
+            return Err(parser.unexpected("an operator or the end of the expression"));
+        }
+        Ok(parsed)
+    }
+
+    fn word(&self, at: usize) -> &'a str {
+        self.tokens.get(at).map_or("", |token| &self.text.string[token.range.clone()])
+    }
+
+    fn span(&self) -> Span {
+        self.text.span(self.tokens[self.at].range.clone())
+    }
+
+    /// From the token at `start` to the last one taken.
+    fn since(&self, start: usize) -> Span {
+        self.text.span(self.tokens[start].range.start..self.tokens[self.at - 1].range.end)
+    }
+
+    fn node(&self, start: usize, form: Form) -> Expr {
+        Expr { form, span: self.since(start) }
+    }
+
+    fn sees(&self, symbol: &str) -> bool {
+        self.word(self.at) == symbol
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let seen = self.sees(symbol);
+        self.at += usize::from(seen);
+        seen
+    }
+
+    fn unexpected(&self, wanted: &str) -> Box<Fault> {
+        let (token, word) = (&self.tokens[self.at], self.word(self.at));
+        if word == "=" {
+            return stray(word).at(self.span()).label("a single `=`");
+        }
+        if let Some(help) = name_habit(word) {
+            return Fault::new(Code::ForeignHabit, self.span(), format!("`{word}` has no meaning here"))
+                .help(help);
+        }
+        let previous = self.at.checked_sub(1).map(|at| &self.tokens[at].kind);
+        let (found, help) = match (&token.kind, previous) {
+            (Kind::End, None) => ("nothing".into(), "write an expression between the quotes".into()),
+            (Kind::End, _) => ("the end of the expression".into(), format!("add {wanted}")),
+            (kind, _) => {
+                let help = match (kind, previous, word) {
+                    (Kind::Name, Some(Kind::Number(_)), _) | (_, Some(Kind::Number(_)), "(") => {
+                        "write `*` to multiply, as in `2 * x`".into()
+                    }
+                    (Kind::Symbol, _, ")" | "]" | "}") if wanted.contains("operator") => {
+                        "remove it, or add the bracket that opens it".into()
+                    }
+                    (_, _, ",") if wanted.contains("operator") => {
+                        "join conditions with `and`, put a list in `[ ]`, and write decimals with a point"
+                            .into()
+                    }
+                    (_, _, "if") => "write `a if condition else b`, or `condition -> consequence`".into(),
+                    (_, _, ":") => "write a range or a slice with two dots, as in `a[2..4]`".into(),
+                    (Kind::Symbol, ..) => format!("write {wanted} before it"),
+                    _ => "put an operator or a comma between two values, and text in single quotes".into(),
+                };
+                (format!("`{}`", shortened(word, 40)), help)
+            }
+        };
+        Fault::new(Code::Syntax, self.span(), format!("expected {wanted}, but found {found}")).help(help)
+    }
+
+    fn expect(&mut self, symbol: &str) -> Faulty<()> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
+    }
+
+    fn close(&mut self, opener: usize, closer: &str) -> Faulty<()> {
+        if self.eat(closer) {
+            return Ok(());
+        }
+        let opened = self.text.span(self.tokens[opener].range.clone());
+        if self.tokens[self.at].kind == Kind::End {
+            let fault =
+                Fault::new(Code::Syntax, opened, format!("this `{}` is never closed", self.word(opener)));
+            return Err(fault.label("opened here").help(format!("add the missing `{closer}`")));
+        }
+        Err(self.unexpected(&format!("`,` or `{closer}`")).also(opened, "opened here"))
+    }
+
+    /// Counts one more level of the tree.
+    fn descend(&mut self) -> Faulty<()> {
+        self.depth += 1;
+        if self.depth <= limits::NESTING {
+            return Ok(());
+        }
+        let message =
+            format!("this expression is nested too deeply; the limit is {} levels", limits::NESTING);
+        Err(Fault::new(Code::TooDeep, self.span(), message).help("give parts of it names in [let]"))
+    }
+
+    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Faulty<Expr>) -> Faulty<Expr> {
+        let depth = self.depth;
+        self.descend()?;
+        let parsed = parse(self);
+        self.depth = depth;
+        parsed
+    }
+
+    /// An expression, or a loop without brackets.
+    fn item(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let item = self.expression()?;
+        if !self.eat("for") {
+            return Ok(item);
+        }
+        let loops = self.loops()?;
+        Ok(self.node(start, Form::Loop { key: None, item: Box::new(item), loops }))
+    }
+
+    fn expression(&mut self) -> Faulty<Expr> {
+        self.nested(|parser| {
+            let start = parser.at;
+            let then = parser.implication()?;
+            if !parser.eat("if") {
+                return Ok(then);
+            }
+            let condition = parser.implication()?;
+            if !parser.eat("else") {
+                return Err(parser
+                    .unexpected("`else`")
+                    .help("write `a if condition else b`; a loop's filter goes after its `for`"));
+            }
+            let otherwise = parser.expression()?;
+            Ok(parser.node(start, Form::If(Box::new([condition, then, otherwise]))))
+        })
+    }
+
+    fn implication(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let left = self.several("or", |parts| Form::Logic(Logic::Or, parts), Self::conjunction)?;
+        if !self.eat("->") {
+            return Ok(left);
+        }
+        let right = self.nested(Self::implication)?;
+        Ok(self.node(start, Form::Logic(Logic::Implies, vec![left, right])))
+    }
+
+    fn several(
+        &mut self,
+        symbol: &str,
+        form: fn(Vec<Expr>) -> Form,
+        operand: fn(&mut Self) -> Faulty<Expr>,
+    ) -> Faulty<Expr> {
+        let start = self.at;
+        let first = operand(self)?;
+        if !self.sees(symbol) {
+            return Ok(first);
+        }
+        let mut parts = vec![first];
+        while self.eat(symbol) {
+            parts.push(operand(self)?);
+        }
+        Ok(self.node(start, form(parts)))
+    }
+
+    fn conjunction(&mut self) -> Faulty<Expr> {
+        self.several("and", |parts| Form::Logic(Logic::And, parts), Self::negation)
+    }
+
+    fn negation(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        if !self.eat("not") {
+            return self.comparison();
+        }
+        let inner = self.nested(Self::negation)?;
+        Ok(self.node(start, Form::Not(Box::new(inner))))
+    }
+
+    fn comparison(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let first = self.several("++", Form::Join, Self::range)?;
+        let mut rest = Vec::new();
+        loop {
+            let comparison = match self.word(self.at) {
+                "==" => Comparison::Equal,
+                "!=" => Comparison::Unequal,
+                "<" => Comparison::Less,
+                "<=" => Comparison::AtMost,
+                ">" => Comparison::Greater,
+                ">=" => Comparison::AtLeast,
+                "in" => Comparison::In,
+                "not" if self.word(self.at + 1) == "in" => Comparison::NotIn,
+                _ if rest.is_empty() => return Ok(first),
+                _ => return Ok(self.node(start, Form::Compare(Box::new(first), rest))),
+            };
+            self.at += 1 + usize::from(comparison == Comparison::NotIn);
+            rest.push((comparison, self.several("++", Form::Join, Self::range)?));
+        }
+    }
+
+    fn range(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let first = self.terms()?;
+        if !self.eat("..") {
+            return Ok(first);
+        }
+        let last = self.terms()?;
+        Ok(self.node(start, Form::Range(Box::new([first, last]))))
+    }
+
+    fn terms(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let first = self.factors()?;
+        let mut rest = Vec::new();
+        while self.sees("+") || self.sees("-") {
+            let operator = if self.sees("+") { Arithmetic::Add } else { Arithmetic::Subtract };
+            self.at += 1;
+            rest.push((operator, self.factors()?));
+        }
+        Ok(if rest.is_empty() { first } else { self.node(start, Form::Terms(Box::new(first), rest)) })
+    }
+
+    fn factors(&mut self) -> Faulty<Expr> {
+        let (start, depth) = (self.at, self.depth);
+        let mut left = self.signed()?;
+        loop {
+            let operator = match self.word(self.at) {
+                "*" => Arithmetic::Multiply,
+                "/" => Arithmetic::Divide,
+                "//" => Arithmetic::FloorDivide,
+                "%" => Arithmetic::Remainder,
+                _ => break,
+            };
+            self.descend()?;
+            self.at += 1;
+            let right = self.signed()?;
+            left = self.node(start, Form::Arithmetic(operator, Box::new([left, right])));
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn signed(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        if self.eat("-") {
+            let inner = self.nested(Self::signed)?;
+            return Ok(match inner.form {
+                Form::Constant(Value::Int(number, _)) => {
+                    self.node(start, Form::Constant(Value::whole(-i128::from(number))))
+                }
+                _ => self.node(start, Form::Negate(Box::new(inner))),
+            });
+        }
+        let base = self.postfix()?;
+        if !self.eat("**") {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::signed)?;
+        Ok(self.node(start, Form::Arithmetic(Arithmetic::Power, Box::new([base, exponent]))))
+    }
+
+    fn postfix(&mut self) -> Faulty<Expr> {
+        let (start, depth) = (self.at, self.depth);
+        let mut value = self.atom()?;
+        while let Some(keys) = self.subscript()? {
+            self.descend()?;
+            value = self.node(start, Form::Index(Box::new(value), keys));
+        }
+        self.depth = depth;
+        Ok(value)
+    }
+
+    /// `[keys]` or `.name`.
+    fn subscript(&mut self) -> Faulty<Option<Vec<Expr>>> {
+        if self.sees("[") {
+            if self.word(self.at + 1) == "]" {
+                self.at += 1;
+                return Err(self.unexpected("a key"));
+            }
+            return self.items("]").map(Some);
+        }
+        if !self.eat(".") {
+            return Ok(None);
+        }
+        let (name, span) = (self.word(self.at), self.span());
+        if !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            || self.tokens[self.at].kind == Kind::Template
+        {
+            return Err(self.unexpected("a name"));
+        }
+        self.at += 1;
+        if self.sees("(") {
+            let fault = Fault::new(Code::ForeignHabit, span, "values have no methods");
+            return Err(fault.help(format!("call a function instead, as in `{name}(value)`")));
+        }
+        Ok(Some(vec![Expr::constant(Value::text(name), span)]))
+    }
+
+    /// What stands between the bracket ahead and `closer`.
+    fn items(&mut self, closer: &str) -> Faulty<Vec<Expr>> {
+        let opener = self.at;
+        self.at += 1;
+        let mut items = Vec::new();
+        while !self.sees(closer) && self.tokens[self.at].kind != Kind::End {
+            items.push(self.item()?);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(opener, closer)?;
+        Ok(items)
+    }
+
+    fn atom(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let (Token { kind, range }, word) = (self.tokens[start].clone(), self.word(start));
+        let form = match (kind, word) {
+            (Kind::Symbol, "(" | "[") => return self.bracketed(),
+            (Kind::Symbol, "{") => return self.braced(),
+            (Kind::Name, _) if self.word(start + 1) == "(" => {
+                self.at += 1;
+                let arguments = self.items(")")?;
+                return Ok(self.node(start, Form::Call { name: word.into(), callee: 0, arguments }));
+            }
+            (Kind::Name, _) => Form::Name(word.into()),
+            (Kind::Number(number), _) => Form::Constant(number.into()),
+            (Kind::Symbol, "true" | "false") => Form::Constant(Value::bool(word == "true")),
+            (Kind::Symbol, "none") => Form::Constant(Value::None),
+            (Kind::Template, _) => {
+                template(self.text, range.start + 2..range.end - 1, true, self.depth)?.form
+            }
+            (Kind::Text, _) => {
+                let (mut rest, mut text) = (&word[1..word.len() - 1], String::new());
+                while !rest.is_empty() {
+                    rest = &rest[push_character(rest, true, &mut text)..];
+                }
+                Form::Constant(Value::text(text))
+            }
+            _ => return Err(self.unexpected("a value")),
+        };
+        self.at += 1;
+        Ok(self.node(start, form))
+    }
+
+    fn bracketed(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        let round = self.sees("(");
+        let mut items = self.items(if round { ")" } else { "]" })?;
+        let alone = items.len() == 1 && self.word(self.at - 2) != ",";
+        // `[e for ...]` is the loop's list, but `[[e for ...]]` is a list of that.
+        let bare_loop = alone
+            && matches!(items[0].form, Form::Loop { key: None, .. })
+            && !self.is_one_bracket(start + 1, self.at - 2);
+        let form = if alone && (round || bare_loop) { items.remove(0).form } else { Form::List(items) };
+        Ok(self.node(start, form))
+    }
+
+    /// Whether the bracket at `first` is the one that `last` closes.
+    fn is_one_bracket(&self, first: usize, last: usize) -> bool {
+        let mut open = 0;
+        (first..=last).all(|at| {
+            open += i32::from(matches!(self.word(at), "(" | "[" | "{"))
+                - i32::from(matches!(self.word(at), ")" | "]" | "}"));
+            (open == 0) == (at == last)
+        })
+    }
+
+    fn braced(&mut self) -> Faulty<Expr> {
+        let start = self.at;
+        self.at += 1;
+        let mut entries = Vec::new();
+        while !self.sees("}") && self.tokens[self.at].kind != Kind::End {
+            let key = self.expression()?;
+            if !self.eat(":") {
+                return Err(self
+                    .unexpected("`:`")
+                    .help("write a table as `{'a': 1}`, and a list as `[1, 2]`"));
+            }
+            let item = self.expression()?;
+            if entries.is_empty() && self.eat("for") {
+                let loops = self.loops()?;
+                self.close(start, "}")?;
+                return Ok(
+                    self.node(start, Form::Loop { key: Some(Box::new(key)), item: Box::new(item), loops })
+                );
+            }
+            entries.push((key, item));
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.close(start, "}")?;
+        Ok(self.node(start, Form::Table(entries)))
+    }
+
+    fn loops(&mut self) -> Faulty<Loops> {
+        let depth = self.depth;
+        let mut loops = Vec::new();
+        loop {
+            self.descend()?;
+            let pattern = self.pattern()?;
+            if self.sees(",") {
+                return Err(self
+                    .unexpected("`in`")
+                    .help("to unpack, put the names in brackets: `(r, c) in cells(g)`"));
+            }
+            self.expect("in")?;
+            let source = Rc::new(self.implication()?);
+            let mut filters = Vec::new();
+            while self.eat("if") {
+                filters.push(self.implication()?);
+            }
+            loops.push(Clause { pattern, source, filters });
+            if !(self.eat("for") || self.comma_starts_loop() && self.eat(",")) {
+                self.depth = depth;
+                return Ok(loops);
+            }
+        }
+    }
+
+    fn comma_starts_loop(&mut self) -> bool {
+        let (at, depth) = (self.at, self.depth);
+        let starts = self.eat(",") && self.pattern().is_ok() && self.sees("in");
+        (self.at, self.depth) = (at, depth);
+        starts
+    }
+
+    fn pattern(&mut self) -> Faulty<Pattern> {
+        let start = self.at;
+        if self.tokens[start].kind == Kind::Name {
+            self.at += 1;
+            return Ok(Pattern::Name(self.word(start).into()));
+        }
+        if !self.eat("(") && !self.eat("[") {
+            return Err(self.unexpected("a name for the loop").help("write a loop as `i in 1..9`"));
+        }
+        self.descend()?;
+        let mut parts = vec![self.pattern()?];
+        while self.eat(",") && !self.sees(")") {
+            parts.push(self.pattern()?);
+        }
+        self.depth -= 1;
+        let alone = parts.len() == 1 && self.word(start) == "(" && self.word(self.at - 1) != ",";
+        self.close(start, if self.word(start) == "(" { ")" } else { "]" })?;
+        Ok(if alone { parts.remove(0) } else { Pattern::Unpack(parts, self.since(start)) })
+    }
+
+    fn assignment(&mut self) -> Faulty<Assignment> {
+        let usage = "write an assignment as `name = value` or `name[key] = value`";
+        if self.tokens[0].kind != Kind::Name {
+            return Err(self.unexpected("the name of a state variable").help(usage));
+        }
+        self.at += 1;
+        let target = self.node(0, Form::Name(self.word(0).into()));
+        let mut keys = Vec::new();
+        while let Some(more) = self.subscript()? {
+            keys.extend(more);
+        }
+        if !self.eat("=") {
+            return Err(self.unexpected("`=`").help(usage));
+        }
+        let value = self.expression()?;
+        let loops = if self.eat("for") { self.loops()? } else { Vec::new() };
+        Ok(Assignment { target, keys, value, loops, span: self.since(0) })
+    }
+}

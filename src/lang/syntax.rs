@@ -1,0 +1,152 @@
+//! Syntax trees.
+
+use crate::diagnostic::Span;
+use crate::value::Value;
+use std::rc::Rc;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Form {
+    Constant(Value),
+    /// Stands in for text whose fault has been reported.
+    Broken,
+    /// A name that `resolve` has not yet seen.
+    Name(Rc<str>),
+    /// A loop name or a parameter, by its slot in the frame.
+    Local(u32, Origin),
+    /// Any other name, by its index in the file's `Names`.
+    Global(u32),
+    Call {
+        name: Rc<str>,
+        callee: u32,
+        arguments: Vec<Expr>,
+    },
+    List(Vec<Expr>),
+    Table(Vec<(Expr, Expr)>),
+    /// Pieces to be written one after the other.
+    Template(Vec<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Arithmetic, Box<[Expr; 2]>),
+    /// A run of `+` and `-`, kept flat so that a long sum is not a deep tree.
+    Terms(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Range(Box<[Expr; 2]>),
+    Join(Vec<Expr>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    Logic(Logic, Vec<Expr>),
+    /// The condition, then the two branches.
+    If(Box<[Expr; 3]>),
+    Index(Box<Expr>, Vec<Expr>),
+    Loop {
+        key: Option<Box<Expr>>,
+        item: Box<Expr>,
+        loops: Loops,
+    },
+}
+
+/// Where a local name gets its value, which decides whether it varies.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Parameter(u32),
+    Source(Rc<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+    /// Has exactly two operands.
+    Implies,
+}
+
+pub type Loops = Vec<Clause>;
+
+#[derive(Debug)]
+pub struct Clause {
+    pub pattern: Pattern,
+    pub source: Rc<Expr>,
+    pub filters: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Name(Rc<str>),
+    Unpack(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub fn names(&self) -> Vec<&Rc<str>> {
+        match self {
+            Pattern::Name(name) => vec![name],
+            Pattern::Unpack(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+}
+
+/// `target[keys] = value for ...`
+#[derive(Debug)]
+pub struct Assignment {
+    pub target: Expr,
+    pub keys: Vec<Expr>,
+    pub value: Expr,
+    pub loops: Loops,
+    pub span: Span,
+}
+
+impl Expr {
+    pub fn constant(value: Value, span: Span) -> Expr {
+        Expr { form: Form::Constant(value), span }
+    }
+
+    /// Whether `test` holds for one of the expressions directly inside this one.
+    pub fn any_part<'a>(&'a self, test: &mut impl FnMut(&'a Expr) -> bool) -> bool {
+        match &self.form {
+            Form::Constant(_) | Form::Broken | Form::Name(_) | Form::Local(..) | Form::Global(_) => false,
+            Form::Call { arguments: parts, .. }
+            | Form::List(parts)
+            | Form::Template(parts)
+            | Form::Join(parts)
+            | Form::Logic(_, parts) => parts.iter().any(test),
+            Form::Table(entries) => entries.iter().any(|(key, item)| test(key) || test(item)),
+            Form::Negate(inner) | Form::Not(inner) => test(inner),
+            Form::Arithmetic(_, parts) | Form::Range(parts) => parts.iter().any(test),
+            Form::If(parts) => parts.iter().any(test),
+            Form::Terms(first, rest) => test(first) || rest.iter().any(|(_, part)| test(part)),
+            Form::Compare(first, rest) => test(first) || rest.iter().any(|(_, part)| test(part)),
+            Form::Index(array, keys) => test(array) || keys.iter().any(test),
+            Form::Loop { key, item, loops } => {
+                loops.iter().any(|clause| test(&clause.source) || clause.filters.iter().any(&mut *test))
+                    || key.as_deref().is_some_and(&mut *test)
+                    || test(item)
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    gordian::run_command_line()
+}

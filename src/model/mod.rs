@@ -1,0 +1,172 @@
+//! What the engine solves: variables, clauses and constraints. Nothing here knows of files or values.
+
+mod fact;
+mod graph;
+mod simplify;
+pub mod state;
+mod sum;
+
+pub use fact::{Domains, Fact, Var, Words, bits_of};
+pub use graph::{Graph, Shape, UnionFind};
+pub use simplify::Part;
+pub use sum::{IDENTITY, Sum, Tables, Term};
+
+/// What a variable means for the identity of solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Solutions differ when one of these does.
+    Shown,
+    /// Its value follows from the shown ones.
+    Derived,
+    /// Any value that fits will do.
+    Helper,
+}
+
+/// Many short lists in one allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FactLists {
+    facts: Vec<Fact>,
+    ends: Vec<u32>,
+}
+
+impl FactLists {
+    pub fn push(&mut self, facts: &[Fact]) {
+        self.facts.extend_from_slice(facts);
+        self.ends.push(self.facts.len() as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn get(&self, at: usize) -> &[Fact] {
+        &self.facts[at.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[at] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Fact]> + Clone {
+        (0..self.len()).map(|at| self.get(at))
+    }
+
+    pub fn all_facts(&self) -> &[Fact] {
+        &self.facts
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Law {
+    /// `low <= sum <= high`
+    Between {
+        sum: Sum,
+        low: i128,
+        high: i128,
+    },
+    NonZero(Sum),
+    /// `out = table[x * y.size() + y]`
+    Table {
+        x: Var,
+        y: Var,
+        out: Var,
+        table: Vec<u8>,
+    },
+    /// `[a, b, a * b]`
+    Product([Sum; 3]),
+    Maximum {
+        result: Sum,
+        parts: Vec<Sum>,
+    },
+    /// The result lies within the bounds of one of the cases that are still possible.
+    Hull {
+        result: Sum,
+        cases: Vec<(Fact, Sum)>,
+    },
+    /// `page` has one value for each of `wide` from `first` on, and a last one for all others.
+    Page {
+        wide: Var,
+        page: Var,
+        first: i64,
+    },
+    /// At most one fact of each list. Used under a guard, where `Model::at_most_one` cannot be.
+    Exclusive(FactLists),
+    /// All differ, reasoning on bounds.
+    Apart(Vec<Sum>),
+    Graph(Graph),
+    NotGraph(Graph),
+}
+
+/// A law that must hold unless one of some facts does.
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub unless: Vec<Fact>,
+    pub law: Law,
+    /// It only defines the objective variable, or follows from the rest.
+    pub implied: bool,
+}
+
+impl Law {
+    pub fn sums(&self) -> Vec<&Sum> {
+        match self {
+            Law::Between { sum, .. } | Law::NonZero(sum) => vec![sum],
+            Law::Product(sums) => sums.iter().collect(),
+            Law::Maximum { result, parts } => parts.iter().chain([result]).collect(),
+            Law::Hull { result, cases } => cases.iter().map(|case| &case.1).chain([result]).collect(),
+            Law::Apart(sums) => sums.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The variables that it reads, each once.
+    pub fn scope(&self) -> Vec<Var> {
+        let owner = |fact: &Fact| fact.var().owner();
+        let mut vars: Vec<Var> = self.sums().into_iter().flat_map(Sum::vars).collect();
+        match self {
+            Law::Table { x, y, out, .. } => vars.extend([x, y, out]),
+            Law::Hull { cases, .. } => vars.extend(cases.iter().map(|case| owner(&case.0))),
+            Law::Page { wide, page, .. } => vars.extend([wide, page]),
+            Law::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
+            Law::Graph(graph) | Law::NotGraph(graph) => vars.extend(graph.facts().map(|fact| owner(&fact))),
+            _ => {}
+        }
+        vars.sort_unstable();
+        vars.dedup();
+        vars
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub domains: Domains,
+    /// The variables in use, in the order of their making.
+    pub vars: Vec<(Var, Role)>,
+    pub tables: Tables,
+    /// Each has at most one fact about any variable.
+    pub clauses: FactLists,
+    /// Each fact in these two says that a small variable has one particular value.
+    pub at_most_one: FactLists,
+    pub exactly_one: FactLists,
+    pub constraints: Vec<Constraint>,
+    /// A wide variable to make as small as can be.
+    pub objective: Option<Var>,
+    /// What the objective variable equals.
+    pub objective_sum: Sum,
+    pub impossible: bool,
+    /// Numbers grew too large while lowering, so the model must not be solved.
+    pub overflowed: bool,
+}
+
+impl Model {
+    /// A rough count of what a search has to set up.
+    pub fn size(&self) -> usize {
+        let lists = [&self.clauses, &self.at_most_one, &self.exactly_one];
+        self.vars.len()
+            + lists.iter().map(|lists| lists.facts.len()).sum::<usize>()
+            + 8 * self.constraints.len()
+    }
+
+    pub fn open_vars(&self) -> impl Iterator<Item = (Var, Role)> + '_ {
+        self.vars.iter().copied().filter(|&(var, _)| !self.domains.is_fixed(var))
+    }
+}

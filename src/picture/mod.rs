@@ -1,0 +1,138 @@
+//! Works out `[draw]`. A picture says what is on the board; `render` decides how that looks.
+
+mod read;
+
+use crate::eval::{Eval, Valued};
+use crate::file::Binding;
+use crate::lang::Builtin;
+
+/// Row and column, from 0.
+pub type Place = (usize, usize);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fill {
+    #[default]
+    Plain,
+    Shade,
+    Wall,
+    /// The number of a label, in order of first appearance.
+    Color(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    pub text: String,
+    pub is_clue: bool,
+    pub fill: Fill,
+    /// A circle, and whether it is black.
+    pub circle: Option<bool>,
+    pub region: usize,
+    pub cage: Option<usize>,
+    /// Small text in the corner, such as a cage's total.
+    pub note: String,
+    pub is_outlined: bool,
+    /// To be pointed out, as a difference or as the subject of a step.
+    pub is_marked: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Picture {
+    pub height: usize,
+    pub width: usize,
+    pub cells: Vec<Cell>,
+    pub has_lines: bool,
+    pub has_outline: bool,
+    /// Lines between the middles of cells, each single or double.
+    pub links: Vec<(Place, Place, usize)>,
+    /// Text on the border between two cells, which reads from the first to the second.
+    pub signs: Vec<(Place, Place, String)>,
+    /// Clues beside the board: top, bottom, left and right. Each row or column has a list of texts.
+    pub margins: [Vec<Vec<String>>; 4],
+    /// The nodes of a graph, each with a colour's number.
+    pub nodes: Vec<(String, Option<usize>)>,
+    pub edges: Vec<(usize, usize)>,
+}
+
+impl Picture {
+    pub fn cell(&self, (row, column): Place) -> Option<&Cell> {
+        self.cells.get(row.checked_mul(self.width)?.checked_add(column)?).filter(|_| column < self.width)
+    }
+
+    /// Marks the cells at which two pictures of one puzzle differ.
+    pub fn mark_differences(&mut self, other: &mut Picture) {
+        for (a, b) in self.cells.iter_mut().zip(&mut other.cells).filter(|(a, b)| a != b) {
+            (a.is_marked, b.is_marked) = (true, true);
+        }
+        let links = |picture: &Picture| {
+            picture
+                .links
+                .iter()
+                .map(|&(a, b, count)| (a.min(b), a.max(b), count))
+                .collect::<rustc_hash::FxHashSet<_>>()
+        };
+        let ends: Vec<Place> =
+            links(self).symmetric_difference(&links(other)).flat_map(|link| [link.0, link.1]).collect();
+        for picture in [self, other] {
+            ends.iter().for_each(|&place| picture.mark(place));
+        }
+    }
+
+    pub fn mark(&mut self, (row, column): Place) {
+        if row < self.height && column < self.width {
+            self.cells[row * self.width + column].is_marked = true;
+        }
+    }
+}
+
+/// How many states of a plan are drawn; the last one always is.
+const MOST_STATES: usize = 120;
+
+fn speaks_of_plan(binding: Binding) -> bool {
+    matches!(binding, Binding::Plan(_) | Binding::Builtin(Builtin::Trace))
+}
+
+/// The puzzle without its answer: the layers that mention no unknown, or for a plan the first state.
+pub fn blank(eval: &mut Eval) -> Valued<Option<Picture>> {
+    let is_plan = eval.program.is_plan;
+    read::picture(
+        eval,
+        |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_)),
+        false,
+    )
+}
+
+/// What is known so far. Unknowns that are still open count as they do in a solution, or else are left out.
+pub fn partial(eval: &mut Eval) -> Valued<Option<Picture>> {
+    read::picture(eval, |_| false, true)
+}
+
+/// The solution that the evaluator has now. A plan is one picture if that draws the whole plan, and otherwise a strip of states.
+pub fn solved(eval: &mut Eval) -> Valued<Vec<(String, Picture)>> {
+    let program = eval.program;
+    let draws_plan =
+        program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
+    let Some(plan) = eval.plan.clone().filter(|_| !draws_plan && !program.draw.is_empty()) else {
+        return Ok(read::picture(eval, |_| false, false)?
+            .map(|picture| (String::new(), picture))
+            .into_iter()
+            .collect());
+    };
+    let (says, mut strip) =
+        (plan.plan.as_array().map_or(Vec::new(), |says| says.iter().collect()), Vec::new());
+    if says.is_empty() && plan.cost.as_i64() != Some(0) {
+        return Ok(strip);
+    }
+    eval.set_start();
+    for made in 0..=says.len() {
+        plan.changes[..made]
+            .last()
+            .into_iter()
+            .flatten()
+            .for_each(|(slot, value)| eval.set_slot(*slot, Some(value.clone())));
+        if made < MOST_STATES || made == says.len() {
+            let caption = says[..made].last().map_or("start".into(), |say| format!("{made}. {say}"));
+            strip.extend(read::picture(eval, |_| false, false)?.map(|picture| (caption, picture)));
+        }
+    }
+    Ok(strip)
+}

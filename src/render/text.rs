@@ -1,0 +1,245 @@
+//! Solutions for a person to read, or one entry of each for a script.
+
+use super::{Style, terminal};
+use crate::diagnostic::{harmless, shortened};
+use crate::picture::Picture;
+use crate::solve::{Request, Shown, Sink, Want, plain_text};
+use crate::value::Value;
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+use unicode_width::UnicodeWidthStr;
+
+/// How many states of a plan are drawn in the terminal, besides the last.
+const STATES: usize = 17;
+
+pub struct TextSink<W> {
+    out: W,
+    style: Style,
+    request: Request,
+    count: u64,
+    streamed_moves: u64,
+    was_long: bool,
+    /// Under `unique`, the first solution waits to see if it has a rival.
+    held: Option<Shown>,
+    flushed: Instant,
+    failure: Option<io::Error>,
+}
+
+/// A grid with its columns lined up. `is_marked` picks cells to put in brackets.
+fn grid_lines(grid: &Value, is_marked: impl Fn(&Value) -> bool) -> Vec<String> {
+    let Some(array) = grid.as_array() else { return Vec::new() };
+    let text = |(cell, item): (Value, Value)| {
+        let text = if let Value::Bool(truth, _) = item {
+            if truth { "#" } else { "." }.into()
+        } else {
+            item.to_string()
+        };
+        if is_marked(&cell) { format!("[{text}]") } else { text }
+    };
+    let texts: Vec<String> = array.entries().map(text).collect();
+    let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
+    // Marked cells are centred, so that their brackets stand on both sides of the column.
+    let has_marks = array.key_list().iter().any(|cell| is_marked(&cell));
+    let fill = |text: &String| {
+        let room = width - text.width();
+        let after = if has_marks { room / 2 } else { 0 };
+        format!("{}{text}{}", " ".repeat(room - after), " ".repeat(after))
+    };
+    texts
+        .chunks(texts.len() / array.rows().len().max(1))
+        .map(|row| row.iter().map(fill).collect::<Vec<_>>().join(" ").trim_end().into())
+        .collect()
+}
+
+fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>) -> Vec<String> {
+    let differs = |key: &Value| {
+        rival
+            .and_then(Value::as_array)
+            .is_some_and(|rival| rival.get(key) != value.as_array().and_then(|own| own.get(key)))
+    };
+    let mark = |key: &Value| if differs(key) { "  <- differs" } else { "" };
+    let (lines, is_block) = match (value.type_name(), value.as_array()) {
+        ("grid", _) => (grid_lines(value, differs), true),
+        ("list", Some(moves)) if name == "plan" && moves.len > 0 => {
+            let digits = moves.len.to_string().len();
+            (
+                moves
+                    .entries()
+                    .map(|(number, say)| format!("{:>digits$}. {say}{}", number.to_string(), mark(&number)))
+                    .collect(),
+                true,
+            )
+        }
+        ("list", Some(_)) if name == "plan" => (vec!["(no moves are needed)".into()], false),
+        ("table" | "map", Some(map)) => {
+            (map.entries().map(|(key, item)| format!("{key}: {item}{}", mark(&key))).collect(), true)
+        }
+        ("list", Some(list)) if rival.is_some() => {
+            let items = list
+                .entries()
+                .map(|(key, item)| if differs(&key) { format!(">{item}<") } else { item.to_string() });
+            (vec![format!("[{}]", items.collect::<Vec<_>>().join(", "))], false)
+        }
+        _ => {
+            let text = value.to_string()
+                + if rival.is_some_and(|rival| rival != value) { "  <- differs" } else { "" };
+            (text.lines().map(String::from).collect(), text.contains('\n'))
+        }
+    };
+    match (is_alone, is_block) {
+        (true, _) => lines,
+        (_, true) => {
+            [format!("{name}:")].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
+        }
+        _ => vec![format!("{name}: {}", lines.concat())],
+    }
+}
+
+/// A solution as lines that are safe to print. What differs from `rival` is pointed out.
+pub fn solution_lines(shown: &Shown, rival: Option<&Shown>, is_listed: bool, style: Style) -> Vec<String> {
+    let mut lines = match &shown.pictures[..] {
+        [] => Vec::new(),
+        [(caption, picture)] if caption.is_empty() => terminal::lines(picture, style),
+        [early @ .., last] => {
+            terminal::strip(&early.iter().take(STATES).chain([last]).collect::<Vec<_>>(), style)
+        }
+    };
+    let is_drawn = !lines.is_empty() && shown.pictures.len() == 1;
+    for (at, (name, value)) in shown.entries.iter().enumerate() {
+        let is_big =
+            matches!(value.type_name(), "grid" | "table" | "map") || value.weight() > 40 && name != "plan";
+        if !(is_drawn && is_big) {
+            let is_alone =
+                shown.entries.len() == 1 && (is_listed || name == "plan" || value.type_name() == "grid");
+            let own = entry_lines(
+                name,
+                value,
+                is_alone,
+                rival.and_then(|rival| rival.entries.get(at)).map(|entry| &entry.1),
+            );
+            lines.extend(own.iter().map(|line| harmless(&shortened(line, 100_000)).into_owned()));
+        }
+    }
+    lines
+}
+
+impl<W: Write> TextSink<W> {
+    pub fn new(out: W, style: Style) -> Self {
+        let (request, flushed) = (Request::default(), Instant::now());
+        TextSink {
+            out,
+            style,
+            request,
+            count: 0,
+            streamed_moves: 0,
+            was_long: false,
+            held: None,
+            flushed,
+            failure: None,
+        }
+    }
+
+    #[inline]
+    fn line(&mut self, line: &str) -> bool {
+        if self.failure.is_none() {
+            self.failure = self.out.write_all(line.as_bytes()).and_then(|()| self.out.write_all(b"\n")).err();
+        }
+        self.failure.is_none()
+    }
+
+    fn block(&mut self, lines: &[String], is_long: bool) -> bool {
+        if self.count > 0 && (is_long || self.was_long) {
+            self.line("");
+        }
+        (self.count, self.was_long) = (self.count + 1, is_long);
+        lines.iter().for_each(|line| _ = self.line(line));
+        // Solutions that come slowly are shown at once; a flood is written in large pieces.
+        if self.failure.is_none() && (self.count < 100 || self.flushed.elapsed() > Duration::from_millis(50))
+        {
+            (self.failure, self.flushed) = (self.out.flush().err(), Instant::now());
+        }
+        self.failure.is_none()
+    }
+
+    fn print(&mut self, shown: &Shown, rival: Option<&Shown>) -> bool {
+        let mut lines = solution_lines(shown, rival, self.request.want == Want::All, self.style);
+        if rival.is_some() {
+            lines.insert(0, format!("Solution {}:", self.count + 1));
+        }
+        self.block(&lines, lines.len() > 1)
+    }
+
+    /// Writes what is still held, and then the closing lines unless only one entry is shown.
+    pub fn finish(mut self, closing: &[String]) -> io::Result<()> {
+        self.held.take().iter().for_each(|shown| _ = self.print(shown, None));
+        if self.request.show.is_none() && !closing.is_empty() {
+            self.block(closing, false);
+        }
+        self.failure.map_or_else(|| self.out.flush(), Err)
+    }
+}
+
+fn mark_differences(first: &mut [(String, Picture)], second: &mut [(String, Picture)]) {
+    first.iter_mut().zip(second).for_each(|(a, b)| a.1.mark_differences(&mut b.1));
+}
+
+impl<W: Write> Sink for TextSink<W> {
+    fn begin(&mut self, request: &Request) {
+        self.request = request.clone();
+    }
+
+    fn solution(&mut self, shown: &Shown) -> bool {
+        if let Some(show) = &self.request.show {
+            let entry = shown.entries.iter().find(|entry| entry.0 == *show);
+            let text = entry.map(|(name, value)| plain_text(name, value));
+            let text = text.map(|text| harmless(text.strip_suffix('\n').unwrap_or(&text)).into_owned());
+            let lines: Vec<String> =
+                text.into_iter().filter(|text| !(text.is_empty() && show == "plan")).collect();
+            return self.block(&lines, lines.iter().any(|text| text.contains('\n')));
+        }
+        match (self.request.want, self.held.take()) {
+            (Want::Unique, None) if !shown.is_streamed => {
+                self.held = Some(shown.clone());
+                true
+            }
+            (_, Some(mut first)) => {
+                let mut second = shown.clone();
+                mark_differences(&mut first.pictures, &mut second.pictures);
+                self.print(&first, Some(&second)) && self.print(&second, Some(&first))
+            }
+            _ => self.print(shown, None),
+        }
+    }
+
+    /// A list of words, or of boards that are drawn already, reads best as it is.
+    fn wants_pictures(&self, entries: &[(String, Value)]) -> bool {
+        let is_plain = |value: &Value| match value.type_name() {
+            "grid" => value.as_array().is_some_and(|grid| grid.iter().all(|cell| cell.as_str().is_some())),
+            name => matches!(name, "text" | "number"),
+        };
+        let is_plain_list = self.request.want == Want::All
+            && (self.request.is_plan || entries.iter().all(|entry| is_plain(&entry.1)));
+        self.request.show.is_none() && !is_plain_list
+    }
+
+    fn wants_every_entry(&self) -> bool {
+        false
+    }
+
+    fn streams_plans(&self) -> bool {
+        true
+    }
+
+    #[inline]
+    fn plan_move(&mut self, say: &str) -> bool {
+        self.streamed_moves += 1;
+        if self.request.show.is_none() && self.failure.is_none() {
+            self.failure = write!(self.out, "{}. ", self.streamed_moves).err();
+        }
+        if say.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
+            self.line(say)
+        } else {
+            self.line(&harmless(say))
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The search tree as text, DOT and SVG.
+
+use super::svg::{Drawing, segment};
+use crate::diagnostic::{grouped, harmless, shortened};
+use crate::engine::Verdict;
+use crate::solve::LabelledTree;
+use std::fmt::Write;
+
+fn ending(verdict: Verdict) -> &'static str {
+    ["", "dead end", "solution"][verdict as usize]
+}
+
+fn cut_note(tree: &LabelledTree) -> Option<String> {
+    tree.tree
+        .is_cut_short
+        .then(|| format!("only the first {} nodes are shown", grouped(tree.tree.nodes.len())))
+}
+
+/// The number of each node's parent.
+fn parents(tree: &LabelledTree) -> Vec<usize> {
+    let mut path = Vec::new();
+    let parent = |(at, (depth, ..)): (usize, (usize, &str, &str, Verdict))| {
+        path.truncate(depth);
+        let parent = path.last().copied().unwrap_or(0);
+        path.push(at);
+        parent
+    };
+    tree.nodes().enumerate().map(parent).collect()
+}
+
+fn label(edge: &str, state: &str, verdict: Verdict) -> String {
+    let between = if edge.is_empty() || state.is_empty() { "" } else { "  =>  " };
+    let end = if verdict == Verdict::Open { String::new() } else { format!("  ({})", ending(verdict)) };
+    harmless(&format!("{edge}{between}{state}{end}")).replace('\n', " ")
+}
+
+pub fn text(tree: &LabelledTree) -> String {
+    const DEEPEST_DRAWN: usize = 100;
+    let parents = parents(tree);
+    let mut last_child = vec![0; parents.len()];
+    parents.iter().enumerate().for_each(|(at, &parent)| last_child[parent] = at);
+    let (mut out, mut has_more) = (String::new(), Vec::new());
+    for (at, (depth, edge, state, verdict)) in tree.nodes().enumerate() {
+        has_more.truncate(depth.saturating_sub(1));
+        out.extend(has_more.iter().take(DEEPEST_DRAWN).map(|&more| if more { "│  " } else { "   " }));
+        if depth > 0 {
+            has_more.push(last_child[parents[at]] != at);
+            out += if last_child[parents[at]] == at { "└─ " } else { "├─ " };
+        }
+        let level = if depth > DEEPEST_DRAWN { format!("[{depth}] ") } else { String::new() };
+        let _ = writeln!(out, "{level}{}", label(edge, state, verdict));
+    }
+    out + &cut_note(tree).map_or(String::new(), |note| format!("({note})\n"))
+}
+
+pub fn dot(tree: &LabelledTree) -> String {
+    let quoted = |text: &str| harmless(text).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    let mut out = String::from(
+        "digraph search {\n  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n",
+    );
+    for (at, ((depth, edge, state, verdict), parent)) in tree.nodes().zip(parents(tree)).enumerate() {
+        let text = format!("{state}\n{}", ending(verdict));
+        let _ = writeln!(
+            out,
+            "  n{at} [label=\"{}\", fillcolor=\"{}\"];",
+            quoted(text.trim()),
+            ["white", "mistyrose", "palegreen"][verdict as usize]
+        );
+        if depth > 0 {
+            let _ = writeln!(out, "  n{parent} -> n{at} [label=\"{}\"];", quoted(edge));
+        }
+    }
+    out + &cut_note(tree).map_or(String::new(), |note| format!("  label=\"{note}\";\n")) + "}\n"
+}
+
+/// One node a line, indented by depth, which leaves room for long labels.
+pub fn svg(tree: &LabelledTree) -> String {
+    let point = |at: usize, depth: usize| (8.0 + 22.0 * depth as f64, 10.0 + 22.0 * at as f64);
+    let (mut out, mut path) = (Drawing::default(), String::new());
+    for (at, ((depth, ..), parent)) in tree.nodes().zip(parents(tree)).enumerate().skip(1) {
+        let (from, to) = (point(parent, depth - 1), point(at, depth));
+        path += &(segment(from, (from.0, to.1)) + &segment((from.0, to.1), to));
+    }
+    out.stroke(&path, "#9aa0a6", 1.2, "");
+    let note = cut_note(tree);
+    for (at, (depth, edge, state, verdict)) in
+        tree.nodes().chain(note.iter().map(|note| (0, &**note, "", Verdict::Open))).enumerate()
+    {
+        let ((x, y), text) = (point(at, depth), shortened(&label(edge, state, verdict), 160));
+        out.add(format_args!(
+            r##"<circle cx="{x}" cy="{y}" r="5" fill="{}" stroke="#202124"/>"##,
+            ["#fff", "#f28b82", "#34a853"][verdict as usize]
+        ));
+        out.text((x + 10.0, y), 13.0, &text, r#"text-anchor="start""#);
+        (out.width, out.height) = (out.width.max(x + 14.0 + 7.5 * text.chars().count() as f64), y + 10.0);
+    }
+    out.document()
+}

@@ -1,0 +1,162 @@
+//! Solves puzzles with unknowns.
+
+use super::{Run, Want, distinct::Classes, internal, stop_on_errors, tree};
+use crate::analyze::conflict;
+use crate::compile::{Compiled, Lowering, compile, lower};
+use crate::engine::{Engine, Goal, Tree, shard_cubes};
+use crate::eval::{Eval, Valued};
+use crate::limits::Halt;
+use crate::model::{Domains, Model};
+use crate::picture;
+use crate::value::number::too_large;
+use std::sync::Arc;
+
+pub fn model(eval: &mut Eval, lowering: &Lowering) -> Valued<Arc<Model>> {
+    let model = lower(&mut eval.circuit, lowering, eval.budget)?;
+    eval.circuit.grow(0)?;
+    if model.overflowed { Err(too_large().into()) } else { Ok(Arc::new(model)) }
+}
+
+/// Gives the evaluator a solution, and holds it to the rules as they are written.
+pub fn accept(eval: &mut Eval, solution: &Domains) -> Valued<()> {
+    eval.set_solution(solution);
+    match eval.broken_rule()? {
+        Some(pass) => Err(internal(&format!(
+            "the search found an answer that breaks \"{}\"",
+            eval.name_and_place(&pass)?.0
+        ))),
+        None => Ok(()),
+    }
+}
+
+impl<'p> Run<'_, 'p, '_> {
+    pub(super) fn find(&mut self) -> Valued<()> {
+        let compiled = compile(self.eval, self.emitter.request.has_objective)?;
+        if self.emitter.sink.wants_blank() {
+            let blank = picture::blank(self.eval);
+            self.outcome.blank = self.eval.note(blank)?.flatten();
+        }
+        stop_on_errors(self.eval)?;
+        self.outcome.compile_time = self.eval.budget.elapsed();
+        if self.options.check_only {
+            return Ok(());
+        }
+        if let Some(slot) = compiled.empty_slot {
+            return conflict::report_empty(self.eval, slot, self.outcome);
+        }
+        let mut engine = Engine::new(self.eval.budget, self.options.threads);
+        (engine.learning, engine.tree) = (self.options.learning, self.options.tree.then(Tree::default));
+        let result = self.search(&compiled, &mut engine);
+        self.outcome.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
+        self.outcome.stats = engine.stats;
+        result?;
+        let is_unsolvable =
+            self.emitter.seen == 0 && self.outcome.count.as_ref().is_none_or(|count| *count == 0u8.into());
+        if is_unsolvable && self.options.shard.is_none() && !self.options.no_reasons {
+            self.eval.open_all();
+            conflict::report(self.eval, &compiled, &[], self.grace, self.outcome)?;
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, compiled: &Compiled, engine: &mut Engine<'p>) -> Valued<()> {
+        let (mut demands, unknowns, want) = (compiled.demands(), &compiled.unknowns[..], self.request().want);
+        if let Some((index, count)) = self.options.shard {
+            let whole = model(self.eval, &Lowering { unknowns, demands: &demands, ..Lowering::default() })?;
+            engine.cubes = shard_cubes(&whole, index, count, self.eval.budget)?;
+        }
+        let may_break_symmetry = self.options.shard.is_none() && !self.options.tree;
+        if let Some(objective) = &compiled.objective {
+            let mut optimizer = super::optimize::Optimizer {
+                eval: self.eval,
+                engine,
+                unknowns,
+                demands,
+                may_break_symmetry,
+                best: None,
+            };
+            let result = optimizer.run(objective);
+            let best;
+            (demands, best) = (optimizer.demands, optimizer.best);
+            self.outcome.maximizes = objective.maximize;
+            let Some((solution, value)) = best else { return result };
+            self.outcome.set_objective(&value);
+            self.outcome.optimal = result.is_ok();
+            if want == Want::One || result.is_err() {
+                // An unproved best solution may not be one of the best, so it is shown but not counted.
+                self.outcome.count = Some(0u8.into()).filter(|_| result.is_err() && want != Want::One);
+                return self.emit_all(&[solution], Ok(())).and(result);
+            }
+        }
+        let break_symmetry = may_break_symmetry && want == Want::One;
+        let model = model(
+            self.eval,
+            &Lowering { unknowns, demands: &demands, break_symmetry, ..Lowering::default() },
+        )?;
+        if self.options.distinct {
+            return self.find_distinct(model, engine);
+        }
+        match (want, self.request().enough()) {
+            (Want::One | Want::Unique, Some(enough)) => {
+                let (found, result) = engine.solve(model, Goal::Collect(enough as usize));
+                self.emit_all(&found, result)
+            }
+            (Want::Count, None) => {
+                let (count, result) = engine.count(model);
+                self.outcome.count = Some(count);
+                Ok(result?)
+            }
+            (_, enough) => each_solution(engine, model, enough, |solution| {
+                self.switch_to_grace();
+                accept(self.eval, solution)?;
+                self.emitter.emit(self.eval, false)
+            }),
+        }
+    }
+
+    fn emit_all(&mut self, found: &[Domains], result: Result<(), Halt>) -> Valued<()> {
+        self.switch_to_grace();
+        for solution in found {
+            accept(self.eval, solution)?;
+            self.emitter.emit(self.eval, false)?;
+        }
+        Ok(result?)
+    }
+
+    fn find_distinct(&mut self, model: Arc<Model>, engine: &mut Engine) -> Valued<()> {
+        let mut classes = Classes::new(self.eval)?;
+        each_solution(engine, model.clone(), None, |solution| {
+            accept(self.eval, solution).and_then(|()| classes.add(self.eval)).map(|()| true)
+        })?;
+        classes.settle();
+        self.outcome.extra.insert("symmetries".into(), classes.symmetries().into());
+        if self.request().want == Want::Count {
+            self.outcome.count = Some(classes.count().into());
+            return Ok(());
+        }
+        each_solution(engine, model, None, |solution| {
+            accept(self.eval, solution)?;
+            if classes.is_first_of_its_class(self.eval)? {
+                self.emitter.emit(self.eval, false)
+            } else {
+                Ok(true)
+            }
+        })
+    }
+}
+
+/// Calls `visit` with each solution until it says to stop or fails.
+pub fn each_solution(
+    engine: &mut Engine,
+    model: Arc<Model>,
+    most: Option<u64>,
+    mut visit: impl FnMut(&Domains) -> Valued<bool>,
+) -> Valued<()> {
+    let mut goes_on = Ok(true);
+    let mut at_solution = |solution: &Domains| {
+        goes_on = visit(solution);
+        matches!(goes_on, Ok(true))
+    };
+    let result = engine.enumerate(model, most, Some(&mut at_solution)).1;
+    if goes_on? { Ok(result?) } else { Ok(()) }
+}

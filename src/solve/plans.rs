@@ -1,0 +1,304 @@
+//! Solves puzzles of moves.
+
+use super::interpret::{Interpreter, packing, too_costly};
+use super::replay::check_plan;
+use super::{Run, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors, tree};
+use crate::analyze::{conflict, dead_end};
+use crate::compile::ground::{Grounded, ground};
+use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey};
+use crate::engine::{Learning, Stats, Tree};
+use crate::eval::{Eval, Step, Stop, Valued};
+use crate::limits::{Budget, Halt};
+use crate::model::state::Packing;
+use crate::picture;
+use crate::value::{Ratio, Value};
+use num_bigint::BigUint;
+
+/// `max_moves` or `max_cost`.
+pub fn limit(eval: &mut Eval, name: &str) -> Valued<Option<Ratio>> {
+    let Some(entry) = eval.program.setting(name) else { return Ok(None) };
+    match eval.known_entry(entry)? {
+        Value::None => Ok(None),
+        value => {
+            Ok(Some(value.as_ratio().ok_or_else(|| value.is_not("a number or `none`").at(entry.item.span))?))
+        }
+    }
+}
+
+/// A space that can turn its labels back into moves, and lend the evaluator.
+trait Playable<'p>: Space {
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>>;
+
+    fn eval(&mut self) -> &mut Eval<'p>;
+
+    /// Why it gave `Abort::Space`; `None` if the search only has to start again.
+    fn take_stop(&mut self) -> Option<Stop> {
+        None
+    }
+}
+
+impl<'p> Playable<'p> for Interpreter<'_, 'p> {
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
+        Interpreter::steps(self, start, labels)
+    }
+
+    fn eval(&mut self) -> &mut Eval<'p> {
+        self.forget_state();
+        self.eval
+    }
+
+    fn take_stop(&mut self) -> Option<Stop> {
+        self.stop.take()
+    }
+}
+
+struct Ground<'g, 'p> {
+    space: &'g GroundSpace,
+    steps: &'g [Step],
+    eval: &'g mut Eval<'p>,
+}
+
+impl Space for Ground<'_, '_> {
+    fn packing(&self) -> &Packing {
+        self.space.packing()
+    }
+
+    #[inline]
+    fn expand(&mut self, state: &[u64], estimate: i64, out: &mut Successors) -> Result<(), Abort> {
+        self.space.expand(state, estimate, out)
+    }
+
+    #[inline]
+    fn is_goal(&mut self, state: &[u64]) -> Result<bool, Abort> {
+        self.space.is_goal(state)
+    }
+
+    fn estimate(&mut self, state: &[u64]) -> Result<i64, Abort> {
+        self.space.estimate(state)
+    }
+
+    fn ground(&self) -> Option<&GroundSpace> {
+        Some(self.space)
+    }
+}
+
+impl<'p> Playable<'p> for Ground<'_, 'p> {
+    fn steps(&mut self, _: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
+        Ok(labels.iter().map(|&label| self.steps[label as usize].clone()).collect())
+    }
+
+    fn eval(&mut self) -> &mut Eval<'p> {
+        self.eval
+    }
+}
+
+/// A search for plans, and what it has found.
+pub struct Quest<'q, 'p, 's> {
+    pub question: Question,
+    pub max_cost: Option<Ratio>,
+    /// Without one, it only finds out whether there is a plan.
+    pub emitter: Option<&'q mut Emitter<'s>>,
+    pub grace: &'p Budget,
+    pub survey: Survey,
+    pub cost: Option<Ratio>,
+    pub is_cheapest: bool,
+    pub count: Option<BigUint>,
+    pub stats: Stats,
+    pub tree: Option<Tree<(Vec<u64>, u32)>>,
+}
+
+impl<'q, 'p, 's> Quest<'q, 'p, 's> {
+    pub fn new(question: Question, max_cost: Option<Ratio>, grace: &'p Budget) -> Self {
+        let (survey, stats) = Default::default();
+        Quest {
+            question,
+            max_cost,
+            emitter: None,
+            grace,
+            survey,
+            cost: None,
+            is_cheapest: false,
+            count: None,
+            stats,
+            tree: None,
+        }
+    }
+
+    /// Uses the ground form if there is one.
+    pub fn run(&mut self, eval: &mut Eval<'p>, packing: &Packing, grounded: Option<Grounded>) -> Valued<()> {
+        let (program, budget) = (eval.program, eval.budget);
+        if let Some(Grounded { puzzle, steps, scale }) = grounded.filter(|_| !self.question.plain) {
+            let space = GroundSpace::new(puzzle);
+            self.question.is_uniform = space.is_uniform();
+            self.stats.used("ground moves");
+            return self.search(Ground { space: &space, steps: &steps, eval }, scale, budget).1.map(drop);
+        }
+        self.question.is_uniform = program.moves.iter().all(|each| each.item.cost.is_none());
+        let mut space = Interpreter::new(eval, packing);
+        space.estimate = program.setting("estimate").filter(|_| self.question.has_estimate);
+        space.scale = (self.question.minimize || self.max_cost.is_some()).then_some(1);
+        space.drops_repeats = self.tree.is_some()
+            || self.emitter.as_ref().is_some_and(|emitter| emitter.request.want != Want::One);
+        loop {
+            let scale = space.scale.unwrap_or(1);
+            let is_finished;
+            (space, is_finished) = self.search(space, scale, budget);
+            if is_finished? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Gives false if it has to start again with a larger scale for costs.
+    fn search<S: Playable<'p>>(&mut self, space: S, scale: i128, budget: &'p Budget) -> (S, Valued<bool>) {
+        let scaled = |most: Ratio| {
+            most.times(Ratio::whole(scale))
+                .map_or(u64::MAX, |most| most.floor().clamp(0, u64::MAX.into()) as u64)
+        };
+        let mut planner = Planner::new(
+            space,
+            Question { max_cost: self.max_cost.map(scaled), ..self.question.clone() },
+            budget,
+        );
+        (planner.tree, planner.stats) = (self.tree.take(), std::mem::take(&mut self.stats));
+        let mut failure = None;
+        let result = match self.answer(&mut planner, &mut failure) {
+            Ok(()) => failure.map_or(Ok(true), Err),
+            Err(Abort::Halt(halt)) => Err(halt.into()),
+            Err(Abort::Full) => Err(budget.halt(Halt::Memory).into()),
+            Err(Abort::Space) => planner.space.take_stop().map_or(Ok(false), Err),
+        };
+        (self.tree, self.stats, self.survey) = (planner.tree, planner.stats, planner.survey);
+        (planner.space, result)
+    }
+
+    fn answer<S: Playable<'p>>(
+        &mut self,
+        planner: &mut Planner<S>,
+        failure: &mut Option<Stop>,
+    ) -> Result<(), Abort> {
+        let found = planner.find();
+        let (Some(labels), Some(emitter)) = (planner.survey.plan.clone(), self.emitter.as_deref_mut()) else {
+            return found;
+        };
+        if planner.survey.cost == u64::MAX {
+            *failure = Some(too_costly().into());
+            return Ok(());
+        }
+        self.is_cheapest = found.is_ok();
+        let (start, uses_estimate, want, limit) =
+            (&self.question.start, self.question.has_estimate, emitter.request.want, emitter.request.limit);
+        let mut skipped = emitter.seen;
+        let mut check = |space: &mut S, labels: &[u32], emits: bool| {
+            let eval = space.eval();
+            if eval.budget.halted().is_some() {
+                (eval.budget, eval.finishing) = (self.grace, true);
+            }
+            let result = space.steps(start, labels).and_then(|steps| {
+                self.cost = Some(check_plan(space.eval(), &steps, uses_estimate)?);
+                if emits { emitter.emit(space.eval(), false) } else { Ok(true) }
+            });
+            result.map_err(|stop| *failure = Some(stop)).unwrap_or(false)
+        };
+        let shows_it = want == Want::One || found.is_err() && found != Err(Abort::Space);
+        if !check(&mut planner.space, &labels, shows_it) || shows_it || found.is_err() {
+            return found;
+        }
+        if want == Want::Count && limit.is_none() {
+            let result = planner.list(None);
+            self.count = Some(planner.count.clone());
+            return result;
+        }
+        // After a new start, the plans that have been shown come again in the same order.
+        planner.list(Some(&mut |space, labels| {
+            skipped.checked_sub(1).map(|left| skipped = left).is_some() || check(space, labels, true)
+        }))
+    }
+}
+
+impl Run<'_, '_, '_> {
+    /// Checks what can be checked in the first state. Gives the packing, unless that state breaks a rule.
+    pub(super) fn first_state(&mut self) -> Valued<Option<Packing>> {
+        let packing = packing(self.eval)?;
+        self.eval.set_start();
+        let mut broken = None;
+        for rule in 0..self.eval.program.rules.len() {
+            let result = self.eval.each_pass(rule, &mut |eval, fact| {
+                broken = broken.take().or((fact != crate::model::Fact::TRUE).then(|| eval.pass(rule, fact)));
+                true
+            });
+            self.eval.note(result)?;
+        }
+        let mut space = Interpreter::new(self.eval, &packing);
+        let is_goal = space.has_reached_goal();
+        if space.eval.note(is_goal)? != Some(true) && broken.is_none() {
+            let (mut outcome, eval) = (crate::eval::Outcome::default(), space.eval);
+            for action in 0..eval.program.moves.len() {
+                let result = eval.each_parameters(action, &mut |eval, _| {
+                    eval.try_move(action, &mut outcome).map(|_| true)
+                });
+                eval.note(result)?;
+            }
+        }
+        if self.emitter.sink.wants_blank() {
+            let blank = picture::blank(self.eval);
+            self.outcome.blank = self.eval.note(blank)?.flatten();
+        }
+        if self.options.distinct {
+            Classes::new(self.eval)?;
+        }
+        stop_on_errors(self.eval)?;
+        let Some(pass) = broken.filter(|_| !self.options.check_only) else { return Ok(Some(packing)) };
+        self.outcome.reasons.push("The first state already breaks a rule.".into());
+        conflict::name_culprits(self.eval, &[&pass], self.outcome).map(|()| None)
+    }
+
+    pub(super) fn plans(&mut self) -> Valued<()> {
+        let limits = ["max_moves", "max_cost"].map(|name| limit(self.eval, name));
+        let [max_moves, max_cost] = limits.map(|limit| self.eval.note(limit).ok().flatten().flatten());
+        let Some(packing) = self.first_state()? else { return Ok(()) };
+        let has_estimate = self.eval.program.setting("estimate").is_some();
+        let grounded = ground(self.eval, &packing, has_estimate)?;
+        self.outcome.compile_time = self.eval.budget.elapsed();
+        if self.options.check_only {
+            return Ok(());
+        }
+        if max_moves.into_iter().chain(max_cost).any(|most| most.num < 0) {
+            self.outcome.reasons.push("A limit is negative, which not even the empty plan meets.".into());
+            return Ok(());
+        }
+        let question = Question {
+            start: packing.start.clone(),
+            minimize: self.request().has_objective,
+            max_moves: max_moves.map(|most| most.floor().min(u64::MAX.into()) as u64),
+            has_estimate,
+            plain: self.options.tree || self.options.learning == Learning::Off,
+            shard: self.options.shard,
+            threads: self.options.threads,
+            ..Question::default()
+        };
+        let mut quest = Quest {
+            emitter: Some(self.emitter),
+            tree: self.options.tree.then(Tree::default),
+            ..Quest::new(question, max_cost, self.grace)
+        };
+        let result = quest.run(self.eval, &packing, grounded);
+        let Quest { survey, cost, is_cheapest, count, stats, tree, .. } = quest;
+        (self.outcome.stats, self.outcome.count) = (stats, count);
+        if let Some(cost) = cost.filter(|_| self.request().has_objective) {
+            self.outcome.set_objective(&cost.into());
+            self.outcome.optimal = is_cheapest;
+        }
+        if let Some(tree) = tree.filter(|_| !matches!(result, Err(Stop::Fault(_)))) {
+            self.switch_to_grace();
+            self.outcome.tree = Some(tree::label_moves(&mut Interpreter::new(self.eval, &packing), &tree)?);
+        }
+        result?;
+        if survey.plan.is_none() && !self.options.no_reasons {
+            self.outcome.reasons = dead_end::reasons(self.eval, &packing, &survey, [max_moves, max_cost]);
+        } else if survey.plan.is_some() && cost.is_none() {
+            return Err(internal("a plan was found but not checked"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! Puts the puzzle's own words on the nodes of a search tree.
+
+use super::interpret::Interpreter;
+use crate::diagnostic::{listing, shortened};
+use crate::engine::{Tree, Verdict};
+use crate::eval::{Eval, Valued};
+use crate::model::{Fact, Var, bits_of};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Debug, Default)]
+pub struct LabelledNode {
+    /// The decision or the move.
+    pub edge: String,
+    /// For a plan, the state.
+    pub state: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct LabelledTree {
+    pub root: String,
+    pub tree: Tree<LabelledNode>,
+}
+
+impl LabelledTree {
+    /// Every node with its depth, the root first.
+    pub fn nodes(&self) -> impl Iterator<Item = (usize, &str, &str, Verdict)> + Clone {
+        let below = self
+            .tree
+            .nodes
+            .iter()
+            .map(|node| (node.depth, &*node.choice.edge, &*node.choice.state, node.verdict));
+        [(0, "", &*self.root, self.tree.root)].into_iter().chain(below)
+    }
+}
+
+pub fn label_decisions(eval: &Eval, tree: &Tree<Fact>) -> LabelledTree {
+    let with_vars = (0..eval.variables.slots.len()).filter_map(|slot| {
+        Some((eval.variables.position_sum(slot).filter(|sum| sum.terms.len() == 1)?.terms[0].var, slot))
+    });
+    let slots: FxHashMap<Var, usize> = with_vars.collect();
+    let label = |fact: &Fact| {
+        let Some(&slot) = slots.get(&fact.var().owner()) else { return "a choice inside a rule".to_string() };
+        let (name, value) = (eval.slot_name(slot), |position: i64| {
+            eval.variables.slots[slot].domain.item(position as u128).to_string()
+        });
+        match (fact.var().is_wide(), fact.single()) {
+            (true, _) if fact.var() == fact.var().owner() => format!("{name} from {}", value(fact.bound())),
+            (true, _) => format!("{name} up to {}", value(-fact.bound())),
+            (_, Some(position)) => format!("{name} = {}", value(position.into())),
+            _ => format!(
+                "{name} is {}",
+                listing(bits_of(fact.bits()).map(|position| value(position.into())), "or")
+            ),
+        }
+    };
+    LabelledTree {
+        root: "start".into(),
+        tree: tree.map(|_, fact| LabelledNode { edge: label(fact), state: String::new() }),
+    }
+}
+
+fn state_text(eval: &mut Eval) -> Valued<String> {
+    let program = eval.program;
+    let public = Some(program.public_variables())
+        .filter(|public| !public.is_empty())
+        .unwrap_or((0..program.variables.len()).collect());
+    let parts = public.into_iter().map(|at| {
+        Ok(format!("{} = {}", program.variables[at].name, shortened(&eval.variable(at)?.to_string(), 200)))
+    });
+    Ok(parts.collect::<Valued<Vec<_>>>()?.join(", "))
+}
+
+pub fn label_moves(space: &mut Interpreter, tree: &Tree<(Vec<u64>, u32)>) -> Valued<LabelledTree> {
+    let mut path = vec![space.packing.start.clone()];
+    space.load(&path[0]);
+    let root = state_text(space.eval)?;
+    let mut label = |depth: usize, (state, label): &(Vec<u64>, u32)| -> Valued<LabelledNode> {
+        path.truncate(depth);
+        let step = space.step_at(&path[depth - 1], *label)?;
+        let edge =
+            space.eval.with_parameters(&step, |eval, _| eval.say(&step))?.unwrap_or_default().to_string();
+        space.load(state);
+        path.push(state.clone());
+        Ok(LabelledNode { edge, state: state_text(space.eval)? })
+    };
+    let mut failure = Ok(());
+    let tree = tree
+        .map(|depth, choice| label(depth, choice).map_err(|stop| failure = Err(stop)).unwrap_or_default());
+    failure.map(|()| LabelledTree { root, tree })
+}

@@ -1,0 +1,160 @@
+//! Values as text and as JSON.
+
+use super::{Array, Keys, Open, Value};
+use crate::diagnostic::{Code, Fault, Faulty, shortened};
+use crate::limits;
+use serde_json::Value as Json;
+use std::fmt::{self, Write};
+
+/// Refuses text past a length, which ends the visit of a huge value early.
+struct Capped<'a>(&'a mut String, usize);
+
+impl Write for Capped<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let room = self.1.saturating_sub(self.0.len());
+        if text.len() > room {
+            self.0.extend(text.chars().take(room.min(200)));
+            return Err(fmt::Error);
+        }
+        self.0.push_str(text);
+        Ok(())
+    }
+}
+
+pub fn text_too_long() -> Box<Fault> {
+    Fault::unplaced(
+        Code::SizeLimit,
+        format!("this text is past the limit of {} MB", limits::TEXT_BYTES >> 20),
+    )
+    .help("build a shorter text")
+}
+
+impl Value {
+    fn write(&self, out: &mut impl Write, quoted: bool) -> fmt::Result {
+        match self {
+            Value::None => out.write_str("none"),
+            Value::Bool(truth, _) => write!(out, "{truth}"),
+            Value::Int(number, _) => write!(out, "{number}"),
+            Value::Ratio(ratio, _) => write!(out, "{ratio}"),
+            Value::Text(text, _) if quoted => {
+                write!(out, "'{}'", shortened(&text.string, 60).replace('\n', "\\n"))
+            }
+            Value::Text(text, _) => out.write_str(&text.string),
+            Value::Pair(row, column, _) => write!(out, "[{row}, {column}]"),
+            Value::Open(_) => out.write_str("?"),
+            Value::Array(array, _) => {
+                let sequence = self.as_sequence();
+                out.write_str(if sequence.is_some() { "[" } else { "{" })?;
+                for (item, at) in sequence.as_ref().unwrap_or(array).iter().zip(0..) {
+                    out.write_str(if at == 0 { "" } else { ", " })?;
+                    if sequence.is_none() {
+                        array.key(at).write(out, quoted)?;
+                        out.write_str(": ")?;
+                    }
+                    item.write(out, quoted)?;
+                }
+                out.write_str(if sequence.is_some() { "]" } else { "}" })
+            }
+        }
+    }
+
+    /// Appends the value as the language writes it into text.
+    pub fn append_to(&self, out: &mut String) -> Faulty<()> {
+        self.check_weight()?;
+        self.write(&mut Capped(out, limits::TEXT_BYTES), false).map_err(|_| text_too_long())
+    }
+
+    /// The value as it would be typed, cut short for a message.
+    pub fn quoted(&self) -> String {
+        let mut out = String::new();
+        match self.write(&mut Capped(&mut out, 70), true) {
+            Ok(()) => out,
+            Err(_) => out + "...",
+        }
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Value::None => "none",
+            Value::Bool(..) => "bool",
+            Value::Int(..) | Value::Ratio(..) => "number",
+            Value::Text(..) => "text",
+            Value::Pair(..) => "list",
+            Value::Array(array, _) => match array.keys {
+                Keys::List => "list",
+                Keys::Grid { .. } => "grid",
+                Keys::Other(_) if array.is_table() => "table",
+                Keys::Other(_) => "map",
+            },
+            Value::Open(open) => match &**open {
+                Open::Truth(_) => "bool",
+                Open::Number(..) | Open::Fraction(..) => "number",
+                Open::Cases(cases) => cases.first().map_or("none", |case| case.1.type_name()),
+                Open::Range(..) | Open::Runs(_) => "list",
+            },
+        }
+    }
+
+    /// Such as "the text 'red'".
+    pub fn described(&self) -> String {
+        match (self, self.type_name()) {
+            (Value::None | Value::Bool(..), _) => format!("`{}`", self.quoted()),
+            (Value::Open(_), "bool") => "a condition".into(),
+            (Value::Open(_), name) => format!("an unknown {name}"),
+            (_, name) if self.is_open() => format!("a {name} of unknowns"),
+            (_, name) => format!("the {name} {}", self.quoted()),
+        }
+    }
+
+    /// The caller has checked the weight.
+    pub fn to_json(&self) -> Json {
+        let list = |array: &Array| Json::Array(array.iter().map(|item| item.to_json()).collect());
+        match self {
+            Value::None | Value::Open(_) => Json::Null,
+            Value::Bool(truth, _) => Json::Bool(*truth),
+            Value::Int(number, _) => Json::from(*number),
+            Value::Ratio(ratio, _) => match ratio.decimal().and_then(|digits| digits.parse().ok()) {
+                Some(number) => Json::Number(number),
+                None => Json::String(ratio.to_string()),
+            },
+            Value::Text(text, _) => Json::from(&*text.string),
+            Value::Pair(row, column, _) => Json::from(vec![*row, *column]),
+            Value::Array(array, _) => match self.as_sequence() {
+                Some(sequence) => list(&sequence),
+                None if array.is_table() => {
+                    array.entries().map(|(key, item)| (key.to_string(), item.to_json())).collect()
+                }
+                None => array
+                    .entries()
+                    .map(|(key, item)| Json::from(vec![key.to_json(), item.to_json()]))
+                    .collect(),
+            },
+        }
+    }
+
+    /// The value in the shape that its JSON has, for comparing with what a file or an answer wrote.
+    pub fn as_written(&self) -> Value {
+        match self {
+            Value::Ratio(ratio, _) if ratio.decimal().is_none() => Value::text(ratio.to_string()),
+            Value::Array(array, _) => match self.as_sequence() {
+                Some(sequence) => Value::list(sequence.iter().map(|item| item.as_written()).collect()),
+                None if array.is_table() => {
+                    Array::stored(array.keys.clone(), array.iter().map(|item| item.as_written()).collect())
+                        .into()
+                }
+                None => {
+                    let pair =
+                        |(key, item): (Value, Value)| Value::list(vec![key.as_written(), item.as_written()]);
+                    Value::list(array.entries().map(pair).collect())
+                }
+            },
+            _ => self.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.write(out, false)
+    }
+}

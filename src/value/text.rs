@@ -1,0 +1,49 @@
+//! Text that remembers where each of its characters was written.
+
+use crate::diagnostic::Span;
+use std::ops::Range;
+
+#[derive(Debug, Default)]
+pub struct Text {
+    pub string: Box<str>,
+    /// Pairs of an offset in `string` and its offset in the sources, one for each stretch that was
+    /// copied unchanged. Empty for computed text.
+    origin: Box<[(u32, u32)]>,
+}
+
+impl Text {
+    pub fn new(string: impl Into<Box<str>>) -> Self {
+        Text { string: string.into(), origin: Box::default() }
+    }
+
+    pub fn written(string: impl Into<Box<str>>, origin: Vec<(u32, u32)>) -> Self {
+        Text { string: string.into(), origin: origin.into() }
+    }
+
+    /// Where `range` was written; `Span::NONE` for computed text.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        let offset = |at: usize, stretches: usize| {
+            self.origin[..stretches].last().map_or(0, |&(inside, outside)| outside + (at as u32 - inside))
+        };
+        let start = offset(range.start, self.origin.partition_point(|pair| pair.0 as usize <= range.start));
+        let end = offset(range.end, self.origin.partition_point(|pair| pair.0 as usize <= range.end));
+        Span::new(start, end)
+    }
+
+    /// The offset of `part`, which must be a slice of this text.
+    pub fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr() as usize - self.string.as_ptr() as usize;
+        start..start + part.len()
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Text {
+        if self.origin.is_empty() {
+            return Text::new(&self.string[range]);
+        }
+        let first = self.origin.partition_point(|pair| pair.0 as usize <= range.start);
+        let inner = self.origin[first..].iter().take_while(|pair| pair.0 as usize <= range.end);
+        let mut origin = vec![(0, self.span(range.clone()).start())];
+        origin.extend(inner.map(|&(inside, outside)| (inside - range.start as u32, outside)));
+        Text::written(&self.string[range], origin)
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests of behaviour, through the binary. They are one program, so that they link once.
+
+mod batch;
+mod import;
+mod kinds;
+mod support;
