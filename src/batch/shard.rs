@@ -8,3 +8,9 @@ use serde_json::Value as Json;
 pub fn stamp(_: &Loaded, _: &Options, _: &Outcome, _sort_keys: Vec<Vec<String>>) -> Json {
     Json::Null
 }
+
+/// The options that change a result, as opposed to how it is found.
+pub fn question(options: &Options) -> String {
+    let Options { want, limit, any, show, sort, distinct, .. } = options;
+    serde_json::json!([want.map(|want| want.name()), limit, any, show, sort, distinct]).to_string()
+}

@@ -1,19 +1,191 @@
-use super::output::Ending;
+//! `gordian batch` and `gordian check`.
+
+use super::options::{self, Limits, Question};
+use super::output::{Ending, Failure, complain, error_style, output_style};
+use super::progress;
+use crate::batch::protocol::Task;
+use crate::batch::record::{Grade, Record};
+use crate::batch::report::Reports;
+use crate::batch::run::{Audience, Batch, Part, tagged};
+use crate::batch::store::Store;
+use crate::batch::table::Table;
+use crate::batch::walk;
+use crate::diagnostic::{grouped, harmless, plural};
+use crate::file::lexical;
+use crate::limits::INTERRUPTED;
+use crate::solve::Options;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct CheckArguments {
+    /// Puzzle files, collections, and folders to look for them in
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Take only puzzles with this tag; if repeated, with any of them
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// Print one line of JSON for each puzzle, in path order
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
 
-pub fn run(_: &Arguments) -> Ending {
-    Ok(2)
+#[derive(clap::Args, Default)]
+struct Keeping {
+    /// Take only part I of N of the puzzles; `gordian merge` joins the results
+    #[arg(long, value_name = "I/N", value_parser = options::shard)]
+    shard: Option<(usize, usize)>,
+    /// Write each puzzle's JSON line to this file as it ends
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Skip the puzzles that are settled in the --out file and unchanged
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Write a report: .html, .csv, .xml (JUnit) or .jsonl; may be repeated
+    #[arg(long = "report", value_name = "FILE")]
+    reports: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
-pub struct CheckArguments {}
+pub struct Arguments {
+    #[command(flatten)]
+    common: CheckArguments,
+    #[command(flatten)]
+    question: Question,
+    #[command(flatten)]
+    keeping: Keeping,
+}
 
-pub fn check(_: &CheckArguments) -> Ending {
-    Ok(2)
+pub fn run(arguments: &Arguments) -> Ending {
+    go_through(&arguments.common, arguments.question.options(1), &arguments.keeping)
+}
+
+pub fn check(arguments: &CheckArguments) -> Ending {
+    go_through(arguments, Options { check_only: true, threads: 1, ..Options::default() }, &Keeping::default())
 }
 
 pub fn worker() -> Ending {
-    Ok(2)
+    Ok(crate::batch::worker::serve().map(|()| 0)?)
+}
+
+struct Printer {
+    out: BufWriter<progress::Stdout>,
+    is_json: bool,
+    is_check: bool,
+    table: Table,
+    reports: Reports,
+}
+
+impl Printer {
+    fn remark(&mut self, text: &str) {
+        // Any write to standard output, even of nothing, takes the progress line off the screen.
+        let _ = self.out.get_mut().write(&[]);
+        complain(text);
+    }
+}
+
+impl Audience for Printer {
+    type Error = Failure;
+
+    fn take(&mut self, name: &str, record: &Record) -> Result<(), Failure> {
+        self.reports.add(name, record)?;
+        if self.is_json {
+            return Ok(writeln!(self.out, "{}", record.line)?);
+        }
+        // In a batch the table has the verdict, and only faults need more words.
+        if !record.diagnostics.is_empty() && (self.is_check || record.grade == Grade::Error) {
+            self.remark(&format!("{}\n", record.diagnostics));
+        }
+        match record.grade {
+            _ if !self.is_check => self.table.add(name, record),
+            Grade::Skipped | Grade::Stopped => {
+                writeln!(self.out, "{}: {}. {}", harmless(name), record.grade.name(), record.note)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Failure> {
+        Ok(self.out.flush()?)
+    }
+
+    fn wants_lines(&self) -> bool {
+        self.is_json || !self.reports.is_empty()
+    }
+}
+
+impl Keeping {
+    fn check_distinct(&self) -> Result<(), Failure> {
+        let paths: Vec<_> = self.out.iter().chain(&self.reports).collect();
+        let place = |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
+        let places: Vec<_> = paths.iter().map(|path| place(path)).collect();
+        match (0..paths.len()).find(|&at| places[..at].contains(&places[at])) {
+            Some(at) => Err(Failure::option(
+                format!("{} would be written twice", paths[at].display()),
+                "give --out and each --report a file of its own",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -> Ending {
+    let (start, limits, is_check) = (Instant::now(), &arguments.limits, options.check_only);
+    keeping.check_distinct()?;
+    let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
+    let mut store = keeping.out.as_deref().map(Store::open).transpose()?;
+    let task = Task {
+        options,
+        settings: limits.settings.clone(),
+        time_limit: limits.time_limit,
+        memory_limit: limits.memory_limit,
+        tags: Vec::new(),
+        wants_fingerprint: store.is_some(),
+        wants_words: !arguments.json || !reports.is_empty(),
+        wants_pictures: reports.wants_pictures(),
+        color: error_style().color,
+    };
+    let workers = limits.thread_count();
+    let mut puzzles = tagged(walk::puzzles(&arguments.paths), &arguments.tags, &task, workers)?;
+    if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
+        complain(if arguments.tags.is_empty() { "No puzzles were found.\n" } else { "No puzzle has that tag.\n" });
+    }
+    let part = keeping.shard.map(|shard| Part::take(&mut puzzles, shard, &task));
+    let (ended, total) = (AtomicUsize::new(0), puzzles.len());
+    let batch = Batch { puzzles: &puzzles, task: &task, workers, part, resumes: keeping.resume, ended: &ended };
+    let mut printer =
+        Printer { out: progress::stdout(), is_json: arguments.json, is_check, table: Table::default(), reports };
+    let line = || {
+        let (ended, seconds) = (grouped(ended.load(Relaxed)), start.elapsed().as_secs());
+        format!("{ended} of {} in {seconds} s (Ctrl-C stops)", plural(total, "puzzle"))
+    };
+    let totals = progress::showing(line, || batch.run(store.as_mut(), &mut printer))?;
+
+    let is_interrupted = INTERRUPTED.load(Relaxed);
+    let mut summary = totals.sentence(is_check);
+    if is_interrupted {
+        summary += &format!(" Interrupted, with {} not done.", grouped(total - totals.all()));
+    }
+    let others = store.as_ref().map_or(0, |store| store.count().saturating_sub(total));
+    if let Some(path) = keeping.out.as_ref().filter(|_| others > 0 && !is_interrupted) {
+        let others = plural(others, "other puzzle");
+        complain(&format!("{} still has the earlier results of {others}.\n", path.display()));
+    }
+    let kept = store.map_or(Ok(()), Store::finish).and(printer.reports.finish(&totals, &summary));
+    let mut print = || {
+        if !arguments.json {
+            printer.table.write(&mut printer.out, output_style().color)?;
+            writeln!(printer.out, "{summary}")?;
+        }
+        printer.out.flush()
+    };
+    let printed = print();
+    kept?;
+    printed?;
+    Ok(if is_interrupted { 130 } else { totals.exit_status() })
 }

@@ -1,0 +1,71 @@
+//! What a batch and its worker processes say to each other, in lines of JSON.
+//!
+//! A worker reads one `Task`, and then lists of `Job`s. It answers each job that it does with a `Reply`
+//! and, on the next line, the puzzle's JSON result, which the batch passes on without parsing it.
+
+use super::record::Record;
+use crate::solve::Options;
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::time::Duration;
+
+/// After a puzzle that took this long, a worker drops the rest of its list, which others may have taken.
+pub const SLOW: Duration = Duration::from_millis(50);
+
+/// What is the same for every puzzle of a run.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Task {
+    pub options: Options,
+    pub settings: Vec<(String, String)>,
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<usize>,
+    /// If there are any, the only work is to find out whether the puzzle has one of them.
+    pub tags: Vec<String>,
+    pub wants_fingerprint: bool,
+    /// Whether people will read the result, so that it needs sentences and diagnostics.
+    pub wants_words: bool,
+    pub wants_pictures: bool,
+    pub color: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Source {
+    /// The file that the puzzle's name spells.
+    File,
+    /// A file whose path is not Unicode.
+    OddFile(OsString),
+    /// One puzzle of a collection.
+    Text(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub name: String,
+    pub source: Source,
+    /// It was an argument, and not found in a folder.
+    pub is_named: bool,
+    /// The fingerprint that its stored result has.
+    pub settled: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Done(Record),
+    /// The stored result still holds. This is a picture of the puzzle, if one is wanted.
+    Unchanged(String),
+    HasTag(bool),
+}
+
+/// What a worker does after a reply.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Next {
+    Continues,
+    Waits,
+    Retires,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reply {
+    pub answer: Answer,
+    pub next: Next,
+}

@@ -1,0 +1,39 @@
+//! The CSV report.
+
+use super::Entry;
+use crate::batch::record::ANSWER_LENGTH;
+use crate::diagnostic::{harmless, shortened};
+use std::io::{self, Write};
+
+/// The columns that are keys of the JSON result.
+const KEYS: [&str; 8] = ["file", "title", "status", "expected", "complete", "count", "unique", "objective"];
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(cell: &str) -> String {
+    let is_number = cell.strip_prefix('-').is_some_and(|digits| {
+        !digits.is_empty() && digits.chars().all(|digit| digit.is_ascii_digit() || digit == '.')
+    });
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+    format!("{}{}", if is_formula && !is_number { "'" } else { "" }, harmless(cell))
+}
+
+fn row(out: &mut impl Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells)?;
+    out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
+}
+
+pub fn begin(out: &mut impl Write) -> io::Result<()> {
+    row(out, KEYS.into_iter().chain(["seconds", "nodes", "verdict", "solution"]).map(String::from))
+}
+
+pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
+    let solution = entry.result["solutions"].get(0).map(ToString::to_string).unwrap_or_default();
+    let rest = [
+        format!("{:.6}", entry.record.seconds()),
+        entry.result["stats"]["nodes"].to_string(),
+        entry.record.note.clone(),
+        shortened(&solution, ANSWER_LENGTH).to_string(),
+    ];
+    row(out, KEYS.into_iter().map(|key| entry.text(key)).chain(rest).map(|cell| inert(&cell)))
+}

@@ -1,0 +1,172 @@
+//! One batch: chooses its puzzles, stores each result as it ends, and passes them on in path order.
+
+use super::pool::{self, Customer};
+use super::protocol::{Answer, Task};
+use super::record::Record;
+use super::store::Store;
+use super::totals::Totals;
+use super::walk::{Puzzle, undotted};
+use crate::diagnostic::{Fault, Faulty};
+use crate::file::fingerprint;
+use serde_json::{Value as Json, json};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// How much may pile up behind one slow puzzle.
+const HELD_BYTES: usize = 96 << 20;
+
+/// Takes the results in path order.
+pub trait Audience {
+    type Error: From<Box<Fault>>;
+
+    fn take(&mut self, name: &str, record: &Record) -> Result<(), Self::Error>;
+
+    fn flush(&mut self) -> Result<(), Self::Error>;
+
+    fn wants_lines(&self) -> bool;
+}
+
+struct Selection(Vec<bool>);
+
+impl Customer for Selection {
+    type Error = Box<Fault>;
+
+    fn answer(&mut self, position: usize, answer: Answer) -> Faulty<()> {
+        self.0[position] = !matches!(answer, Answer::HasTag(false));
+        Ok(())
+    }
+}
+
+/// The puzzles that have one of the tags. Workers read them, since a file can be huge or hostile.
+pub fn tagged(puzzles: Vec<Puzzle>, tags: &[String], task: &Task, workers: usize) -> Faulty<Vec<Puzzle>> {
+    if tags.is_empty() {
+        return Ok(puzzles);
+    }
+    let mut selection = Selection(vec![false; puzzles.len()]);
+    pool::work(&puzzles, &Task { tags: tags.to_vec(), ..task.clone() }, workers, &mut selection)?;
+    Ok(puzzles.into_iter().zip(selection.0).filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle)).collect())
+}
+
+/// A shard of a batch. Puzzles are dealt out in turn, so that a folder of hard ones is spread evenly.
+pub struct Part {
+    index: usize,
+    count: usize,
+    total: usize,
+    /// The same for shards with the same puzzle names, question and program.
+    run: String,
+}
+
+impl Part {
+    pub fn take(puzzles: &mut Vec<Puzzle>, (index, count): (usize, usize), task: &Task) -> Part {
+        let question = format!("{} {}", super::shard::question(&task.options), json!(task.settings));
+        let names = puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
+        let run = fingerprint(names.chain([question.as_bytes(), env!("CARGO_PKG_VERSION").as_bytes()]));
+        let total = puzzles.len();
+        *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();
+        Part { index, count, total, run }
+    }
+
+    fn stamp(&self, position: usize) -> Json {
+        let puzzle = position * self.count + self.index + 1;
+        json!({"index": self.index + 1, "count": self.count, "puzzle": puzzle, "puzzles": self.total, "run": self.run})
+    }
+}
+
+pub struct Batch<'a> {
+    pub puzzles: &'a [Puzzle],
+    pub task: &'a Task,
+    pub workers: usize,
+    pub part: Option<Part>,
+    pub resumes: bool,
+    /// How many puzzles have ended, for the progress line.
+    pub ended: &'a AtomicUsize,
+}
+
+struct Running<'a, A> {
+    batch: &'a Batch<'a>,
+    store: Option<&'a mut Store>,
+    audience: &'a mut A,
+    totals: Totals,
+    /// The position of the next result that the audience is owed.
+    due: usize,
+    held: BTreeMap<usize, Record>,
+    held_bytes: usize,
+}
+
+impl Batch<'_> {
+    /// After Ctrl-C, the audience gets the results that there are.
+    pub fn run<A: Audience>(&self, store: Option<&mut Store>, audience: &mut A) -> Result<Totals, A::Error> {
+        let (totals, held) = Default::default();
+        let mut running = Running { batch: self, store, audience, totals, due: 0, held, held_bytes: 0 };
+        pool::work(self.puzzles, self.task, self.workers, &mut running)?;
+        for (position, record) in &running.held {
+            running.audience.take(&self.puzzles[*position].name, record)?;
+        }
+        Ok(running.totals)
+    }
+}
+
+fn weight(record: &Record) -> usize {
+    let texts = [&record.line, &record.note, &record.diagnostics, &record.answer, &record.picture];
+    2 * size_of::<Record>() + texts.into_iter().map(String::capacity).sum::<usize>()
+}
+
+impl<A: Audience> Running<'_, A> {
+    /// Stamps the result, and stores it unless the store has it as it is.
+    fn keep(&mut self, position: usize, answer: Answer) -> Faulty<Record> {
+        let name = &self.batch.puzzles[position].name;
+        let stamp = self.batch.part.as_ref().map(|part| part.stamp(position));
+        let (mut record, is_stored) = match (answer, &self.store) {
+            (Answer::Done(record), _) => (record, false),
+            (Answer::Unchanged(picture), Some(store)) => {
+                let mut result = store.result(name)?;
+                let old_stamp = result.as_object_mut().and_then(|keys| keys.shift_remove("shard"));
+                let is_same = old_stamp == stamp && result["file"] == **name;
+                result["file"] = name.clone().into();
+                (Record { picture, ..Record::stored(&result) }, is_same)
+            }
+            _ => (Record::default(), true),
+        };
+        stamp.iter().for_each(|stamp| record.add_key("shard", stamp));
+        if let Some(store) = self.store.as_mut().filter(|_| !is_stored) {
+            store.add(name, &record.line)?;
+        }
+        Ok(record)
+    }
+}
+
+impl<A: Audience> Customer for Running<'_, A> {
+    type Error = A::Error;
+
+    fn answer(&mut self, position: usize, answer: Answer) -> Result<(), A::Error> {
+        let mut record = self.keep(position, answer)?;
+        self.totals.add(record.grade);
+        self.totals.warnings += record.warnings;
+        self.totals.seconds += record.seconds();
+        self.batch.ended.fetch_add(1, Relaxed);
+        if !self.audience.wants_lines() {
+            record.line = String::new();
+        }
+        self.held_bytes += weight(&record);
+        self.held.insert(position, record);
+        while let Some(record) = self.held.remove(&self.due) {
+            self.held_bytes -= weight(&record);
+            self.audience.take(&self.batch.puzzles[self.due].name, &record)?;
+            self.due += 1;
+        }
+        Ok(())
+    }
+
+    fn settled(&self, name: &str) -> Option<String> {
+        self.store.as_ref().filter(|_| self.batch.resumes)?.settled(name)
+    }
+
+    fn is_full(&self) -> bool {
+        self.held_bytes > HELD_BYTES
+    }
+
+    fn tick(&mut self) -> Result<(), A::Error> {
+        self.audience.flush()
+    }
+}

@@ -1,0 +1,147 @@
+//! The file of `--out`.
+//!
+//! During a run it is only added to, so a kill or a full disk costs at most the line being written. At the
+//! end, if some line has been superseded, a copy with each puzzle's last line takes its place.
+
+use super::record::Grade;
+use super::replace::Replacement;
+use super::walk::undotted;
+use super::{check_format, parse_json, unreadable, unwritable};
+use crate::diagnostic::{Code, Fault, Faulty, Span};
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+/// How every result starts.
+const OPENING: &[u8] = b"{\"file\":";
+
+/// Where a puzzle's last line is, with its line break.
+struct Entry {
+    start: u64,
+    length: u64,
+    /// Its fingerprint, if it was solved or proved unsolvable by an earlier run.
+    settled: Option<String>,
+}
+
+pub struct Store {
+    path: PathBuf,
+    file: File,
+    /// Not a device or a pipe, which cannot be read back.
+    is_ordinary: bool,
+    end: u64,
+    entries: FxHashMap<PathBuf, Entry>,
+}
+
+fn key(name: &str) -> &Path {
+    undotted(Path::new(name))
+}
+
+/// Whether this could be what a kill or a power cut left of a result.
+fn is_remnant(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    line.starts_with(OPENING) || OPENING.starts_with(line) || line.starts_with(&[0; 8])
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Faulty<Store> {
+        let is_ordinary = std::fs::metadata(path).map_or(true, |facts| facts.is_file());
+        let file = OpenOptions::new().read(is_ordinary).append(true).create(true).open(path);
+        let file = file.map_err(|error| unwritable(path, &error))?;
+        let mut store = Store { path: path.into(), file, is_ordinary, end: 0, entries: FxHashMap::default() };
+        if is_ordinary {
+            store.read_earlier()?;
+        }
+        Ok(store)
+    }
+
+    fn read_earlier(&mut self) -> Faulty<()> {
+        let (name, mut lines, mut line) = (self.path.display().to_string(), BufReader::new(&self.file), Vec::new());
+        for number in 1u64.. {
+            line.clear();
+            let length = lines.read_until(b'\n', &mut line).map_err(|error| unreadable(&self.path, error))? as u64;
+            let (result, is_cut) = (parse_json(&line).unwrap_or_default(), !line.ends_with(b"\n"));
+            check_format(&result, &name)?;
+            match result["file"].as_str().filter(|_| result["status"].is_string()) {
+                Some(file) => {
+                    let is_settled = matches!(result["status"].as_str(), Some("solved" | "unsolvable"))
+                        && Grade::of_stored(&result) != Grade::Error;
+                    let settled = result["fingerprint"].as_str().filter(|_| is_settled).map(String::from);
+                    if is_cut {
+                        (&self.file).write_all(b"\n").map_err(|error| unwritable(&self.path, &error))?;
+                    }
+                    let length = length + u64::from(is_cut);
+                    self.entries.insert(key(file).into(), Entry { start: self.end, length, settled });
+                    self.end += length;
+                }
+                None if !result.is_null() || !is_remnant(&line) => {
+                    let message = format!("line {number} of {name} is not the result of a batch");
+                    let help = "--out adds to a file of results and overwrites no other; name another file";
+                    return Err(Fault::new(Code::BadOption, Span::NONE, message).help(help));
+                }
+                None if !is_cut => self.end += length,
+                None if length > 0 => self.file.set_len(self.end).map_err(|error| unwritable(&self.path, &error))?,
+                None => {}
+            }
+            if is_cut {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn settled(&self, name: &str) -> Option<String> {
+        self.entries.get(key(name))?.settled.clone()
+    }
+
+    /// How many puzzles have a result here.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn bytes(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        let mut line = vec![0; entry.length as usize];
+        (&self.file).seek(SeekFrom::Start(entry.start))?;
+        (&self.file).read_exact(&mut line).map(|()| line)
+    }
+
+    pub fn result(&self, name: &str) -> Faulty<Json> {
+        let line = self.entries.get(key(name)).map(|entry| self.bytes(entry)).transpose();
+        let result = line.map_err(|error| unreadable(&self.path, error))?.and_then(|line| parse_json(&line));
+        let changed = || unreadable(&self.path, io::Error::other("something else changed it during the run"));
+        result.filter(|result| result["file"].as_str().map(key) == Some(key(name))).ok_or_else(changed)
+    }
+
+    pub fn add(&mut self, name: &str, line: &str) -> Faulty<()> {
+        let line = [line, "\n"].concat();
+        if let Err(error) = self.file.write_all(line.as_bytes()) {
+            let _ = self.file.set_len(self.end);
+            return Err(unwritable(&self.path, &error));
+        }
+        let length = line.len() as u64;
+        self.entries.insert(key(name).into(), Entry { start: self.end, length, settled: None });
+        self.end += length;
+        Ok(())
+    }
+
+    pub fn finish(self) -> Faulty<()> {
+        if !self.is_ordinary {
+            return Ok(());
+        }
+        let size = self.file.sync_all().and_then(|()| self.file.metadata()).map(|facts| facts.len());
+        if size.map_err(|error| unwritable(&self.path, &error))? != self.end {
+            let message = format!("something else wrote to {} during the run", self.path.display());
+            let help = "give each run a file of its own; --resume puts this one in order";
+            return Err(Fault::new(Code::UnwritableFile, Span::NONE, message).help(help));
+        }
+        let mut entries: Vec<&Entry> = self.entries.values().collect();
+        if entries.iter().map(|entry| entry.length).sum::<u64>() == self.end {
+            return Ok(());
+        }
+        entries.sort_unstable_by_key(|entry| entry.start);
+        let mut copy = Replacement::begin(&self.path)?;
+        copy.write(|out| entries.into_iter().try_for_each(|entry| out.write_all(&self.bytes(entry)?)))?;
+        copy.finish()
+    }
+}

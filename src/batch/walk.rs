@@ -1,0 +1,110 @@
+//! Finds the puzzles that the arguments of a batch stand for.
+
+use super::protocol::Source;
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::file::encoding::Unreadable;
+use crate::file::unreadable;
+use crate::limits::INTERRUPTED;
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+use std::fs::{self, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+
+pub struct Puzzle {
+    /// Its path as reached from the argument.
+    pub name: String,
+    pub source: Result<Source, Box<Diagnostic>>,
+    pub is_named: bool,
+}
+
+struct Found {
+    path: PathBuf,
+    obstacle: Option<Unreadable>,
+    is_named: bool,
+}
+
+#[derive(Default)]
+struct Walk {
+    found: Vec<Found>,
+    /// Links wait at the back, so that a folder is known by its own name if it has one in the tree.
+    folders: VecDeque<PathBuf>,
+    visited: FxHashSet<PathBuf>,
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+impl Walk {
+    fn add(&mut self, path: PathBuf, sort: io::Result<FileType>, is_link: bool, is_named: bool) {
+        let obstacle = match sort {
+            Ok(sort) if sort.is_dir() && is_link => return self.folders.push_back(path),
+            Ok(sort) if sort.is_dir() => return self.folders.push_front(path),
+            Ok(sort) if sort.is_file() => None,
+            // Opening a pipe or a device could wait for ever.
+            Ok(_) => Some(Unreadable::Because("it is not an ordinary file".into())),
+            Err(error) => Some(error.into()),
+        };
+        if is_named || is_toml(&path) {
+            self.found.push(Found { path, obstacle, is_named });
+        }
+    }
+
+    fn enter(&mut self, folder: &Path) -> io::Result<()> {
+        if !self.visited.insert(folder.canonicalize()?) {
+            return Ok(());
+        }
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                entries.push((entry.path(), entry.file_type()));
+            }
+        }
+        entries.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        for (path, sort) in entries {
+            let is_link = sort.as_ref().is_ok_and(FileType::is_symlink);
+            let sort = if is_link { followed(&path) } else { sort };
+            self.add(path, sort, is_link, false);
+        }
+        Ok(())
+    }
+}
+
+fn followed(path: &Path) -> io::Result<FileType> {
+    fs::metadata(path).map(|facts| facts.file_type())
+}
+
+/// Every puzzle once, in path order.
+pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
+    let mut walk = Walk::default();
+    arguments.iter().for_each(|path| walk.add(path.clone(), followed(path), true, true));
+    while let Some(folder) = walk.folders.pop_front().filter(|_| !INTERRUPTED.load(Relaxed)) {
+        if let Err(error) = walk.enter(&folder) {
+            walk.found.push(Found { path: folder, obstacle: Some(error.into()), is_named: false });
+        }
+    }
+    walk.found.sort_by(|a, b| undotted(&a.path).cmp(undotted(&b.path)));
+    walk.found.dedup_by(|a, b| undotted(&a.path) == undotted(&b.path));
+    let mut puzzles = Vec::with_capacity(walk.found.len());
+    for Found { path, obstacle, is_named } in walk.found {
+        let name = path.to_string_lossy().into_owned();
+        let source = match obstacle {
+            Some(why) => Err(Box::new(Diagnostic::alone(unreadable(why, &name, Span::NONE), &Sources::default()))),
+            None if path.to_str().is_some() => Ok(Source::File),
+            None => Ok(Source::OddFile(path.into())),
+        };
+        puzzles.push(Puzzle { name, source, is_named });
+    }
+    puzzles
+}
+
+/// `./a` and `a` are one file.
+pub fn undotted(path: &Path) -> &Path {
+    match path.as_os_str().as_encoded_bytes().first() {
+        Some(b'.') => path.strip_prefix(".").unwrap_or(path),
+        _ => path,
+    }
+}

@@ -1,0 +1,63 @@
+//! The process that solves a batch's puzzles, one at a time.
+//!
+//! Memory is limited by a process's resident size, so puzzles that run side by side need a process each.
+
+use super::attempt::attempt;
+use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
+use crate::file::Loader;
+use crate::limits::{default_memory, resident_bytes};
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+/// What earlier puzzles may leave behind, which counts against the next one's limit.
+const LEFTOVER_BYTES: usize = 32 << 20;
+/// No puzzle can take much memory in less time than this, and asking for the size is not free.
+const TIME_TO_GROW: Duration = Duration::from_millis(2);
+
+/// The lines of standard input. When it closes the batch is gone, and the process ends even in mid-search.
+fn orders() -> io::Result<mpsc::Receiver<String>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+        std::process::exit(0)
+    })?;
+    Ok(receiver)
+}
+
+pub fn serve() -> io::Result<()> {
+    let orders = orders()?;
+    let task: Task = serde_json::from_str(&orders.recv().unwrap_or_default())?;
+    let leftover = LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(default_memory) / 8);
+    let most_bytes = resident_bytes() + leftover;
+    let (mut loader, mut out, mut message) = (Loader::default(), io::stdout().lock(), Vec::new());
+    for order in orders {
+        let mut jobs = serde_json::from_str::<Vec<Job>>(&order)?.into_iter();
+        while let Some(job) = jobs.next() {
+            let start = Instant::now();
+            let (answer, was_stopped) = attempt(&mut loader, &task, job);
+            let time = start.elapsed();
+            let is_last = jobs.len() == 0 || time >= SLOW;
+            let is_large = (is_last || time >= TIME_TO_GROW) && resident_bytes() > most_bytes;
+            let next = match (was_stopped || is_large, is_last) {
+                (true, _) => Next::Retires,
+                (_, true) => Next::Waits,
+                _ => Next::Continues,
+            };
+            let reply = Reply { answer, next };
+            message.clear();
+            serde_json::to_writer(&mut message, &reply)?;
+            message.push(b'\n');
+            if let Answer::Done(record) = &reply.answer {
+                message.extend_from_slice(record.line.as_bytes());
+            }
+            message.push(b'\n');
+            out.write_all(&message)?;
+            out.flush()?;
+            if next != Next::Continues {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
