@@ -9,6 +9,21 @@ use crate::value::{Array, Items, Keys, Open, Value};
 use std::rc::Rc;
 
 impl<'p> Eval<'p> {
+    /// Whether a look-up that has no value would have been a boolean.
+    pub(super) fn looks_up_boolean(&mut self, mut array: &'p Expr, keys: &'p [Expr]) -> Valued<bool> {
+        let mut steps = keys.len();
+        while let Form::Index(inner, keys) = &array.form {
+            (array, steps) = (inner, steps + keys.len());
+        }
+        let key = self.attempt(|eval| eval.subscript(keys))?.0;
+        let mut item = self.attempt(|eval| eval.eval(array))?.0.unwrap_or_default();
+        let is_row = steps == 1 && key.as_ref().is_some_and(Value::is_number) && item.type_name() == "grid";
+        for _ in 0..steps + usize::from(keys.len() == 1 && key.is_some_and(|key| key.type_name() == "list")) {
+            item = item.as_array().filter(|array| array.len > 0).map_or(item, |array| array.item(0));
+        }
+        Ok(item.as_fact().is_some() && !is_row)
+    }
+
     #[inline]
     pub(super) fn index(&mut self, array_expr: &'p Expr, key_exprs: &'p [Expr]) -> Valued {
         if let [Expr { form: Form::Range(ends), .. }] = key_exprs {

@@ -2,7 +2,8 @@
 
 use super::{Eval, Stop, Valued};
 use crate::diagnostic::{Code, Fault};
-use crate::lang::{Expr, Form, Logic};
+use crate::file::Binding;
+use crate::lang::{Builtin, Expr, Form, Logic};
 use crate::model::Fact;
 use crate::value::Value;
 
@@ -41,6 +42,45 @@ impl<'p> Eval<'p> {
     pub(super) fn boolean(&mut self, work: impl FnOnce(&mut Self) -> Valued<Fact>) -> Valued<Fact> {
         let (fact, defined) = self.attempt(work)?;
         Ok(self.circuit.and(defined, fact.unwrap_or(Fact::FALSE)))
+    }
+
+    /// A look-up or a call whose value is a boolean is a boolean expression too.
+    #[inline]
+    pub(super) fn false_if_undefined(
+        &mut self,
+        result: Valued,
+        mark: usize,
+        is_boolean: impl FnOnce(&mut Self) -> Valued<bool>,
+    ) -> Valued {
+        let fact = match &result {
+            Ok(_) if self.needs.len() == mark => return result,
+            Ok(value) => value.as_fact(),
+            Err(Stop::Undefined) => is_boolean(self)?.then_some(Fact::FALSE),
+            Err(_) => None,
+        };
+        let Some(fact) = fact else { return result };
+        let defined = self.take_needs(mark);
+        Ok(Value::truth(self.circuit.and(defined, fact)))
+    }
+
+    /// Whether a name is that of a function whose body is plainly a condition.
+    pub(super) fn calls_condition(&self, callee: u32) -> bool {
+        let Binding::Definition(at) = self.binding(callee) else { return false };
+        let definition = self.program.definitions[at];
+        match definition.item.body.form {
+            Form::Call { callee, .. } => matches!(
+                self.program.links[definition.document][callee as usize],
+                Binding::Builtin(
+                    Builtin::All
+                        | Builtin::Any
+                        | Builtin::AllDifferent
+                        | Builtin::Circuit
+                        | Builtin::Connected
+                        | Builtin::Loop
+                )
+            ),
+            ref form => matches!(form, Form::Compare(..) | Form::Logic(..) | Form::Not(_)),
+        }
     }
 
     /// Work that counts only where `guard` holds, so it may be undefined elsewhere.

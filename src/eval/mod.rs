@@ -256,7 +256,11 @@ impl<'p> Eval<'p> {
             Form::Constant(_) | Form::Local(..) => self.eval(expr),
             Form::Broken | Form::Name(_) => Err(Stop::Poisoned),
             Form::Global(name) => self.global(*name),
-            Form::Call { callee, arguments, .. } => self.call(*callee, arguments),
+            Form::Call { callee, arguments, .. } => {
+                let mark = self.needs.len();
+                let result = self.call(*callee, arguments);
+                self.false_if_undefined(result, mark, |eval| Ok(eval.calls_condition(*callee)))
+            }
             Form::List(items) => match &items[..] {
                 [first, second] => {
                     let pair = Value::pair(self.eval(first)?, self.eval(second)?);
@@ -284,7 +288,11 @@ impl<'p> Eval<'p> {
                     .try_fold(first, |left, part| self.eval(part).and_then(|right| self.join(&left, &right)))
             }
             Form::If(parts) => self.choose(parts),
-            Form::Index(array, keys) => self.index(array, keys),
+            Form::Index(array, keys) => {
+                let mark = self.needs.len();
+                let result = self.index(array, keys);
+                self.false_if_undefined(result, mark, |eval| eval.looks_up_boolean(array, keys))
+            }
             Form::Loop { key, item, loops } => self.comprehension(key.as_deref(), item, loops),
         }
     }

@@ -12,9 +12,10 @@ use toml::de::{DeTable, DeValue};
 
 const TYPES: [&str; 8] = ["int", "number", "bool", "text", "list", "table", "grid", "any"];
 /// In the order in which they are painted.
-pub const DRAW_KEYS: [&str; 23] = [
+pub const DRAW_KEYS: [&str; 24] = [
     "board",
     "lines",
+    "dots",
     "colors",
     "shade",
     "walls",

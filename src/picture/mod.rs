@@ -41,7 +41,7 @@ pub struct Picture {
     pub width: usize,
     pub cells: Vec<Cell>,
     pub has_lines: bool,
-    pub has_outline: bool,
+    pub has_dots: bool,
     /// Lines between the middles of cells, each single or double.
     pub links: Vec<(Place, Place, usize)>,
     /// Text on the border between two cells, which reads from the first to the second.

@@ -140,10 +140,8 @@ impl Picture {
             "white" | "black" => self.paint(value, |cell, item| {
                 cell.circle = if is_set(item) { Some(key == "black") } else { cell.circle }
             })?,
-            "outline" => {
-                self.has_outline = true;
-                self.paint(value, |cell, item| cell.is_outlined = is_set(item))?;
-            }
+            "dots" => self.has_dots = is_set(value),
+            "outline" => self.paint(value, |cell, item| cell.is_outlined = is_set(item))?,
             "cages" => {
                 for (at, cage) in items(value, "a list of [label, cells]")?.iter().enumerate() {
                     let [label, cells] = items(cage, "[label, cells]")?

@@ -125,7 +125,7 @@ fn draw_lines(picture: &Picture, out: &mut Drawing) {
             .map(|column| segment((column as f64 * CELL, 0.0), (column as f64 * CELL, height)));
         out.stroke(&across.chain(down).collect::<String>(), "#9aa0a6", 1.0, "");
         out.stroke(&borders(picture, 0.0, |_| true), INK, 1.5, "");
-    } else if picture.has_outline {
+    } else if picture.has_dots {
         let corners = (0..=picture.height)
             .flat_map(|row| (0..=picture.width).map(move |column| (column as f64 * CELL, row as f64 * CELL)));
         out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 4.0, "");

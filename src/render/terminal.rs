@@ -64,12 +64,12 @@ impl<'a> Canvas<'a> {
             .unwrap_or(0)
             .max(1);
         let needs_borders = picture.has_lines
-            || picture.has_outline
+            || picture.has_dots
             || !picture.signs.is_empty()
             || picture.cells.iter().any(|cell| cell.region > 0);
         let is_walled = picture.links.is_empty() || picture.cells.iter().any(|cell| cell.fill == Fill::Wall);
         canvas.is_compact =
-            !needs_borders && is_walled || !picture.has_outline && picture.width * (texts + 3) > WIDEST_FULL;
+            !needs_borders && is_walled || !picture.has_dots && picture.width * (texts + 3) > WIDEST_FULL;
         canvas.width = texts + if canvas.is_compact { 1 } else { 2 };
         canvas
     }
@@ -183,7 +183,7 @@ impl<'a> Canvas<'a> {
             let left = column.wrapping_sub(1);
             let around = [(above, left), (above, column), (row, column), (row, left)];
             let arms = [0, 1, 2, 3].map(|at| self.border(around[at], around[(at + 1) % 4]));
-            line.push(if arms == [0; 4] && self.picture.has_outline {
+            line.push(if arms == [0; 4] && self.picture.has_dots {
                 if self.style.ascii { '.' } else { '·' }
             } else {
                 corner(arms, self.style)

@@ -1,6 +1,7 @@
 //! Tests of behaviour, through the binary. They are one program, so that they link once.
 
 mod batch;
+mod diagnostics;
 mod import;
 mod kinds;
 mod support;

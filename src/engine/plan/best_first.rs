@@ -2,7 +2,7 @@
 
 use super::table::StateTable;
 use super::{Abort, Planner, Space, Successors, tick};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -95,7 +95,7 @@ pub struct BestFirst {
     rivals: Vec<Rivals>,
     labels: Vec<Label>,
     /// By the least cost of a whole plan, then by the estimate.
-    open: BTreeMap<(u64, i64), Vec<u32>>,
+    open: BTreeMap<(u64, i64), VecDeque<u32>>,
     /// Any plan will do, so only the estimate counts.
     greedy: bool,
     /// How many edges led to a known state other than the one just left.
@@ -112,7 +112,7 @@ impl BestFirst {
             table,
             rivals: vec![Rivals { cheapest: 0, settled: ROOT }],
             labels: vec![Label { state: 0, parent: ROOT, by: 0, moves: 0, cost: 0 }],
-            open: [((estimate.max(0) as u64, estimate), vec![0])].into(),
+            open: [((estimate.max(0) as u64, estimate), [0].into())].into(),
             greedy,
             repeats: 0,
             saw_free_move: false,
@@ -138,7 +138,7 @@ impl BestFirst {
     fn pop(&mut self) -> Option<(u32, i64)> {
         loop {
             let mut entry = self.open.first_entry()?;
-            let Some(at) = entry.get_mut().pop() else {
+            let Some(at) = entry.get_mut().pop_back() else {
                 entry.remove();
                 continue;
             };
@@ -253,7 +253,9 @@ impl BestFirst {
                 }
             }
             self.labels.push(Label { state: id, parent: at, by: edge.label, moves, cost });
-            self.open.entry((if self.greedy { 0 } else { least }, edge.estimate)).or_default().push(number);
+            let ties = self.open.entry((if self.greedy { 0 } else { least }, edge.estimate)).or_default();
+            // Free moves wait their turn, so that the plan does not wander between the moves that cost.
+            if edge.cost == 0 { ties.push_front(number) } else { ties.push_back(number) }
         }
         Ok(false)
     }
