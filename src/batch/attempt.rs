@@ -29,9 +29,10 @@ impl Collector {
     }
 
     fn picture(&self, outcome: &Outcome) -> String {
-        let solved = self.first.as_ref().and_then(|first| first.pictures.split_last()).map(|(last, early)| {
-            svg::strip(&early.iter().take(DRAWN_STATES).chain([last]).cloned().collect::<Vec<_>>())
-        });
+        let solved =
+            self.first.as_ref().and_then(|first| first.pictures.split_last()).map(|(last, early)| {
+                svg::strip(&early.iter().take(DRAWN_STATES).chain([last]).cloned().collect::<Vec<_>>())
+            });
         let picture = solved.or_else(|| outcome.blank.as_ref().map(svg::picture));
         picture.filter(|picture| picture.len() <= PICTURE_BYTES).unwrap_or_default()
     }

@@ -25,7 +25,8 @@ pub const FORMAT: u64 = 1;
 fn check_format(result: &Json, name: &str) -> Faulty<()> {
     match result["format"].as_u64() {
         Some(format) if format > FORMAT => {
-            let message = format!("{name} has results in format {format}, and this Gordian reads format {FORMAT}");
+            let message =
+                format!("{name} has results in format {format}, and this Gordian reads format {FORMAT}");
             Err(Fault::new(Code::LaterFormat, Span::NONE, message).help("read it with a later Gordian"))
         }
         _ => Ok(()),
@@ -33,8 +34,9 @@ fn check_format(result: &Json, name: &str) -> Faulty<()> {
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Box<Fault> {
-    Fault::new(Code::UnwritableFile, Span::NONE, format!("cannot write {}: {error}", path.display()))
-        .help("check that the folder exists, may be written to, and has room; what the file held is still there")
+    Fault::new(Code::UnwritableFile, Span::NONE, format!("cannot write {}: {error}", path.display())).help(
+        "check that the folder exists, may be written to, and has room; what the file held is still there",
+    )
 }
 
 fn unreadable(path: &Path, error: std::io::Error) -> Box<Fault> {

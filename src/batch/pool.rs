@@ -118,7 +118,12 @@ struct Pool<'a, C> {
 }
 
 /// Answers every puzzle once, on at most `size` processes, unless Ctrl-C comes first.
-pub fn work<C: Customer>(puzzles: &[Puzzle], task: &Task, size: usize, customer: &mut C) -> Result<(), C::Error> {
+pub fn work<C: Customer>(
+    puzzles: &[Puzzle],
+    task: &Task,
+    size: usize,
+    customer: &mut C,
+) -> Result<(), C::Error> {
     let (events, news) = mpsc::sync_channel(4 * LONGEST_LIST);
     let (workers, taken_back, unanswered) = (Vec::new(), BTreeSet::new(), puzzles.len());
     let mut pool =
@@ -171,7 +176,12 @@ impl<C: Customer> Pool<'_, C> {
             match source {
                 Ok(source) => {
                     let settled = self.customer.settled(name);
-                    jobs.push(Job { name: name.clone(), source: source.clone(), is_named: *is_named, settled });
+                    jobs.push(Job {
+                        name: name.clone(),
+                        source: source.clone(),
+                        is_named: *is_named,
+                        settled,
+                    });
                     list.push_back(position);
                 }
                 Err(why) => self.answer(position, Answer::Done(Record::refused(name, (**why).clone())))?,
@@ -182,7 +192,8 @@ impl<C: Customer> Pool<'_, C> {
 
     fn hand_out(&mut self) -> Result<(), C::Error> {
         loop {
-            let at = self.workers.iter().position(|worker| worker.list.is_empty()).unwrap_or(self.workers.len());
+            let at =
+                self.workers.iter().position(|worker| worker.list.is_empty()).unwrap_or(self.workers.len());
             if at == self.size {
                 return Ok(());
             }
@@ -241,9 +252,18 @@ impl<C: Customer> Pool<'_, C> {
         let (mut worker, Some(position)) = self.dismiss(at) else { return Ok(()) };
         let name = &self.puzzles[position].name;
         let ending = worker.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-        let fault = Fault::new(Code::Internal, Span::NONE, format!("the process solving {name} died ({ending})"))
-            .help("if the machine ran out of memory, lower --memory-limit or --threads; if not, please report it");
-        self.answer(position, Answer::Done(Record::refused(name, Diagnostic::alone(fault, &Sources::default()))))
+        let fault = Fault::new(
+            Code::Internal,
+            Span::NONE,
+            format!("the process solving {name} died ({ending})"),
+        )
+        .help(
+            "if the machine ran out of memory, lower --memory-limit or --threads; if not, please report it",
+        );
+        self.answer(
+            position,
+            Answer::Done(Record::refused(name, Diagnostic::alone(fault, &Sources::default()))),
+        )
     }
 
     fn watch_clock(&mut self) -> Result<(), C::Error> {
@@ -258,8 +278,12 @@ impl<C: Customer> Pool<'_, C> {
                 && seconds > longest
                 && let (_, Some(position)) = self.dismiss(at)
             {
-                let outcome =
-                    Outcome { status: Status::Stopped, halt: Some(Halt::Time), seconds, ..Outcome::default() };
+                let outcome = Outcome {
+                    status: Status::Stopped,
+                    halt: Some(Halt::Time),
+                    seconds,
+                    ..Outcome::default()
+                };
                 self.answer(position, Answer::Done(Record::unsolved(&self.puzzles[position].name, outcome)))?;
             }
         }

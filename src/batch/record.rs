@@ -67,7 +67,8 @@ impl Record {
     /// Ends the JSON result that `sink` has begun.
     pub fn new(sink: JsonSink<Vec<u8>>, outcome: &mut Outcome) -> Record {
         outcome.extra.insert("format".into(), FORMAT.into());
-        let mut line = sink.finish(outcome).ok().and_then(|line| String::from_utf8(line).ok()).unwrap_or_default();
+        let mut line =
+            sink.finish(outcome).ok().and_then(|line| String::from_utf8(line).ok()).unwrap_or_default();
         line.pop();
         Record {
             grade: Grade::new(outcome.status.name(), !outcome.surprises.is_empty()),
@@ -100,7 +101,10 @@ impl Record {
     }
 
     pub fn refused(name: &str, why: Diagnostic) -> Record {
-        Record::unsolved(name, Outcome { status: Status::Error, diagnostics: vec![why], ..Outcome::default() })
+        Record::unsolved(
+            name,
+            Outcome { status: Status::Error, diagnostics: vec![why], ..Outcome::default() },
+        )
     }
 
     /// A result of an earlier run.

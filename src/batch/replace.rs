@@ -21,7 +21,11 @@ impl Replacement {
     fn open(path: &Path) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(Replacement { path: path.into(), pending: None, out: BufWriter::new(File::create(path)?) });
+            return Ok(Replacement {
+                path: path.into(),
+                pending: None,
+                out: BufWriter::new(File::create(path)?),
+            });
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let name = target.file_name().unwrap_or_default().to_string_lossy();

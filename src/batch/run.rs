@@ -45,7 +45,11 @@ pub fn tagged(puzzles: Vec<Puzzle>, tags: &[String], task: &Task, workers: usize
     }
     let mut selection = Selection(vec![false; puzzles.len()]);
     pool::work(&puzzles, &Task { tags: tags.to_vec(), ..task.clone() }, workers, &mut selection)?;
-    Ok(puzzles.into_iter().zip(selection.0).filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle)).collect())
+    Ok(puzzles
+        .into_iter()
+        .zip(selection.0)
+        .filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle))
+        .collect())
 }
 
 /// A shard of a batch. Puzzles are dealt out in turn, so that a folder of hard ones is spread evenly.
@@ -60,7 +64,8 @@ pub struct Part {
 impl Part {
     pub fn take(puzzles: &mut Vec<Puzzle>, (index, count): (usize, usize), task: &Task) -> Part {
         let question = format!("{} {}", super::shard::question(&task.options), json!(task.settings));
-        let names = puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
+        let names =
+            puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
         let run = fingerprint(names.chain([question.as_bytes(), env!("CARGO_PKG_VERSION").as_bytes()]));
         let total = puzzles.len();
         *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();

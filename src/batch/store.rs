@@ -57,10 +57,12 @@ impl Store {
     }
 
     fn read_earlier(&mut self) -> Faulty<()> {
-        let (name, mut lines, mut line) = (self.path.display().to_string(), BufReader::new(&self.file), Vec::new());
+        let (name, mut lines, mut line) =
+            (self.path.display().to_string(), BufReader::new(&self.file), Vec::new());
         for number in 1u64.. {
             line.clear();
-            let length = lines.read_until(b'\n', &mut line).map_err(|error| unreadable(&self.path, error))? as u64;
+            let length =
+                lines.read_until(b'\n', &mut line).map_err(|error| unreadable(&self.path, error))? as u64;
             let (result, is_cut) = (parse_json(&line).unwrap_or_default(), !line.ends_with(b"\n"));
             check_format(&result, &name)?;
             match result["file"].as_str().filter(|_| result["status"].is_string()) {
@@ -81,7 +83,9 @@ impl Store {
                     return Err(Fault::new(Code::BadOption, Span::NONE, message).help(help));
                 }
                 None if !is_cut => self.end += length,
-                None if length > 0 => self.file.set_len(self.end).map_err(|error| unwritable(&self.path, &error))?,
+                None if length > 0 => {
+                    self.file.set_len(self.end).map_err(|error| unwritable(&self.path, &error))?
+                }
                 None => {}
             }
             if is_cut {

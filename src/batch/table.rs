@@ -23,7 +23,12 @@ pub struct Table {
 impl Table {
     pub fn add(&mut self, name: &str, record: &Record) {
         let name = harmless(name).replace(['\n', '\t'], " ");
-        self.rows.push(Row { name, grade: record.grade, seconds: record.seconds(), note: record.note.clone() });
+        self.rows.push(Row {
+            name,
+            grade: record.grade,
+            seconds: record.seconds(),
+            note: record.note.clone(),
+        });
     }
 
     pub fn write(&self, out: &mut impl Write, color: bool) -> io::Result<()> {

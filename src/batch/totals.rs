@@ -37,7 +37,8 @@ impl Totals {
             grade => grade.name(),
         };
         let present = Grade::ALL.into_iter().filter(|&grade| self.of(grade) > 0);
-        let mut parts: Vec<_> = present.map(|grade| format!("{} {}", grouped(self.of(grade)), words(grade))).collect();
+        let mut parts: Vec<_> =
+            present.map(|grade| format!("{} {}", grouped(self.of(grade)), words(grade))).collect();
         parts.extend((self.warnings > 0).then(|| plural(self.warnings, "warning")));
         let colon = if parts.is_empty() { "" } else { ": " };
         format!("{}{colon}{}.", plural(self.all(), "puzzle"), parts.join(", "))

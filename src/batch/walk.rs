@@ -92,7 +92,9 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     for Found { path, obstacle, is_named } in walk.found {
         let name = path.to_string_lossy().into_owned();
         let source = match obstacle {
-            Some(why) => Err(Box::new(Diagnostic::alone(unreadable(why, &name, Span::NONE), &Sources::default()))),
+            Some(why) => {
+                Err(Box::new(Diagnostic::alone(unreadable(why, &name, Span::NONE), &Sources::default())))
+            }
             None if path.to_str().is_some() => Ok(Source::File),
             None => Ok(Source::OddFile(path.into())),
         };

@@ -122,7 +122,8 @@ impl Audience for Printer {
 impl Keeping {
     fn check_distinct(&self) -> Result<(), Failure> {
         let paths: Vec<_> = self.out.iter().chain(&self.reports).collect();
-        let place = |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
+        let place =
+            |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
         let places: Vec<_> = paths.iter().map(|path| place(path)).collect();
         match (0..paths.len()).find(|&at| places[..at].contains(&places[at])) {
             Some(at) => Err(Failure::option(
@@ -153,13 +154,23 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     let workers = limits.thread_count();
     let mut puzzles = tagged(walk::puzzles(&arguments.paths), &arguments.tags, &task, workers)?;
     if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
-        complain(if arguments.tags.is_empty() { "No puzzles were found.\n" } else { "No puzzle has that tag.\n" });
+        complain(if arguments.tags.is_empty() {
+            "No puzzles were found.\n"
+        } else {
+            "No puzzle has that tag.\n"
+        });
     }
     let part = keeping.shard.map(|shard| Part::take(&mut puzzles, shard, &task));
     let (ended, total) = (AtomicUsize::new(0), puzzles.len());
-    let batch = Batch { puzzles: &puzzles, task: &task, workers, part, resumes: keeping.resume, ended: &ended };
-    let mut printer =
-        Printer { out: progress::stdout(), is_json: arguments.json, is_check, table: Table::default(), reports };
+    let batch =
+        Batch { puzzles: &puzzles, task: &task, workers, part, resumes: keeping.resume, ended: &ended };
+    let mut printer = Printer {
+        out: progress::stdout(),
+        is_json: arguments.json,
+        is_check,
+        table: Table::default(),
+        reports,
+    };
     let line = || {
         let (ended, seconds) = (grouped(ended.load(Relaxed)), start.elapsed().as_secs());
         format!("{ended} of {} in {seconds} s (Ctrl-C stops)", plural(total, "puzzle"))

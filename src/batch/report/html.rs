@@ -29,7 +29,9 @@ pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
     }
     match (escaped(&record.answer), picture) {
         (answer, _) if answer.is_empty() => {}
-        (answer, Some(_)) => write!(out, "<details><summary>Answer as text</summary><pre>{answer}</pre></details>")?,
+        (answer, Some(_)) => {
+            write!(out, "<details><summary>Answer as text</summary><pre>{answer}</pre></details>")?
+        }
         (answer, None) => write!(out, "<pre>{answer}</pre>")?,
     }
     if !record.diagnostics.is_empty() {

@@ -106,7 +106,9 @@ impl Reports {
         self.0.into_iter().try_for_each(|(layout, mut file)| {
             file.write(|out| match layout {
                 Layout::Html => html::end(out, summary),
-                Layout::Junit => junit::end(out).and_then(|()| out.rewind()).and_then(|()| junit::begin(out, totals)),
+                Layout::Junit => {
+                    junit::end(out).and_then(|()| out.rewind()).and_then(|()| junit::begin(out, totals))
+                }
                 Layout::Csv | Layout::Lines => Ok(()),
             })?;
             file.finish()
