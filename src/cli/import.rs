@@ -1,8 +1,62 @@
-use super::output::Ending;
+//! `gordian import`.
+
+use super::output::{Ending, Failure, complain, print};
+use crate::diagnostic::{Code, Fault, harmless, plural};
+use crate::import::{FORMATS, Imported, read_collection};
+use clap::builder::PossibleValuesParser;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The file to read, or `-` for standard input
+    file: PathBuf,
+    /// Its format, when it cannot be detected
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = PossibleValuesParser::new(FORMATS))]
+    from: Option<String>,
+    /// Write a file for each puzzle into this folder, instead of printing the one puzzle
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace files that are there already
+    #[arg(long, requires = "out")]
+    force: bool,
+}
 
-pub fn run(_: &Arguments) -> Ending {
-    Ok(2)
+pub fn run(arguments: &Arguments) -> Ending {
+    let puzzles = read_collection(&arguments.file, arguments.from.as_deref())?;
+    match (&arguments.out, &puzzles[..]) {
+        (Some(folder), _) => write_all(folder, &puzzles, arguments.force),
+        (None, [puzzle]) => print(&puzzle.text),
+        (None, _) => Err(Failure::option(
+            format!("{} holds {}", arguments.file.display(), plural(puzzles.len(), "puzzle")),
+            "add `--out DIR` to write a file for each",
+        )),
+    }
+}
+
+fn write_all(folder: &Path, puzzles: &[Imported], force: bool) -> Ending {
+    let paths: Vec<_> = puzzles.iter().map(|puzzle| folder.join(format!("{}.toml", puzzle.name))).collect();
+    let is_in_the_way = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|facts| !force || facts.is_dir());
+    if let Some(taken) = paths.iter().find(is_in_the_way) {
+        let message = format!("{} is there already, so nothing was written", taken.display());
+        let help =
+            if force { "move that folder away" } else { "add --force to replace it, or name another folder" };
+        return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
+    }
+    fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder.display(), &error))?;
+    for (path, puzzle) in paths.iter().zip(puzzles) {
+        write(path, &puzzle.text, force).map_err(|error| Failure::unwritable(path.display(), &error))?;
+    }
+    let place = if let [path] = &paths[..] { path } else { folder };
+    complain(&harmless(&format!("Wrote {} to {}\n", plural(puzzles.len(), "puzzle"), place.display())));
+    Ok(0)
+}
+
+/// Always makes a new file, so that a link is replaced and not what it points at.
+fn write(path: &Path, text: &str, force: bool) -> io::Result<()> {
+    if force && path.symlink_metadata().is_ok() {
+        fs::remove_file(path)?;
+    }
+    File::create_new(path)?.write_all(text.as_bytes())
 }

@@ -1,7 +1,8 @@
 //! Finds the puzzle that a FILE argument names.
 
-use crate::diagnostic::closest;
+use crate::diagnostic::{Faulty, closest, plural};
 use crate::file::{Loaded, Loader, Origin, encoding, kinds, unreadable};
+use crate::import::{self, Foreign};
 use crate::limits::Budget;
 use std::path::{Path, PathBuf};
 
@@ -9,25 +10,47 @@ pub fn exists(name: &str) -> bool {
     Path::new(name).exists() || kinds::find(name).is_some()
 }
 
-/// A file, `-` for standard input, or the name of a built-in kind.
+/// A puzzle file, another tool's file, `-` for standard input, or the name of a built-in kind.
 pub fn load(loader: &mut Loader, file: &Path, settings: &[(String, String)], budget: &Budget) -> Loaded {
     let name = file.to_string_lossy();
     let is_file = file.exists() && !file.is_dir();
     let is_kind = !is_file
         && !name.contains(['.', '/', '\\'])
         && (kinds::find(&name).is_some() || closest(&name, kinds::names()).is_some());
-    let origin = match &*name {
-        "-" => match encoding::read_stream(std::io::stdin().lock(), 0) {
-            Ok(decoded) => Origin::Text { name: "-".into(), text: decoded.text, folder: PathBuf::new() },
-            Err(why) => {
-                return Loaded::failed(
-                    unreadable(why, "standard input", Default::default()),
-                    Default::default(),
-                );
-            }
-        },
-        _ if is_kind => Origin::kind(&name),
-        _ => Origin::Path(file.into()),
+    let (read, shown) = match &*name {
+        "-" => (encoding::read_stream(std::io::stdin().lock(), 0), "standard input"),
+        _ if is_kind => return loader.load(&Origin::kind(&name), settings, budget),
+        _ if import::is_importable(file) => (encoding::read_file(file, false), &*name),
+        _ => return loader.load(&Origin::Path(file.into()), settings, budget),
     };
-    loader.load(&origin, settings, budget)
+    let text = match read {
+        Ok(decoded) => decoded.text,
+        Err(why) => return Loaded::failed(unreadable(why, shown, Default::default()), Default::default()),
+    };
+    let foreign = Foreign::new(&name, text.clone());
+    let (name, text) = if name == "-" && !import::is_recognized(&foreign) {
+        (name.into(), text)
+    } else {
+        match only_puzzle(&foreign) {
+            // The lines that later reports point at are those of the TOML, not of the file.
+            Ok(text) => (format!("{name} (as imported)"), text),
+            Err(fault) => return Loaded::failed(fault, foreign.sources),
+        }
+    };
+    loader.load(&Origin::Text { name, text, folder: PathBuf::new() }, settings, budget)
+}
+
+fn only_puzzle(file: &Foreign) -> Faulty<String> {
+    let mut puzzles = import::convert(file, None)?;
+    if puzzles.len() == 1 {
+        return Ok(puzzles.remove(0).text);
+    }
+    let path = file.path().display();
+    Err(file.fault(
+        file.start(),
+        format!("this file holds {}, and `solve` takes one", plural(puzzles.len(), "puzzle")),
+        format!(
+            "solve them all with `gordian batch {path}`, or split them with `gordian import {path} --out DIR`"
+        ),
+    ))
 }

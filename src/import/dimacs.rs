@@ -1,0 +1,71 @@
+//! Graphs in the DIMACS format, as maps to colour.
+
+use super::foreign::{Foreign, keyword};
+use super::format::Format;
+use super::puzzle::{Collection, Credits, Puzzle, inline};
+use crate::diagnostic::{Faulty, grouped, plural};
+use indexmap::IndexSet;
+
+pub const FORMAT: Format = Format {
+    name: "dimacs",
+    extensions: &["col"],
+    shape: "write `p edge VERTICES EDGES` once, and then `e FROM TO` for each edge",
+    recognizes,
+    read,
+};
+
+const MOST_VERTICES: usize = 2_000_000;
+const GRAPH_WORDS: [&str; 4] = ["edge", "edges", "col", "graph"];
+
+fn statements(file: &Foreign) -> impl Iterator<Item = &str> {
+    file.data_lines().filter(|line| !line.starts_with(['c', 'C']))
+}
+
+fn recognizes(file: &Foreign) -> bool {
+    let first = statements(file).next().map(keyword);
+    first.is_some_and(|(letter, rest)| letter == "p" && GRAPH_WORDS.contains(&keyword(rest).0))
+}
+
+fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
+    let mut lines = statements(file);
+    let Some(header) = lines.next() else { return Ok(()) };
+    let fields: Vec<_> = header.split_whitespace().take(4).collect();
+    let (vertices, promised) = match fields[..] {
+        ["p", word, vertices, edges] if GRAPH_WORDS.contains(&word) => (
+            file.number(vertices, "the number of vertices", 1..=MOST_VERTICES)?,
+            file.number(edges, "the number of edges", 0..=1_000_000_000)?,
+        ),
+        _ => return Err(file.unexpected(header, "the `p edge` line", FORMAT.shape)),
+    };
+    let mut edges = IndexSet::new();
+    let (mut listed, mut loops) = (0, 0);
+    for line in lines {
+        let vertex = |word| file.number(word, "a vertex", 1..=vertices);
+        match line.split_whitespace().take(5).collect::<Vec<_>>()[..] {
+            // Weights, of a vertex or of an edge, mean nothing to a colouring.
+            ["n", _, _] => {}
+            ["e", from, to] | ["e", from, to, _] => {
+                let (from, to) = (vertex(from)?, vertex(to)?);
+                listed += 1;
+                if from == to { loops += 1 } else { _ = edges.insert([from.min(to), from.max(to)]) }
+            }
+            _ => return Err(file.unexpected(line, "an edge", FORMAT.shape)),
+        }
+    }
+    // Some files count both directions of edges that they list once.
+    if listed < promised && listed * 2 != promised {
+        let message = format!("the file ends after {} of {}", plural(listed, "edge"), grouped(promised));
+        return Err(file.fault(file.end(), message, "add the missing edges, or correct the `p` line"));
+    }
+    let comments = file.lines().filter_map(|line| line.strip_prefix('c'));
+    let mut puzzle = Puzzle::of_kind("map-coloring").credited(Credits::among(comments));
+    let repeats = listed - loops - edges.len();
+    for (count, what) in [(repeats, "repeated edge"), (loops, "self loop")] {
+        if count > 0 {
+            puzzle.note(&format!("Left out: {}.", plural(count, what)));
+        }
+    }
+    puzzle.list("names", 1..=vertices);
+    puzzle.list("borders", edges.into_iter().map(inline));
+    puzzles.add(puzzle)
+}

@@ -1,0 +1,63 @@
+//! Sliding tiles as Richard Korf lists them: one board on each line, with the gap first in the goal.
+
+use super::foreign::{Foreign, words};
+use super::format::Format;
+use super::puzzle::{Collection, Credits, Puzzle};
+use crate::diagnostic::{Faulty, plural};
+
+pub const FORMAT: Format = Format {
+    name: "sliding",
+    extensions: &[],
+    shape: "write the 9, 16 or 25 tiles of a board on a line, with 0 for the gap; its number may come first",
+    recognizes,
+    read,
+};
+
+/// Reads each tile of a board once.
+pub fn tiles(file: &Foreign, words: &[&str]) -> Faulty<Vec<usize>> {
+    let mut is_used = vec![false; words.len()];
+    let tile = |word: &&str| {
+        let tile = file.number(word, "a tile", 0..=words.len() - 1)?;
+        if std::mem::replace(&mut is_used[tile], true) {
+            return Err(file.fault(word, format!("tile {tile} comes twice"), "write each tile once"));
+        }
+        Ok(tile)
+    };
+    words.iter().map(tile).collect()
+}
+
+/// The number of a line's board, if it has one, and its tiles.
+fn board<'a>(file: &Foreign, line: &'a str) -> Faulty<(Option<&'a str>, Vec<usize>)> {
+    let words: Vec<_> = words(line).take(100).collect();
+    match words.len() {
+        9 | 16 | 25 => Ok((None, tiles(file, &words)?)),
+        10 | 17 | 26 => Ok((Some(words[0]), tiles(file, &words[1..])?)),
+        count => Err(file.fault(line, format!("this line has {}", plural(count, "number")), FORMAT.shape)),
+    }
+}
+
+fn recognizes(file: &Foreign) -> bool {
+    let first: Vec<bool> = file.data_lines().take(3).map(|line| board(file, line).is_ok()).collect();
+    first.iter().filter(|&&is_board| is_board).count() * 2 > first.len()
+}
+
+fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
+    let credits = Credits::among(file.lines().take(30));
+    let length = |line| words(line).count();
+    let usual = super::foreign::usual_length(file.data_lines().map(length));
+    for line in file.data_lines() {
+        let (number, tiles) = board(file, line)?;
+        if length(line) != usual {
+            let message = format!("this line has {} numbers, but the others have {usual}", length(line));
+            return Err(file.fault(line, message, FORMAT.shape));
+        }
+        let mut puzzle = Puzzle::of_kind("sliding-tiles").credited(credits.clone());
+        if let Some(number) = number {
+            puzzle.credits.title = format!("{} {number}", file.stem());
+        }
+        puzzle.grid("grid", tiles.len().isqrt(), &tiles);
+        puzzle.grid("goal", tiles.len().isqrt(), 0..tiles.len());
+        puzzles.add(puzzle)?;
+    }
+    Ok(())
+}
