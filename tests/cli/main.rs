@@ -2,6 +2,8 @@
 
 mod batch;
 mod diagnostics;
+mod engine;
 mod import;
 mod kinds;
+mod setting;
 mod support;
