@@ -12,17 +12,25 @@ use toml::de::{DeTable, DeValue};
 
 const TYPES: [&str; 8] = ["int", "number", "bool", "text", "list", "table", "grid", "any"];
 /// In the order in which they are painted.
-pub const DRAW_KEYS: [&str; 24] = [
+pub const DRAW_KEYS: [&str; 32] = [
     "board",
+    "outside",
     "lines",
+    "compact",
     "dots",
+    "tint",
     "colors",
+    "pieces",
     "shade",
     "walls",
     "values",
     "clues",
+    "notes",
     "regions",
     "cages",
+    "bands",
+    "arrows",
+    "gray",
     "white",
     "black",
     "paths",

@@ -5,9 +5,23 @@ mod read;
 use crate::eval::{Eval, Valued};
 use crate::file::Binding;
 use crate::lang::Builtin;
+use unicode_width::UnicodeWidthStr;
 
 /// Row and column, from 0.
 pub type Place = (usize, usize);
+
+/// The colours that have names, in the order of their numbers.
+pub const COLORS: [&str; 14] = [
+    "red", "blue", "yellow", "green", "purple", "orange", "cyan", "pink", "lime", "brown", "lavender",
+    "teal", "sand", "gray",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Circle {
+    White,
+    Gray,
+    Black,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fill {
@@ -15,7 +29,7 @@ pub enum Fill {
     Plain,
     Shade,
     Wall,
-    /// The number of a label, in order of first appearance.
+    /// Counted from 0; past the end of `COLORS` they repeat.
     Color(usize),
 }
 
@@ -24,13 +38,17 @@ pub struct Cell {
     pub text: String,
     pub is_clue: bool,
     pub fill: Fill,
-    /// A circle, and whether it is black.
-    pub circle: Option<bool>,
-    pub region: usize,
+    /// A pale colour that only decorates, and so may be left out.
+    pub tint: Option<usize>,
+    pub circle: Option<Circle>,
+    pub region: Option<usize>,
+    pub piece: Option<usize>,
     pub cage: Option<usize>,
     /// Small text in the corner, such as a cage's total.
     pub note: String,
     pub is_outlined: bool,
+    /// Not part of the board.
+    pub is_outside: bool,
     /// To be pointed out, as a difference or as the subject of a step.
     pub is_marked: bool,
 }
@@ -42,6 +60,12 @@ pub struct Picture {
     pub cells: Vec<Cell>,
     pub has_lines: bool,
     pub has_dots: bool,
+    /// Whether characters are set side by side, with no borders between the cells.
+    pub is_compact: bool,
+    /// Broad, pale lines through the middles of cells.
+    pub bands: Vec<Vec<Place>>,
+    /// Thin lines with a head at the last cell.
+    pub arrows: Vec<Vec<Place>>,
     /// Lines between the middles of cells, each single or double.
     pub links: Vec<(Place, Place, usize)>,
     /// Text on the border between two cells, which reads from the first to the second.
@@ -55,7 +79,19 @@ pub struct Picture {
 
 impl Picture {
     pub fn cell(&self, (row, column): Place) -> Option<&Cell> {
-        self.cells.get(row.checked_mul(self.width)?.checked_add(column)?).filter(|_| column < self.width)
+        let cell = self.cells.get(row.checked_mul(self.width)?.checked_add(column)?)?;
+        (column < self.width && !cell.is_outside).then_some(cell)
+    }
+
+    /// The cells of the board, row by row.
+    pub fn places(&self) -> impl Iterator<Item = (Place, &Cell)> {
+        let places =
+            self.cells.iter().enumerate().map(|(at, cell)| ((at / self.width, at % self.width), cell));
+        places.filter(|(_, cell)| !cell.is_outside)
+    }
+
+    pub fn has_regions(&self) -> bool {
+        self.cells.iter().any(|cell| cell.region.is_some())
     }
 
     /// Marks the cells at which two pictures of one puzzle differ.
@@ -134,5 +170,17 @@ pub fn solved(eval: &mut Eval) -> Valued<Vec<(String, Picture)>> {
             strip.extend(read::picture(eval, |_| false, false)?.map(|picture| (caption, picture)));
         }
     }
+    align_margins(&mut strip);
     Ok(strip)
+}
+
+/// Pads the texts left and right of each board, so that the boards of a strip stand in the same place.
+fn align_margins(strip: &mut [(String, Picture)]) {
+    for side in [2, 3] {
+        let texts = strip.iter().flat_map(|(_, picture)| picture.margins[side].iter().flatten());
+        let widest = texts.map(|text| text.width()).max().unwrap_or(0);
+        for text in strip.iter_mut().flat_map(|(_, picture)| picture.margins[side].iter_mut().flatten()) {
+            text.insert_str(if side == 2 { 0 } else { text.len() }, &" ".repeat(widest - text.width()));
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Reads the value of each key of `[draw]` into a picture.
 
-use super::{Cell, Fill, Picture, Place};
-use crate::diagnostic::{Code, Fault, Faulty, shortened};
+use super::{COLORS, Cell, Circle, Fill, Picture, Place};
+use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, DRAW_KEYS};
 use crate::value::{Keys, Value};
@@ -19,6 +19,7 @@ pub fn picture(
 ) -> Valued<Option<Picture>> {
     let program = eval.program;
     let mut picture = Picture { has_lines: true, ..Picture::default() };
+    let mut nodes = Labels::default();
     // In this order each layer finds the board, and covers those before it.
     for entry in DRAW_KEYS.iter().filter_map(|key| program.draw.iter().find(|entry| entry.name == *key)) {
         let sets_size = entry.name == "board";
@@ -34,10 +35,12 @@ pub fn picture(
         if !sets_size {
             value.check_weight().map_err(|fault| fault.at(entry.item.span))?;
         }
-        if !matches!(value, Value::None | Value::Open(_))
-            && !picture.add(entry.name, &value).map_err(|fault| fault.at(entry.item.span))?
-        {
-            return Ok(None);
+        let placed = |fault: Box<Fault>| fault.at(entry.item.span);
+        match value {
+            Value::None | Value::Open(_) => {}
+            _ if !sets_size => picture.add(entry.name, &value, &mut nodes).map_err(placed)?,
+            _ if !picture.set_board(&value).map_err(placed)? => return Ok(None),
+            _ => {}
         }
         eval.spend(picture.cells.len())?;
     }
@@ -49,8 +52,16 @@ fn text(value: &Value) -> String {
         Value::None | Value::Open(_) | Value::Bool(false, _) => String::new(),
         Value::Bool(true, _) => "*".into(),
         _ if matches!(value.as_str(), Some("." | "-" | "_" | " ")) => String::new(),
-        _ => shortened(&crate::diagnostic::harmless(&value.to_string()).replace(['\n', '\t'], " "), 24),
+        _ => shortened(&one_line(value), 24),
     }
+}
+
+fn one_line(value: &Value) -> String {
+    harmless(&value.to_string()).replace(['\n', '\t'], " ")
+}
+
+fn is_set(value: &Value) -> bool {
+    value.as_ratio().map_or(!text(value).is_empty(), |number| number.num != 0)
 }
 
 fn items(value: &Value, wanted: &str) -> Faulty<Vec<Value>> {
@@ -87,9 +98,17 @@ impl Picture {
         Ok(())
     }
 
+    fn line(&self, cells: &Value) -> Faulty<Vec<Option<Place>>> {
+        items(cells, "a list of cells")?.iter().map(|cell| self.place(cell)).collect()
+    }
+
+    fn lines(&self, value: &Value) -> Faulty<Vec<Vec<Place>>> {
+        let known = |cells: &Value| Ok(self.line(cells)?.into_iter().map_while(|place| place).collect());
+        items(value, "a list of lists of cells")?.iter().map(known).collect()
+    }
+
     fn add_path(&mut self, cells: &Value, is_closed: bool) -> Faulty<()> {
-        let places: Vec<Option<Place>> =
-            items(cells, "a list of cells")?.iter().map(|cell| self.place(cell)).collect::<Faulty<_>>()?;
+        let places = self.line(cells)?;
         let onward = places.iter().skip(1).chain(places.first().filter(|_| is_closed));
         self.links.extend(places.iter().zip(onward).filter_map(|(from, to)| Some(((*from)?, (*to)?, 1))));
         Ok(())
@@ -111,49 +130,49 @@ impl Picture {
         Ok(found)
     }
 
-    /// Gives false if the board is too large to draw.
-    fn add(&mut self, key: &str, value: &Value) -> Faulty<bool> {
-        let is_set = |item: &Value| item.as_ratio().map_or(!text(item).is_empty(), |number| number.num != 0);
-        let mut labels: IndexSet<Value, FxBuildHasher> = IndexSet::default();
-        let mut number = |label: &Value| labels.insert_full(label.clone()).0;
+    /// Changes each cell that the value picks out.
+    fn pick(&mut self, value: &Value, change: impl Fn(&mut Cell)) -> Faulty<()> {
+        self.paint(value, |cell, item| {
+            if is_set(item) {
+                change(cell);
+            }
+        })
+    }
+
+    /// Changes each cell that the value gives something other than a blank.
+    fn label(&mut self, value: &Value, mut change: impl FnMut(&mut Cell, &Value)) -> Faulty<()> {
+        self.paint(value, |cell, item| {
+            if !text(item).is_empty() {
+                change(cell, item);
+            }
+        })
+    }
+
+    /// `nodes` are those of the graph, which the layers after them refer to.
+    fn add(&mut self, key: &str, value: &Value, nodes: &mut Labels) -> Faulty<()> {
+        let mut labels = Labels::default();
         match key {
-            "board" => return self.set_board(value),
             "lines" => self.has_lines = is_set(value),
-            "colors" => self.paint(value, |cell, item| {
-                cell.fill = if text(item).is_empty() {
-                    cell.fill
-                } else {
-                    Fill::Color(color_number(item).unwrap_or_else(|| number(item)))
-                }
-            })?,
-            "shade" => self
-                .paint(value, |cell, item| cell.fill = if is_set(item) { Fill::Shade } else { cell.fill })?,
-            "walls" => {
-                self.paint(value, |cell, item| cell.fill = if is_set(item) { Fill::Wall } else { cell.fill })?
-            }
-            "values" | "clues" => self.paint(value, |cell, item| {
-                if let Some(text) = Some(text(item)).filter(|text| !text.is_empty()) {
-                    (cell.text, cell.is_clue) = (text, key == "clues");
-                }
-            })?,
-            "regions" => self.paint(value, |cell, item| cell.region = 1 + number(item))?,
-            "white" | "black" => self.paint(value, |cell, item| {
-                cell.circle = if is_set(item) { Some(key == "black") } else { cell.circle }
-            })?,
+            "compact" => self.is_compact = is_set(value),
             "dots" => self.has_dots = is_set(value),
-            "outline" => self.paint(value, |cell, item| cell.is_outlined = is_set(item))?,
-            "cages" => {
-                for (at, cage) in items(value, "a list of [label, cells]")?.iter().enumerate() {
-                    let [label, cells] = items(cage, "[label, cells]")?
-                        .try_into()
-                        .map_err(|_| cage.is_not("[label, cells]"))?;
-                    self.paint(&cells, |cell, _| cell.cage = Some(at))?;
-                    let first = items(&cells, "a list of cells")?.into_iter().min_by_key(Value::as_cell);
-                    self.paint(&Value::list(first.into_iter().collect()), |cell, _| {
-                        cell.note = text(&label)
-                    })?;
-                }
+            "outside" => self.pick(value, |cell| cell.is_outside = true)?,
+            "shade" => self.pick(value, |cell| cell.fill = Fill::Shade)?,
+            "walls" => self.pick(value, |cell| cell.fill = Fill::Wall)?,
+            "white" => self.pick(value, |cell| cell.circle = Some(Circle::White))?,
+            "gray" => self.pick(value, |cell| cell.circle = Some(Circle::Gray))?,
+            "black" => self.pick(value, |cell| cell.circle = Some(Circle::Black))?,
+            "outline" => self.pick(value, |cell| cell.is_outlined = true)?,
+            "tint" => self.label(value, |cell, item| cell.tint = Some(labels.color(item)))?,
+            "colors" => self.label(value, |cell, item| cell.fill = Fill::Color(labels.color(item)))?,
+            "pieces" => self.label(value, |cell, item| cell.piece = Some(labels.number(item)))?,
+            "regions" => self.paint(value, |cell, item| cell.region = Some(labels.number(item)))?,
+            "notes" => self.label(value, |cell, item| cell.note = text(item))?,
+            "values" | "clues" => {
+                self.label(value, |cell, item| (cell.text, cell.is_clue) = (text(item), key == "clues"))?
             }
+            "cages" => self.add_cages(value)?,
+            "bands" => self.bands = self.lines(value)?,
+            "arrows" => self.arrows = self.lines(value)?,
             "paths" => items(value, "a list of lists of cells")?
                 .iter()
                 .try_for_each(|path| self.add_path(path, false))?,
@@ -169,49 +188,55 @@ impl Picture {
                     self.between(value)?.into_iter().map(|(a, b, sign)| (a, b, text(&sign))).collect()
             }
             "nodes" => {
-                let nodes = value.as_array().ok_or_else(|| value.is_not("a list of nodes"))?;
-                self.nodes = nodes.iter().map(|node| (text(&node), None)).collect();
+                nodes.0.extend(items(value, "a list of nodes")?);
+                self.nodes = nodes.0.iter().map(|node| (one_line(node), None)).collect();
             }
-            "node_colors" => {
-                for (node, color) in self
-                    .nodes
-                    .iter_mut()
-                    .zip(items(value, "a colour for each node")?)
-                    .filter(|it| !it.1.is_open())
-                {
-                    node.1 = Some(color_number(&color).unwrap_or_else(|| number(&color)));
-                }
-            }
-            "edges" => {
-                let names: IndexSet<&str, FxBuildHasher> = self.nodes.iter().map(|node| &*node.0).collect();
-                let end = |node: &Value| {
-                    names.get_index_of(&*text(node)).ok_or_else(|| node.is_not("one of the `nodes`"))
-                };
-                let edge = |edge: &Value| match &items(edge, "a pair of nodes")?[..] {
-                    [a, b] => Ok((end(a)?, end(b)?)),
-                    _ => Err(edge.is_not("a pair of nodes")),
-                };
-                self.edges =
-                    items(value, "a list of pairs of nodes")?.iter().map(edge).collect::<Faulty<_>>()?;
-            }
-            side => {
-                let texts = |clue: &Value| {
-                    clue.as_array()
-                        .map_or(vec![clue.clone()], |list| list.iter().collect())
-                        .iter()
-                        .map(text)
-                        .collect()
-                };
-                let side =
-                    ["top", "bottom", "left", "right"].iter().position(|name| *name == side).unwrap_or(0);
-                self.margins[side] =
-                    items(value, "a list with a clue for each row or column")?.iter().map(texts).collect();
-                self.margins[side].resize(if side < 2 { self.width } else { self.height }, Vec::new());
-            }
+            "node_colors" => self.color_nodes(value, nodes)?,
+            "edges" => self.edges = edges(value, nodes)?,
+            side => self.add_margin(side, value)?,
         }
-        Ok(true)
+        Ok(())
     }
 
+    fn add_cages(&mut self, value: &Value) -> Faulty<()> {
+        for (at, cage) in items(value, "a list of [label, cells]")?.iter().enumerate() {
+            let [label, cells] =
+                items(cage, "[label, cells]")?.try_into().map_err(|_| cage.is_not("[label, cells]"))?;
+            let places: Vec<Place> = self.line(&cells)?.into_iter().flatten().collect();
+            places.iter().for_each(|(row, column)| self.cells[row * self.width + column].cage = Some(at));
+            if let Some((row, column)) = places.into_iter().min().filter(|_| !text(&label).is_empty()) {
+                self.cells[row * self.width + column].note = text(&label);
+            }
+        }
+        Ok(())
+    }
+
+    /// From a list in the order of the nodes, or from a map by node.
+    fn color_nodes(&mut self, value: &Value, nodes: &Labels) -> Faulty<()> {
+        let colors = value.as_array().ok_or_else(|| value.is_not("a colour for each node"))?;
+        let mut labels = Labels::default();
+        for (at, (key, color)) in colors.entries().enumerate().filter(|(_, (_, color))| !color.is_open()) {
+            let at = if colors.is_list() { Some(at) } else { nodes.0.get_index_of(&key) };
+            if let Some(node) = at.and_then(|at| self.nodes.get_mut(at)) {
+                node.1 = Some(labels.color(&color));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_margin(&mut self, side: &str, value: &Value) -> Faulty<()> {
+        let texts = |clue: &Value| match clue.as_array() {
+            Some(list) => list.iter().map(|item| text(&item)).collect(),
+            None => vec![text(clue)],
+        };
+        let side = ["top", "bottom", "left", "right"].iter().position(|name| *name == side).unwrap_or(0);
+        self.margins[side] =
+            items(value, "a list with a clue for each row or column")?.iter().map(texts).collect();
+        self.margins[side].resize(if side < 2 { self.width } else { self.height }, Vec::new());
+        Ok(())
+    }
+
+    /// Gives false if the board is too large to draw.
     fn set_board(&mut self, value: &Value) -> Faulty<bool> {
         (self.height, self.width) = match (value.as_array().map(|array| array.keys.clone()), value.as_cell())
         {
@@ -226,12 +251,37 @@ impl Picture {
     }
 }
 
-/// Small numbers and single letters keep their colour from one picture to the next.
-fn color_number(label: &Value) -> Option<usize> {
-    match label.as_str().map(str::as_bytes) {
-        Some(&[letter]) if letter.is_ascii_alphabetic() => {
-            Some(usize::from(letter.to_ascii_uppercase() - b'A'))
-        }
-        _ => usize::try_from(label.as_i64()?.checked_sub(1)?).ok(),
+fn edges(value: &Value, nodes: &Labels) -> Faulty<Vec<(usize, usize)>> {
+    let end = |node: &Value| nodes.0.get_index_of(node).ok_or_else(|| node.is_not("one of the `nodes`"));
+    let edge = |edge: &Value| match &items(edge, "a pair of nodes")?[..] {
+        [a, b] => Ok((end(a)?, end(b)?)),
+        _ => Err(edge.is_not("a pair of nodes")),
+    };
+    items(value, "a list of pairs of nodes")?.iter().map(edge).collect()
+}
+
+/// Numbers values in the order in which they first appear.
+#[derive(Default)]
+struct Labels(IndexSet<Value, FxBuildHasher>);
+
+impl Labels {
+    fn number(&mut self, label: &Value) -> usize {
+        self.0.insert_full(label.clone()).0
+    }
+
+    /// Names of colours, whole numbers and single letters keep their colour from one picture to the next.
+    fn color(&mut self, label: &Value) -> usize {
+        let fixed = match (label, label.as_str().map(str::as_bytes)) {
+            (Value::Bool(..), _) => Some(COLORS.len() - 1),
+            (_, Some(&[letter])) if letter.is_ascii_alphabetic() => {
+                Some(usize::from(letter.to_ascii_uppercase() - b'A'))
+            }
+            (_, Some(name)) => COLORS.iter().position(|color| color.as_bytes() == name),
+            _ => label.as_i64().map(|number| match usize::try_from(number) {
+                Ok(number @ 1..) => number - 1,
+                _ => COLORS.len() - 1 - number.unsigned_abs() as usize % COLORS.len(),
+            }),
+        };
+        fixed.unwrap_or_else(|| self.number(label))
     }
 }

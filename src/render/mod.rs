@@ -15,23 +15,30 @@ pub struct Style {
     pub ascii: bool,
 }
 
-/// Fills for labels, each as a colour for SVG and the nearest of the terminal's 256.
-const PALETTE: [(&str, u8); 14] = [
-    ("#f28b82", 210),
-    ("#8ab4f8", 111),
-    ("#fdd663", 221),
-    ("#81c995", 114),
-    ("#c58af9", 177),
-    ("#fcad70", 215),
-    ("#78d9ec", 117),
-    ("#ff9fd2", 218),
-    ("#c6e377", 149),
-    ("#c9a98c", 180),
-    ("#a7b0e8", 147),
-    ("#7fd6c2", 79),
-    ("#e6d3a3", 187),
-    ("#c4c7cc", 251),
+/// A colour for SVG, the nearest of the terminal's 256, and a pale one of those.
+struct Paint(&'static str, u8, u8);
+
+/// One for each of the picture's `COLORS`.
+const PALETTE: [Paint; crate::picture::COLORS.len()] = [
+    Paint("#f28b82", 210, 224),
+    Paint("#8ab4f8", 111, 189),
+    Paint("#fdd663", 221, 230),
+    Paint("#81c995", 114, 194),
+    Paint("#c58af9", 177, 225),
+    Paint("#fcad70", 215, 223),
+    Paint("#78d9ec", 117, 195),
+    Paint("#ff9fd2", 218, 225),
+    Paint("#c6e377", 149, 193),
+    Paint("#c9a06c", 179, 223),
+    Paint("#a7b0e8", 147, 189),
+    Paint("#7fd6c2", 79, 158),
+    Paint("#e6d3a3", 187, 230),
+    Paint("#b4b8bf", 250, 253),
 ];
+
+fn paint(color: usize) -> &'static Paint {
+    &PALETTE[color % PALETTE.len()]
+}
 
 /// Text that stays text inside XML and HTML.
 pub fn escaped(text: &str) -> String {

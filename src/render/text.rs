@@ -11,6 +11,8 @@ use unicode_width::UnicodeWidthStr;
 
 /// How many states of a plan are drawn in the terminal, besides the last.
 const STATES: usize = 17;
+/// A longer list of cells is left to the picture.
+const LISTED_CELLS: usize = 30;
 
 pub struct TextSink<W> {
     out: W,
@@ -51,6 +53,32 @@ fn grid_lines(grid: &Value, is_marked: impl Fn(&Value) -> bool) -> Vec<String> {
         .collect()
 }
 
+/// A list of texts that need no commas to keep them apart.
+fn is_words(value: &Value) -> bool {
+    let is_word = |item: Value| item.as_str().is_some_and(|text| text.split_whitespace().eq([text]));
+    value.as_array().is_some_and(|list| list.len > 0 && list.iter().all(is_word))
+}
+
+/// Whether an entry is long, and would only say again what the picture shows.
+fn is_drawn(value: &Value, picture: &Picture) -> bool {
+    let Some(array) = value.as_array() else { return false };
+    let has_items = |count: usize| array.len == count as _;
+    let is_cell = |item: Value| {
+        item.as_cell().is_some_and(|(row, column)| {
+            row > 0 && column > 0 && picture.cell((row as usize - 1, column as usize - 1)).is_some()
+        })
+    };
+    let starts_with_cell =
+        |item: Value| item.as_array().and_then(|parts| parts.iter().next()).is_some_and(is_cell);
+    match value.type_name() {
+        "grid" => has_items(picture.cells.len()),
+        "table" | "map" => has_items(picture.nodes.len()) || array.key_list().iter().all(is_cell),
+        _ if is_words(value) => false,
+        _ if array.iter().all(is_cell) => array.len > LISTED_CELLS as _,
+        _ => array.iter().all(starts_with_cell) || picture.height > 1 && has_items(picture.cells.len()),
+    }
+}
+
 fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>) -> Vec<String> {
     let differs = |key: &Value| {
         rival
@@ -71,6 +99,10 @@ fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>)
             )
         }
         ("list", Some(_)) if name == "plan" => (vec!["(no moves are needed)".into()], false),
+        ("list", Some(list)) if rival.is_none() && is_words(value) => {
+            let words: Vec<String> = list.iter().map(|word| word.to_string()).collect();
+            (vec![format!("[ {} ]", words.join(" "))], false)
+        }
         ("table" | "map", Some(map)) => {
             (map.entries().map(|(key, item)| format!("{key}: {item}{}", mark(&key))).collect(), true)
         }
@@ -104,11 +136,9 @@ pub fn solution_lines(shown: &Shown, rival: Option<&Shown>, is_listed: bool, sty
             terminal::strip(&early.iter().take(STATES).chain([last]).collect::<Vec<_>>(), style)
         }
     };
-    let is_drawn = !lines.is_empty() && shown.pictures.len() == 1;
+    let picture = shown.pictures.first().filter(|it| it.0.is_empty() && !lines.is_empty()).map(|it| &it.1);
     for (at, (name, value)) in shown.entries.iter().enumerate() {
-        let is_big =
-            matches!(value.type_name(), "grid" | "table" | "map") || value.weight() > 40 && name != "plan";
-        if !(is_drawn && is_big) {
+        if name == "plan" || !picture.is_some_and(|picture| is_drawn(value, picture)) {
             let is_alone =
                 shown.entries.len() == 1 && (is_listed || name == "plan" || value.type_name() == "grid");
             let own = entry_lines(

@@ -1,0 +1,288 @@
+//! Draws a board of cells, layer by layer.
+
+use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
+use crate::picture::{Cell, Circle, Fill, Picture, Place};
+use crate::render::paint;
+use indexmap::IndexMap;
+use std::fmt::Write;
+
+const CELL: f64 = 36.0;
+const HALF: f64 = CELL / 2.0;
+const ANSWER: &str = "#1a5fd0";
+const BAND: &str = "#c8ccd2";
+const BARE_PIECE: &str = "#f4ecd8";
+
+fn middle((row, column): Place) -> Point {
+    ((column as f64 + 0.5) * CELL, (row as f64 + 0.5) * CELL)
+}
+
+fn rectangle((x, y): Point, width: f64, height: f64) -> String {
+    format!("M{x} {y}h{width}v{height}h-{width}z")
+}
+
+fn through(places: &[Place]) -> String {
+    places.windows(2).map(|pair| segment(middle(pair[0]), middle(pair[1]))).collect()
+}
+
+fn fill_color(cell: &Cell) -> Option<&'static str> {
+    match cell.fill {
+        Fill::Plain => None,
+        Fill::Shade => Some(if cell.text.is_empty() { "#3c4758" } else { "#98a4b5" }),
+        Fill::Wall => Some(INK),
+        Fill::Color(number) => Some(paint(number).0),
+    }
+}
+
+/// One path for each colour, of one rectangle for each stretch of a row.
+fn draw_areas(picture: &Picture, out: &mut Drawing, opacity: f64, color: fn(&Cell) -> Option<&'static str>) {
+    let color = |cell: &Cell| color(cell).filter(|_| !cell.is_outside);
+    let mut areas = IndexMap::<&str, String>::new();
+    for (row, cells) in picture.cells.chunks(picture.width).enumerate() {
+        let mut x = 0.0;
+        for run in cells.chunk_by(|a, b| color(a) == color(b)) {
+            let width = run.len() as f64 * CELL;
+            if let Some(color) = color(&run[0]) {
+                *areas.entry(color).or_default() += &rectangle((x, row as f64 * CELL), width, CELL);
+            }
+            x += width;
+        }
+    }
+    for (color, path) in areas {
+        out.add(format_args!(r#"<path d="{path}" fill="{color}" fill-opacity="{opacity}"/>"#));
+    }
+}
+
+/// The sides of cells across which `area` changes, set in from the border by `inset`.
+fn borders<T: PartialEq + Default>(picture: &Picture, inset: f64, area: impl Fn(&Cell) -> T) -> String {
+    let mut path = String::new();
+    for ((row, column), cell) in picture.places().filter(|(_, cell)| area(cell) != T::default()) {
+        let ((x, y), reach) = (middle((row, column)), CELL / 2.0 - inset);
+        let differs = |down: isize, right: isize| {
+            picture.cell((row.wrapping_add_signed(down), column.wrapping_add_signed(right))).map(&area)
+                != Some(area(cell))
+        };
+        for (down, right) in
+            [(-1, 0), (0, 1), (1, 0), (0, -1)].into_iter().filter(|&(down, right)| differs(down, right))
+        {
+            let end = |way: isize| {
+                let along = way as f64 * if differs(way * right, way * down) { reach } else { CELL / 2.0 };
+                (
+                    x + right as f64 * reach + down as f64 * along,
+                    y + down as f64 * reach + right as f64 * along,
+                )
+            };
+            path += &segment(end(-1), end(1));
+        }
+    }
+    path
+}
+
+/// The lines between neighbouring cells, each as long as it can be.
+fn grid_lines(picture: &Picture) -> String {
+    let mut path = String::new();
+    for (is_across, lines, length) in
+        [(true, picture.height, picture.width), (false, picture.width, picture.height)]
+    {
+        let turned = |line: usize, at: usize| if is_across { (line, at) } else { (at, line) };
+        let corner = |(row, column): Place| (column as f64 * CELL, row as f64 * CELL);
+        for line in 1..lines {
+            let is_inner =
+                |at: usize| picture.cell(turned(line - 1, at)).and(picture.cell(turned(line, at))).is_some();
+            let steps: Vec<usize> = (0..length).filter(|&at| is_inner(at)).collect();
+            for run in steps.chunk_by(|a, b| a + 1 == *b) {
+                path += &segment(corner(turned(line, run[0])), corner(turned(line, run[0] + run.len())));
+            }
+        }
+    }
+    path
+}
+
+fn draw_borders(picture: &Picture, out: &mut Drawing) {
+    if picture.has_lines {
+        out.stroke(&grid_lines(picture), PENCIL, 1.0, "");
+        out.stroke(&borders(picture, 0.0, |_| true), INK, 2.0, "");
+    }
+    out.stroke(&borders(picture, 0.0, |cell| cell.region), INK, 2.5, "");
+    match picture.has_regions() {
+        true => out.stroke(&borders(picture, 3.5, |cell| cell.cage), INK, 0.8, r#"stroke-dasharray="2 3""#),
+        false => out.stroke(&borders(picture, 0.0, |cell| cell.cage), INK, 2.5, ""),
+    }
+    out.stroke(&borders(picture, 0.0, |cell| cell.is_outlined), ANSWER, 3.5, "");
+    if picture.has_dots {
+        let corners = (0..=picture.height)
+            .flat_map(|row| (0..=picture.width).map(move |column| (column as f64 * CELL, row as f64 * CELL)));
+        out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
+    }
+}
+
+/// A piece is a small square in each of its cells, joined to its neighbours; a broad stroke rounds it off.
+fn draw_pieces(picture: &Picture, out: &mut Drawing) {
+    const CORE: f64 = CELL - 14.0;
+    let mut shapes = IndexMap::<&str, String>::new();
+    for ((row, column), cell) in picture.places().filter(|(_, cell)| cell.piece.is_some()) {
+        let joins = |place: Place| picture.cell(place).is_some_and(|other| other.piece == cell.piece);
+        let side = |is_joined: bool| if is_joined { CELL + CORE } else { CORE };
+        let (right, down) = (joins((row, column + 1)), joins((row + 1, column)));
+        let (x, y) = middle((row, column));
+        let corner = (x - CORE / 2.0, y - CORE / 2.0);
+        let shape = shapes.entry(fill_color(cell).unwrap_or(BARE_PIECE)).or_default();
+        *shape += &rectangle(corner, side(right), side(right && down && joins((row + 1, column + 1))));
+        if down {
+            *shape += &rectangle(corner, CORE, side(down));
+        }
+    }
+    out.stroke(&shapes.values().map(String::as_str).collect::<String>(), INK, 11.0, "");
+    for (color, path) in shapes {
+        out.add(format_args!(
+            r#"<path d="{path}" fill="{color}" stroke="{color}" stroke-width="8.5" stroke-linejoin="round"/>"#
+        ));
+    }
+}
+
+fn draw_arrows(picture: &Picture, out: &mut Drawing) {
+    let mut path = String::new();
+    for arrow in &picture.arrows {
+        let [.., before, last] = arrow[..] else { continue };
+        let (from, to) = (middle(before), middle(last));
+        let angle = (to.1 - from.1).atan2(to.0 - from.0);
+        let along = |(x, y): Point, angle: f64, far: f64| (x + far * angle.cos(), y + far * angle.sin());
+        let tip = along(to, angle, 14.0);
+        let barbs = [-2.5, 2.5].map(|turn| segment(tip, along(tip, angle + turn, 9.0)));
+        let _ = write!(path, "{}{}{}", through(arrow), segment(to, tip), barbs.concat());
+    }
+    out.stroke(&path, PENCIL, 2.0, "");
+}
+
+fn draw_links(picture: &Picture, out: &mut Drawing) {
+    let mut path = String::new();
+    for &(from, to, count) in &picture.links {
+        let (from, to, count) = (middle(from), middle(to), count.min(4));
+        let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
+        for offset in (0..count).map(|at| (at as f64 - (count - 1) as f64 / 2.0) * 8.0 / length) {
+            let (x, y) = ((from.1 - to.1) * offset, (to.0 - from.0) * offset);
+            path += &segment((from.0 + x, from.1 + y), (to.0 + x, to.1 + y));
+        }
+    }
+    let is_bare_text = |cell: &Cell| !cell.text.is_empty() && cell.circle.is_none() && !cell.is_clue;
+    let crosses_text = picture.links.iter().any(|link| picture.cell(link.0).is_some_and(is_bare_text));
+    out.stroke(&path, ANSWER, 3.0, if crosses_text { r#"opacity="0.25""# } else { "" });
+}
+
+fn draw_circle(cell: &Cell, (x, y): Point, out: &mut Drawing) {
+    let (fill, edge) = match cell.circle {
+        None => return,
+        Some(Circle::White) => ("#fff", INK),
+        Some(Circle::Gray) => (BAND, BAND),
+        Some(Circle::Black) => (INK, INK),
+    };
+    out.add(format_args!(
+        r#"<circle cx="{x}" cy="{y}" r="13.5" fill="{fill}" stroke="{edge}" stroke-width="1.5"/>"#
+    ));
+}
+
+/// `drop` lowers the text, to leave room for a note.
+fn draw_text(cell: &Cell, (x, y): Point, drop: f64, out: &mut Drawing) {
+    let is_dark = cell.circle.map_or(cell.fill == Fill::Wall, |circle| circle == Circle::Black);
+    let color = match cell.fill {
+        _ if is_dark => "#fff",
+        Fill::Plain if !cell.is_clue && cell.piece.is_none() => ANSWER,
+        _ => INK,
+    };
+    let attributes = format!(r#"fill="{color}"{}"#, if cell.is_clue { r#" font-weight="bold""# } else { "" });
+    if let Some((below, above)) = cell.text.split_once('\\') {
+        out.stroke(&segment((x - HALF, y - HALF), (x + HALF, y + HALF)), color, 1.0, "");
+        for (text, shift) in [(below, -8.0), (above, 8.0)].into_iter().filter(|part| !part.0.is_empty()) {
+            out.text((x + shift, y - shift), 12.0, text, &attributes);
+        }
+    } else if !cell.text.is_empty() {
+        let is_symbol = !cell.text.chars().any(|it| it.is_ascii() || it.is_alphanumeric());
+        let (most, room) = match (cell.circle, is_symbol) {
+            (Some(_), _) => (18.0, 22.0),
+            (_, true) => (28.0, CELL),
+            _ => (20.0, CELL - 8.0),
+        };
+        out.text((x, y + drop), fitting(&cell.text, most, room), &cell.text, &attributes);
+    }
+    if !cell.note.is_empty() {
+        let size = fitting(&cell.note, 9.5, CELL - 8.0);
+        out.text((x - HALF + 4.5, y - HALF + 9.0), size, &cell.note, r#"text-anchor="start""#);
+    }
+}
+
+fn draw_signs(picture: &Picture, out: &mut Drawing) {
+    for (from, to, sign) in picture.signs.iter().filter(|sign| !sign.2.is_empty()) {
+        let (from, to) = (middle(*from), middle(*to));
+        let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+        out.add(format_args!(r##"<circle cx="{x}" cy="{y}" r="7.5" fill="#fff"/>"##));
+        if let "<" | ">" = &**sign {
+            let turn =
+                (to.1 - from.1).atan2(to.0 - from.0).to_degrees() + if sign == ">" { 180.0 } else { 0.0 };
+            out.stroke(
+                "M3 -4L-3 0L3 4",
+                INK,
+                1.8,
+                &format!(r#"transform="translate({x} {y}) rotate({turn:.0})""#),
+            );
+        } else {
+            out.text((x, y), fitting(sign, 13.0, 14.0), sign, r#"font-weight="bold""#);
+        }
+    }
+}
+
+/// Sets the clues beside the board, and moves the board over to make room for them.
+fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
+    const FONT: f64 = 16.0;
+    let mut depths = [0.0; 4];
+    for (side, lists) in picture.margins.iter().enumerate() {
+        let widest = lists.iter().flatten().map(|text| text_width(text, FONT)).fold(0.0, f64::max);
+        let step = if side < 2 { 22.0 } else { (widest + 8.0).max(22.0) };
+        let edge = if side == 1 { board.height } else { board.width };
+        for (line, list) in lists.iter().enumerate() {
+            for (at, text) in list.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+                let away = (if side % 2 == 0 { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0;
+                let (along, outward) =
+                    (middle((line, line)).0, if side % 2 == 0 { -away } else { edge + away });
+                // Words start at the board's edge, and numbers are centred in their columns.
+                let inner = step / 2.0 - 4.0;
+                let (point, size, anchor) = match (side, step > CELL) {
+                    (0 | 1, _) => ((along, outward), fitting(text, FONT, CELL), "middle"),
+                    (_, false) => ((outward, along), FONT, "middle"),
+                    (2, true) => ((outward + inner, along), FONT, "end"),
+                    _ => ((outward - inner, along), FONT, "start"),
+                };
+                board.text(
+                    point,
+                    size,
+                    text.trim(),
+                    &format!(r#"font-weight="bold" text-anchor="{anchor}""#),
+                );
+                depths[side] = f64::max(depths[side], away + step / 2.0);
+            }
+        }
+    }
+    let ([top, bottom, left, right], mut whole) = (depths, Drawing::default());
+    whole.place((left, top), 1.0, &board);
+    whole.reach((whole.width + right, whole.height + bottom));
+    whole
+}
+
+pub fn draw(picture: &Picture) -> Drawing {
+    let mut out = Drawing::default();
+    out.reach((picture.width as f64 * CELL, picture.height as f64 * CELL));
+    draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).0));
+    draw_areas(picture, &mut out, 1.0, |cell| fill_color(cell).filter(|_| cell.piece.is_none()));
+    draw_areas(picture, &mut out, 0.5, |cell| cell.is_marked.then_some("#ffe95c"));
+    out.stroke(&picture.bands.iter().map(|band| through(band)).collect::<String>(), BAND, 12.0, "");
+    draw_borders(picture, &mut out);
+    draw_pieces(picture, &mut out);
+    draw_arrows(picture, &mut out);
+    draw_links(picture, &mut out);
+    let drop = if picture.cells.iter().any(|cell| !cell.note.is_empty()) { 3.0 } else { 0.0 };
+    for (place, cell) in picture.places() {
+        draw_circle(cell, middle(place), &mut out);
+        draw_text(cell, middle(place), drop, &mut out);
+    }
+    draw_signs(picture, &mut out);
+    out.stroke(&borders(picture, 2.0, |cell| cell.is_marked), "#e8710a", 2.0, "");
+    with_margins(picture, out)
+}

@@ -1,0 +1,132 @@
+//! Draws pictures as SVG.
+
+mod board;
+mod graph;
+
+use super::escaped;
+use crate::diagnostic::shortened;
+use crate::picture::Picture;
+use std::fmt::Write;
+use unicode_width::UnicodeWidthStr;
+
+const PAD: f64 = 8.0;
+const INK: &str = "#202124";
+pub const PENCIL: &str = "#9aa0a6";
+
+pub type Point = (f64, f64);
+
+/// Some SVG, and the room that it takes.
+#[derive(Default)]
+pub struct Drawing {
+    pub body: String,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Drawing {
+    pub fn add(&mut self, element: std::fmt::Arguments) {
+        let _ = writeln!(self.body, "{element}");
+    }
+
+    pub fn text(&mut self, (x, y): Point, size: f64, text: &str, attributes: &str) {
+        self.add(format_args!(
+            r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" {attributes}>{}</text>"#,
+            y + 0.35 * size,
+            escaped(text)
+        ));
+    }
+
+    pub fn stroke(&mut self, path: &str, color: &str, width: f64, attributes: &str) {
+        if !path.is_empty() {
+            self.add(format_args!(r#"<path d="{path}" fill="none" stroke="{color}" stroke-width="{width}" stroke-linecap="round" stroke-linejoin="round" {attributes}/>"#));
+        }
+    }
+
+    /// A box with round corners, for a text to stand on.
+    pub fn plate(&mut self, middle: Point, (width, height): Point, radius: f64, fill: &str) {
+        let (x, y) = (middle.0 - width / 2.0, middle.1 - height / 2.0);
+        self.add(format_args!(
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}" fill="{fill}" stroke="{INK}"/>"#
+        ));
+        self.reach((x + width, y + height));
+    }
+
+    /// Grows to take in a point.
+    pub fn reach(&mut self, (x, y): Point) {
+        (self.width, self.height) = (self.width.max(x), self.height.max(y));
+    }
+
+    fn place(&mut self, (x, y): Point, scale: f64, other: &Drawing) {
+        self.add(format_args!(
+            "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.2})\">\n{}</g>",
+            other.body
+        ));
+        self.reach((x + scale * other.width, y + scale * other.height));
+    }
+
+    pub fn document(&self) -> String {
+        let (width, height) = ((self.width + 2.0 * PAD).ceil(), (self.height + 2.0 * PAD).ceil());
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-{PAD} -{PAD} {width} {height}\" \
+             font-family=\"sans-serif\" text-anchor=\"middle\">\n<rect x=\"-{PAD}\" y=\"-{PAD}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
+            self.body
+        )
+    }
+}
+
+pub fn segment(from: Point, to: Point) -> String {
+    let round = |number: f64| (number * 10.0).round() / 10.0;
+    format!("M{} {}L{} {}", round(from.0), round(from.1), round(to.0), round(to.1))
+}
+
+/// An estimate, since the reader's font is not known.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    0.62 * size * text.width() as f64
+}
+
+/// The size of type, up to `most`, at which a text fits its room.
+fn fitting(text: &str, most: f64, room: f64) -> f64 {
+    most.min(room / text_width(text, 1.0).max(0.1))
+}
+
+fn drawing(picture: &Picture) -> Drawing {
+    let mut out = if picture.cells.is_empty() { Drawing::default() } else { board::draw(picture) };
+    if !picture.nodes.is_empty() {
+        out.place((0.0, out.height), 1.0, &graph::draw(picture));
+    }
+    out
+}
+
+pub fn picture(picture: &Picture) -> String {
+    drawing(picture).document()
+}
+
+/// Pictures side by side under their captions, or just the one that has none.
+pub fn strip(pictures: &[(String, Picture)]) -> String {
+    const FONT: f64 = 12.0;
+    const GAP: f64 = 20.0;
+    const PAGE: f64 = 900.0;
+    let frames: Vec<Drawing> = pictures.iter().map(|(_, picture)| drawing(picture)).collect();
+    if let ([frame], [(caption, _)]) = (&frames[..], pictures)
+        && caption.is_empty()
+    {
+        return frame.document();
+    }
+    let most = |measure: fn(&Drawing) -> f64| frames.iter().map(measure).fold(1.0, f64::max);
+    let scale = (150.0 / most(|frame| frame.width)).clamp(0.3, 1.0);
+    let captions: Vec<String> = pictures.iter().map(|(caption, _)| shortened(caption, 48)).collect();
+    let width = captions
+        .iter()
+        .map(|text| 0.9 * text_width(text, FONT))
+        .fold(scale * most(|frame| frame.width), f64::max);
+    let height = scale * most(|frame| frame.height) + 2.0 * FONT;
+    let rows = frames.len().div_ceil(((PAGE / (width + GAP)) as usize).max(2)).max(1);
+    let (mut out, columns) = (Drawing::default(), frames.len().div_ceil(rows));
+    for (at, (frame, caption)) in frames.iter().zip(&captions).enumerate() {
+        let (x, y) = ((at % columns) as f64 * (width + GAP), (at / columns) as f64 * (height + GAP));
+        out.text((x + width / 2.0, y + FONT / 2.0), FONT, caption, "");
+        out.place((x + (width - scale * frame.width) / 2.0, y + 1.6 * FONT), scale, frame);
+        out.reach((x + width, y));
+    }
+    out.document()
+}

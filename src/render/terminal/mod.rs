@@ -1,0 +1,66 @@
+//! Draws a picture with characters.
+
+mod canvas;
+mod glyphs;
+
+use super::{Style, paint};
+use crate::picture::Picture;
+use canvas::Canvas;
+use unicode_width::UnicodeWidthStr;
+
+/// A board with a longer side is not drawn.
+const MOST_SIDE: usize = 150;
+/// The columns that a strip of pictures may take.
+const PAGE: usize = 100;
+
+/// The width of a line on the screen, leaving out its colour codes.
+fn visible_width(line: &str) -> usize {
+    line.split('\x1b')
+        .enumerate()
+        .map(|(at, part)| if at == 0 { part } else { part.split_once('m').map_or("", |it| it.1) }.width())
+        .sum()
+}
+
+/// A graph has no place on a grid of characters, so its nodes are listed by colour.
+fn graph_lines(picture: &Picture, style: Style) -> Vec<String> {
+    let mut by_color = std::collections::BTreeMap::<_, Vec<&str>>::new();
+    picture.nodes.iter().for_each(|(name, color)| by_color.entry(*color).or_default().push(name));
+    let line = |(color, names): (Option<usize>, Vec<&str>)| match color {
+        Some(color) if style.color => {
+            format!("\x1b[30;48;5;{}m {} \x1b[0m {}", paint(color).1, color + 1, names.join(", "))
+        }
+        Some(color) => format!("colour {}: {}", color + 1, names.join(", ")),
+        None => names.join(", "),
+    };
+    by_color.into_iter().map(line).collect()
+}
+
+/// No lines if the picture is too large for a screen.
+pub fn lines(picture: &Picture, style: Style) -> Vec<String> {
+    let has_board = !picture.cells.is_empty() && picture.height.max(picture.width) <= MOST_SIDE;
+    let board = if has_board { Canvas::new(picture, style).lines() } else { Vec::new() };
+    board.into_iter().chain(graph_lines(picture, style)).map(|line| line.trim_end().into()).collect()
+}
+
+/// Pictures side by side under their captions, in as many rows as it takes.
+pub fn strip(pictures: &[&(String, Picture)], style: Style) -> Vec<String> {
+    let frame = |(caption, picture): &&(String, Picture)| {
+        [vec![crate::diagnostic::harmless(caption).replace('\n', " ")], lines(picture, style)].concat()
+    };
+    let frames: Vec<Vec<String>> = pictures.iter().map(frame).filter(|frame| frame.len() > 1).collect();
+    let width = frames.iter().flatten().map(|line| visible_width(line)).max().unwrap_or(0) + 3;
+    let mut out = Vec::new();
+    for row in frames.chunks((PAGE / width).max(1)) {
+        for at in 0..=row.iter().map(Vec::len).max().unwrap_or(0) {
+            let parts = row.iter().map(|frame| frame.get(at).map_or("", String::as_str));
+            out.push(
+                parts
+                    .map(|part| format!("{part}{}", " ".repeat(width - visible_width(part))))
+                    .collect::<String>()
+                    .trim_end()
+                    .into(),
+            );
+        }
+    }
+    out
+}
