@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Kinds and data files in one puzzle.
 pub const FILES: usize = 100;
-pub const NESTING: usize = 200;
+pub const NESTING: usize = 1_000;
 pub const CALL_DEPTH: usize = 5_000;
 pub const VALUE_DEPTH: u16 = 10_000;
 /// The largest numerator or denominator.

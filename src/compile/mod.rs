@@ -12,7 +12,6 @@ mod translate;
 
 pub use lower::{Lowering, lower};
 
-use crate::diagnostic::{Code, Fault};
 use crate::eval::{Eval, Pass, Stop};
 use crate::limits::Halt;
 use crate::model::{Fact, Var};
@@ -69,7 +68,7 @@ pub fn compile(eval: &mut Eval, with_objective: bool) -> Result<Compiled, Halt> 
             true
         });
         if eval.note(result)?.is_some() && passes > 0 && compiled.passes.len() == before {
-            warn_of_truism(eval, rule);
+            eval.warn_of_truism(rule);
         }
     }
     if let Some(entry) = eval.program.objective().filter(|_| with_objective) {
@@ -85,15 +84,4 @@ pub fn compile(eval: &mut Eval, with_objective: bool) -> Result<Compiled, Halt> 
     }
     eval.report_lints();
     Ok(compiled)
-}
-
-fn warn_of_truism(eval: &mut Eval, rule: usize) {
-    let (program, rule) = (eval.program, eval.program.rules[rule]);
-    // A kind's rule may have nothing to do for some data.
-    if rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty() {
-        let span = rule.item.require.first().map_or(rule.span, |require| require.span);
-        let fault = Fault::new(Code::AlwaysTrue, span, format!("the rule \"{}\" is always true", rule.name));
-        eval.faults
-            .push(fault.help("it rules nothing out; check its names and numbers, or remove it").warning());
-    }
 }

@@ -62,4 +62,5 @@ codes! {
     ListAsRange = "list-as-range",
     EatenBackslash = "eaten-backslash",
     DecimalComma = "decimal-comma",
+    PathAsText = "path-as-text",
 }

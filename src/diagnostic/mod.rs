@@ -24,6 +24,21 @@ pub struct Fault {
     pub trail: Vec<String>,
     /// Where the value at fault was written. It takes the blame when `span` is in a built-in kind.
     pub culprit: Span,
+    /// The description of a value of the wrong type, by which its operand is found.
+    pub found: String,
+    pub certainty: Certainty,
+    /// Other faults that were met together with this one.
+    pub further: Vec<Fault>,
+}
+
+/// How a fault that was met with open values bears on known ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    Always,
+    /// It lies behind a condition on unknowns.
+    Guarded,
+    /// It comes from one of the values that an unknown may take.
+    OneCase,
 }
 
 pub type Faulty<T> = Result<T, Box<Fault>>;
@@ -40,6 +55,9 @@ impl Fault {
             others: Vec::new(),
             trail: Vec::new(),
             culprit: Span::NONE,
+            found: String::new(),
+            certainty: Certainty::Always,
+            further: Vec::new(),
         })
     }
 
@@ -100,9 +118,10 @@ pub struct Faults {
 
 impl Faults {
     /// More than anyone reads, and few enough that a hostile file cannot flood the screen.
-    const MOST: usize = 50;
+    pub const MOST: usize = 50;
 
-    pub fn push(&mut self, fault: Box<Fault>) {
+    pub fn push(&mut self, mut fault: Box<Fault>) {
+        let further = std::mem::take(&mut fault.further);
         let alike = self.list.iter().filter(|other| other.warning == fault.warning);
         let repeats = |other: &Fault| (other.span, other.code) == (fault.span, fault.code);
         let is_new = |other: &Fault| {
@@ -111,6 +130,12 @@ impl Faults {
         if alike.clone().count() < Self::MOST && alike.clone().all(is_new) {
             self.list.push(*fault);
         }
+        further.into_iter().for_each(|fault| self.push(Box::new(fault)));
+    }
+
+    /// Whether more errors would be dropped, so that working out their help is a waste.
+    pub fn is_full(&self) -> bool {
+        self.list.iter().filter(|fault| !fault.warning).count() >= Self::MOST
     }
 
     /// The value, or nothing after noting the fault.
@@ -151,6 +176,7 @@ impl Faults {
         };
         let mut all: Vec<_> = self.list.iter().map(resolve).collect();
         all.sort_by_key(|diagnostic| (diagnostic.fault.warning, diagnostic.fault.span.start()));
+        all.dedup_by(|a, b| (a.fault.span, &a.fault.message) == (b.fault.span, &b.fault.message));
         all
     }
 }

@@ -9,16 +9,20 @@ pub fn closest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
         return None;
     }
     let lower = wrong.to_lowercase();
-    let allowed = (length + 1) / 3;
+    let allowed = if length == 5 { 1 } else { (length + 1) / 3 };
     let distance = |name: &str| {
         let name = name.to_lowercase();
         let starts_alike =
             length >= 3 && name.len() >= 3 && (name.starts_with(&lower) || lower.starts_with(&name));
-        let edits = if name.len() > 400 { usize::MAX } else { strsim::osa_distance(&lower, &name) };
+        let is_far = name.chars().count().abs_diff(length) > allowed;
+        let edits = if is_far { usize::MAX } else { strsim::osa_distance(&lower, &name) };
         if starts_alike { edits.min(allowed) } else { edits }
     };
-    let near =
-        names.into_iter().take(20_000).filter(|&name| name != wrong).map(|name| (distance(name), name));
+    let near = names
+        .into_iter()
+        .take(100_000 / (length + 10))
+        .filter(|&name| name != wrong)
+        .map(|name| (distance(name), name));
     near.filter(|&(edits, _)| edits <= allowed).min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
 }
 

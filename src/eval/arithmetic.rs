@@ -83,6 +83,7 @@ impl<'p> Eval<'p> {
         }
         let items: Vec<Value> = match (operator, a.as_list(), b.as_list()) {
             (Arithmetic::Add | Arithmetic::Subtract, Some(left), Some(right)) if left.len == right.len => {
+                a.check_weight()?;
                 self.make_room(left.len)?;
                 left.iter()
                     .zip(right.iter())
@@ -92,6 +93,7 @@ impl<'p> Eval<'p> {
             (Arithmetic::Multiply, None, Some(list)) | (Arithmetic::Multiply, Some(list), None)
                 if a.is_number() || b.is_number() =>
             {
+                crate::value::within_limit(list.weight.into())?;
                 self.make_room(list.len)?;
                 let factor = if a.is_number() { a } else { b };
                 list.iter().map(|item| self.arithmetic(operator, factor, &item)).collect::<Valued<_>>()?
@@ -233,7 +235,7 @@ impl<'p> Eval<'p> {
         let times = times.ok_or_else(|| {
             exponent
                 .is_not("a whole exponent that is not negative")
-                .help("for a negative one, write `1 / a ** n`")
+                .help("for a negative one, write `1 / a ** n`; for a root, raise the other side instead")
         })?;
         if let Some(base) = base.as_ratio() {
             return Ok(base.power(times)?.into());

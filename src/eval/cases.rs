@@ -1,7 +1,7 @@
 //! Values that are one of several, depending on unknowns. Any operation works on them case by case.
 
 use super::{Eval, Stop, Valued};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Certainty, Code};
 use crate::model::{Fact, Sum};
 use crate::value::number::lcm;
 use crate::value::{Array, Open, Ratio, Value};
@@ -117,7 +117,7 @@ impl Eval<'_> {
                     refusal = Some(Stop::Fault(fault));
                     (None, Fact::FALSE)
                 }
-                result => result?,
+                result => result.map_err(|stop| stop.only(Certainty::OneCase))?,
             };
             undefined.push(self.circuit.and(*fact, !defined));
             match result {

@@ -23,7 +23,9 @@ impl<'p> Eval<'p> {
                 (Comparison::In, ..) => self.member(&left, &right)?,
                 (Comparison::NotIn, ..) => !self.member(&left, &right)?,
             };
-            if matches!(left, Value::Open(_)) != matches!(right, Value::Open(_)) {
+            if fact.constant().is_some() && left.is_open() != right.is_open()
+                || matches!(left, Value::Open(_)) != matches!(right, Value::Open(_))
+            {
                 self.watch_text(*comparison, (left_expr, &left), (expr, &right));
             }
             all = self.circuit.and(all, fact);
@@ -101,6 +103,14 @@ impl<'p> Eval<'p> {
 
     fn equal_arrays(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
         let (Some(mut left), Some(mut right)) = (a.as_array(), b.as_array()) else { return Ok(Fact::FALSE) };
+        if left.is_list() != right.is_list() {
+            if let Some(grid) = left.in_row_order() {
+                return self.equal_arrays(&grid.into(), b);
+            }
+            if let Some(grid) = right.in_row_order() {
+                return self.equal_arrays(a, &grid.into());
+            }
+        }
         if matches!(
             (&left.keys, &right.keys),
             (Keys::List, Keys::Grid { .. }) | (Keys::Grid { .. }, Keys::List)

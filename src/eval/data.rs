@@ -2,7 +2,7 @@
 
 use super::definitions::{Lazy, depends_on_itself};
 use super::{Eval, Looping, Stop, Valued};
-use crate::diagnostic::{Code, Fault, Span, closest, listing};
+use crate::diagnostic::{Code, Fault, Faults, Span, closest, listing};
 use crate::file::In;
 use crate::file::document::{Input, Rule};
 use crate::limits::Halt;
@@ -27,6 +27,12 @@ fn described(input: In<Input>) -> String {
     } else {
         format!("`{}`: {}", input.name, input.item.about)
     }
+}
+
+fn looks_like_path(text: &str) -> bool {
+    text.len() < 200
+        && !text.contains('\n')
+        && [".txt", ".csv", ".tsv", ".xsb", ".sdk"].iter().any(|end| text.ends_with(end))
 }
 
 impl<'p> Eval<'p> {
@@ -70,7 +76,25 @@ impl<'p> Eval<'p> {
             if !value.as_str().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit())) {
                 fault = fault.help(format!("write {wanted} for {}", described(input)));
             }
+            if value.as_array().is_some_and(|table| table.len == 1 && table.is_table())
+                && input.item.accepts(&Value::text(""))
+            {
+                fault = fault
+                    .help(format!("write {wanted}, or {{ file = \"name.txt\" }} for the text of a file"));
+            }
             return Err(fault.into());
+        }
+        if let Some(path) = value.as_str().filter(|text| looks_like_path(text)) {
+            let fault = Fault::new(
+                Code::PathAsText,
+                value.place(),
+                format!("`{}` is this text itself, not what the file holds", input.name),
+            );
+            self.faults.push(
+                fault
+                    .help(format!("to read the file, write {} = {{ file = \"{path}\" }}", input.name))
+                    .warning(),
+            );
         }
         let mut value = value.clone();
         if types.contains(&"grid")
@@ -95,12 +119,19 @@ impl<'p> Eval<'p> {
     /// Reads every given and runs every check. Gives whether the data can be used.
     pub fn check_data(&mut self) -> Result<bool, Halt> {
         let program = self.program;
-        let strays: Vec<&str> =
-            program.data.iter().filter(|(_, datum)| datum.input.is_none()).map(|(name, _)| *name).collect();
         // A misspelt given has its own report.
-        for input in program.missing_inputs().filter(|input| {
-            closest(input.name, strays.iter().copied()).is_none() && !program.loaded.incomplete
-        }) {
+        let is_stray = |span| {
+            self.faults
+                .iter()
+                .any(|fault| fault.code == Code::UnusedGiven && !fault.warning && fault.span == span)
+        };
+        let strays: Vec<&str> =
+            program.data.iter().filter(|(_, datum)| is_stray(datum.span)).map(|(name, _)| *name).collect();
+        let missing = program.missing_inputs().filter(|input| {
+            closest(input.name, strays.iter().copied()).is_none()
+                && !program.loaded.gaps.may_define(input.name)
+        });
+        for input in missing.take(Faults::MOST) {
             let place = program.loaded.own().kinds.first().map_or(input.span, |kind| kind.1);
             let fault = Fault::new(
                 Code::MissingGiven,

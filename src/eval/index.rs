@@ -75,6 +75,7 @@ impl<'p> Eval<'p> {
         let zero = key.as_i64() == Some(0) || key.as_cell().is_some_and(|cell| cell.0 == 0 || cell.1 == 0);
         let help = match array.as_array().map(|array| array.keys.clone()) {
             _ if len == 0 => "it is empty".into(),
+            None if key.as_cell().is_some() => "it is a text; read it with `grid(...)` first".into(),
             Some(Keys::Grid { height, width }) => format!("its cells run from [1, 1] to [{height}, {width}]"),
             Some(Keys::Other(keys)) => {
                 let texts: Vec<Value> = keys.iter().take(1_000).collect();
@@ -82,6 +83,10 @@ impl<'p> Eval<'p> {
                     Some(near) => format!("did you mean '{near}'?"),
                     None => format!("its keys are {}", listing(texts.iter().map(Value::quoted), "and")),
                 }
+            }
+            _ if matches!(key.as_str(), Some("length" | "len" | "size")) => "write `len(...)`".into(),
+            _ if matches!(key, Value::Ratio(..)) && key.as_whole().is_none() => {
+                "a position is a whole number; `//` divides and rounds down".into()
             }
             _ if key.as_i64().is_some_and(|at| at < 0) => {
                 format!("positions run from 1 to {len}; the last item is at `len(...)`")
@@ -128,7 +133,7 @@ impl<'p> Eval<'p> {
                 return self.lookup(&rows, key);
             }
             // `a[i, j]` is `a[i][j]` on a list of lists.
-            Keys::List if array.len > 0 && !array.item(0).is_number() && array.item(0).as_str().is_none() => {
+            Keys::List if array.len > 0 && !array.item(0).is_number() => {
                 if let Some(path) = key.as_list().filter(|path| path.len >= 2) {
                     return path.iter().try_fold(value.clone(), |inner, step| self.lookup(&inner, &step));
                 }

@@ -1,14 +1,17 @@
-//! Warnings about texts that can never match, which are most often typing slips.
+//! Warnings about what is legal, but most often a slip.
 
 use super::Eval;
 use crate::diagnostic::{Code, Fault, Span, closest, listing};
-use crate::lang::{Comparison, Expr, Form};
+use crate::file::Binding;
+use crate::lang::{self, Comparison, Expr, Form, Logic};
+use crate::limits;
+use crate::model::Fact;
 use crate::value::{Open, Value};
 use indexmap::IndexMap;
 
-/// For each written text that met an unknown: `None` once it could match, else what it was compared with.
+/// For each written text or number that met an unknown: `None` once it could match, else what it was compared with.
 #[derive(Default)]
-pub struct Lints(IndexMap<Span, Option<(String, Vec<Value>)>, rustc_hash::FxBuildHasher>);
+pub struct Lints(IndexMap<Span, Option<(Value, Vec<Value>)>, rustc_hash::FxBuildHasher>);
 
 impl Eval<'_> {
     pub(super) fn watch_text(
@@ -23,43 +26,134 @@ impl Eval<'_> {
             (Comparison::In | Comparison::NotIn, Form::List(items)) => items,
             _ => return,
         };
-        let cases = if let Some(Open::Cases(cases)) = open.as_open() { &cases[..] } else { &[] };
-        written.iter().for_each(|expr| self.watch_candidate(expr, cases.iter().map(|case| case.1.clone())));
+        for expr in written {
+            match open.as_open() {
+                Some(Open::Cases(cases)) => {
+                    self.watch_candidate(expr, cases.iter().map(|case| case.1.clone()))
+                }
+                // This runs for every comparison with an unknown number.
+                _ if open.is_number()
+                    && !matches!(expr.form, Form::Constant(Value::Text(..)))
+                    && self.lints.0.is_empty() => {}
+                _ => self.watch_candidate(expr, std::iter::once(open.clone())),
+            }
+        }
     }
 
     pub(super) fn watch_candidate(&mut self, expr: &Expr, mut possible: impl Iterator<Item = Value> + Clone) {
-        let Form::Constant(text @ Value::Text(..)) = &expr.form else { return };
+        let Form::Constant(written @ (Value::Text(..) | Value::Int(..))) = &expr.form else { return };
         let entry = self
             .lints
             .0
             .entry(expr.span)
-            .or_insert_with(|| Some((text.to_string(), possible.clone().take(100).collect())));
-        if entry.is_some() && possible.any(|value| value == *text || value.is_open() && !value.is_number()) {
+            .or_insert_with(|| Some((written.clone(), possible.clone().take(100).collect())));
+        // A number that is merely out of reach is common, as in `x != 0`.
+        let matches = |value: Value| value == *written || value.is_number() && written.is_number();
+        if entry.is_some() && possible.any(matches) {
             *entry = None;
         }
     }
 
     pub fn report_lints(&mut self) {
         for (span, watched) in std::mem::take(&mut self.lints.0) {
-            let Some((text, possible)) = watched.filter(|_| self.program.loaded.sources.is_users(span))
+            let Some((written, possible)) = watched.filter(|_| self.program.loaded.sources.is_users(span))
             else {
                 continue;
             };
-            let help = match closest(&text, possible.iter().filter_map(Value::as_str)) {
-                Some(near) => format!("did you mean '{near}'?"),
-                None if possible.is_empty() => {
+            let near =
+                written.as_str().and_then(|text| closest(text, possible.iter().filter_map(Value::as_str)));
+            let help = match (near, &possible[..]) {
+                (Some(near), _) => format!("did you mean '{near}'?"),
+                (_, [only]) if only.is_number() => {
                     "the other side is a number or a condition; write it without quotes".into()
                 }
-                None => format!(
+                (_, [only]) if only.is_open() => format!(
+                    "the other side is {}; compare its items, as in `all(x == 1 for x in list)`",
+                    only.described()
+                ),
+                _ => format!(
                     "the other side can only be {}",
                     listing(possible.iter().map(Value::quoted), "or")
                 ),
             };
+            let fault =
+                Fault::new(Code::NeverMatches, span, format!("{} can never match here", written.described()));
+            self.faults.push(fault.help(help).warning());
+        }
+        if self.program.is_plan {
+            self.report_truisms_of_state();
+        }
+    }
+
+    fn report_truisms_of_state(&mut self) {
+        let program = self.program;
+        if self.variables.slots.is_empty() || self.variables.known_value(0).is_some() {
+            return;
+        }
+        self.allow_steps(200_000);
+        for rule in
+            (0..program.rules.len()).filter(|&rule| program.rules[rule].document + 1 == program.links.len())
+        {
+            let mut passes = 0;
+            let all_hold = self.each_pass(rule, &mut |_, fact| {
+                passes += 1;
+                fact == Fact::TRUE
+            });
+            if passes > 0 && matches!(all_hold, Ok(true)) {
+                self.warn_of_truism(rule);
+            }
+        }
+        self.lints.0.clear();
+        self.allow_steps(limits::STEPS);
+    }
+
+    /// For a rule that holds whatever the unknowns are.
+    pub fn warn_of_truism(&mut self, rule: usize) {
+        let (program, rule) = (self.program, self.program.rules[rule]);
+        let reaches = |expr, test: fn(Binding) -> bool| program.reaches(rule.document, expr, test);
+        let is_data = |expr| {
+            reaches(expr, |it| matches!(it, Binding::Given(_)))
+                && !reaches(expr, |it| matches!(it, Binding::Variable(_)))
+        };
+        // A rule may test the data, or be switched off by it.
+        let hangs_on_data = |expr| {
+            let Expr { form, .. }: &Expr = expr;
+            is_data(expr)
+                || match form {
+                    Form::Logic(Logic::Or | Logic::Implies, parts) => parts.iter().any(is_data),
+                    Form::If(parts) => is_data(&parts[0]),
+                    _ => false,
+                }
+        };
+        // A kind's rule may have nothing to do for some data.
+        let is_own = rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty();
+        if is_own && !rule.item.require.iter().any(hangs_on_data) {
+            let span = rule.item.require.first().map_or(rule.span, |require| require.span);
+            let fault =
+                Fault::new(Code::AlwaysTrue, span, format!("the rule \"{}\" is always true", rule.name));
             self.faults.push(
-                Fault::new(Code::NeverMatches, span, format!("the text '{text}' can never match here"))
-                    .help(help)
-                    .warning(),
+                fault.help("it rules nothing out; check its names and numbers, or remove it").warning(),
             );
         }
+    }
+
+    pub(super) fn lint_domain(&mut self, domain: &Expr) {
+        lang::wrapped_range(domain, &mut self.faults);
+        let Form::Constant(list) = &domain.form else { return };
+        let only = list.as_list().filter(|list| list.len == 1).map(|list| list.item(0));
+        let (message, help) = match (list.as_cell(), only.as_ref().and_then(Value::as_str)) {
+            (Some((low, high)), _) if high.saturating_sub(low) > 1 && (low, high) != (-1, 1) => (
+                format!("this allows only the two values {low} and {high}"),
+                format!(
+                    "write \"{low}..{high}\" for the whole range, or \"[{low}, {high}]\" in quotes if two values are meant"
+                ),
+            ),
+            (_, Some(text)) if text.contains("..") || text == "bool" => (
+                format!("this allows only one value, the text '{text}'"),
+                format!("write \"{text}\" without the `[` and `]`"),
+            ),
+            _ => return,
+        };
+        self.faults.push(Fault::new(Code::ListAsRange, domain.span, message).help(help).warning());
     }
 }

@@ -1,7 +1,7 @@
 //! Conditions, and how undefined values end at them.
 
 use super::{Eval, Stop, Valued};
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Certainty, Code, Fault};
 use crate::file::Binding;
 use crate::lang::{Builtin, Expr, Form, Logic};
 use crate::model::Fact;
@@ -92,7 +92,7 @@ impl<'p> Eval<'p> {
         self.guards += 1;
         let result = self.attempt(work);
         self.guards -= 1;
-        let (value, defined) = result?;
+        let (value, defined) = result.map_err(|stop| stop.only(Certainty::Guarded))?;
         let need = self.circuit.or(!guard, defined);
         self.need(need)?;
         Ok(value)
@@ -104,7 +104,7 @@ impl<'p> Eval<'p> {
         self.guards += guards;
         let fact = self.condition(expr);
         self.guards -= guards;
-        fact
+        fact.map_err(|stop| if guards > 0 { stop.only(Certainty::Guarded) } else { stop })
     }
 
     pub fn condition(&mut self, expr: &'p Expr) -> Valued<Fact> {
@@ -114,7 +114,7 @@ impl<'p> Eval<'p> {
             Form::Logic(logic, parts) => self.logic(*logic, parts),
             _ => self.boolean(|eval| eval.eval(expr).and_then(|value| eval.fact(&value))),
         };
-        fact.map_err(|stop| stop.at(expr.span))
+        fact.map_err(|stop| self.place_fault(stop, expr))
     }
 
     #[inline]

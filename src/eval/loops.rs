@@ -139,13 +139,7 @@ impl<'p> Eval<'p> {
             return Ok(array);
         }
         if value.is_number() || !value.is_open() {
-            let fault = value.is_not("a list");
-            return Err(if value.is_number() {
-                fault.help("to count up to a number, write `1..n`")
-            } else {
-                fault
-            }
-            .into());
+            return Err(value.is_no_list(what).into());
         }
         let cases = self.alternatives(value)?.unwrap_or_default();
         let arrays: Option<Vec<_>> = cases.iter().map(|case| case.1.as_array()).collect();

@@ -2,6 +2,7 @@
 //! checks each solution. With unknowns left open, the same code builds a circuit for the engine.
 
 mod arithmetic;
+mod blame;
 mod cases;
 mod comparison;
 mod data;
@@ -12,6 +13,7 @@ mod lints;
 mod logic;
 mod loops;
 mod moves;
+mod rehearsal;
 mod rules;
 mod variables;
 mod varies;
@@ -21,7 +23,7 @@ pub use moves::{Outcome, Step};
 pub use rules::Pass;
 
 use crate::circuit::Circuit;
-use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, grouped};
+use crate::diagnostic::{Certainty, Code, Fault, Faults, Faulty, Span, grouped};
 use crate::file::{In, Program};
 use crate::lang::{Arithmetic, Expr, Form};
 use crate::limits::{self, Budget, Halt};
@@ -60,6 +62,15 @@ impl Stop {
             Stop::Fault(fault) => Stop::Fault(fault.at(span)),
             other => other,
         }
+    }
+
+    /// Notes that a fault may not be met once the values are known.
+    #[cold]
+    fn only(mut self, certainty: Certainty) -> Stop {
+        if let Stop::Fault(fault) = &mut self {
+            fault.certainty = fault.certainty.max(certainty);
+        }
+        self
     }
 
     /// Adds a loop value or a call to a fault on its way out.
@@ -235,7 +246,7 @@ impl<'p> Eval<'p> {
         match result {
             Ok(value) => return Ok(Some(value)),
             Err(Stop::Halt(halt)) => return Err(halt),
-            Err(Stop::Fault(fault)) => self.faults.push(fault),
+            Err(Stop::Fault(fault)) => self.faults.push(self.blame_size(fault)),
             Err(Stop::Undefined | Stop::Poisoned) => {}
         }
         Ok(None)
@@ -246,7 +257,7 @@ impl<'p> Eval<'p> {
         match &expr.form {
             Form::Constant(value) => Ok(value.clone()),
             Form::Local(slot, _) => Ok(self.stack[self.base + *slot as usize].clone()),
-            _ => self.compound(expr).map_err(|stop| stop.at(expr.span)),
+            _ => self.compound(expr).map_err(|stop| self.place_fault(stop, expr)),
         }
     }
 
@@ -383,7 +394,13 @@ impl<'p> Eval<'p> {
             format!("{what} needs a known value, but this depends on an unknown"),
         )
         .label("not known before solving")
-        .help("move it to [show], or test the unknown directly inside `sum`, `count`, `all` or `any`")
+        .help(match what {
+            "an exponent" => "list the powers and pick one, as in `[x ** k for k in 1..9][y]`",
+            "this filter" => "a filter on unknowns works directly inside `sum`, `count`, `all` or `any`, as in `count(x > 2 for x in xs)`",
+            "the length of the list in a loop" => "loop over all that is possible and filter it, as in `all(... for i in 1..9 if i <= x)`",
+            "`in`" | "`start`" | "the key of a variable" => "use known values here, and say the rest in a rule",
+            _ => "it works on givens, and in [show]; in a rule, compare the unknowns themselves",
+        })
         .into()
     }
 }

@@ -129,9 +129,10 @@ impl<'p> Eval<'p> {
         }
     }
 
+    /// The slot that an assignment sets.
     #[inline]
-    fn assign(&mut self, assignment: &'p Assignment, values: &mut Vec<(usize, Value, Span)>) -> Valued<bool> {
-        let Assignment { target, keys, value: value_expr, span, .. } = assignment;
+    pub(super) fn target(&mut self, assignment: &'p Assignment) -> Valued<usize> {
+        let Assignment { target, keys, span, .. } = assignment;
         let refuse = |message: String, help: &str| {
             Stop::from(Fault::new(Code::BadMove, target.span, message).help(help))
         };
@@ -151,7 +152,7 @@ impl<'p> Eval<'p> {
             }
         };
         let (slots, shape) = self.variables.layout(variable);
-        let slot = match (shape.is_some(), keys.is_empty()) {
+        Ok(match (shape.is_some(), keys.is_empty()) {
             _ if slots.is_empty() && shape.is_none() => return Err(Stop::Poisoned),
             (false, true) => slots.start,
             (false, false) => {
@@ -174,7 +175,13 @@ impl<'p> Eval<'p> {
                     self.missing(&shape, &key, target, keys).at(*span)
                 })?
             }
-        };
+        })
+    }
+
+    #[inline]
+    fn assign(&mut self, assignment: &'p Assignment, values: &mut Vec<(usize, Value, Span)>) -> Valued<bool> {
+        let Assignment { value: value_expr, span, .. } = assignment;
+        let slot = self.target(assignment)?;
         let value = self.eval(value_expr)?;
         self.require_known(&value, "the value that a move sets")?;
         if matches!(value_expr.form, Form::Constant(Value::Text(..)))

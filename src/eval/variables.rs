@@ -120,7 +120,7 @@ impl<'p> Eval<'p> {
 
     fn lay_out(&mut self, at: usize, variable: In<'p, Variable>) -> Valued<Declared> {
         let Variable { loops, loops_span, domain, start } = variable.item;
-        self.warn_of_list_as_range(domain);
+        self.lint_domain(domain);
         let too_many = || {
             let message = format!(
                 "`{}` takes the puzzle past the limit of {} variables",
@@ -171,30 +171,15 @@ impl<'p> Eval<'p> {
         Ok(Declared::Done { first, shape: Some(Rc::new(shape)).filter(|_| !loops.is_empty()) })
     }
 
-    fn warn_of_list_as_range(&mut self, domain: &Expr) {
-        if let Form::Constant(list) = &domain.form
-            && let Some((low, high)) = list.as_cell()
-            && high.saturating_sub(low) > 1
-            && (low, high) != (-1, 1)
-        {
-            let fault = Fault::new(
-                Code::ListAsRange,
-                domain.span,
-                format!("this allows only the two values {low} and {high}"),
-            );
-            let help = format!(
-                "write \"{low}..{high}\" for the whole range, or \"[{low}, {high}]\" in quotes if two values are meant"
-            );
-            self.faults.push(fault.help(help).warning());
-        }
-    }
-
     fn domain(&mut self, expr: &'p Expr) -> Valued<Rc<Array>> {
         let value = self.known(expr, "`in`")?;
         let array = value.as_array().ok_or_else(|| {
-            value
-                .is_not("a list of the possible values")
-                .help("write a range such as \"1..9\", a list, or the word \"bool\"")
+            let fault = value.is_not("a list of the possible values");
+            if value.as_str().is_some() {
+                fault
+            } else {
+                fault.help("write a range such as \"1..9\", a list, or the word \"bool\"")
+            }
         })?;
         if matches!(array.items, Items::Range { .. } | Items::Cells { .. }) {
             return Ok(array);

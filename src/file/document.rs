@@ -43,10 +43,49 @@ pub struct Document {
     pub expect: Option<Vec<Entry<Value>>>,
     pub names: Names,
     pub faults: Faults,
-    /// The file or one of its parts could not be read, so what is missing from it proves nothing.
+    /// The file or one of its parts could not be read; `gaps` says more.
     pub incomplete: bool,
+    pub gaps: Gaps,
     /// It has none of the keys that make a puzzle, and some that no puzzle has.
     pub foreign: bool,
+}
+
+/// What could not be read. A name that seems missing or unused may stand there, and one report is enough.
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    /// A whole file is missing.
+    pub is_whole: bool,
+    /// The words of the faulty parts, each with whether it may have been defined there.
+    words: rustc_hash::FxHashMap<String, bool>,
+}
+
+impl Gaps {
+    pub fn whole() -> Self {
+        Gaps { is_whole: true, ..Gaps::default() }
+    }
+
+    pub fn add(&mut self, text: &str, may_define: bool) {
+        for word in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            *self.words.entry(word.into()).or_default() |= may_define;
+        }
+    }
+
+    pub fn extend(&mut self, other: &Gaps) {
+        self.is_whole |= other.is_whole;
+        other.words.iter().for_each(|(word, &may_define)| self.add(word, may_define));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.is_whole && self.words.is_empty()
+    }
+
+    pub fn may_define(&self, name: &str) -> bool {
+        self.is_whole || self.words.get(name) == Some(&true)
+    }
+
+    pub fn may_use(&self, name: &str) -> bool {
+        self.is_whole || self.words.contains_key(name)
+    }
 }
 
 #[derive(Debug)]

@@ -33,12 +33,13 @@ impl<'p> Program<'p> {
         let scopes = self.scopes(faults);
         for (at, document) in self.loaded.documents.iter().enumerate() {
             let bind = |((name, role), mention): (&(std::rc::Rc<str>, Role), &Mention)| {
-                self.bind(&scopes, at, name, *role, mention).unwrap_or_else(|fault| {
-                    // With a kind or a table unread, a name may be missing for that reason alone.
-                    if !self.loaded.incomplete
-                        || fault.code != Code::UnknownName && fault.code != Code::UnknownFunction
-                        || !self.may_be_unread()
-                    {
+                self.bind(&scopes, at, name, *role).unwrap_or_else(|callee| {
+                    if !faults.is_full() && (callee.is_some() || !self.loaded.gaps.may_define(name)) {
+                        let fault = match (callee, *role) {
+                            (Some(callee), Role::Call(count)) => self.wrong_count(name, callee, count),
+                            (None, Role::Call(_)) => self.unknown_function(&scopes, at, name),
+                            _ => self.unknown_name(&scopes, at, name, mention),
+                        };
                         mention.spans.iter().for_each(|&span| faults.push(fault.clone().at(span)));
                     }
                     Binding::Missing
@@ -48,16 +49,7 @@ impl<'p> Program<'p> {
             self.links.push(links);
         }
         self.find_varying();
-        if !self.loaded.incomplete {
-            self.report_unused(faults);
-        }
-    }
-
-    fn may_be_unread(&self) -> bool {
-        self.loaded
-            .faults
-            .iter()
-            .any(|fault| !fault.warning && !matches!(fault.code, Code::Syntax | Code::ForeignHabit))
+        self.report_unused(faults);
     }
 
     fn scopes(&self, faults: &mut Faults) -> Scopes<'p> {
@@ -106,14 +98,14 @@ impl<'p> Program<'p> {
         found.map(|(_, binding)| binding).chain(self.data.get_index_of(name).map(Binding::Given))
     }
 
+    /// A call with the wrong number of arguments fails with what it calls.
     fn bind(
         &self,
         scopes: &Scopes,
         document: usize,
         name: &str,
         role: Role,
-        mention: &Mention,
-    ) -> Result<Binding, Box<Fault>> {
+    ) -> Result<Binding, Option<Binding>> {
         let Role::Call(arguments) = role else {
             let word = [("plan", PlanWord::Plan), ("moves", PlanWord::Moves), ("cost", PlanWord::Cost)];
             let word = word
@@ -123,37 +115,38 @@ impl<'p> Program<'p> {
             let value =
                 self.visible(scopes, document, name).find(|&binding| self.parameters(binding).is_none());
             let found = if role == Role::Shown { word.or(value) } else { value.or(word) };
-            return found.ok_or_else(|| self.unknown_name(scopes, document, name, mention));
+            return found.ok_or(None);
         };
-        let function = self
-            .visible(scopes, document, name)
-            .find_map(|binding| Some((binding, self.parameters(binding)?)));
-        let a_move = || {
-            self.moves
-                .iter()
-                .position(|each| each.name == name)
-                .map(|at| (Binding::Move(at), self.moves[at].item.loops.len()))
+        let function =
+            self.visible(scopes, document, name).find(|&binding| self.parameters(binding).is_some());
+        let a_move = || self.moves.iter().position(|each| each.name == name).map(Binding::Move);
+        let callee = function.or_else(a_move).or(Builtin::named(name).map(Binding::Builtin)).ok_or(None)?;
+        if self.arity(callee).contains(&arguments) { Ok(callee) } else { Err(Some(callee)) }
+    }
+
+    fn arity(&self, callee: Binding) -> std::ops::RangeInclusive<usize> {
+        let count = match callee {
+            Binding::Builtin(builtin) => return builtin.arity(),
+            Binding::Move(at) => self.moves[at].item.loops.len(),
+            _ => self.parameters(callee).unwrap_or(0),
         };
-        let (binding, arity, usage) = match (function.or_else(a_move), Builtin::named(name)) {
-            (Some((binding, count)), _) => (binding, count..=count, None),
-            (None, Some(builtin)) => (Binding::Builtin(builtin), builtin.arity(), Some(builtin.usage())),
-            (None, None) => return Err(self.unknown_function(scopes, document, name)),
-        };
-        if arity.contains(&arguments) {
-            return Ok(binding);
-        }
-        let wanted = plural(if arguments < *arity.start() { arity.start() } else { arity.end() }, "argument");
+        count..=count
+    }
+
+    fn wrong_count(&self, name: &str, callee: Binding, count: usize) -> Box<Fault> {
+        let arity = self.arity(callee);
+        let wanted = plural(if count < *arity.start() { arity.start() } else { arity.end() }, "argument");
         let fault = Fault::unplaced(
             Code::ArgumentCount,
-            format!("`{name}` takes {wanted}, but this call has {arguments}"),
+            format!("`{name}` takes {wanted}, but this call has {count}"),
         );
-        Err(match (binding, usage) {
-            (Binding::Definition(at), _) => fault
+        match callee {
+            Binding::Definition(at) => fault
                 .also(self.definitions[at].span, "defined here")
                 .help("give one value for each parameter"),
-            (_, Some(usage)) => fault.help(format!("write {usage}")),
+            Binding::Builtin(builtin) => fault.help(format!("write {}", builtin.usage())),
             _ => fault.help("a move takes one argument for each loop in its `for`"),
-        })
+        }
     }
 
     fn names_in_reach<'s>(
@@ -173,7 +166,7 @@ impl<'p> Program<'p> {
     }
 
     fn unknown_name(&self, scopes: &Scopes, document: usize, name: &str, mention: &Mention) -> Box<Fault> {
-        if let Some(help) = lang::name_habit(name) {
+        if let Some(help) = lang::name_habit(name).filter(|_| !lang::is_everyday_word(name)) {
             return Fault::unplaced(Code::ForeignHabit, format!("`{name}` has no meaning here")).help(help);
         }
         let fault =
@@ -183,6 +176,8 @@ impl<'p> Program<'p> {
         };
         fault.help(if self.holds_text(name) {
             format!("for the text, write '{name}' in single quotes: this string is read as an expression")
+        } else if name.ends_with(['²', '³']) {
+            "write a power with `**`, as in `x ** 2`".into()
         } else if let Some(near) = closest(name, names()) {
             format!("did you mean `{near}`?")
         } else if name.starts_with('_') && scopes.iter().any(|scope| scope.contains_key(name)) {
@@ -191,6 +186,8 @@ impl<'p> Program<'p> {
             format!("`{name}` is a function; call it as `{name}(...)`")
         } else if matches!(name, "int" | "integer" | "boolean" | "Bool") {
             "write the values themselves, such as \"1..9\", or the word \"bool\"".into()
+        } else if ["plan", "moves", "cost"].contains(&name) {
+            format!("`{name}` speaks of a plan, and this puzzle has no [state]")
         } else if names().next().is_none() {
             format!("define it under [given] or [let], or write '{name}' in single quotes for a text")
         } else {
@@ -302,9 +299,11 @@ impl<'p> Program<'p> {
         let inputs = || self.data.iter().filter(|(_, datum)| datum.input.is_some()).map(|(name, _)| *name);
         // A misspelt mention leaves its target unused; one report is enough.
         let has_typos = self.links.iter().flatten().any(|&binding| binding == Binding::Missing);
-        for ((name, datum), _) in
-            self.data.iter().zip(&givens).filter(|((_, datum), used)| !**used && datum.input.is_none())
-        {
+        let gaps = &self.loaded.gaps;
+        let unused = self.data.iter().zip(&givens).filter(|((name, datum), used)| {
+            !**used && datum.input.is_none() && !datum.broken && !gaps.may_use(name)
+        });
+        for ((name, datum), _) in unused.take(Faults::MOST) {
             let fault = Fault::new(Code::UnusedGiven, datum.span, format!("nothing uses the given `{name}`"));
             let otherwise = match (super::SOLVE_KEYS.contains(name), inputs().next()) {
                 (true, _) => "it belongs under [solve]".into(),
@@ -330,6 +329,7 @@ impl<'p> Program<'p> {
         let unused = self.definitions.iter().zip(&definitions).filter(|(it, used)| {
             !**used
                 && !has_typos
+                && !gaps.may_use(it.name)
                 && it.document + 1 == self.links.len()
                 && (!is_kind || it.name.starts_with('_'))
         });
@@ -339,11 +339,12 @@ impl<'p> Program<'p> {
                 definition.span,
                 format!("nothing uses the definition `{}`", definition.name),
             );
-            faults.push(
-                fault
-                    .help("use it in a rule, or remove it; a kind goes on using its own definitions")
-                    .warning(),
-            );
+            let help = match self.data.get(definition.name) {
+                Some(_) => "to set the kind's input, move this line under [given]",
+                None if own.kinds.is_empty() => "use it in a rule, or remove it",
+                None => "use it in a rule, or remove it; a kind goes on using its own definitions",
+            };
+            faults.push(fault.help(help).warning());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds and reads a puzzle's file, its kinds and its data files. Kinds are kept for the next puzzle.
 
-use super::document::{Document, Given};
+use super::document::{Document, Gaps, Given};
 use super::encoding::{self, Decoded, Unreadable};
 use super::read::read_document;
 use super::{kinds, tree};
@@ -51,7 +51,9 @@ pub struct Loaded {
     pub settings: Vec<(String, Arc<SourceFile>)>,
     pub sources: Sources,
     pub faults: Faults,
+    /// Some part could not be read; `gaps` says more.
     pub incomplete: bool,
+    pub gaps: Gaps,
 }
 
 impl Loaded {
@@ -62,6 +64,7 @@ impl Loaded {
             paths: vec![None],
             sources,
             incomplete: true,
+            gaps: Gaps::whole(),
             ..Loaded::default()
         };
         loaded.faults.push(fault);
@@ -180,7 +183,7 @@ impl Loader {
         let own = match read {
             Ok(decoded) => walk.parse(origin.name(), decoded, Some(Path::new(""))),
             Err(why) => {
-                let mut document = Document { incomplete: true, ..Document::default() };
+                let mut document = Document { incomplete: true, gaps: Gaps::whole(), ..Document::default() };
                 document.faults.push(unreadable(why, &origin.name(), Span::NONE));
                 document
             }
@@ -299,12 +302,13 @@ impl Walk<'_> {
         let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         for (name, span) in &document.kinds {
             if let Err(fault) = self.kind(name, *span, folder) {
-                self.loaded.incomplete = true;
+                self.loaded.gaps.is_whole = true;
                 self.loaded.faults.push(fault);
             }
         }
         self.loaded.faults.extend(&document.faults);
-        self.loaded.incomplete |= document.incomplete;
+        self.loaded.gaps.extend(&document.gaps);
+        self.loaded.incomplete = !self.loaded.gaps.is_empty();
         self.loaded.documents.push(document);
         self.loaded.paths.push(path);
     }

@@ -107,7 +107,8 @@ fn merged<'p, T: 'p>(
     let mut entries: Table<Option<In<T>>> = Table::default();
     for (document, entry) in all(loaded, table) {
         let item = entry.item.as_ref().map(|item| within(document, entry, item));
-        if item.is_none() && !entries.contains_key(&*entry.name) && !loaded.incomplete {
+        let is_known = entries.contains_key(&*entry.name) || loaded.gaps.may_use(&entry.name);
+        if item.is_none() && !is_known && !faults.is_full() {
             faults.push(nothing_to_remove(&entry.name, entry.span, what, entries.keys().copied()));
         }
         entries.insert(&entry.name, item);
@@ -128,7 +129,7 @@ fn merged_solve<'p>(loaded: &'p Loaded, faults: &mut Faults) -> Table<'p, In<'p,
             solve.retain(|name, old| old.document == at || !replaced.contains(name));
             match &entry.item {
                 Some(item) => _ = solve.insert(&entry.name, within(at, entry, item)),
-                None if loaded.incomplete || replaced.iter().any(|name| inherited.contains(name)) => {}
+                None if loaded.gaps.is_whole || replaced.iter().any(|name| inherited.contains(name)) => {}
                 None => faults.push(nothing_to_remove(
                     &entry.name,
                     entry.span,

@@ -7,11 +7,12 @@ mod link;
 mod loader;
 mod merge;
 mod read;
+mod slips;
 mod tables;
 pub mod tree;
 
 pub use link::{Binding, PlanWord};
 pub use loader::{Loaded, Loader, Origin, fingerprint, lexical, unreadable};
-pub use merge::{Datum, In, Program};
+pub use merge::{In, Program};
 pub use read::SOLVE_KEYS;
 pub use tables::DRAW_KEYS;

@@ -1,6 +1,6 @@
 //! Reads the top level of a file, and the sorts of value that its tables share.
 
-use super::document::{Document, Entry, Removable};
+use super::document::{Document, Entry, Gaps, Removable};
 use super::tree::{self, Node};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
 use crate::lang::{self, Expr, Form, Loops, Scope};
@@ -30,12 +30,29 @@ pub const SOLVE_KEYS: [&str; 11] = [
 
 pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
     let mut document = Document { file: Some(file.clone()), ..Document::default() };
-    let mut reader = Reader { file, faults: Faults::default(), incomplete: false };
+    let mut reader = Reader { file, faults: Faults::default(), gaps: Gaps::default() };
     match tree::parse(file, budget, &mut reader.faults) {
         Some(table) => reader.top_level(&table, &mut document),
-        None => reader.incomplete = true,
+        None => reader.gaps.is_whole = true,
     }
-    Document { faults: reader.faults, incomplete: reader.incomplete, ..document }
+    Document { faults: reader.faults, incomplete: !reader.gaps.is_empty(), gaps: reader.gaps, ..document }
+}
+
+/// For a key that other notations have: the key that does its job, and what to write.
+fn key_habit(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "min" | "max" | "from" | "to" | "domain" | "range" | "values" => {
+            ("in", "give the possible values as in = \"1..9\"")
+        }
+        "size" | "length" | "shape" | "count" => ("in", "for many at once, write for = \"i in 1..9\""),
+        "initial" | "init" | "value" => ("start", "did you mean `start`?"),
+        "if" | "condition" | "pre" | "require" => ("when", "did you mean `when`?"),
+        "do" | "effect" | "effects" | "set" => ("then", "did you mean `then`?"),
+        "when" => ("require", "write require = \"condition -> consequence\""),
+        "goal" | "end" => ("until", "did you mean `until`?"),
+        "limit" => ("want", "to stop after some solutions, run with --limit N"),
+        _ => return None,
+    })
 }
 
 /// A key with its value.
@@ -54,6 +71,11 @@ pub fn fields<'a, 'i>(table: &'a DeTable<'i>) -> impl Iterator<Item = Field<'a, 
 pub struct Record<'a, 'i>(Vec<Field<'a, 'i>>);
 
 impl<'a, 'i> Record<'a, 'i> {
+    /// Whether `table`, which it was read from, has no other keys.
+    pub fn covers(&self, table: &DeTable) -> bool {
+        self.0.len() == table.len()
+    }
+
     pub fn get(&self, name: &str) -> Option<Field<'a, 'i>> {
         self.0.iter().find(|field| field.name == name).copied()
     }
@@ -62,7 +84,7 @@ impl<'a, 'i> Record<'a, 'i> {
 pub struct Reader<'f> {
     pub file: &'f SourceFile,
     pub faults: Faults,
-    pub incomplete: bool,
+    pub gaps: Gaps,
 }
 
 impl Reader<'_> {
@@ -81,7 +103,7 @@ impl Reader<'_> {
         if let Some(field) = fields(table).find(|field| field.name == "format")
             && !self.knows_format(field)
         {
-            return self.incomplete = true;
+            return self.gaps.is_whole = true;
         }
         for field in fields(table) {
             match field.name {
@@ -98,6 +120,15 @@ impl Reader<'_> {
                 }
                 _ => self.stray_top_key(field),
             }
+        }
+        let asks_nothing = fields(table)
+            .all(|field| field.name != "kind" && ABOUT.contains(&field.name) || field.name == "given");
+        if asks_nothing && !document.givens.iter().any(|given| &*given.name == "kind") {
+            let start = self.file.text.chars().next().map_or(0, char::len_utf8);
+            let fault = Fault::new(Code::PuzzleShape, self.file.span(0..start), "this file has nothing to solve")
+                .help("name a kind, as in kind = \"sudoku\", or add a [find] or a [state] table; `gordian new KIND` prints a starter");
+            // Givens alone may be meant for other files to build on.
+            self.faults.push(if document.givens.is_empty() { fault } else { fault.warning() });
         }
     }
 
@@ -127,13 +158,19 @@ impl Reader<'_> {
                 false => format!("`{name}` is not a key of the top level"),
             },
         );
-        let synonym = match name {
-            "constraints" => Some("rules"),
+        let synonym = match &*name.to_lowercase() {
+            "constraints" | "conditions" => Some("rules"),
             "variables" | "vars" | "unknowns" => Some("find"),
-            "data" | "params" => Some("given"),
-            "output" => Some("show"),
+            "data" | "params" | "parameters" | "clues" => Some("given"),
+            "definitions" | "functions" | "define" => Some("let"),
+            "actions" => Some("moves"),
+            "goal" | "objective" | "options" => Some("solve"),
+            "output" | "answer" => Some("show"),
+            "type" | "puzzle" => Some("kind"),
+            "description" => Some("about"),
             _ => None,
         };
+        let synonym = synonym.filter(|synonym| TABLES.contains(synonym) == is_table);
         let known =
             if is_table { closest(name, TABLES) } else { closest(name, ABOUT).filter(|_| name.len() > 3) };
         let help = match known.or(synonym) {
@@ -143,8 +180,20 @@ impl Reader<'_> {
             None if is_table => format!("the tables are {}", listing(TABLES, "and")),
             None => "data goes under a line that says [given]".into(),
         };
-        self.incomplete = true;
+        self.gaps.is_whole |= known.or(synonym) == Some("kind");
+        self.skip(field, true);
         self.faults.push(fault.help(help));
+    }
+
+    /// Notes that a field is left unread.
+    pub fn skip(&mut self, field: Field, may_define: bool) {
+        self.gaps.add(field.name, may_define);
+        match field.node.get_ref() {
+            DeValue::String(text) => self.gaps.add(text, may_define),
+            DeValue::Array(_) => Self::each(field).into_iter().for_each(|item| self.skip(item, may_define)),
+            DeValue::Table(table) => fields(table).for_each(|inner| self.skip(inner, may_define)),
+            _ => {}
+        }
     }
 
     pub fn span(&self, node: &Node) -> Span {
@@ -172,12 +221,10 @@ impl Reader<'_> {
             "boolean" => "true or false",
             _ => "a date",
         };
-        let fault = Fault::new(
-            Code::BadValue,
-            self.span(field.node),
-            format!("`{}` cannot be {found} like this", field.name),
-        );
-        self.incomplete = true;
+        let fault =
+            Fault::new(Code::BadValue, self.span(field.node), format!("`{}` cannot be {found}", field.name));
+        self.gaps.is_whole |= field.name == "kind";
+        self.skip(field, true);
         self.faults.push(fault.help(format!("write {wanted}")));
     }
 
@@ -191,6 +238,7 @@ impl Reader<'_> {
 
     pub fn record<'a, 'i>(&mut self, table: &'a DeTable<'i>, what: &str, keys: &[&str]) -> Record<'a, 'i> {
         for field in fields(table).filter(|field| !keys.contains(&field.name)) {
+            self.skip(field, true);
             let fault = Fault::new(
                 Code::UnknownKey,
                 self.key_span(field),
@@ -198,10 +246,14 @@ impl Reader<'_> {
             );
             let otherwise = match ABOUT.contains(&field.name) {
                 true => "it belongs at the top of the file, above the first [table]".into(),
-                false => format!("its keys are {}", listing(keys, "and")),
+                false => {
+                    format!("its keys are {}", listing(keys.iter().map(|key| format!("`{key}`")), "and"))
+                }
             };
-            self.incomplete = true;
-            self.faults.push(fault.suggest(field.name, keys.iter().copied(), otherwise));
+            self.faults.push(match key_habit(field.name).filter(|habit| keys.contains(&habit.0)) {
+                Some((_, help)) => fault.help(help),
+                None => fault.suggest(field.name, keys.iter().copied(), otherwise),
+            });
         }
         Record(fields(table).filter(|field| keys.contains(&field.name)).collect())
     }
@@ -214,7 +266,10 @@ impl Reader<'_> {
         name: &str,
         example: &str,
     ) -> Option<Field<'a, 'i>> {
-        let misspelt = owner.node.get_ref().as_table().is_some_and(|table| table.len() > record.0.len());
+        let misspelt = owner.node.get_ref().as_table().is_some_and(|table| !record.covers(table));
+        if record.get(name).is_none() {
+            self.skip(owner, false);
+        }
         if record.get(name).is_none() && !misspelt {
             let fault = Fault::new(
                 Code::MissingKey,
@@ -250,7 +305,11 @@ impl Reader<'_> {
     }
 
     pub fn choice(&mut self, field: Field, choices: &[&'static str]) -> Option<&'static str> {
-        let word = self.string(field)?;
+        let all = || listing(choices.iter().map(|choice| format!("\"{choice}\"")), "or");
+        let Some(word) = field.node.get_ref().as_str() else {
+            self.wrong(field, &all());
+            return None;
+        };
         let found = choices.iter().copied().find(|choice| *choice == word);
         if found.is_none() {
             let fault = Fault::new(
@@ -258,8 +317,10 @@ impl Reader<'_> {
                 self.span(field.node),
                 format!("`{}` cannot be \"{word}\"", field.name),
             );
-            let all = listing(choices.iter().map(|choice| format!("\"{choice}\"")), "or");
-            self.faults.push(fault.suggest(word, choices.iter().copied(), format!("write {all}")));
+            self.faults.push(match closest(word, choices.iter().copied()) {
+                Some(near) => fault.help(format!("did you mean \"{near}\"?")),
+                None => fault.help(format!("write {}", all())),
+            });
         }
         found
     }
@@ -280,7 +341,9 @@ impl Reader<'_> {
     pub fn parsed<T>(&mut self, field: Field, parse: fn(&Text) -> Faulty<T>) -> Option<T> {
         let text = tree::text(self.file, field.node.span(), self.string(field)?);
         let parsed = parse(&text).map_err(|fault| fault.at(self.span(field.node)));
-        self.incomplete |= parsed.is_err();
+        if parsed.is_err() {
+            self.skip(field, false);
+        }
         self.faults.keep(parsed)
     }
 
@@ -296,6 +359,7 @@ impl Reader<'_> {
             DeValue::String(_) => self.parsed(field, lang::parse_expression),
             _ => self.data(field.node).map(|value| Expr::constant(value, self.span(field.node))),
         };
+        expr.iter().for_each(|expr| lang::lint(expr, &mut self.faults));
         Self::resolved(expr, scope)
     }
 
@@ -305,8 +369,17 @@ impl Reader<'_> {
 
     /// The `for` of a record, whose names stay in `scope`. `None` if it is faulty.
     pub fn loops(&mut self, record: &Record, scope: &mut Scope) -> Option<Loops> {
-        let mut loops =
-            record.get("for").map_or(Some(Vec::new()), |field| self.parsed(field, lang::parse_loops))?;
+        let Some(field) = record.get("for") else { return Some(Vec::new()) };
+        if !field.node.get_ref().is_str() {
+            self.wrong(field, "a loop in quotes, such as \"i in 1..9\"");
+        }
+        let Some(mut loops) =
+            field.node.get_ref().is_str().then(|| self.parsed(field, lang::parse_loops)).flatten()
+        else {
+            record.0.iter().for_each(|&field| self.skip(field, false));
+            return None;
+        };
+        lang::lint_loops(&loops, &mut self.faults);
         scope.enter(&mut loops);
         Some(loops)
     }

@@ -197,6 +197,8 @@ impl Reader<'_> {
                     format!("`{}` needs the key `start`", field.name),
                 );
                 self.faults.push(fault.help("write a state variable as { in = \"0..9\", start = 0 }"));
+                self.skip(field, false);
+                return variable;
             }
             variable.domain = self.domain(field, scope);
             return variable;
@@ -213,6 +215,10 @@ impl Reader<'_> {
         }
         if is_state && let Some(start) = self.required(field, &record, "start", "0") {
             variable.start = Some(self.expression(start, scope));
+        }
+        // The stray key may be a misspelt `for`, which would change its shape.
+        if !record.covers(table) {
+            variable.domain = broken();
         }
         variable
     }

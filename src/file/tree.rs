@@ -27,80 +27,12 @@ pub fn parse<'i>(file: &'i SourceFile, budget: &Budget, faults: &mut Faults) -> 
         }
         budget.reserve(tokens * BYTES_PER_TOKEN).ok()?;
     }
-    let (table, mut errors) = DeTable::parse_recoverable(&file.text);
+    let (table, errors) = DeTable::parse_recoverable(&file.text);
     if errors.is_empty() {
         return Some(table.into_inner());
     }
-    // One slip often trips the parser several times on the same line.
-    errors.sort_by_key(|error| error.span().map_or(usize::MAX, |span| span.start));
-    errors.dedup_by_key(|error| file.line_of(error.span().map_or(0, |span| span.start)));
-    let mut seen = Vec::new();
-    for fault in errors.iter().take(50).map(|error| syntax_fault(file, error)) {
-        if seen.len() < 5 && !seen.contains(&fault.help) {
-            seen.push(fault.help.clone());
-            faults.push(fault);
-        }
-    }
+    super::slips::report(file, errors, faults);
     None
-}
-
-fn syntax_fault(file: &SourceFile, error: &toml::de::Error) -> Box<Fault> {
-    let range = file.range(file.span(error.span().unwrap_or(0..0)));
-    let bounds = file.line(file.line_of(range.start)).unwrap_or(0..0);
-    let (line, message) = (&file.text[bounds.clone()], error.message());
-    let fault =
-        |range, message: &str, help: &str| Fault::new(Code::TomlSyntax, file.span(range), message).help(help);
-    let first_of = |set: &[char]| {
-        let (at, found) = line.split('#').next()?.char_indices().find(|(_, c)| set.contains(c))?;
-        Some(bounds.start + at..bounds.start + at + found.len_utf8())
-    };
-    if let Some(at) = first_of(&['“', '”', '‘', '’', '„']) {
-        return fault(
-            at,
-            "TOML does not take curly quotes",
-            "a word processor may have put them in; write plain \" or '",
-        );
-    }
-    if let Some(at) = first_of(&['\u{a0}', '\u{202f}', '\u{2007}', '\u{200b}', '\u{3000}']) {
-        return fault(
-            at,
-            "this is a no-break space, not a blank",
-            "it may come from a web page; type an ordinary blank",
-        );
-    }
-    if let Some(at) = first_of(&['−', '–']) {
-        return fault(at, "this is a typographic dash, not a minus sign", "write a plain `-`");
-    }
-    if line.contains('\0') {
-        return fault(range, "this is not a text file", "save the puzzle as plain text, in UTF-8");
-    }
-    let (key, value) = line.split_once('=').map_or((line, ""), |(key, value)| (key, value.trim()));
-    let value = value.split('#').next().unwrap_or("").trim();
-    let help = if message.contains("escape") {
-        "a backslash starts an escape between double quotes; use ''' around a block, or ' around one line"
-            .into()
-    } else if message.contains("duplicate") {
-        "each key and each table may be written once; remove or rename one of the two".into()
-    } else if value.contains(',') && Ratio::parse(&value.replace(',', ".")).is_some() {
-        format!("write a decimal point in place of the decimal comma: {}", value.replace(',', "."))
-    } else if matches!(value, "True" | "False" | "TRUE" | "FALSE") {
-        format!("write `{}`", value.to_lowercase())
-    } else if message.contains("comma") {
-        "put a comma between the items of a list, and close it with `]`".into()
-    } else if range.start < bounds.start + key.len() && !value.is_empty() && !key.contains(['"', '\'']) {
-        format!("a name with blanks, accents or signs needs quotes: \"{}\" = ...", key.trim())
-    } else if !value.is_empty() && !value.starts_with(['"', '\'', '[', '{']) {
-        format!(
-            "text and expressions need quotes: {} = \"{}\"",
-            key.trim(),
-            crate::diagnostic::shortened(value, 60)
-        )
-    } else if message.contains("string") {
-        "close the text with the quotes that opened it; text of several lines goes between ''' and '''".into()
-    } else {
-        "each line is `name = value`, a [table] heading or a # comment".into()
-    };
-    fault(range, &format!("this is not valid TOML: {message}"), &help)
 }
 
 /// Decodes a string again, noting where each stretch of it stands in the file.
@@ -173,7 +105,9 @@ pub fn data(file: &SourceFile, node: &Node, warnings: &mut Faults) -> Faulty<Val
         DeValue::Boolean(truth) => Value::bool(*truth),
         DeValue::Integer(digits) => {
             let parsed = i128::from_str_radix(digits.as_str(), digits.radix()).ok();
-            Value::whole(number::bounded(parsed).map_err(|fault| fault.at(span))?)
+            let help =
+                "numbers must stay within 10 ** 30; if these digits are a text or a grid, put them in quotes";
+            Value::whole(number::bounded(parsed).map_err(|fault| fault.at(span).help(help))?)
         }
         DeValue::Float(digits) => match Ratio::parse(&digits.as_str().replace('_', "")) {
             Some(number) => number.map_err(|fault| fault.at(span))?.into(),
@@ -203,6 +137,10 @@ fn warn_of_eaten_backslash(file: &SourceFile, node: &Node, warnings: &mut Faults
     if !raw.starts_with("\"\"\"") {
         return;
     }
+    // A long sentence is broken after a blank, and has no line breaks of its own.
+    let has_rows =
+        raw[3..raw.len() - 3].trim().lines().rev().skip(1).any(|line| !line.trim_end().ends_with('\\'))
+            || raw[3..].starts_with('\n') && raw.ends_with("\n\"\"\"");
     let mut slashes = raw.match_indices('\\').map(|(at, _)| at);
     while let Some(at) = slashes.next() {
         let rest = &raw[at + 1..];
@@ -210,7 +148,7 @@ fn warn_of_eaten_backslash(file: &SourceFile, node: &Node, warnings: &mut Faults
             slashes.next();
         } else if at > 3
             && rest.trim_start_matches([' ', '\t']).starts_with('\n')
-            && !raw[..at].ends_with(' ')
+            && (!raw[..at].ends_with(' ') || has_rows)
         {
             let at = node.span().start + at;
             let fault =

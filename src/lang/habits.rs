@@ -4,8 +4,13 @@ pub fn symbol_habit(symbol: &str) -> Option<&'static str> {
     Some(match symbol {
         "=" | "===" => "write `==` to compare two values",
         "&&" | "&" | "/\\" | "∧" => "write `and`",
-        "||" | "|" | "\\/" | "∨" => "write `or`",
-        "!" | "~" | "¬" => "write `not`",
+        "|" => "write `or`, or `abs(x)` for a size without its sign",
+        "||" | "\\/" | "∨" => "write `or`",
+        "!" => "write `not`, or `!=` without a blank",
+        "~" | "¬" => "write `not`",
+        "/*" => "a comment starts with `#`",
+        "∈" => "write `in`",
+        "→" | "⇒" => "write `->`",
         "<>" | "!==" | "≠" | "/=" | "~=" => "write `!=`",
         "=<" | "≤" => "write `<=`",
         "≥" => "write `>=`",
@@ -43,13 +48,17 @@ pub fn name_habit(name: &str) -> Option<&'static str> {
         "where" => "write `if` to filter a loop",
         "then" | "elif" => "write `a if condition else b`",
         "to" => "write a range as `1..9`",
+        "iff" => "put `==` between the two conditions, each in brackets",
+        "between" => "write a chain such as `1 <= x <= 9`",
+        "step" | "by" => "filter the range, as in `k for k in 1..9 if k % 2 == 1`",
+        "lambda" | "def" => "define a function under [let], as in \"f(a)\" = \"a + 1\"",
         _ => return None,
     })
 }
 
 pub fn function_habit(name: &str) -> Option<&'static str> {
     Some(match name {
-        "range" => "write a range as `1..n`; both ends are included",
+        "range" => "write a range as `1..n`; counting starts at 1, and both ends are included",
         "alldifferent" | "alldiff" | "AllDifferent" | "distinct" | "Distinct" => {
             "write `all_different(list)`"
         }
@@ -59,6 +68,13 @@ pub fn function_habit(name: &str) -> Option<&'static str> {
         "pow" => "write `a ** b`",
         "mod" => "write `a % b`",
         "floor" => "write `x // 1`",
+        "ceil" => "write `-(-x // 1)`",
+        "round" => "write `(x + 1/2) // 1`",
+        "sqrt" => "numbers are exact; square the other side, as in `y * y == x`",
+        "map" | "filter" => "write a loop, as in `[2 * x for x in list if x > 0]`",
+        "transpose" => "write `columns(grid)`",
+        "contains" | "member" => "write `item in list`",
+        "index" => "write `where(list, value)`, which gives every position",
         "enumerate" => "loop over `keys(list)`, or over `zip(keys(list), list)`",
         "set" => "write `unique(list)`",
         "list" => "write `[item for x in source]`",
@@ -67,4 +83,9 @@ pub fn function_habit(name: &str) -> Option<&'static str> {
         "bool2int" => "a condition already counts as 1 or 0",
         _ => return None,
     })
+}
+
+/// Whether a name is a habit only where an operator should stand, and a likely name for a value elsewhere.
+pub fn is_everyday_word(name: &str) -> bool {
+    matches!(name, "to" | "step" | "by" | "between" | "where" | "then" | "is" | "div" | "mod")
 }

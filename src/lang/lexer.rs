@@ -12,9 +12,9 @@ const SYMBOLS: [&str; 26] = [
     "**", "//", "++", "..", "->", "==", "!=", "<=", ">=", "+", "-", "*", "/", "%", "<", ">", "(", ")", "[",
     "]", "{", "}", ",", ":", ".", "=",
 ];
-const FOREIGN: [&str; 19] = [
+const FOREIGN: [&str; 20] = [
     "===", "!==", "<->", "<=>", "...", "..=", "&&", "||", "/\\", "\\/", "<>", "/=", "~=", "=<", "=>", "+=",
-    "-=", "*=", ":=",
+    "-=", "*=", ":=", "/*",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub enum Kind {
     Symbol,
     Text,
     Template,
+    /// A symbol that the language does not have.
+    Stray,
     End,
 }
 
@@ -62,7 +64,7 @@ pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
             (Some(Kind::Number(number.map_err(|fault| fault.at(span(len)))?)), len)
         } else if rest.strip_prefix('f').unwrap_or(rest).starts_with(['\'', '"']) {
             let prefix = usize::from(first == 'f');
-            let len = quoted_length(&rest[prefix..], first == 'f', 0).ok_or_else(|| {
+            let len = quoted_length(&rest[prefix..], first == 'f').ok_or_else(|| {
                 Fault::new(Code::Syntax, span(prefix + 1), "this text is never closed")
                     .label("opened here")
                     .help(format!("end it with {}", &rest[prefix..=prefix]))
@@ -75,10 +77,7 @@ pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
             let foreign = FOREIGN.into_iter().find(|symbol| rest.starts_with(symbol));
             match SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) {
                 Some(symbol) if foreign.is_none() => (Some(Kind::Symbol), symbol.len()),
-                _ => {
-                    let symbol = foreign.unwrap_or(&rest[..first.len_utf8()]);
-                    return Err(stray(symbol).at(span(symbol.len())));
-                }
+                _ => (Some(Kind::Stray), foreign.map_or(first.len_utf8(), str::len)),
             }
         };
         tokens.extend(kind.map(|kind| Token { kind, range: at..at + len }));
@@ -109,33 +108,35 @@ fn number_length(text: &str) -> usize {
 }
 
 /// The length of the quoted text at the start of `text`, quotes included.
-fn quoted_length(text: &str, template: bool, depth: usize) -> Option<usize> {
+fn quoted_length(text: &str, is_template: bool) -> Option<usize> {
+    // An unclosed brace is reported later, at its own place.
+    is_template.then(|| text_length(text, true, 0)).flatten().or_else(|| text_length(text, false, 0))
+}
+
+fn text_length(text: &str, is_template: bool, depth: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut at = 1;
     loop {
         at += match *bytes.get(at)? {
             b'\\' => 2,
             quote if quote == bytes[0] => return Some(at + 1),
-            b'{' if template && bytes.get(at + 1) == Some(&b'{') => 2,
-            // An unclosed brace is reported later, at its own place.
-            b'{' if template && depth < 4 => braced_length(&text[at..], depth + 1).unwrap_or(1),
+            b'{' if is_template && bytes.get(at + 1) == Some(&b'{') => 2,
+            b'{' if is_template => braced_length(&text[at..], depth + 1)?,
             _ => 1,
         };
     }
 }
 
-/// The length of the `{...}` at the start of `text`.
+/// The length of the `{...}` at the start of `text`, which lies inside `depth` others.
 pub fn braced_length(text: &str, depth: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let (mut at, mut open) = (0, 0);
     loop {
-        match *bytes.get(at)? {
+        match *bytes.get(at).filter(|_| depth <= 8)? {
             b'{' => open += 1,
             b'}' if open == 1 => return Some(at + 1),
             b'}' => open -= 1,
-            b'\'' | b'"' => {
-                at += quoted_length(&text[at..], depth < 2 && bytes[at - 1] == b'f', depth + 2)? - 1
-            }
+            b'\'' | b'"' => at += text_length(&text[at..], bytes[at - 1] == b'f', depth)? - 1,
             _ => {}
         }
         at += 1;

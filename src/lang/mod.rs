@@ -3,13 +3,15 @@
 mod builtin;
 mod habits;
 mod lexer;
+mod lints;
 mod parser;
 mod resolve;
 mod syntax;
 
 pub use builtin::Builtin;
-pub use habits::{function_habit, name_habit};
+pub use habits::{function_habit, is_everyday_word, name_habit};
 pub use lexer::{RESERVED, is_name};
+pub use lints::{lint, lint_loops, wrapped_range};
 pub use parser::{parse_assignment, parse_expression, parse_loops, parse_template};
 pub use resolve::{Mention, Names, Role, Scope};
 pub use syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Origin, Pattern};

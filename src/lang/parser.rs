@@ -1,13 +1,16 @@
 //! A recursive-descent parser, with one function for each level of precedence.
 
+use super::Builtin;
 use super::habits::name_habit;
 use super::lexer::{Kind, Token, braced_length, stray, tokenize};
 use super::syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Pattern};
-use crate::diagnostic::{Code, Fault, Faulty, Span, shortened};
+use crate::diagnostic::{Code, Fault, Faulty, Span, grouped, shortened};
 use crate::limits;
 use crate::value::{Text, Value};
 use std::ops::Range;
 use std::rc::Rc;
+
+const AFTER_VALUE: &str = "an operator or the end of the expression";
 
 pub fn parse_expression(text: &Text) -> Faulty<Expr> {
     Parser::whole(text, 0..text.string.len(), 0, Parser::item)
@@ -92,11 +95,23 @@ impl<'a> Parser<'a> {
         parse: impl Fn(&mut Self) -> Faulty<T>,
     ) -> Faulty<T> {
         let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, depth };
-        let parsed = parse(&mut parser)?;
-        if parser.tokens[parser.at].kind != Kind::End {
-            return Err(parser.unexpected("an operator or the end of the expression"));
-        }
-        Ok(parsed)
+        let parsed = parse(&mut parser).and_then(|parsed| match parser.tokens[parser.at].kind {
+            Kind::End => Ok(parsed),
+            _ => Err(parser.unexpected(AFTER_VALUE)),
+        });
+        parsed.map_err(|fault| parser.with_later_habits(fault))
+    }
+
+    /// Someone who writes `&&` or `=` once has probably done so again further on.
+    fn with_later_habits(&self, mut fault: Box<Fault>) -> Box<Fault> {
+        let is_habit = |&at: &usize| match self.word(at) {
+            "=" => fault.code == Code::ForeignHabit && self.word(self.at) != "!" && self.word(at - 1) != "=",
+            word => ["&&", "||", "!", "<>", "===", "!==", "^", "≠", "≤", "≥"].contains(&word),
+        };
+        let later = (self.at + 1..self.tokens.len()).filter(is_habit).take(10);
+        fault.further =
+            later.map(|at| *stray(self.word(at)).at(self.text.span(self.tokens[at].range.clone()))).collect();
+        fault
     }
 
     fn word(&self, at: usize) -> &'a str {
@@ -127,39 +142,76 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, wanted: &str) -> Box<Fault> {
-        let (token, word) = (&self.tokens[self.at], self.word(self.at));
-        if word == "=" {
-            return stray(word).at(self.span()).label("a single `=`");
+        let (kind, word) = (&self.tokens[self.at].kind, self.word(self.at));
+        let before = self.at.checked_sub(1).map_or("", |at| self.word(at));
+        if word == "=" && ["<", ">", "="].contains(&before) {
+            let span = self.text.span(self.tokens[self.at - 1].range.start..self.tokens[self.at].range.end);
+            return Fault::new(Code::Syntax, span, "a blank has split this operator")
+                .help(format!("write `{before}=`"));
         }
-        if let Some(help) = name_habit(word) {
-            return Fault::new(Code::ForeignHabit, self.span(), format!("`{word}` has no meaning here"))
+        if word == "=" && wanted != "`in`" || *kind == Kind::Stray {
+            return stray(word).at(self.span());
+        }
+        // `NOT x` has been taken for a name with something after it.
+        let habits = [self.at]
+            .into_iter()
+            .chain(self.at.checked_sub(1).filter(|_| ["NOT", "Not", "lambda"].contains(&before)));
+        if let Some((at, help)) = habits.filter_map(|at| Some((at, name_habit(self.word(at))?))).next() {
+            let span = self.text.span(self.tokens[at].range.clone());
+            return Fault::new(Code::ForeignHabit, span, format!("`{}` has no meaning here", self.word(at)))
                 .help(help);
         }
-        let previous = self.at.checked_sub(1).map(|at| &self.tokens[at].kind);
-        let (found, help) = match (&token.kind, previous) {
-            (Kind::End, None) => ("nothing".into(), "write an expression between the quotes".into()),
-            (Kind::End, _) => ("the end of the expression".into(), format!("add {wanted}")),
-            (kind, _) => {
-                let help = match (kind, previous, word) {
-                    (Kind::Name, Some(Kind::Number(_)), _) | (_, Some(Kind::Number(_)), "(") => {
-                        "write `*` to multiply, as in `2 * x`".into()
-                    }
-                    (Kind::Symbol, _, ")" | "]" | "}") if wanted.contains("operator") => {
-                        "remove it, or add the bracket that opens it".into()
-                    }
-                    (_, _, ",") if wanted.contains("operator") => {
-                        "join conditions with `and`, put a list in `[ ]`, and write decimals with a point"
-                            .into()
-                    }
-                    (_, _, "if") => "write `a if condition else b`, or `condition -> consequence`".into(),
-                    (_, _, ":") => "write a range or a slice with two dots, as in `a[2..4]`".into(),
-                    (Kind::Symbol, ..) => format!("write {wanted} before it"),
-                    _ => "put an operator or a comma between two values, and text in single quotes".into(),
-                };
-                (format!("`{}`", shortened(word, 40)), help)
+        let (span, message, help) = match kind {
+            Kind::End if self.at == 0 => {
+                (self.span(), "this expression is empty".into(), "write one between the quotes".into())
             }
+            Kind::End => (
+                self.since(self.at - 1),
+                format!("the expression ends after `{}`", shortened(before, 40)),
+                format!("add {wanted} after it"),
+            ),
+            _ => (
+                self.span(),
+                format!("expected {wanted}, but found `{}`", shortened(word, 40)),
+                self.advice(wanted, before),
+            ),
         };
-        Fault::new(Code::Syntax, self.span(), format!("expected {wanted}, but found {found}")).help(help)
+        Fault::new(Code::Syntax, span, message).help(help)
+    }
+
+    fn advice(&self, wanted: &str, before: &str) -> String {
+        let (token, word) = (&self.tokens[self.at], self.word(self.at));
+        let touches_number =
+            self.at.checked_sub(1).map(|at| &self.tokens[at]).is_some_and(|last| {
+                matches!(last.kind, Kind::Number(_)) && last.range.end == token.range.start
+            });
+        let is_exponent =
+            word.strip_prefix(['e', 'E']).is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
+        match (&token.kind, word) {
+            (Kind::Name, _) if touches_number && is_exponent => "write a power of ten as `10 ** 3`",
+            (Kind::Name, _) | (_, "(") if touches_number => "write `*` to multiply, as in `2 * x`",
+            (_, "(") if before == ")" => {
+                "write `*` to multiply; a loop is written `all(condition for i in 1..9)`"
+            }
+            (_, ")" | "]" | "}") if wanted == AFTER_VALUE => "remove it, or add the bracket that opens it",
+            (_, ")" | "]" | "}") if wanted.starts_with("`,`") => "close each bracket with its own sort",
+            (_, ",") if wanted == AFTER_VALUE => {
+                "put a list in `[ ]`, join conditions with `and`, and write decimals with a point"
+            }
+            (_, "if") => "write `a if condition else b`, or `condition -> consequence`",
+            (_, "for") => "the loop comes after its value, as in `all(x[i] > 0 for i in 1..9)`",
+            (_, "not") => "write `!=`, `not in`, or `not` before the whole condition",
+            (_, ":") => "write a range or a slice with two dots, as in `a[2..4]`",
+            (_, ".") => "a number starts with a digit, as in `0.5`",
+            (_, "=") => "write a loop as `i in 1..9`",
+            (Kind::Symbol, _) => return format!("write {wanted} before it"),
+            _ if self.at >= 2 && self.word(self.at - 2) == "//" => "`//` divides; a comment starts with `#`",
+            _ if Builtin::named(before).is_some() => {
+                return format!("put the argument in brackets: `{before}(...)`");
+            }
+            _ => "put an operator such as `and` or a comma between two values, and a text in single quotes",
+        }
+        .into()
     }
 
     fn expect(&mut self, symbol: &str) -> Faulty<()> {
@@ -186,7 +238,7 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let message =
-            format!("this expression is nested too deeply; the limit is {} levels", limits::NESTING);
+            format!("this expression is nested too deeply; the limit is {} levels", grouped(limits::NESTING));
         Err(Fault::new(Code::TooDeep, self.span(), message).help("give parts of it names in [let]"))
     }
 
@@ -549,10 +601,18 @@ impl<'a> Parser<'a> {
             keys.extend(more);
         }
         if !self.eat("=") {
-            return Err(self.unexpected("`=`").help(usage));
+            let fault = self.unexpected("`=`");
+            return Err(if fault.code == Code::ForeignHabit { fault } else { fault.help(usage) });
         }
         let value = self.expression()?;
         let loops = if self.eat("for") { self.loops()? } else { Vec::new() };
+        if self.sees(",")
+            || self.sees(";")
+            || self.sees("=") && self.tokens.iter().zip(0..self.at).any(|(_, at)| self.word(at) == "and")
+        {
+            let fault = Fault::new(Code::Syntax, self.span(), "one text holds one assignment");
+            return Err(fault.help("write several as a list: then = [\"a = 1\", \"b = 2\"]"));
+        }
         Ok(Assignment { target, keys, value, loops, span: self.since(0) })
     }
 }

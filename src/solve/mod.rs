@@ -169,6 +169,8 @@ pub fn with_puzzle(
         let _ = eval.note::<()>(Err(internal("the run ended without a reason")));
     }
     if eval.faults.has_errors() {
+        // A limit only ends the search for more faults.
+        let _ = eval.rehearse();
         (outcome.status, outcome.complete) = (Status::Error, false);
     } else if outcome.halt.is_some() {
         (outcome.status, outcome.complete) = (Status::Stopped, false);
@@ -203,7 +205,7 @@ pub fn solve(
             (true, Some(follow)) => run.follow(follow),
         };
         if options.check_only {
-            return result;
+            return result.and_then(|()| Ok(run.eval.rehearse()?));
         }
         let (mut result, mut halt) = (result, None);
         if let Err(Stop::Halt(why)) = result {

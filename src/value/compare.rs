@@ -57,7 +57,10 @@ fn arrays_equal(a: &Array, b: &Array) -> bool {
         (Keys::Grid { height, .. }, Keys::List) => {
             b.len == (*height).into() && a.rows().into_iter().eq(b.iter())
         }
-        (Keys::List, Keys::Grid { .. }) => arrays_equal(b, a),
+        (Keys::Other(_), Keys::List) if a.len != b.len || a.key(0).as_cell().is_some() => {
+            a.in_row_order().is_some_and(|grid| arrays_equal(&grid, b))
+        }
+        (Keys::List, Keys::Grid { .. } | Keys::Other(_)) => arrays_equal(b, a),
         _ => a.len == b.len && a.entries().all(|(key, item)| b.get(&key) == Some(item)),
     }
 }
@@ -98,10 +101,24 @@ impl Array {
             self.hash.set(match self.keys {
                 _ if self.weight > HASHED_WEIGHT => self.len as u64,
                 Keys::Grid { .. } => Array::stored(Keys::List, self.rows()).hash_code(),
-                _ => self.entries().map(entry).fold(0, u64::wrapping_add),
+                _ => self.in_row_order().map_or_else(
+                    || self.entries().map(entry).fold(0, u64::wrapping_add),
+                    |grid| grid.hash_code(),
+                ),
             });
         }
         self.hash.get()
+    }
+
+    /// The grid that a map equals when its keys are the cells of a rectangle in another order.
+    pub fn in_row_order(&self) -> Option<Array> {
+        let Keys::Other(keys) = &self.keys else { return None };
+        let (height, width) =
+            keys.iter().try_fold((0, 0), |most, key| key.as_cell().map(|cell| cell.max(most)))?;
+        let (height, width) = (u32::try_from(height).ok()?, u32::try_from(width).ok()?);
+        let cells = Some(Array::cells(height, width)).filter(|cells| cells.len == self.len)?;
+        let items = cells.iter().map(|cell| self.get(&cell)).collect::<Option<_>>()?;
+        Some(Array::stored(Keys::Grid { height, width }, items))
     }
 
     /// The rows of a grid, as lists.

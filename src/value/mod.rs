@@ -253,25 +253,53 @@ impl Value {
 
     /// The fault for a value that is not what was wanted, such as "a number".
     pub fn is_not(&self, wanted: &str) -> Box<Fault> {
-        let help = match self.as_str() {
-            Some(text)
-                if wanted.contains("number") && Ratio::parse(&text.trim().replace(',', ".")).is_some() =>
-            {
+        let is_written = !self.place().is_none();
+        let help = match self.as_str().map(str::trim) {
+            Some(text) if wanted.contains("number") && Ratio::parse(text).is_some() => {
+                format!("write the number without quotes: {text}")
+            }
+            Some(text) if wanted.contains("number") && Ratio::parse(&text.replace(',', ".")).is_some() => {
                 format!(
-                    "write the number without quotes, and with a decimal point: {}",
+                    "write it without quotes, and with a decimal point in place of the decimal comma: {}",
                     text.replace(',', ".")
                 )
+            }
+            Some(_) if wanted.contains("grid") => "`grid(text)` reads a grid from a text".into(),
+            Some(text)
+                if is_written
+                    && !text.contains('\n')
+                    && ["..", " * ", " + ", " - "].iter().any(|sign| text.contains(sign)) =>
+            {
+                "a text under [given] is plain data; to have it worked out, move it under [let]".into()
             }
             Some(_) if wanted.contains("list") => {
                 "`chars(text)` and `split(text)` turn a text into a list".into()
             }
-            Some(_) if wanted.contains("grid") => "`grid(text)` reads a grid from a text".into(),
+            None if wanted == "a number" && self.as_array().is_some() => {
+                "pick one item, as in `list[1]`, or total them with `sum(...)`".into()
+            }
             _ => format!("write {wanted} here"),
         };
-        Fault::unplaced(Code::WrongType, format!("expected {wanted}, but found {}", self.described()))
-            .label(format!("not {wanted}"))
-            .help(help)
-            .blame(self.place())
+        let found = self.described();
+        let mut fault = Fault::unplaced(Code::WrongType, format!("expected {wanted}, but found {found}"));
+        fault.found = found;
+        fault.label(format!("not {wanted}")).help(help).blame(self.place())
+    }
+
+    /// The fault for a value that `user`, such as "a loop" or a function, cannot take as a list.
+    pub fn is_no_list(&self, user: &str) -> Box<Fault> {
+        let fault = self.is_not("a list");
+        match user {
+            _ if !self.is_number() => fault,
+            "an index" => fault.help(
+                "this is a single value, with no items; an unknown has items when it is declared with `for`",
+            ),
+            "a loop" | "`in`" => fault.help("write a range as `1..n`, or a list as `[a, b]`"),
+            _ if self.as_fact().is_some() => {
+                fault.help("write one condition for each item, as in `count(x == 1 for x in list)`")
+            }
+            _ => fault.help("write a list as `[a, b]`, or a loop as `x[i] for i in 1..n`"),
+        }
     }
 }
 

@@ -23,6 +23,11 @@ impl Eval<'_> {
             (Builtin::Len, Some(text)) => {
                 return self.spend(text.len() / 64).map(|()| text.chars().count().into());
             }
+            (Builtin::Reverse, Some(text)) => {
+                return self
+                    .spend(text.len() / 16)
+                    .map(|()| Value::text(text.chars().rev().collect::<String>()));
+            }
             (Builtin::Len, None) if matches!(first, Value::Pair(..)) => return Ok(Value::int(2)),
             _ => {}
         }

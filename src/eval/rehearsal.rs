@@ -1,0 +1,130 @@
+//! Looks for faults that a run would meet only later, or only once others are mended. Each part of the
+//! user's files is worked out on its own, with the unknowns or the state left open.
+
+use super::{Eval, Looping, Stop, Valued};
+use crate::diagnostic::{Certainty, Code, Fault};
+use crate::file::In;
+use crate::file::document::{Move, Rule};
+use crate::lang::Expr;
+use crate::limits::{self, Halt};
+use crate::model::Fact;
+
+/// This work is optional, so it gives up early.
+const STEPS: u64 = 1_000_000;
+
+/// Whether a fault that was met with open values would also be met with known ones.
+fn is_sure(fault: &Fault) -> bool {
+    let is_plain = matches!(
+        fault.code,
+        Code::NoSuchItem
+            | Code::Undefined
+            | Code::WrongType
+            | Code::NotACondition
+            | Code::RaggedGrid
+            | Code::RepeatedKey
+            | Code::DefinitionCycle
+            | Code::BadMove
+    );
+    is_plain
+        && match fault.certainty {
+            Certainty::Always => true,
+            // With no loop values and no arguments, it fails whenever it is reached.
+            Certainty::Guarded => fault.trail.is_empty(),
+            Certainty::OneCase => false,
+        }
+}
+
+impl<'p> Eval<'p> {
+    pub fn rehearse(&mut self) -> Result<(), Halt> {
+        // With bad data, or at a limit, more work would only bring more of the same.
+        let is_final = |fault: &Fault| {
+            !fault.warning && matches!(fault.code, Code::FailedCheck | Code::SizeLimit | Code::TooDeep)
+        };
+        let program = self.program;
+        let is_users = |span| program.loaded.sources.is_users(span);
+        if self.faults.iter().any(is_final) {
+            return Ok(());
+        }
+        self.declare_all()?;
+        self.open_all();
+        self.allow_steps(STEPS);
+        for &rule in program.rules.iter().filter(|rule| is_users(rule.span)) {
+            self.rehearse_rule(rule)?;
+        }
+        for &action in program.moves.iter().filter(|action| is_users(action.span)) {
+            self.rehearse_move(action)?;
+        }
+        if let Some(until) = program.setting("until").filter(|until| is_users(until.span)) {
+            self.try_out(until.document, |eval| eval.condition(until.item))?;
+        }
+        let numbers = [program.setting("estimate"), program.objective()].into_iter().flatten();
+        for entry in numbers.chain(program.show.iter().copied()).filter(|entry| is_users(entry.span)) {
+            self.try_out(entry.document, |eval| eval.eval(entry.item))?;
+        }
+        self.allow_steps(limits::STEPS);
+        Ok(())
+    }
+
+    fn try_out<T>(&mut self, document: usize, work: impl FnOnce(&mut Self) -> Valued<T>) -> Result<(), Halt> {
+        match self.within(document, &[], |eval| eval.attempt(work)) {
+            Err(Stop::Fault(fault)) if is_sure(&fault) => self.faults.push(fault),
+            Err(Stop::Halt(halt)) => return Err(halt),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn rehearse_rule(&mut self, rule: In<'p, Rule>) -> Result<(), Halt> {
+        let Rule { title, loops, require, at, .. } = rule.item;
+        let is_plan = self.program.is_plan;
+        for require in require {
+            self.try_out(rule.document, |eval| {
+                let passes = eval.each(loops, Looping::Guarded, Fact::TRUE, &mut |eval, guard| {
+                    eval.guarded_condition(require, guard).map(|_| true)
+                });
+                // The rules of a [find] puzzle are always worked out in this way, so each of their faults counts.
+                match passes {
+                    Err(Stop::Fault(fault)) if !is_plan && fault.code != Code::SizeLimit => {
+                        eval.faults.push(fault);
+                        Ok(false)
+                    }
+                    passes => passes,
+                }
+            })?;
+        }
+        for part in [title].into_iter().chain(at) {
+            self.try_out(rule.document, |eval| {
+                eval.each(loops, Looping::Guarded, Fact::TRUE, &mut |eval, _| eval.eval(part).map(|_| false))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn rehearse_move(&mut self, action: In<'p, Move>) -> Result<(), Halt> {
+        let Move { loops, when, then, cost, say } = action.item;
+        let mut try_part = |part: &dyn Fn(&mut Self) -> Valued<bool>| {
+            self.try_out(action.document, |eval| {
+                eval.each(loops, Looping::Moves, Fact::TRUE, &mut |eval, _| match when
+                    .as_ref()
+                    .map_or(Ok(Fact::TRUE), |when| eval.condition(when))?
+                {
+                    Fact::FALSE => Ok(true),
+                    Fact::TRUE => eval.attempt(part).map(|_| true),
+                    _ => eval.attempt(part).map(|_| true).map_err(|stop| stop.only(Certainty::Guarded)),
+                })
+            })
+        };
+        for assignment in then {
+            for is_target in [true, false] {
+                try_part(&|eval| {
+                    eval.each(&assignment.loops, Looping::Guarded, Fact::TRUE, &mut |eval, _| match is_target
+                    {
+                        true => eval.target(assignment).map(|_| true),
+                        false => eval.eval(&assignment.value).map(|_| true),
+                    })
+                })?;
+            }
+        }
+        cost.iter().chain(say).try_for_each(|part: &'p Expr| try_part(&|eval| eval.eval(part).map(|_| true)))
+    }
+}

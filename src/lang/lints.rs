@@ -1,0 +1,35 @@
+//! Warnings that the syntax alone is enough for.
+
+use super::{Clause, Comparison, Expr, Form};
+use crate::diagnostic::{Code, Fault, Faults};
+
+pub fn lint(expr: &Expr, faults: &mut Faults) {
+    match &expr.form {
+        Form::Compare(_, rest) => {
+            let lists = rest.iter().filter(|part| matches!(part.0, Comparison::In | Comparison::NotIn));
+            lists.for_each(|part| wrapped_range(&part.1, faults));
+        }
+        Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
+        _ => {}
+    }
+    expr.any_part(&mut |part| {
+        lint(part, faults);
+        false
+    });
+}
+
+pub fn lint_loops(loops: &[Clause], faults: &mut Faults) {
+    for clause in loops {
+        wrapped_range(&clause.source, faults);
+        [&*clause.source].into_iter().chain(&clause.filters).for_each(|part| lint(part, faults));
+    }
+}
+
+/// `[1..9]`, where the items of `1..9` are wanted.
+pub fn wrapped_range(list: &Expr, faults: &mut Faults) {
+    if matches!(&list.form, Form::List(items) if matches!(items[..], [Expr { form: Form::Range(_), .. }])) {
+        let fault =
+            Fault::new(Code::ListAsRange, list.span, "this list has one item, which is the whole range");
+        faults.push(fault.help("a range is a list already; drop the `[` and `]`").warning());
+    }
+}
