@@ -107,6 +107,14 @@ impl Circuit {
         self.number_gate(Gate::Total(bare.clone()), self.bounds(&bare)).plus(sum.constant)
     }
 
+    /// The same number as the one variable that `total` has made for it or for its opposite, if there is one.
+    pub fn known_total(&self, sum: &Sum) -> Option<Sum> {
+        let bare = Sum { constant: 0, ..sum.clone() };
+        let opposite = || Some(self.gates.get(&Gate::Total(bare.clone().negated()))?.clone().negated());
+        let total = self.gates.get(&Gate::Total(bare.clone())).cloned().or_else(opposite)?;
+        (total.terms.len() == 1).then(|| total.plus(sum.constant))
+    }
+
     /// That a variable of either sort has one particular value.
     pub fn has_value(&mut self, var: Var, value: i64) -> Fact {
         if !var.is_wide() {

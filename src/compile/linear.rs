@@ -10,6 +10,10 @@ impl Lowerer<'_> {
         if unless.is_empty() && low.is_some() && low == high {
             self.equations.push(whole.clone().plus(-low.unwrap_or(0)));
         }
+        // Whatever else reads the sum's own variable then sees these bounds too.
+        let total =
+            Some(whole).filter(|sum| sum.terms.len() > 1).and_then(|sum| self.circuit.known_total(sum));
+        let whole = total.as_ref().unwrap_or(whole);
         // A variable that is settled only by a demand on it still has to be defined.
         whole.vars().for_each(|var| self.read(var));
         let sum = self.model.tables.reduced(whole, &self.model.domains);
@@ -34,6 +38,12 @@ impl Lowerer<'_> {
                     |&value: &u32| (low..=high).contains(&self.model.tables.value(&sum, |_| value.into()));
                 let bits = (0..x.var.size()).filter(fits).fold(0, |bits, value| bits | 1 << value);
                 self.clause(unless, &[x.var.among(bits)]);
+            }
+            [x] => {
+                let (ends, size) = ([low - sum.constant, high - sum.constant], x.scale.abs());
+                let [first, last] = if x.scale > 0 { ends } else { [-ends[1], -ends[0]] };
+                self.clause(unless, &[x.var.at_least(ceil_div(first, size) as i64)]);
+                self.clause(unless, &[x.var.at_most(floor_div(last, size) as i64)]);
             }
             [x, y] if !x.var.is_wide() && !y.var.is_wide() => {
                 let weights = |term: &Term| {

@@ -1,50 +1,159 @@
-//! `all_different` on numbers with wide ranges. An interval that holds as many of them as it has
-//! values (a Hall interval) pushes the others out.
+//! `all_different` on numbers with wide ranges. An interval that holds as many of them as it has values
+//! (a Hall interval) pushes the others out. The method is López-Ortiz, Quimper, Tromp and van Beek's.
 
-use super::view::View;
+use super::view::{Sign, View};
 use super::{Events, Propagator, Wake, any_change};
 use crate::engine::store::{Outcome, Store};
 use crate::model::{Domains, Fact};
 
+#[derive(Clone, Copy, Default)]
+struct Range {
+    low: i128,
+    /// One past its greatest value.
+    end: i128,
+    /// The places of those two among `Apart::points`.
+    low_rank: usize,
+    end_rank: usize,
+}
+
 pub struct Apart {
     members: Vec<View>,
-    /// The bounds of each member and its index, kept sorted by upper bound.
-    ranges: Vec<(i128, i128, usize)>,
-    starts: Vec<i128>,
+    /// Of each member times the sign in hand, so that one routine moves both bounds.
+    ranges: Vec<Range>,
+    by_low: Vec<usize>,
+    by_end: Vec<usize>,
+    /// The different ends of the ranges, in order.
+    points: Vec<i128>,
+    /// For the stretch below each point: its free values, and links to the next stretch that has some
+    /// and to the end of the Hall interval that it lies in.
+    free: Vec<i128>,
+    open: Vec<usize>,
+    hall: Vec<usize>,
+}
+
+fn last_along(links: &[usize], mut at: usize) -> usize {
+    while links[at] > at {
+        at = links[at];
+    }
+    at
+}
+
+fn relink(links: &mut [usize], mut from: usize, end: usize, target: usize) {
+    while from != end {
+        from = std::mem::replace(&mut links[from], target);
+    }
+}
+
+/// Insertion sort, since the order changes little from run to run.
+fn resort(order: &mut [usize], key: impl Fn(usize) -> i128) {
+    if order.len() > 200 {
+        return order.sort_by_key(|&member| key(member));
+    }
+    for next in 1..order.len() {
+        let (member, own, mut at) = (order[next], key(order[next]), next);
+        while at > 0 && key(order[at - 1]) > own {
+            order[at] = order[at - 1];
+            at -= 1;
+        }
+        order[at] = member;
+    }
 }
 
 impl Apart {
     pub fn new(members: Vec<View>) -> Self {
-        Apart { ranges: (0..members.len()).map(|at| (0, 0, at)).collect(), starts: Vec::new(), members }
+        let (order, slots): (Vec<usize>, _) = ((0..members.len()).collect(), 2 * members.len() + 2);
+        Apart {
+            ranges: vec![Range::default(); members.len()],
+            by_low: order.clone(),
+            by_end: order,
+            points: Vec::new(),
+            free: vec![0; slots],
+            open: vec![0; slots],
+            hall: vec![0; slots],
+            members,
+        }
     }
 
-    /// The members among the first `count` ranges that start at `low` or later fill the interval, or overfill it.
-    fn push_out(
-        &self,
-        store: &mut Store,
-        (low, high): (i128, i128),
-        count: usize,
-        overfull: bool,
-    ) -> Outcome {
-        let because = |domains: &Domains, out: &mut Vec<Fact>| {
-            for &(_, _, at) in self.ranges[..count].iter().filter(|range| range.0 >= low) {
-                self.members[at].because(domains, 1, low, out);
-                self.members[at].because(domains, -1, -high, out);
+    fn rank(&mut self) {
+        let Apart { ranges, points, .. } = self;
+        points.clear();
+        points.push(ranges[self.by_low[0]].low - 2);
+        let mut place = |point: i128| {
+            if points[points.len() - 1] != point {
+                points.push(point);
             }
+            points.len() - 1
         };
-        if overfull {
-            return store.imply(Fact::FALSE, because).map(drop);
+        let mut starting = self.by_low.iter().peekable();
+        for &ending in &self.by_end {
+            while let Some(&member) = starting.next_if(|&&member| ranges[member].low <= ranges[ending].end) {
+                ranges[member].low_rank = place(ranges[member].low);
+            }
+            ranges[ending].end_rank = place(ranges[ending].end);
         }
-        for &(least, most, at) in &self.ranges {
-            let (sign, from, to) = match ((low..=high).contains(&least), (low..=high).contains(&most)) {
-                (true, false) => (1, low, high + 1),
-                (false, true) => (-1, -high, 1 - low),
-                _ => continue,
-            };
-            self.members[at].raise(store, sign, to, |domains, out| {
-                because(domains, out);
-                self.members[at].because(domains, sign, from, out);
-            })?;
+        points.push(points[points.len() - 1] + 2);
+    }
+
+    fn mirror(&mut self) {
+        self.ranges.iter_mut().for_each(|range| (range.low, range.end) = (1 - range.end, 1 - range.low));
+        std::mem::swap(&mut self.by_low, &mut self.by_end);
+        self.by_low.reverse();
+        self.by_end.reverse();
+    }
+
+    /// Says that the other members fill the shortest interval below `end` that `member` starts in.
+    fn because(&self, member: usize, end: i128, sign: Sign, domains: &Domains, out: &mut Vec<Fact>) {
+        let inside =
+            || self.by_low.iter().rev().filter(|&&other| other != member && self.ranges[other].end <= end);
+        let fills = |&(&other, count): &(&usize, i128)| {
+            self.ranges[other].low <= self.ranges[member].low && count >= end - self.ranges[other].low
+        };
+        let (start, count) =
+            inside().zip(1..).find(fills).map_or((end, 0), |it| (self.ranges[*it.0].low, it.1));
+        debug_assert!(count > 0, "no Hall interval ends at {end}");
+        for &other in inside().take(count as usize) {
+            self.members[other].because(domains, sign, start, out);
+            self.members[other].because(domains, -sign, 1 - end, out);
+        }
+        self.members[member].because(domains, sign, start, out);
+    }
+
+    fn raise_lows(&mut self, store: &mut Store, sign: Sign) -> Outcome {
+        self.rank();
+        for at in 1..self.points.len() {
+            (self.open[at], self.hall[at], self.free[at]) =
+                (at - 1, at - 1, self.points[at] - self.points[at - 1]);
+        }
+        for place in 0..self.by_end.len() {
+            let member = self.by_end[place];
+            let Range { low_rank, end_rank, end, .. } = self.ranges[member];
+            let mut taken = last_along(&self.open, low_rank + 1);
+            let before = self.open[taken];
+            self.free[taken] -= 1;
+            if self.free[taken] == 0 {
+                self.open[taken] = taken + 1;
+                taken = last_along(&self.open, taken + 1);
+                self.open[taken] = before;
+            }
+            relink(&mut self.open, low_rank + 1, taken, taken);
+            let spare = self.free[taken] - (self.points[taken] - end);
+            if spare < 0 || self.hall[low_rank] > low_rank {
+                let beyond = if spare < 0 { end_rank } else { last_along(&self.hall, low_rank) };
+                let bound = self.points[beyond];
+                self.members[member].raise(store, sign, bound, |domains, out| {
+                    self.because(member, bound, sign, domains, out)
+                })?;
+                if spare < 0 {
+                    // A number made of two variables may need several rounds to run out of room.
+                    return Ok(());
+                }
+                relink(&mut self.hall, low_rank, beyond, beyond);
+            }
+            if spare == 0 {
+                let from = self.hall[end_rank];
+                relink(&mut self.hall, from, before - 1, end_rank);
+                self.hall[end_rank] = before - 1;
+            }
         }
         Ok(())
     }
@@ -56,30 +165,18 @@ impl Propagator for Apart {
     }
 
     fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
-        for range in &mut self.ranges {
-            (range.0, range.1) = self.members[range.2].bounds(store);
+        for (range, member) in self.ranges.iter_mut().zip(&self.members) {
+            let (low, high) = member.bounds(store);
+            (range.low, range.end) = (low, high + 1);
         }
-        self.ranges.sort_by_key(|range| range.1);
-        self.starts.clear();
-        self.starts.extend(self.ranges.iter().map(|range| range.0));
-        self.starts.sort_unstable();
-        store.work += 4 * self.ranges.len() as u64;
-        for (before, &low) in
-            self.starts.iter().enumerate().filter(|&(at, low)| at == 0 || self.starts[at - 1] != *low)
-        {
-            let (mut next_free, reach) = (low, low + (self.ranges.len() - before) as i128);
-            let first = self.ranges.partition_point(|range| range.1 < low);
-            for (at, range) in
-                self.ranges.iter().enumerate().skip(first).take_while(|(_, range)| range.1 < reach)
-            {
-                store.work += 1;
-                next_free += i128::from(range.0 >= low);
-                if range.0 >= low && next_free > range.1 {
-                    self.push_out(store, (low, range.1), at + 1, next_free > range.1 + 1)?;
-                }
-            }
-        }
-        Ok(())
+        resort(&mut self.by_low, |member| self.ranges[member].low);
+        resort(&mut self.by_end, |member| self.ranges[member].end);
+        store.work += 12 * self.ranges.len() as u64;
+        self.raise_lows(store, 1)?;
+        self.mirror();
+        let result = self.raise_lows(store, -1);
+        self.mirror();
+        result
     }
 
     fn priority(&self) -> usize {

@@ -1,21 +1,25 @@
 //! Bounds on a sum, and a sum that is not zero.
 
-use super::view::{Part, Sign, View};
+use super::addend::{Addend, Multiple, Number};
+use super::view::View;
 use super::{Events, Propagator, Wake, any_change, describe_others};
 use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Model, Words, bits_of};
+use crate::model::{Fact, IDENTITY, Model, Sum, Words, bits_of};
 
-pub struct Linear {
-    parts: Vec<Part>,
-    low: i128,
-    high: i128,
+type Bounds<A> = (<A as Addend>::Number, <A as Addend>::Number);
+
+struct Linear<A: Addend> {
+    parts: Vec<A>,
+    low: A::Number,
+    high: A::Number,
     /// Which of the two bounds can be broken at all.
     has_low: bool,
     has_high: bool,
-    has_wide: bool,
+    /// Whether it can go round until nothing changes, without the risk of creeping through a vast range.
+    settles: bool,
     /// The bounds of each part at the start, and in the last run.
-    initial: Vec<(i128, i128)>,
-    current: Vec<(i128, i128)>,
+    initial: Vec<Bounds<A>>,
+    current: Vec<Bounds<A>>,
 }
 
 /// Hints: the sum would be too large, too small, or miss its one value.
@@ -23,83 +27,96 @@ const OVER: u64 = 0;
 const UNDER: u64 = 1;
 const MISSED: u64 = 2;
 
-impl Linear {
-    pub fn new(view: View, low: i128, high: i128, model: &Model) -> Self {
-        let (least, most) = view.bounds(&model.domains);
-        let initial: Vec<_> = view.parts.iter().map(|part| part.bounds(&model.domains)).collect();
-        Linear {
-            low: low - view.constant,
-            high: high - view.constant,
-            has_low: low > least,
-            has_high: high < most,
-            has_wide: view.parts.iter().any(|part| part.var.is_wide()),
-            current: initial.clone(),
-            initial,
-            parts: view.parts,
-        }
-    }
-
-    /// With two small variables left in an equation, each value needs a partner.
-    fn match_last_two(&self, store: &mut Store, pair: [usize; 2], least: i128) -> Outcome {
-        let [x, y] = pair.map(|at| &self.parts[at]);
-        let rest = self.high - (least - self.current[pair[0]].0 - self.current[pair[1]].0);
-        let (mut kept_x, mut kept_y) = (0, 0);
-        for value in bits_of(store.word(x.var)) {
-            let partners = y.values_of(rest - x.weight(value.into())) & store.word(y.var);
-            (kept_x, kept_y) = (kept_x | u64::from(partners != 0) << value, kept_y | partners);
-        }
-        store.set(x.var.among(kept_x | !store.word(x.var)), MISSED)?;
-        store.set(y.var.among(kept_y | !store.word(y.var)), MISSED).map(drop)
+/// The propagator for `low <= sum <= high`.
+pub fn between(sum: &Sum, low: i128, high: i128, model: &Model) -> Box<dyn Propagator> {
+    let (low, high) = (low - sum.constant, high - sum.constant);
+    let reach = sum
+        .terms
+        .iter()
+        .map(|term| term.scale.abs().saturating_mul(i128::from(model.domains.high(term.var)) + 1));
+    if sum.terms.iter().all(|term| term.table == IDENTITY)
+        && reach.fold(low.abs() + high.abs(), i128::saturating_add) < 1 << 60
+    {
+        let parts = sum.terms.iter().map(|term| Multiple { var: term.var, scale: term.scale as i64 });
+        Box::new(Linear::new(parts.collect(), low, high, model))
+    } else {
+        Box::new(Linear::new(View::new(sum, model).parts, low, high, model))
     }
 }
 
-impl Propagator for Linear {
+impl<A: Addend> Linear<A> {
+    fn new(parts: Vec<A>, low: i128, high: i128, model: &Model) -> Self {
+        let (low, high) = (A::Number::narrowed(low), A::Number::narrowed(high));
+        let initial: Vec<_> = parts.iter().map(|part| part.bounds(&model.domains)).collect();
+        let (least, most) =
+            initial.iter().fold(Bounds::<A>::default(), |all, it| (all.0 + it.0, all.1 + it.1));
+        let (has_low, has_high) = (low > least, high < most);
+        let settles =
+            !(has_low && has_high) || parts.iter().all(|part| model.domains.count(part.var()) <= 4_096);
+        Linear { low, high, has_low, has_high, settles, current: initial.clone(), initial, parts }
+    }
+
+    /// With two small variables left in an equation, each value needs a partner.
+    fn match_last_two(&self, store: &mut Store, pair: [usize; 2], least: A::Number) -> Outcome {
+        let [x, y] = pair.map(|at| &self.parts[at]);
+        let rest = self.high - (least - self.current[pair[0]].0 - self.current[pair[1]].0);
+        let (mut kept_x, mut kept_y) = (0, 0);
+        for value in bits_of(store.word(x.var())) {
+            let partners = y.values_of(rest - x.weight(value.into())) & store.word(y.var());
+            (kept_x, kept_y) = (kept_x | u64::from(partners != 0) << value, kept_y | partners);
+        }
+        store.set(x.var().among(kept_x | !store.word(x.var())), MISSED)?;
+        store.set(y.var().among(kept_y | !store.word(y.var())), MISSED).map(drop)
+    }
+}
+
+impl<A: Addend> Propagator for Linear<A> {
     fn wakes(&self) -> Vec<Wake> {
         if self.has_low && self.has_high {
-            return any_change(self.parts.iter().map(|part| part.var));
+            return any_change(self.parts.iter().map(A::var));
         }
-        let sign = if self.has_high { 1 } else { -1 };
-        let wake = |(part, &(low, high)): (&Part, &(i128, i128))| {
-            let at_worst = part.at_least(sign, if sign > 0 { high } else { -low });
-            Wake::Loses(if part.var.is_wide() { at_worst } else { !at_worst })
+        let wake = |(part, &(low, high)): (&A, &Bounds<A>)| {
+            let at_worst = part.reaches(!self.has_high, if self.has_high { high } else { -low });
+            Wake::Loses(if part.var().is_wide() { at_worst } else { !at_worst })
         };
         self.parts.iter().zip(&self.initial).map(wake).collect()
     }
 
     fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+        let zero = A::Number::default();
         loop {
             store.work += self.parts.len() as u64;
-            let (mut least, mut most, mut widest, mut open, mut last_two) = (0, 0, 0, 0, [0; 2]);
+            let (mut least, mut most, mut widest, mut open, mut last_two) = (zero, zero, zero, 0, [0; 2]);
             for (at, (part, bounds)) in self.parts.iter().zip(&mut self.current).enumerate() {
                 *bounds = part.bounds(store);
                 (least, most, widest) = (least + bounds.0, most + bounds.1, widest.max(bounds.1 - bounds.0));
-                if bounds.0 != bounds.1 {
-                    (open, last_two) = (open + 1, [last_two[1], at]);
-                }
+                let is_open = bounds.0 != bounds.1;
+                (open, last_two) =
+                    (open + u32::from(is_open), if is_open { [last_two[1], at] } else { last_two });
             }
             let (room_above, room_below) = (self.high - least, most - self.low);
-            if room_above < 0 || room_below < 0 {
-                return store.fail(if room_above < 0 { OVER } else { UNDER });
+            if room_above < zero || room_below < zero {
+                return store.fail(if room_above < zero { OVER } else { UNDER });
             }
             let mut changed = false;
             if widest > room_above.min(room_below) {
                 for (part, &(low, high)) in self.parts.iter().zip(&self.current) {
                     if high - low > room_above {
-                        changed |= store.set(part.at_least(-1, -(low + room_above)), OVER)?;
+                        changed |= store.set(part.reaches(true, -(low + room_above)), OVER)?;
                     }
                     if high - low > room_below {
-                        changed |= store.set(part.at_least(1, high - room_below), UNDER)?;
+                        changed |= store.set(part.reaches(false, high - room_below), UNDER)?;
                     }
                 }
             }
             if !changed
                 && open == 2
                 && self.low == self.high
-                && last_two.iter().all(|&at| !self.parts[at].var.is_wide())
+                && last_two.iter().all(|&at| !self.parts[at].var().is_wide())
             {
                 return self.match_last_two(store, last_two, least);
             }
-            if !changed || self.has_wide || !(self.has_low && self.has_high) {
+            if !(changed && self.settles && self.has_low && self.has_high) {
                 return Ok(());
             }
         }
@@ -107,40 +124,41 @@ impl Propagator for Linear {
 
     fn explain(&mut self, past: &Past, goal: Fact, hint: u64, out: &mut Vec<Fact>) {
         if hint == MISSED {
-            return describe_others(self.parts.iter().map(|part| part.var), past, goal, out);
+            return describe_others(self.parts.iter().map(A::var), past, goal, out);
         }
-        let (sign, limit): (Sign, i128) = if hint == OVER { (1, self.high) } else { (-1, -self.low) };
+        let negated = hint == UNDER;
+        let least = |(low, high): Bounds<A>| if negated { -high } else { low };
         // How far past the limit the sum would be if the goal failed.
-        let mut excess = -limit - 1;
+        let mut excess = least((-self.high, -self.low)) - 1.into();
         for (part, bounds) in self.parts.iter().zip(&mut self.current) {
-            bounds.0 = match part.var == goal.var().owner() {
-                false => part.least(past, sign),
-                true if part.var.is_wide() => {
-                    sign * part.weight(if goal.var() == part.var {
+            bounds.0 = least(match part.var() == goal.var().owner() {
+                false => part.bounds(past),
+                true if part.var().is_wide() => {
+                    let weight = part.weight(if goal.var() == part.var() {
                         goal.bound() - 1
                     } else {
                         1 - goal.bound()
-                    })
+                    });
+                    (weight, weight)
                 }
-                true => Some(part.range_of(past.word(part.var) & !goal.bits()))
-                    .map_or(0, |(low, high)| if sign > 0 { low } else { -high }),
-            };
-            excess += bounds.0;
+                true => part.range_of(past.word(part.var()) & !goal.bits()),
+            });
+            excess = excess + bounds.0;
         }
-        debug_assert!(excess >= 0, "a sum cannot explain {goal:?}");
-        for ((part, &(least, _)), &(low, high)) in self.parts.iter().zip(&self.current).zip(&self.initial) {
-            let gain = least - if sign > 0 { low } else { -high };
-            if part.var == goal.var().owner() {
+        debug_assert!(excess >= 0.into(), "a sum cannot explain {goal:?}");
+        for ((part, &(own, _)), &initial) in self.parts.iter().zip(&self.current).zip(&self.initial) {
+            let gain = own - least(initial);
+            if part.var() == goal.var().owner() {
             } else if gain <= excess {
-                excess -= gain;
+                excess = excess - gain;
             } else {
-                out.push(part.at_least(sign, least));
+                out.push(part.reaches(negated, own));
             }
         }
     }
 
     fn is_idempotent(&self) -> bool {
-        !self.has_wide
+        self.settles
     }
 }
 

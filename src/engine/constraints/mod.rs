@@ -1,5 +1,6 @@
 //! The propagators, one a file.
 
+mod addend;
 mod apart;
 mod circuit;
 mod connected;
@@ -11,6 +12,7 @@ mod not_graph;
 mod page;
 mod product;
 mod table;
+mod tally;
 mod ternary;
 mod view;
 
@@ -69,7 +71,10 @@ pub fn build(law: &Law, model: &Model, store: &mut Store) -> Box<dyn Propagator>
     match law {
         Law::Between { sum, low, high } => match ternary::Ternary::new(sum, *low, *high) {
             Some(ternary) => Box::new(ternary),
-            None => Box::new(linear::Linear::new(view(sum), *low, *high, model)),
+            None => match tally::Tally::new(sum, *low, *high, model, store) {
+                Some(tally) => Box::new(tally),
+                None => linear::between(sum, *low, *high, model),
+            },
         },
         Law::NonZero(sum) => Box::new(linear::NonZero(view(sum))),
         Law::Table { x, y, out, table } => {

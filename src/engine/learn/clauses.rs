@@ -11,6 +11,9 @@ struct Watcher {
     clause: u32,
 }
 
+/// Marks the watcher of a clause of two facts, if its own fact has surely failed whenever its list wakes.
+const DIRECT: u32 = 1 << 31;
+
 #[derive(Clone, Copy, Default)]
 struct Lists {
     first: u32,
@@ -109,7 +112,15 @@ impl Clauses {
         self.arena.extend(facts);
         for at in 0..2 {
             let list = self.list(facts[at], supports[at]);
-            self.watchers[list].push(Watcher { blocker: facts[1 - at], clause });
+            let (var, bits) = (facts[at].var(), facts[at].bits());
+            let values = self.lists[var.index()].values;
+            let is_direct = facts.len() == 2
+                && !var.is_wide()
+                && ((values & bits).is_power_of_two() || (values & !bits).is_power_of_two());
+            self.watchers[list].push(Watcher {
+                blocker: facts[1 - at],
+                clause: clause | if is_direct { DIRECT } else { 0 },
+            });
         }
         clause
     }
@@ -172,44 +183,47 @@ impl Clauses {
     /// Looks at the clauses of one list, each of which watches a fact about `var`.
     fn visit(&mut self, store: &mut Store, list: usize, var: Var) -> Outcome {
         let mut watchers = std::mem::take(&mut self.watchers[list]);
-        let (mut kept, mut next, mut result) = (0, 0, Ok(()));
+        let (mut next, mut result) = (watchers.len(), Ok(()));
         store.work += watchers.len() as u64;
-        while let Some(&watcher) = watchers.get(next) {
-            next += 1;
-            watchers[kept] = watcher;
-            if store.holds(watcher.blocker) {
-                kept += 1;
-                continue;
-            }
-            let start = watcher.clause as usize + 1;
-            let len = Header::read(self.arena[start - 1]).len as usize;
-            let facts = &mut self.arena[start..start + len];
-            if facts[0].var() == var {
-                facts.swap(0, 1);
-            }
-            let other = facts[0];
-            watchers[kept].blocker = other;
-            if store.holds(other) {
-                kept += 1;
-                continue;
-            }
-            store.work += 2;
-            let Some(live) = facts[1..].iter().position(|&fact| !store.fails(fact)) else {
-                kept += 1;
-                result = store.assign(other, Reason::Clause(watcher.clause)).map(drop);
-                if result.is_err() {
-                    break;
+        // From the back, so that a watcher can leave by giving its place to the last one.
+        while let Some(at) = watchers[..next].iter().rposition(|watcher| !store.holds(watcher.blocker)) {
+            next = at;
+            let Watcher { blocker: mut forced, clause } = watchers[at];
+            if clause & DIRECT == 0 {
+                let start = clause as usize + 1;
+                let len = Header::read(self.arena[start - 1]).len as usize;
+                let [first, second, rest @ ..] = &mut self.arena[start..start + len] else { continue };
+                let mut own;
+                (forced, own) = if first.var() == var { (*second, *first) } else { (*first, *second) };
+                watchers[at].blocker = forced;
+                store.work += 2;
+                if store.holds(forced) {
+                    continue;
                 }
-                continue;
-            };
-            facts.swap(1, live + 1);
-            let fact = facts[1];
-            match self.list(fact, fact.bits() & store.word(fact.var())) {
-                same if same == list => kept += 1,
-                target => self.watchers[target].push(watchers[kept]),
+                if store.fails(own) {
+                    store.work += 2;
+                    if let Some(live) = rest.iter_mut().find(|fact| !store.fails(**fact)) {
+                        if store.holds(*live) {
+                            watchers[at].blocker = *live;
+                            continue;
+                        }
+                        own = std::mem::replace(live, own);
+                        (*first, *second) = (forced, own);
+                    }
+                }
+                if !store.fails(own) {
+                    let target = self.list(own, own.bits() & store.word(own.var()));
+                    if target != list {
+                        self.watchers[target].push(watchers.swap_remove(at));
+                    }
+                    continue;
+                }
+            }
+            if let Err(conflict) = store.assign(forced, Reason::Clause(clause & !DIRECT)) {
+                result = Err(conflict);
+                break;
             }
         }
-        watchers.drain(kept..next);
         self.watchers[list] = watchers;
         result
     }
@@ -254,8 +268,10 @@ impl Clauses {
             from += size;
         }
         self.arena.truncate(to);
-        let forward =
-            |clause: &mut u32| *clause < first || moved.get(clause).map(|&new| *clause = new).is_some();
+        let forward = |clause: &mut u32| {
+            *clause & !DIRECT < first
+                || moved.get(&(*clause & !DIRECT)).map(|&new| *clause = new | *clause & DIRECT).is_some()
+        };
         self.learned.retain_mut(forward);
         self.watchers.iter_mut().for_each(|list| list.retain_mut(|watcher| forward(&mut watcher.clause)));
         for entry in &mut store.trail {

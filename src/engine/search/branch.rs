@@ -1,4 +1,4 @@
-//! Chooses decisions: without learning the variable with the fewest values for its failures, and with
+//! Chooses decisions: without learning the variable with the fewest values, and with
 //! learning the most active one, at the value that it had last.
 
 use super::Config;
@@ -19,7 +19,6 @@ pub struct Brancher {
     helpers: Vec<bool>,
     /// The pages of wide variables, each with its first value.
     pages: FxHashMap<Var, Vec<(Var, i64)>>,
-    failures: Vec<f32>,
     order: Option<Order>,
     helpers_last: bool,
     /// For each variable, the value that it had last.
@@ -62,7 +61,6 @@ impl Brancher {
             vars,
             helpers,
             pages,
-            failures: vec![1.0; words],
             order,
             helpers_last: false,
             target: vec![UNSET; words],
@@ -116,7 +114,7 @@ impl Brancher {
     fn tightest(&self, store: &mut Store, scanned: &mut usize) -> Option<Var> {
         *scanned += self.vars[*scanned..].iter().position(|it| !store.is_fixed(it.0))?;
         let (first, role) = self.vars[*scanned];
-        let (mut best, mut best_score, mut seen) = (first, f32::MAX, 0);
+        let (mut best, mut fewest, mut seen) = (first, u64::MAX, 0);
         for &(var, _) in self.vars[*scanned..]
             .iter()
             .take_while(|it| it.1 == role)
@@ -125,9 +123,11 @@ impl Brancher {
         {
             let size =
                 if var.is_wide() { self.size(store, var) } else { store.word(var).count_ones().into() };
-            let score = size as f32 / self.failures[var.index()];
-            (best, best_score) = if score < best_score { (var, score) } else { (best, best_score) };
+            (best, fewest) = if size < fewest { (var, size) } else { (best, fewest) };
             seen += 1;
+            if size <= 2 {
+                break;
+            }
         }
         store.work += seen / 2;
         Some(best)
@@ -173,12 +173,6 @@ impl Brancher {
                 order.insert(entry.var);
             }
         }
-    }
-
-    /// Without learning: counts a failure against the variable that ran out of values.
-    #[inline]
-    pub fn blame(&mut self, store: &Store) {
-        self.failures[store.conflict.0.var().owner().index()] += 0.0;
     }
 
     pub fn reward(&mut self, store: &Store, entries: &[u32], is_stable: bool) {

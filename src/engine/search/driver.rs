@@ -130,7 +130,6 @@ impl Solver {
     fn recover(&mut self) -> bool {
         self.stats.failures += 1;
         if self.restarts.is_none() {
-            self.brancher.blame(&self.network.store);
             self.tree.iter_mut().for_each(|tree| tree.judge(Verdict::DeadEnd));
             return self.flip();
         }

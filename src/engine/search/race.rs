@@ -31,6 +31,8 @@ pub(super) struct Runner {
     pub found: Vec<Domains>,
     pub is_exhausted: bool,
     reported_nodes: u64,
+    /// Its work and its progress at two earlier times, the first at most half as far along as now.
+    milestones: [(u64, f64); 2],
 }
 
 impl Runner {
@@ -43,6 +45,7 @@ impl Runner {
             found: Vec::new(),
             is_exhausted: false,
             reported_nodes: 0,
+            milestones: [(0, 0.0); 2],
         }
     }
 
@@ -69,11 +72,16 @@ impl Runner {
         budget.poll()
     }
 
-    /// The work still to come, by the search's own estimate.
+    fn progress(&self) -> f64 {
+        (self.next_cube.load(Relaxed).saturating_sub(1) as f64 + self.search.progress())
+            / self.cubes.len() as f64
+    }
+
+    /// The work still to come, at the pace of the search's own recent progress. The pace since the start
+    /// would flatter a search that got off well and then stuck.
     pub fn remaining(&self) -> f64 {
-        let done = (self.next_cube.load(Relaxed).saturating_sub(1) as f64 + self.search.progress())
-            / self.cubes.len() as f64;
-        self.search.work() as f64 * (1.0 - done) / done.max(1e-30)
+        let ((work, then), now) = (self.milestones[0], self.progress());
+        (self.search.work() - work) as f64 * (1.0 - now) / (now - then).max(1e-30)
     }
 
     fn is_finished(&self, goal: Goal) -> bool {
@@ -88,6 +96,9 @@ impl Runner {
         budget: &Budget,
         stop: &AtomicBool,
     ) -> Result<(), Halt> {
+        if self.search.work() >= 2 * self.milestones[1].0 {
+            self.milestones = [self.milestones[1], (self.search.work(), self.progress())];
+        }
         let end = self.search.work().saturating_add(work);
         while self.search.work() < end && !self.is_finished(goal) && !stop.load(Relaxed) {
             if self.run(end.min(self.search.work() + POLL)) == Step::Solution {
@@ -164,8 +175,23 @@ impl Race {
         self.spent
     }
 
+    /// Whether the direct search can be expected to list all solutions before long.
     pub(super) fn favours_direct(&self) -> bool {
         self.has_direct && self.runners[0].remaining() < 200.0 * self.spent as f64
+    }
+
+    /// The direct search's share of a round, in sixteenths.
+    fn direct_share(&self) -> u64 {
+        let Some(direct) = self.runners.first().filter(|_| self.has_direct) else { return 0 };
+        let rivals = self.runners[1..].iter().map(|runner| runner.found.len()).max().unwrap_or(0);
+        match direct.remaining() / self.spent as f64 {
+            _ if direct.found.len() > rivals.max(2) => 14,
+            ..2.0 => 14,
+            ..8.0 => 8,
+            ..64.0 => 4,
+            _ if self.spent < 50_000_000 => 2,
+            _ => 1,
+        }
     }
 
     /// Runs until the goal is met or `spent` reaches `limit`.
@@ -186,20 +212,16 @@ impl Race {
             self.spent += work;
             return self.runners[0].work_for(work, &model, goal, engine.budget, &never);
         }
-        let (first_learner, favoured) = (usize::from(self.has_direct), self.favours_direct());
+        let (first_learner, sixteenths) = (usize::from(self.has_direct), self.direct_share());
         let lanes = if self.spent < 2_000_000 { 1 } else { engine.threads.min(MOST_LANES) };
-        let learners = (lanes - usize::from(favoured)).max(1);
+        let learners = (lanes - usize::from(sixteenths >= 8)).max(1);
         while self.runners.len() < first_learner + learners {
             let seed = (self.runners.len() - first_learner) as u64;
             self.add(Box::new(Solver::new(&model, Config { learn: true, seed, ..Config::default() })));
         }
         let round = (self.spent / 4).clamp(200_000, 10_000_000);
         self.spent += round;
-        let direct_share = match (self.has_direct, favoured) {
-            (false, _) => 0,
-            (_, true) => round - round / 16,
-            (_, false) => round / 16,
-        };
+        let direct_share = round * sixteenths / 16;
         let (direct, learners) = self.runners[..first_learner + learners].split_at_mut(first_learner);
         // The last learner shares its thread with the direct search, unless that has one of its own.
         let (alone, sharing) = learners.split_at_mut(lanes - 1);
