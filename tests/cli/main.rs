@@ -1,7 +1,9 @@
 //! Tests of behaviour, through the binary. They are one program, so that they link once.
 
+mod acceptance;
 mod batch;
 mod diagnostics;
+mod docs;
 mod engine;
 mod import;
 mod kinds;
