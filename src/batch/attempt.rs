@@ -2,12 +2,14 @@
 
 use super::protocol::{Answer, Job, Source, Task};
 use super::record::{ANSWER_LENGTH, Record};
-use crate::diagnostic::{listing, shortened};
-use crate::file::{Loaded, Loader, Origin, Program, fingerprint};
+use super::skip::skipped;
+use crate::diagnostic::shortened;
+use crate::file::{Loaded, Loader, Origin, fingerprint};
+use crate::import;
 use crate::limits::Budget;
 use crate::render::json::JsonSink;
 use crate::render::{Style, svg, text};
-use crate::solve::{Options, Outcome, Request, Shown, Sink, Status, solve};
+use crate::solve::{Options, Outcome, Request, Shown, Sink, solve};
 use crate::value::Value;
 use std::path::PathBuf;
 
@@ -19,13 +21,15 @@ const PICTURE_BYTES: usize = 2 << 20;
 /// Writes solutions as JSON, and keeps the first if a report will show it.
 struct Collector {
     json: JsonSink<Vec<u8>>,
+    is_written: bool,
     is_drawn: bool,
     first: Option<Shown>,
 }
 
 impl Collector {
-    fn new(name: &str, is_drawn: bool) -> Self {
-        Collector { json: JsonSink::new(Vec::with_capacity(1 << 10), name), is_drawn, first: None }
+    fn new(name: &str, task: &Task) -> Self {
+        let json = JsonSink::new(Vec::with_capacity(1 << 10), name);
+        Collector { json, is_written: task.wants_line, is_drawn: task.wants_pictures, first: None }
     }
 
     fn picture(&self, outcome: &Outcome) -> String {
@@ -54,7 +58,7 @@ impl Sink for Collector {
         if self.is_drawn && self.first.is_none() {
             self.first = Some(shown.clone());
         }
-        self.json.solution(shown)
+        !self.is_written || self.json.solution(shown)
     }
 
     fn wants_pictures(&self, _: &[(String, Value)]) -> bool {
@@ -70,7 +74,7 @@ impl Sink for Collector {
     }
 
     fn plan_move(&mut self, say: &str) -> bool {
-        self.json.plan_move(say)
+        !self.is_written || self.json.plan_move(say)
     }
 }
 
@@ -81,13 +85,14 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
         Source::File => Origin::Path(PathBuf::from(&job.name)),
         Source::OddFile(path) => Origin::Path(path.into()),
         Source::Text(text) => Origin::Text { name: job.name.clone(), text, folder: PathBuf::new() },
+        Source::Imported(text) => import::origin(&job.name, text),
     };
     let loaded = loader.load(&origin, &task.settings, &budget);
     if !task.tags.is_empty() {
         return (Answer::HasTag(may_have_tag(&loaded, &task.tags)), budget.halted().is_some());
     }
     let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&loaded, &task.options));
-    let mut sink = Collector::new(&job.name, task.wants_pictures);
+    let mut sink = Collector::new(&job.name, task);
     if job.settled.is_some() && job.settled == fingerprint && !loaded.faults.has_errors() {
         let options = Options { check_only: true, ..task.options.clone() };
         let blank = task.wants_pictures.then(|| solve(&loaded, &[], &options, &budget, &mut sink));
@@ -95,12 +100,9 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
         return (Answer::Unchanged(picture), budget.halted().is_some());
     }
     // Whoever asks for one file to be checked wants to hear why it is no puzzle.
-    let may_be_foreign = !(job.is_named && task.options.check_only);
-    let mut outcome = if loaded.own().foreign && may_be_foreign {
-        Outcome { status: Status::Skipped, reasons: vec!["It is not a puzzle.".into()], ..Outcome::default() }
-    } else {
-        bare_kind(&loaded).unwrap_or_else(|| solve(&loaded, &[], &task.options, &budget, &mut sink))
-    };
+    let must_be_puzzle = job.is_named && task.options.check_only;
+    let mut outcome = skipped(&loaded, must_be_puzzle, &budget)
+        .unwrap_or_else(|| solve(&loaded, &[], &task.options, &budget, &mut sink));
     outcome.extra.extend(loaded.own().title.clone().map(|title| ("title".into(), title.into())));
     outcome.extra.extend(fingerprint.map(|fingerprint| ("fingerprint".into(), fingerprint.into())));
     let (picture, answer) = (sink.picture(&outcome), sink.answer());
@@ -114,31 +116,11 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
 /// A file too broken to show its tags is taken, so that its fault is not passed over.
 fn may_have_tag(loaded: &Loaded, tags: &[String]) -> bool {
     let mut own_and_inherited = loaded.documents.iter().flat_map(|document| &document.tags);
-    own_and_inherited.any(|tag| tags.contains(tag)) || loaded.own().incomplete && loaded.own().tags.is_empty()
+    let own = loaded.own();
+    own_and_inherited.any(|tag| tags.contains(tag)) || own.incomplete && own.tags.is_empty() && !own.foreign
 }
 
 /// Changes with the files and with the question, but not with the limits or the method of search.
 fn run_fingerprint(loaded: &Loaded, options: &Options) -> String {
     fingerprint([loaded.fingerprint(), super::shard::question(options)].iter().map(String::as_bytes))
-}
-
-/// The outcome for a kind whose inputs are not given: skipped, unless its text has faults.
-fn bare_kind(loaded: &Loaded) -> Option<Outcome> {
-    let own = loaded.own();
-    if own.inputs.is_empty() {
-        return None;
-    }
-    let mut faults = loaded.faults.clone();
-    let program = Program::new(loaded, &[], &mut faults);
-    let is_own = |document: usize| document + 1 == loaded.documents.len();
-    if !program.missing_inputs().any(|input| is_own(input.document) || own.givens.is_empty()) {
-        return None;
-    }
-    let missing = listing(program.missing_inputs().map(|input| format!("`{}`", input.name)), "and");
-    let diagnostics = faults.resolve(&loaded.sources, loaded.fallback());
-    let (status, reasons) = match faults.has_errors() {
-        true => (Status::Error, Vec::new()),
-        false => (Status::Skipped, vec![format!("It is a kind, and needs {missing}.")]),
-    };
-    Some(Outcome { status, reasons, diagnostics, ..Outcome::default() })
 }

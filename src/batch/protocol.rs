@@ -22,6 +22,8 @@ pub struct Task {
     /// If there are any, the only work is to find out whether the puzzle has one of them.
     pub tags: Vec<String>,
     pub wants_fingerprint: bool,
+    /// Whether the JSON result is printed, stored or reported.
+    pub wants_line: bool,
     /// Whether people will read the result, so that it needs sentences and diagnostics.
     pub wants_words: bool,
     pub wants_pictures: bool,
@@ -34,8 +36,10 @@ pub enum Source {
     File,
     /// A file whose path is not Unicode.
     OddFile(OsString),
-    /// One puzzle of a collection.
+    /// A puzzle file from standard input.
     Text(String),
+    /// One puzzle of another tool's file, as TOML.
+    Imported(String),
 }
 
 #[derive(Serialize, Deserialize)]

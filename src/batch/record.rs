@@ -1,8 +1,9 @@
 //! One puzzle's result in a batch.
 
 use super::FORMAT;
+use super::stored::Stored;
 use crate::diagnostic::{Diagnostic, harmless, shortened};
-use crate::render::json::{self, JsonSink};
+use crate::render::json::JsonSink;
 use crate::render::verdict;
 use crate::solve::{Outcome, Status};
 use serde::{Deserialize, Serialize};
@@ -32,16 +33,12 @@ impl Grade {
         ["solved", "unsolvable", "unexpected", "stopped", "error", "skipped"][self as usize]
     }
 
-    fn new(status: &str, has_surprises: bool) -> Grade {
+    pub fn new(status: &str, has_surprises: bool) -> Grade {
         match Grade::ALL.into_iter().find(|grade| grade.name() == status).unwrap_or_default() {
             Grade::Error => Grade::Error,
             _ if has_surprises => Grade::Unexpected,
             grade => grade,
         }
-    }
-
-    pub fn of_stored(result: &Json) -> Grade {
-        Grade::new(result["status"].as_str().unwrap_or(""), result.get("surprises").is_some())
     }
 }
 
@@ -108,32 +105,32 @@ impl Record {
     }
 
     /// A result of an earlier run.
-    pub fn stored(result: &Json) -> Record {
-        let texts = |key: &str| -> Vec<&str> {
-            let items = result[key].as_array().into_iter().flatten();
-            items.filter_map(|item| item.as_str().or(item["message"].as_str())).collect()
-        };
-        let facts = ["count", "unique", "objective"]
-            .into_iter()
-            .filter_map(|key| Some(format!(", {key} {}", result.get(key)?)))
-            .collect::<String>();
-        let grade = Grade::of_stored(result);
+    pub fn stored(name: &str, result: &Stored) -> Record {
+        let sentences = |key| result.list(key).iter().map(words).collect::<Vec<_>>();
+        let fact = |key| Some(format!(", {key} {}", Some(result.text(key)).filter(|it| !it.is_empty())?));
+        let grade = result.grade();
         let note = match grade {
-            Grade::Unexpected => texts("surprises").join("; "),
-            _ => format!("From an earlier run{facts}."),
+            Grade::Unexpected => sentences("surprises").join("; "),
+            Grade::Error => sentences("errors").into_iter().next().unwrap_or_default(),
+            Grade::Skipped => sentences("reasons").join(" "),
+            Grade::Stopped => format!("Stopped ({}).", result.text("stopped_by")),
+            Grade::Solved | Grade::Unsolvable => {
+                let facts: String = ["count", "unique", "objective"].into_iter().filter_map(fact).collect();
+                format!("From an earlier run{facts}.")
+            }
         };
-        let entries = result["solutions"][0].as_object().into_iter().flatten();
-        let answer: Vec<String> = entries.map(|(name, value)| format!("{name}: {value}")).collect();
-        let remarks = ["warnings", "reasons", "surprises"].into_iter().flat_map(texts);
+        let first = result.first_solution().and_then(Stored::parse).unwrap_or_default();
+        let answer: Vec<_> = first.entries().map(|(name, value)| format!("{name}: {value}")).collect();
+        let remarks = ["errors", "warnings", "conflict", "reasons", "surprises"].map(|key| result.list(key));
         Record {
             grade,
-            warnings: texts("warnings").len(),
-            micros: (result["stats"]["seconds"].as_f64().unwrap_or(0.0) * 1e6) as u64,
+            warnings: result.list("warnings").len(),
+            micros: (result.get("stats")["seconds"].as_f64().unwrap_or(0.0) * 1e6) as u64,
             note: one_line(&note),
-            diagnostics: remarks.map(|remark| harmless(remark).into_owned() + "\n").collect(),
+            diagnostics: remarks.iter().flatten().map(remark).collect(),
             answer: shortened(&answer.join("\n"), ANSWER_LENGTH).to_string(),
             picture: String::new(),
-            line: json::line(result),
+            line: result.unstamped_line(name),
         }
     }
 
@@ -146,6 +143,18 @@ impl Record {
     pub fn seconds(&self) -> f64 {
         self.micros as f64 / 1e6
     }
+}
+
+/// What a stored sentence, diagnostic or rule of a conflict says.
+fn words(item: &Json) -> String {
+    let rule = item["rule"].as_str().map(|rule| format!("in conflict: {rule}"));
+    rule.unwrap_or_else(|| item["message"].as_str().or(item.as_str()).unwrap_or_default().into())
+}
+
+/// A line with those words, after their place if they have one.
+fn remark(item: &Json) -> String {
+    let place = item["file"].as_str().map(|file| format!("{file}:{}:{}: ", item["line"], item["column"]));
+    harmless(&format!("{}{}\n", place.unwrap_or_default(), words(item))).into_owned()
 }
 
 fn one_line(text: &str) -> String {

@@ -3,14 +3,13 @@
 use super::pool::{self, Customer};
 use super::protocol::{Answer, Task};
 use super::record::Record;
+use super::shard::Part;
 use super::store::Store;
+use super::stored::Stored;
 use super::totals::Totals;
-use super::walk::{Puzzle, undotted};
+use super::walk::Puzzle;
 use crate::diagnostic::{Fault, Faulty};
-use crate::file::fingerprint;
-use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// How much may pile up behind one slow puzzle.
@@ -23,8 +22,6 @@ pub trait Audience {
     fn take(&mut self, name: &str, record: &Record) -> Result<(), Self::Error>;
 
     fn flush(&mut self) -> Result<(), Self::Error>;
-
-    fn wants_lines(&self) -> bool;
 }
 
 struct Selection(Vec<bool>);
@@ -50,32 +47,6 @@ pub fn tagged(puzzles: Vec<Puzzle>, tags: &[String], task: &Task, workers: usize
         .zip(selection.0)
         .filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle))
         .collect())
-}
-
-/// A shard of a batch. Puzzles are dealt out in turn, so that a folder of hard ones is spread evenly.
-pub struct Part {
-    index: usize,
-    count: usize,
-    total: usize,
-    /// The same for shards with the same puzzle names, question and program.
-    run: String,
-}
-
-impl Part {
-    pub fn take(puzzles: &mut Vec<Puzzle>, (index, count): (usize, usize), task: &Task) -> Part {
-        let question = format!("{} {}", super::shard::question(&task.options), json!(task.settings));
-        let names =
-            puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
-        let run = fingerprint(names.chain([question.as_bytes(), env!("CARGO_PKG_VERSION").as_bytes()]));
-        let total = puzzles.len();
-        *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();
-        Part { index, count, total, run }
-    }
-
-    fn stamp(&self, position: usize) -> Json {
-        let puzzle = position * self.count + self.index + 1;
-        json!({"index": self.index + 1, "count": self.count, "puzzle": puzzle, "puzzles": self.total, "run": self.run})
-    }
 }
 
 pub struct Batch<'a> {
@@ -125,11 +96,11 @@ impl<A: Audience> Running<'_, A> {
         let (mut record, is_stored) = match (answer, &self.store) {
             (Answer::Done(record), _) => (record, false),
             (Answer::Unchanged(picture), Some(store)) => {
-                let mut result = store.result(name)?;
-                let old_stamp = result.as_object_mut().and_then(|keys| keys.shift_remove("shard"));
-                let is_same = old_stamp == stamp && result["file"] == **name;
-                result["file"] = name.clone().into();
-                (Record { picture, ..Record::stored(&result) }, is_same)
+                let line = store.line(name)?;
+                let result = Stored::parse(&line).unwrap_or_default();
+                let is_same =
+                    result.get("shard") == stamp.clone().unwrap_or_default() && result.text("file") == *name;
+                (Record { picture, ..Record::stored(name, &result) }, is_same)
             }
             _ => (Record::default(), true),
         };
@@ -145,14 +116,9 @@ impl<A: Audience> Customer for Running<'_, A> {
     type Error = A::Error;
 
     fn answer(&mut self, position: usize, answer: Answer) -> Result<(), A::Error> {
-        let mut record = self.keep(position, answer)?;
-        self.totals.add(record.grade);
-        self.totals.warnings += record.warnings;
-        self.totals.seconds += record.seconds();
+        let record = self.keep(position, answer)?;
+        self.totals.add(&record);
         self.batch.ended.fetch_add(1, Relaxed);
-        if !self.audience.wants_lines() {
-            record.line = String::new();
-        }
         self.held_bytes += weight(&record);
         self.held.insert(position, record);
         while let Some(record) = self.held.remove(&self.due) {

@@ -3,15 +3,14 @@
 //! During a run it is only added to, so a kill or a full disk costs at most the line being written. At the
 //! end, if some line has been superseded, a copy with each puzzle's last line takes its place.
 
-use super::record::Grade;
 use super::replace::Replacement;
+use super::stored::Stored;
 use super::walk::undotted;
-use super::{check_format, parse_json, unreadable, unwritable};
+use super::{check_format, unreadable, unwritable};
 use crate::diagnostic::{Code, Fault, Faulty, Span};
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// How every result starts.
@@ -57,37 +56,36 @@ impl Store {
     }
 
     fn read_earlier(&mut self) -> Faulty<()> {
-        let (name, mut lines, mut line) =
-            (self.path.display().to_string(), BufReader::new(&self.file), Vec::new());
+        let (name, mut line) = (self.path.display().to_string(), Vec::new());
+        let mut lines = BufReader::new(&self.file);
         for number in 1u64.. {
             line.clear();
-            let length =
-                lines.read_until(b'\n', &mut line).map_err(|error| unreadable(&self.path, error))? as u64;
-            let (result, is_cut) = (parse_json(&line).unwrap_or_default(), !line.ends_with(b"\n"));
-            check_format(&result, &name)?;
-            match result["file"].as_str().filter(|_| result["status"].is_string()) {
-                Some(file) => {
-                    let is_settled = matches!(result["status"].as_str(), Some("solved" | "unsolvable"))
-                        && Grade::of_stored(&result) != Grade::Error;
-                    let settled = result["fingerprint"].as_str().filter(|_| is_settled).map(String::from);
-                    if is_cut {
-                        (&self.file).write_all(b"\n").map_err(|error| unwritable(&self.path, &error))?;
-                    }
-                    let length = length + u64::from(is_cut);
-                    self.entries.insert(key(file).into(), Entry { start: self.end, length, settled });
+            lines.read_until(b'\n', &mut line).map_err(|error| unreadable(&self.path, error))?;
+            let (result, is_cut) =
+                (str::from_utf8(&line).ok().and_then(Stored::parse), !line.ends_with(b"\n"));
+            let length = line.len() as u64 + u64::from(is_cut);
+            let repair = match result {
+                Some(result) if result.get("file").is_string() && result.get("status").is_string() => {
+                    check_format(result.get("format").as_u64(), &name)?;
+                    let is_settled = matches!(&*result.text("status"), "solved" | "unsolvable");
+                    let settled = is_settled.then(|| result.text("fingerprint"));
+                    let entry = Entry { start: self.end, length, settled };
+                    self.entries.insert(key(&result.text("file")).into(), entry);
                     self.end += length;
+                    if is_cut { (&self.file).write_all(b"\n") } else { Ok(()) }
                 }
-                None if !result.is_null() || !is_remnant(&line) => {
+                None if is_remnant(&line) && is_cut => self.file.set_len(self.end),
+                None if is_remnant(&line) => {
+                    self.end += length;
+                    Ok(())
+                }
+                _ => {
                     let message = format!("line {number} of {name} is not the result of a batch");
                     let help = "--out adds to a file of results and overwrites no other; name another file";
                     return Err(Fault::new(Code::BadOption, Span::NONE, message).help(help));
                 }
-                None if !is_cut => self.end += length,
-                None if length > 0 => {
-                    self.file.set_len(self.end).map_err(|error| unwritable(&self.path, &error))?
-                }
-                None => {}
-            }
+            };
+            repair.map_err(|error| unwritable(&self.path, &error))?;
             if is_cut {
                 break;
             }
@@ -110,20 +108,23 @@ impl Store {
         (&self.file).read_exact(&mut line).map(|()| line)
     }
 
-    pub fn result(&self, name: &str) -> Faulty<Json> {
-        let line = self.entries.get(key(name)).map(|entry| self.bytes(entry)).transpose();
-        let result = line.map_err(|error| unreadable(&self.path, error))?.and_then(|line| parse_json(&line));
+    /// The last line of a puzzle that has one.
+    pub fn line(&self, name: &str) -> Faulty<String> {
+        let bytes = self.entries.get(key(name)).map(|entry| self.bytes(entry)).transpose();
+        let bytes = bytes.map_err(|error| unreadable(&self.path, error))?;
+        let is_its_own =
+            |line: &String| Stored::parse(line).is_some_and(|it| key(&it.text("file")) == key(name));
         let changed = || unreadable(&self.path, io::Error::other("something else changed it during the run"));
-        result.filter(|result| result["file"].as_str().map(key) == Some(key(name))).ok_or_else(changed)
+        bytes.and_then(|bytes| String::from_utf8(bytes).ok()).filter(is_its_own).ok_or_else(changed)
     }
 
     pub fn add(&mut self, name: &str, line: &str) -> Faulty<()> {
-        let line = [line, "\n"].concat();
-        if let Err(error) = self.file.write_all(line.as_bytes()) {
+        let write = |mut out: BufWriter<&File>| writeln!(out, "{line}").and_then(|()| out.flush());
+        if let Err(error) = write(BufWriter::new(&self.file)) {
             let _ = self.file.set_len(self.end);
             return Err(unwritable(&self.path, &error));
         }
-        let length = line.len() as u64;
+        let length = line.len() as u64 + 1;
         self.entries.insert(key(name).into(), Entry { start: self.end, length, settled: None });
         self.end += length;
         Ok(())

@@ -1,18 +1,20 @@
 //! How many puzzles ended in each way.
 
-use super::record::Grade;
+use super::record::{Grade, Record};
 use crate::diagnostic::{grouped, plural};
 
 #[derive(Clone, Default)]
 pub struct Totals {
     counts: [usize; Grade::ALL.len()],
-    pub warnings: usize,
+    warnings: usize,
     pub seconds: f64,
 }
 
 impl Totals {
-    pub fn add(&mut self, grade: Grade) {
-        self.counts[grade as usize] += 1;
+    pub fn add(&mut self, record: &Record) {
+        self.counts[record.grade as usize] += 1;
+        self.warnings += record.warnings;
+        self.seconds += record.seconds();
     }
 
     pub fn of(&self, grade: Grade) -> usize {

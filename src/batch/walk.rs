@@ -4,6 +4,7 @@ use super::protocol::Source;
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::file::encoding::Unreadable;
 use crate::file::unreadable;
+use crate::import::{self, Foreign, Imported};
 use crate::limits::INTERRUPTED;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -37,6 +38,10 @@ fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
+fn is_text(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
+}
+
 impl Walk {
     fn add(&mut self, path: PathBuf, sort: io::Result<FileType>, is_link: bool, is_named: bool) {
         let obstacle = match sort {
@@ -47,7 +52,11 @@ impl Walk {
             Ok(_) => Some(Unreadable::Because("it is not an ordinary file".into())),
             Err(error) => Some(error.into()),
         };
-        if is_named || is_toml(&path) {
+        if is_named
+            || is_toml(&path)
+            || import::has_own_extension(&path)
+            || is_text(&path) && obstacle.is_none()
+        {
             self.found.push(Found { path, obstacle, is_named });
         }
     }
@@ -80,27 +89,64 @@ fn followed(path: &Path) -> io::Result<FileType> {
 /// Every puzzle once, in path order.
 pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     let mut walk = Walk::default();
-    arguments.iter().for_each(|path| walk.add(path.clone(), followed(path), true, true));
+    for path in arguments {
+        match path == Path::new("-") {
+            true => walk.found.push(Found { path: path.clone(), obstacle: None, is_named: true }),
+            false => walk.add(path.clone(), followed(path), true, true),
+        }
+    }
     while let Some(folder) = walk.folders.pop_front().filter(|_| !INTERRUPTED.load(Relaxed)) {
         if let Err(error) = walk.enter(&folder) {
             walk.found.push(Found { path: folder, obstacle: Some(error.into()), is_named: false });
         }
     }
     walk.found.sort_by(|a, b| undotted(&a.path).cmp(undotted(&b.path)));
+    // The sort is stable, so a file that is both named and found counts as named.
     walk.found.dedup_by(|a, b| undotted(&a.path) == undotted(&b.path));
     let mut puzzles = Vec::with_capacity(walk.found.len());
-    for Found { path, obstacle, is_named } in walk.found {
-        let name = path.to_string_lossy().into_owned();
-        let source = match obstacle {
-            Some(why) => {
-                Err(Box::new(Diagnostic::alone(unreadable(why, &name, Span::NONE), &Sources::default())))
+    for found in walk.found.into_iter().take_while(|_| !INTERRUPTED.load(Relaxed)) {
+        let (name, is_named) = (found.path.to_string_lossy().into_owned(), found.is_named);
+        match found.sources(&name) {
+            Err(why) => puzzles.push(Puzzle { name, source: Err(Box::new(why)), is_named }),
+            Ok(sources) => {
+                let is_alone = sources.len() == 1;
+                puzzles.extend(sources.into_iter().zip(1..).map(|(source, number)| Puzzle {
+                    name: if is_alone { name.clone() } else { format!("{name}#{number}") },
+                    source: Ok(source),
+                    is_named,
+                }));
             }
-            None if path.to_str().is_some() => Ok(Source::File),
-            None => Ok(Source::OddFile(path.into())),
-        };
-        puzzles.push(Puzzle { name, source, is_named });
+        }
     }
     puzzles
+}
+
+impl Found {
+    /// The puzzles that it holds.
+    fn sources(self, name: &str) -> Result<Vec<Source>, Diagnostic> {
+        let Found { path, obstacle, is_named } = self;
+        if let Some(why) = obstacle {
+            return Err(Diagnostic::alone(unreadable(why, name, Span::NONE), &Sources::default()));
+        }
+        let imported =
+            |puzzles: Vec<Imported>| puzzles.into_iter().map(|it| Source::Imported(it.text)).collect();
+        // A text file with one puzzle, or none, may well be the data of a puzzle file.
+        if !is_named && is_text(&path) && !import::is_collection(&path) {
+            return Ok(Vec::new());
+        }
+        if name == "-" {
+            let text = import::read_text(&path)?;
+            let file = Foreign::new(name, text.clone());
+            return match import::is_recognized(&file) {
+                true => import::convert(&file, None).map(imported).map_err(|fault| file.diagnostic(fault)),
+                false => Ok(vec![Source::Text(text)]),
+            };
+        }
+        if import::is_foreign(&path) {
+            return import::read_collection(&path, None).map(imported);
+        }
+        Ok(vec![if path.to_str().is_some() { Source::File } else { Source::OddFile(path.into()) }])
+    }
 }
 
 /// `./a` and `a` are one file.

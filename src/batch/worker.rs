@@ -6,7 +6,7 @@ use super::attempt::attempt;
 use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
 use crate::file::Loader;
 use crate::limits::{default_memory, resident_bytes};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -30,7 +30,7 @@ pub fn serve() -> io::Result<()> {
     let task: Task = serde_json::from_str(&orders.recv().unwrap_or_default())?;
     let leftover = LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(default_memory) / 8);
     let most_bytes = resident_bytes() + leftover;
-    let (mut loader, mut out, mut message) = (Loader::default(), io::stdout().lock(), Vec::new());
+    let (mut loader, mut out) = (Loader::default(), BufWriter::new(io::stdout().lock()));
     for order in orders {
         let mut jobs = serde_json::from_str::<Vec<Job>>(&order)?.into_iter();
         while let Some(job) = jobs.next() {
@@ -45,14 +45,9 @@ pub fn serve() -> io::Result<()> {
                 _ => Next::Continues,
             };
             let reply = Reply { answer, next };
-            message.clear();
-            serde_json::to_writer(&mut message, &reply)?;
-            message.push(b'\n');
-            if let Answer::Done(record) = &reply.answer {
-                message.extend_from_slice(record.line.as_bytes());
-            }
-            message.push(b'\n');
-            out.write_all(&message)?;
+            serde_json::to_writer(&mut out, &reply)?;
+            let line = if let Answer::Done(record) = &reply.answer { &record.line } else { "" };
+            writeln!(out, "\n{line}")?;
             out.flush()?;
             if next != Next::Continues {
                 break;

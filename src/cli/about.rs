@@ -2,7 +2,18 @@
 
 use super::output::{Ending, print};
 
-pub fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Ending {
+const EXIT_STATUSES: [(u8, &str); 5] = [
+    (0, "Solved. For batch and check: every puzzle was settled, and met its [expect]."),
+    (1, "Unsolvable, not unique, not as expected, or a wrong answer. For batch: some [expect] was not met."),
+    (2, "A bad file or bad arguments."),
+    (3, "A time or memory limit stopped the run."),
+    (130, "Interrupted."),
+];
+
+pub fn completions(shell: clap_complete::Shell, whole: clap::Command) -> Ending {
+    // The generators offer hidden commands too.
+    let visible = whole.get_subcommands().filter(|part| !part.is_hide_set()).cloned();
+    let mut command = clap::Command::new("gordian").version(env!("CARGO_PKG_VERSION")).subcommands(visible);
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "gordian", &mut script);
     print(&String::from_utf8_lossy(&script))
@@ -24,6 +35,10 @@ pub fn manual(command: clap::Command) -> Ending {
             part.get_about().unwrap_or_default()
         );
         page.extend(String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1).bytes());
+    }
+    page.extend(b".SH \"EXIT STATUS\"\n");
+    for (status, meaning) in EXIT_STATUSES {
+        page.extend(format!(".TP\n.B {status}\n{meaning}\n").bytes());
     }
     print(&String::from_utf8_lossy(&page))
 }

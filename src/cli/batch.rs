@@ -6,7 +6,8 @@ use super::progress;
 use crate::batch::protocol::Task;
 use crate::batch::record::{Grade, Record};
 use crate::batch::report::Reports;
-use crate::batch::run::{Audience, Batch, Part, tagged};
+use crate::batch::run::{Audience, Batch, tagged};
+use crate::batch::shard::Part;
 use crate::batch::store::Store;
 use crate::batch::table::Table;
 use crate::batch::walk;
@@ -113,10 +114,6 @@ impl Audience for Printer {
     fn flush(&mut self) -> Result<(), Failure> {
         Ok(self.out.flush()?)
     }
-
-    fn wants_lines(&self) -> bool {
-        self.is_json || !self.reports.is_empty()
-    }
 }
 
 impl Keeping {
@@ -140,13 +137,14 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     keeping.check_distinct()?;
     let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
     let mut store = keeping.out.as_deref().map(Store::open).transpose()?;
-    let task = Task {
+    let mut task = Task {
         options,
         settings: limits.settings.clone(),
         time_limit: limits.time_limit,
         memory_limit: limits.memory_limit,
         tags: Vec::new(),
         wants_fingerprint: store.is_some(),
+        wants_line: arguments.json || store.is_some() || !reports.is_empty(),
         wants_words: !arguments.json || !reports.is_empty(),
         wants_pictures: reports.wants_pictures(),
         color: error_style().color,
@@ -155,13 +153,15 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     let mut puzzles = tagged(walk::puzzles(&arguments.paths), &arguments.tags, &task, workers)?;
     if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
         complain(if arguments.tags.is_empty() {
-            "No puzzles were found.\n"
+            "No puzzles were found. Files in other tools' formats may have to be named, as in FOLDER/*.\n"
         } else {
             "No puzzle has that tag.\n"
         });
     }
     let part = keeping.shard.map(|shard| Part::take(&mut puzzles, shard, &task));
     let (ended, total) = (AtomicUsize::new(0), puzzles.len());
+    // With fewer puzzles than threads, each puzzle gets several.
+    task.options.threads = (workers / total.max(1)).max(1);
     let batch =
         Batch { puzzles: &puzzles, task: &task, workers, part, resumes: keeping.resume, ended: &ended };
     let mut printer = Printer {

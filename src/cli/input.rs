@@ -20,7 +20,7 @@ pub fn load(loader: &mut Loader, file: &Path, settings: &[(String, String)], bud
     let (read, shown) = match &*name {
         "-" => (encoding::read_stream(std::io::stdin().lock(), 0), "standard input"),
         _ if is_kind => return loader.load(&Origin::kind(&name), settings, budget),
-        _ if import::is_importable(file) => (encoding::read_file(file, false), &*name),
+        _ if import::is_foreign(file) => (encoding::read_file(file, false), &*name),
         _ => return loader.load(&Origin::Path(file.into()), settings, budget),
     };
     let text = match read {
@@ -28,16 +28,15 @@ pub fn load(loader: &mut Loader, file: &Path, settings: &[(String, String)], bud
         Err(why) => return Loaded::failed(unreadable(why, shown, Default::default()), Default::default()),
     };
     let foreign = Foreign::new(&name, text.clone());
-    let (name, text) = if name == "-" && !import::is_recognized(&foreign) {
-        (name.into(), text)
+    let origin = if name == "-" && !import::is_recognized(&foreign) {
+        Origin::Text { name: name.into(), text, folder: PathBuf::new() }
     } else {
         match only_puzzle(&foreign) {
-            // The lines that later reports point at are those of the TOML, not of the file.
-            Ok(text) => (format!("{name} (as imported)"), text),
+            Ok(text) => import::origin(&name, text),
             Err(fault) => return Loaded::failed(fault, foreign.sources),
         }
     };
-    loader.load(&Origin::Text { name, text, folder: PathBuf::new() }, settings, budget)
+    loader.load(&origin, settings, budget)
 }
 
 fn only_puzzle(file: &Foreign) -> Faulty<String> {
@@ -48,7 +47,7 @@ fn only_puzzle(file: &Foreign) -> Faulty<String> {
     let path = file.path().display();
     Err(file.fault(
         file.start(),
-        format!("this file holds {}, and `solve` takes one", plural(puzzles.len(), "puzzle")),
+        format!("this file holds {}, and this command takes one", plural(puzzles.len(), "puzzle")),
         format!(
             "solve them all with `gordian batch {path}`, or split them with `gordian import {path} --out DIR`"
         ),

@@ -1,8 +1,67 @@
-use super::output::Ending;
+//! `gordian merge`.
+
+use super::output::{Ending, Failure, complain};
+use super::progress;
+use crate::batch::merge::{Joined, Merged, ResultFile, merge};
+use crate::batch::record::Record;
+use crate::batch::report::Reports;
+use crate::batch::totals::Totals;
+use crate::render::verdict;
+use std::io::Write;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    /// The JSON result of every shard, or `-` for standard input
+    #[arg(required = true, value_name = "RESULT")]
+    results: Vec<PathBuf>,
+    /// Print only the JSON, without the verdict in words on standard error
+    #[arg(long)]
+    json: bool,
+    /// Write a report of a batch: .html, .csv, .xml (JUnit) or .jsonl; may be repeated
+    #[arg(long = "report", value_name = "FILE")]
+    reports: Vec<PathBuf>,
+}
 
-pub fn run(_: &Arguments) -> Ending {
-    Ok(2)
+pub fn run(arguments: &Arguments) -> Ending {
+    let files = arguments.results.iter().map(|path| ResultFile::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let (status, words) = match merge(&files)? {
+        Merged::Search(_) if !arguments.reports.is_empty() => {
+            return Err(Failure::option(
+                "--report is for the shards of a batch, and these are of one search",
+                "leave it out",
+            ));
+        }
+        Merged::Search(joined) => print_search(&joined)?,
+        Merged::Batch(records) => print_batch(records, &arguments.reports)?,
+    };
+    if !arguments.json {
+        complain(&format!("{words}\n"));
+    }
+    Ok(status)
+}
+
+/// Gives the exit status, and the verdict in words.
+fn print_search(joined: &Joined) -> Result<(u8, String), Failure> {
+    let (mut out, outcome) = (progress::stdout(), &joined.outcome);
+    joined.write(&mut out)?;
+    out.flush()?;
+    Ok((outcome.exit_status(false), verdict::diagnostics(outcome, false) + &verdict::sentence(outcome)))
+}
+
+fn print_batch(
+    records: impl Iterator<Item = (String, Record)>,
+    reports: &[PathBuf],
+) -> Result<(u8, String), Failure> {
+    let mut reports = Reports::begin(reports.iter().map(PathBuf::as_path))?;
+    let (mut out, mut totals) = (progress::stdout(), Totals::default());
+    for (name, record) in records {
+        totals.add(&record);
+        reports.add(&name, &record)?;
+        writeln!(out, "{}", record.line)?;
+    }
+    out.flush()?;
+    let summary = totals.sentence(false);
+    reports.finish(&totals, &summary)?;
+    Ok((totals.exit_status(), summary))
 }

@@ -54,6 +54,7 @@ codes! {
     BadOption = "bad-option",
     BadAnswer = "bad-answer",
     BadImport = "bad-import",
+    BadShards = "bad-shards",
     CannotGenerate = "cannot-generate",
     Internal = "internal",
     NeverMatches = "never-matches",

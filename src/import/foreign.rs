@@ -1,6 +1,6 @@
 //! Another tool's file. Readers work on slices of its text, and a slice knows its place.
 
-use crate::diagnostic::{Code, Fault, Faulty, SourceFile, Sources, Span, grouped, shortened};
+use crate::diagnostic::{Code, Diagnostic, Fault, Faulty, SourceFile, Sources, Span, grouped, shortened};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
@@ -70,6 +70,10 @@ impl Foreign {
     /// A fault at `part`, which is a slice of the text.
     pub fn fault<M: Into<String>, H: Into<String>>(&self, part: &str, message: M, help: H) -> Box<Fault> {
         Fault::new(Code::BadImport, self.span(part), message).help(help)
+    }
+
+    pub fn diagnostic(&self, fault: Box<Fault>) -> Diagnostic {
+        Diagnostic::alone(fault, &self.sources)
     }
 
     /// A fault at `part`, which stands where `wanted` should.

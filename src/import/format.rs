@@ -35,8 +35,13 @@ pub fn is_toml_name(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
+pub fn by_extension(path: &Path) -> Option<&'static Format> {
+    let extension = path.extension()?;
+    ALL.iter().find(|format| format.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own)))
+}
+
 /// Whether the text opens as a puzzle file does. It need not be valid: its faults are the loader's to report.
-fn is_puzzle_file(file: &Foreign) -> bool {
+pub fn is_puzzle_file(file: &Foreign) -> bool {
     let is_key =
         |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_lowercase() || "_-.\"'".contains(c));
     let opens_toml = |line: &str| match line.strip_prefix('[') {
@@ -53,8 +58,7 @@ pub fn candidates(file: &Foreign) -> Vec<&'static Format> {
     if is_puzzle_file(file) {
         return Vec::new();
     }
-    let extension = file.extension();
-    match ALL.iter().find(|format| format.extensions.contains(&&*extension)) {
+    match by_extension(file.path()) {
         Some(format) => vec![format],
         None => ALL.iter().filter(|format| (format.recognizes)(file)).collect(),
     }

@@ -17,11 +17,12 @@ mod tatham;
 mod xsb;
 
 pub use foreign::Foreign;
+pub use puzzle::quoted;
 
 use crate::diagnostic::{Diagnostic, Faulty, Span};
-use crate::file::{encoding, unreadable};
+use crate::file::{Origin, encoding, unreadable};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The names that `--from` takes.
 pub const FORMATS: &[&str] = &{
@@ -44,31 +45,58 @@ pub struct Imported {
     pub text: String,
 }
 
-/// Every puzzle in a file, or in standard input for `-`. Without a format, it is detected.
-pub fn read_collection(path: &Path, format: Option<&str>) -> Result<Vec<Imported>, Diagnostic> {
+/// The text of a file, or of standard input for `-`.
+pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     let name = path.display().to_string();
     let decoded = match &*name {
         "-" => encoding::read_stream(std::io::stdin().lock(), 0),
         _ => encoding::read_file(path, true),
     };
     let refusal = |why| Diagnostic::alone(unreadable(why, &name, Span::NONE), &Default::default());
-    let file = Foreign::new(&name, decoded.map_err(refusal)?.text);
-    convert(&file, format).map_err(|fault| Diagnostic::alone(fault, &file.sources))
+    decoded.map(|decoded| decoded.text).map_err(refusal)
 }
 
-/// Whether a file is surely in one of the formats. Only its start is read.
-pub fn is_importable(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let mut read_head = || std::fs::File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
-    if format::is_toml_name(path) || !path.is_file() || read_head().is_err() {
-        return false;
+/// Every puzzle in a file, or in standard input for `-`. Without a format, it is detected.
+pub fn read_collection(path: &Path, format: Option<&str>) -> Result<Vec<Imported>, Diagnostic> {
+    let file = Foreign::new(&path.display().to_string(), read_text(path)?);
+    convert(&file, format).map_err(|fault| file.diagnostic(fault))
+}
+
+/// An imported puzzle, named so as to show that its lines are those of the TOML, and not of the file.
+pub fn origin(name: &str, text: String) -> Origin {
+    Origin::Text { name: format!("{name} (as imported)"), text, folder: PathBuf::new() }
+}
+
+/// The start of an ordinary file, unless it is named as a puzzle file.
+fn head(path: &Path) -> Option<Foreign> {
+    if format::is_toml_name(path) || !path.is_file() {
+        return None;
     }
+    let mut head = Vec::new();
+    std::fs::File::open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
     let is_cut = head.len() as u64 == HEAD_BYTES;
     let mut text = encoding::decode(head).text;
     if is_cut {
         text.truncate(text.rfind('\n').unwrap_or(text.len()));
     }
-    is_recognized(&Foreign::new(&path.display().to_string(), text))
+    Some(Foreign::new(&path.display().to_string(), text))
+}
+
+/// Whether a file is neither named nor written as a puzzle file, so that only a reader here can make sense of it.
+pub fn is_foreign(path: &Path) -> bool {
+    has_own_extension(path) || head(path).is_some_and(|head| !format::is_puzzle_file(&head))
+}
+
+pub fn has_own_extension(path: &Path) -> bool {
+    format::by_extension(path).is_some()
+}
+
+/// Whether a file holds several puzzles, or starts with one and is damaged further down.
+pub fn is_collection(path: &Path) -> bool {
+    let Some(head) = head(path) else { return false };
+    let mut puzzles = puzzle::Collection::default();
+    let is_whole = format::choose(&head, None).and_then(|format| (format.read)(&head, &mut puzzles)).is_ok();
+    puzzles.len() > usize::from(is_whole)
 }
 
 /// Whether a text is surely in one of the formats, and so no puzzle file.

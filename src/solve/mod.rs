@@ -13,6 +13,7 @@ pub mod replay;
 mod tree;
 
 pub use emit::{Shown, Sink, plain_text, shown_values};
+pub use expect::Expectation;
 pub use outcome::{Culprit, Outcome, Status};
 pub use tree::{LabelledNode, LabelledTree};
 

@@ -14,13 +14,13 @@ pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
         out,
         r#"<tr data-result="{grade}"><td>{}</td><td>{}</td><td><span class="result">{grade}</span></td>"#,
         escaped(entry.name),
-        escaped(&entry.text("title")),
+        escaped(&entry.result.text("title")),
     )?;
     write!(
         out,
         r#"<td class="number">{:.4}</td><td class="number">{}</td><td><p>{}</p>"#,
         record.seconds(),
-        entry.result["stats"]["nodes"].as_u64().unwrap_or(0),
+        entry.nodes(),
         escaped(&record.note),
     )?;
     let picture = record.picture.find("<svg").map(|start| &record.picture[start..]);

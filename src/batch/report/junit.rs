@@ -41,7 +41,7 @@ pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
         }
         Grade::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
     }
-    let said = [escaped(&entry.text("title")), message].join("\n");
+    let said = [escaped(&entry.result.text("title")), message].join("\n");
     writeln!(out, "<system-out>{}</system-out></testcase>", said.trim())
 }
 

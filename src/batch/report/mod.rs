@@ -4,12 +4,11 @@ mod html;
 mod junit;
 mod sheet;
 
-use super::parse_json;
 use super::record::Record;
 use super::replace::Replacement;
+use super::stored::Stored;
 use super::totals::Totals;
 use crate::diagnostic::{Code, Fault, Faulty, Span};
-use serde_json::Value as Json;
 use std::io::{Seek, Write};
 use std::path::Path;
 
@@ -41,17 +40,12 @@ impl Layout {
 struct Entry<'a> {
     name: &'a str,
     record: &'a Record,
-    result: Json,
+    result: Stored<'a>,
 }
 
 impl Entry<'_> {
-    /// A key of the JSON result as text, which is empty if the key is missing.
-    fn text(&self, key: &str) -> String {
-        match &self.result[key] {
-            Json::Null => String::new(),
-            Json::String(text) => text.clone(),
-            other => other.to_string(),
-        }
+    fn nodes(&self) -> u64 {
+        self.result.get("stats")["nodes"].as_u64().unwrap_or(0)
     }
 
     /// The diagnostics without the terminal's colours.
@@ -91,7 +85,7 @@ impl Reports {
         if self.is_empty() {
             return Ok(());
         }
-        let entry = Entry { name, record, result: parse_json(record.line.as_bytes()).unwrap_or_default() };
+        let entry = Entry { name, record, result: Stored::parse(&record.line).unwrap_or_default() };
         self.0.iter_mut().try_for_each(|(layout, file)| {
             file.write(|out| match layout {
                 Layout::Html => html::add(out, &entry),

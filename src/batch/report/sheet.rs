@@ -28,12 +28,11 @@ pub fn begin(out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
-    let solution = entry.result["solutions"].get(0).map(ToString::to_string).unwrap_or_default();
     let rest = [
         format!("{:.6}", entry.record.seconds()),
-        entry.result["stats"]["nodes"].to_string(),
+        entry.nodes().to_string(),
         entry.record.note.clone(),
-        shortened(&solution, ANSWER_LENGTH).to_string(),
+        shortened(entry.result.first_solution().unwrap_or_default(), ANSWER_LENGTH).to_string(),
     ];
-    row(out, KEYS.into_iter().map(|key| entry.text(key)).chain(rest).map(|cell| inert(&cell)))
+    row(out, KEYS.into_iter().map(|key| entry.result.text(key)).chain(rest).map(|cell| inert(&cell)))
 }

@@ -1,0 +1,82 @@
+//! Folds a puzzle's own kinds and data files into its text, as the table `[files]`.
+//!
+//! They go in word for word, and not merged, so that private names, comments and credits stay as they are.
+
+use crate::diagnostic::{Code, Fault, Faulty};
+use crate::file::{Loaded, Loader, Origin, lexical};
+use crate::import::quoted;
+use crate::limits::Budget;
+use indexmap::IndexMap;
+use std::path::{Path, PathBuf};
+use toml::de::DeTable;
+
+/// The text of each file that the puzzle reads and does not yet hold, by its path from the puzzle's folder.
+fn outside_files(loaded: &Loaded) -> IndexMap<String, &str> {
+    let key = |path: &Path| lexical(path).to_string_lossy().replace('\\', "/");
+    let mut files = IndexMap::new();
+    for (at, (document, path)) in loaded.documents.iter().zip(&loaded.paths).enumerate() {
+        let Some((path, file)) = path.as_ref().zip(document.file.as_ref()) else { continue };
+        if at + 1 < loaded.documents.len() {
+            files.insert(key(path), &*file.text);
+        }
+        for (name, data) in &document.data_files {
+            files.insert(key(&path.with_file_name(name.replace('\\', "/"))), &*data.text);
+        }
+    }
+    for (path, _) in &loaded.own().packed {
+        files.shift_remove(&key(Path::new(path)));
+    }
+    files
+}
+
+/// A TOML string, as a block of lines if that needs no escapes.
+fn block(text: &str) -> String {
+    let is_plain = |c: char| !c.is_control() || "\n\t".contains(c);
+    match text.chars().all(is_plain) && !text.contains("'''") {
+        true => format!("'''\n{text}'''"),
+        false => quoted(text),
+    }
+}
+
+/// Where the line after the heading `[files]` starts.
+fn after_heading(text: &str) -> Option<usize> {
+    let table = DeTable::parse(text).ok()?.into_inner();
+    let end = table.keys().find(|key| key.get_ref() == "files")?.span().end;
+    text[end..].find('\n').map(|rest| end + rest + 1)
+}
+
+/// The texts of a puzzle's kinds and data files, in the order of merging.
+fn ingredients(loaded: &Loaded) -> Vec<&str> {
+    let kinds = loaded.documents.iter().rev().skip(1).filter_map(|document| document.file.as_ref());
+    let data = loaded.documents.iter().flat_map(|document| &document.data_files).map(|data| &data.1);
+    kinds.chain(data).map(|file| &*file.text).collect()
+}
+
+/// `loaded` was read without errors.
+pub fn bundle(loaded: &Loaded, budget: &Budget) -> Faulty<String> {
+    let mut text = loaded.own().file.as_ref().map_or(String::new(), |file| file.text.clone());
+    let entry = |(path, text): (String, &str)| format!("{} = {}\n", quoted(&path), block(text));
+    let entries = outside_files(loaded).into_iter().map(entry).collect::<Vec<_>>().join("\n");
+    if entries.is_empty() {
+        return Ok(text);
+    }
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    match after_heading(&text) {
+        Some(at) => text.insert_str(at, &entries),
+        None => text += &format!("\n# The kinds and data files that this puzzle reads.\n[files]\n{entries}"),
+    }
+    // No file can be found in a folder whose name holds a NUL, so this shows that none is needed.
+    let alone = Origin::Text { name: "the bundle".into(), text: text.clone(), folder: PathBuf::from("\0") };
+    let copy = Loader::default().load(&alone, &[], budget);
+    if copy.faults.has_errors()
+        || ingredients(&copy) != ingredients(loaded)
+        || text.len() as u64 > crate::limits::FILE_BYTES
+    {
+        let fault =
+            Fault::unplaced(Code::OutsideFolder, "these files would not read the same from one bundle");
+        return Err(fault.help("name each kind by one path, without links, and keep the whole under 64 MB"));
+    }
+    Ok(text)
+}

@@ -1,0 +1,205 @@
+//! Joins the parts of one search into the result of the whole.
+
+use super::piece::{Piece, no_result};
+use super::refusal;
+use crate::batch::shard::SearchStamp;
+use crate::batch::stored::unbroken;
+use crate::diagnostic::Faulty;
+use crate::render::json;
+use crate::solve::{Outcome, Request, Status, Want};
+use num_bigint::{BigInt, BigUint};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value as Json};
+use std::cmp::Ordering;
+use std::io::{self, Write};
+use std::time::Duration;
+
+/// The keys of one part's result that the whole depends on.
+#[derive(Deserialize)]
+struct Part<'a> {
+    file: String,
+    #[serde(borrow)]
+    solutions: Vec<&'a RawValue>,
+    status: String,
+    stopped_by: Option<String>,
+    count: Option<serde_json::Number>,
+    objective: Option<Json>,
+    #[serde(default)]
+    optimal: bool,
+    conflict: Option<Json>,
+    conflict_minimal: Option<Json>,
+    #[serde(default)]
+    reasons: Vec<String>,
+    errors: Json,
+    warnings: Json,
+    stats: Effort,
+    #[serde(skip)]
+    question: SearchStamp,
+    #[serde(skip)]
+    found: BigUint,
+}
+
+#[derive(Deserialize)]
+struct Effort {
+    seconds: f64,
+    nodes: u64,
+    failures: u64,
+    propagations: u64,
+    methods: Vec<String>,
+}
+
+pub struct Joined<'a> {
+    file: String,
+    solutions: Vec<&'a RawValue>,
+    pub outcome: Outcome,
+}
+
+impl<'a> Part<'a> {
+    fn finished(piece: Piece<'a>) -> Faulty<Self> {
+        let (shard, damaged) = (piece.described(), || no_result(piece.source));
+        let part: Part = serde_json::from_str(piece.text).map_err(|_| damaged())?;
+        if let Some(error) = part.errors[0]["message"].as_str() {
+            return Err(refusal(
+                format!("{shard} failed: {error}"),
+                "mend the puzzle, and run every shard again",
+            ));
+        }
+        if !matches!(&*part.status, "solved" | "unsolvable") {
+            let cause = part.stopped_by.map_or(String::new(), |cause| format!(" ({cause})"));
+            let help = "run it again with higher limits, or split the whole search into more shards";
+            return Err(refusal(format!("{shard} is unfinished: it was stopped{cause}"), help));
+        }
+        let found = match &part.count {
+            Some(count) => count.to_string().parse().map_err(|_| damaged())?,
+            None => part.solutions.len().into(),
+        };
+        let question = piece.stamp.search.ok_or_else(damaged)?;
+        let has_all_keys = [0, part.solutions.len()].contains(&question.sort_keys.len());
+        has_all_keys.then_some(Part { question, found, ..part }).ok_or_else(damaged)
+    }
+}
+
+/// A number in any of its JSON forms, as a numerator and a positive denominator.
+fn fraction(value: &Json) -> Option<(BigInt, BigInt)> {
+    match value {
+        Json::Bool(truth) => Some((u8::from(*truth).into(), 1.into())),
+        Json::Number(number) => {
+            let (whole, decimals) = number.as_str().split_once('.').unwrap_or((number.as_str(), ""));
+            Some(([whole, decimals].concat().parse().ok()?, BigInt::from(10).pow(decimals.len() as u32)))
+        }
+        _ => {
+            let (above, below) = value.as_str()?.split_once('/')?;
+            Some((above.parse().ok()?, below.parse::<BigUint>().ok()?.into()))
+        }
+    }
+}
+
+/// The order of objectives: numbers exactly, lists item by item, and texts by code point.
+fn order(one: &Json, other: &Json) -> Ordering {
+    if let Some((one, other)) = one.as_array().zip(other.as_array()) {
+        let difference = one.iter().zip(other).map(|(a, b)| order(a, b)).find(|order| order.is_ne());
+        return difference.unwrap_or(one.len().cmp(&other.len()));
+    }
+    match fraction(one).zip(fraction(other)) {
+        Some(((a, b), (c, d))) => (a * d).cmp(&(c * b)),
+        None => one.as_str().cmp(&other.as_str()),
+    }
+}
+
+/// The parts that have solutions. Each proves only its own best, so those that another beats are left out.
+fn winners<'p, 'a>(parts: &'p [Part<'a>]) -> Vec<&'p Part<'a>> {
+    let mut solved: Vec<_> = parts.iter().filter(|part| part.found != BigUint::ZERO).collect();
+    let objectives = solved.iter().filter_map(|part| part.objective.as_ref());
+    let best = match solved.first().is_some_and(|part| part.question.maximizes) {
+        true => objectives.max_by(|a, b| order(a, b)),
+        false => objectives.min_by(|a, b| order(a, b)),
+    };
+    solved
+        .retain(|part| part.objective.as_ref().zip(best).is_none_or(|(own, best)| order(own, best).is_eq()));
+    solved
+}
+
+fn solutions<'a>(winners: &[&Part<'a>], most: usize) -> Vec<&'a RawValue> {
+    let mut keyed = Vec::new();
+    for part in winners {
+        let key = |at: usize| part.question.sort_keys.get(at);
+        keyed.extend(part.solutions.iter().enumerate().map(|(at, &solution)| (key(at), solution)));
+    }
+    keyed.sort_by_key(|solution| solution.0);
+    keyed.into_iter().take(most).map(|solution| solution.1).collect()
+}
+
+/// The keys that are handed on as the parts wrote them. Reasons for a "no" hold only if all parts give them.
+fn shared_keys(parts: &[Part], is_unsolvable: bool) -> Map<String, Json> {
+    let (first, efforts) = (&parts[0], || parts.iter().map(|part| &part.stats));
+    let total = |measure: fn(&Effort) -> u64| efforts().map(measure).fold(0, u64::saturating_add);
+    let methods: indexmap::IndexSet<_> = efforts().flat_map(|effort| &effort.methods).collect();
+    let seconds = Duration::try_from_secs_f64(efforts().map(|effort| effort.seconds).sum());
+    let stats = serde_json::json!({
+        "seconds": seconds.unwrap_or_default().as_micros() as f64 / 1e6,
+        "nodes": total(|effort| effort.nodes),
+        "failures": total(|effort| effort.failures),
+        "propagations": total(|effort| effort.propagations),
+        "methods": Vec::from_iter(methods),
+    });
+    let are_alike =
+        parts.iter().all(|part| (&part.conflict, &part.reasons) == (&first.conflict, &first.reasons));
+    let reasons = Some(first.reasons.clone().into()).filter(|_| !first.reasons.is_empty());
+    let why_not = [
+        ("conflict", first.conflict.clone()),
+        ("conflict_minimal", first.conflict_minimal.clone()),
+        ("reasons", reasons),
+    ];
+    let keys = why_not.into_iter().filter(|_| is_unsolvable && are_alike);
+    let keys = keys.chain([("warnings", Some(first.warnings.clone())), ("stats", Some(stats))]);
+    keys.filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}
+
+/// `pieces` are all parts of one search, in order.
+pub fn join(pieces: Vec<Piece>) -> Faulty<Joined> {
+    let source = pieces[0].source;
+    let parts = pieces.into_iter().map(Part::finished).collect::<Faulty<Vec<_>>>()?;
+    let (question, winners) = (&parts[0].question, winners(&parts));
+    let want = Want::named(&question.want).ok_or_else(|| no_result(source))?;
+    let found: BigUint = winners.iter().map(|part| &part.found).sum();
+    let reached_limit = question.limit.map(BigUint::from).filter(|limit| found >= *limit);
+    let objective = winners.first().and_then(|part| part.objective.clone());
+    let in_words = |value: &Json| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let mut outcome = Outcome {
+        status: if winners.is_empty() { Status::Unsolvable } else { Status::Solved },
+        request: Request { want, is_plan: question.plans, ..Request::default() },
+        complete: reached_limit.is_none(),
+        unique: (want == Want::Unique).then(|| found == 1u8.into()),
+        count: Some(reached_limit.unwrap_or(found))
+            .filter(|_| matches!(want, Want::All | Want::Count) || winners.is_empty()),
+        objective: objective.map(|value| (in_words(&value), value)),
+        optimal: winners.first().is_some_and(|part| part.optimal),
+        maximizes: winners.first().is_some_and(|part| part.question.maximizes),
+        extra: shared_keys(&parts, winners.is_empty()),
+        ..Outcome::default()
+    };
+    let most = match want {
+        Want::One => 1,
+        Want::Unique => 2,
+        _ => question.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX),
+    };
+    let solutions = solutions(&winners, most);
+    if let Some(expectation) = &question.expect {
+        let first = solutions.first().and_then(|first| serde_json::from_str(first.get()).ok());
+        expectation.judge(first, &mut outcome);
+    }
+    Ok(Joined { file: parts[0].file.clone(), solutions, outcome })
+}
+
+impl Joined<'_> {
+    /// One line, as `solve --json` prints it.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "{{\"file\":{},\"solutions\":[", json::line(&self.file.clone().into()))?;
+        for (at, solution) in self.solutions.iter().enumerate() {
+            out.write_all(if at > 0 { b"," } else { b"" })?;
+            unbroken(solution.get()).try_for_each(|text| out.write_all(text.as_bytes()))?;
+        }
+        writeln!(out, "],{}", &json::line(&json::verdict(&self.outcome).into())[1..])
+    }
+}
