@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod batch;
+mod browser;
 mod diagnostics;
 mod docs;
 mod engine;
