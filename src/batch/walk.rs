@@ -4,7 +4,7 @@ use super::protocol::Source;
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::file::encoding::Unreadable;
 use crate::file::unreadable;
-use crate::import::{self, Foreign, Imported};
+use crate::import::{self, Foreign, Imported, is_toml_name};
 use crate::limits::INTERRUPTED;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -34,14 +34,6 @@ struct Walk {
     visited: FxHashSet<PathBuf>,
 }
 
-fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-}
-
-fn is_text(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"))
-}
-
 impl Walk {
     fn add(&mut self, path: PathBuf, sort: io::Result<FileType>, is_link: bool, is_named: bool) {
         let obstacle = match sort {
@@ -53,9 +45,9 @@ impl Walk {
             Err(error) => Some(error.into()),
         };
         if is_named
-            || is_toml(&path)
+            || is_toml_name(&path)
             || import::has_own_extension(&path)
-            || is_text(&path) && obstacle.is_none()
+            || import::has_common_extension(&path) && obstacle.is_none()
         {
             self.found.push(Found { path, obstacle, is_named });
         }
@@ -80,6 +72,21 @@ impl Walk {
         }
         Ok(())
     }
+
+    /// Leaves out the files that only their content could show to be puzzles, unless it does.
+    fn drop_bystanders(&mut self) {
+        let puzzle_files = self.found.iter().filter(|found| is_toml_name(&found.path));
+        let homes: FxHashSet<_> = puzzle_files.filter_map(|found| undotted(&found.path).parent()).collect();
+        let homes: FxHashSet<PathBuf> = homes.into_iter().map(PathBuf::from).collect();
+        self.found.retain(|Found { path, obstacle, is_named }| {
+            // A data file lies in or below the folder of its puzzle.
+            let may_be_data = || undotted(path).ancestors().any(|folder| homes.contains(folder));
+            *is_named
+                || obstacle.is_some()
+                || !import::has_common_extension(path)
+                || !INTERRUPTED.load(Relaxed) && import::holds_puzzles(path, may_be_data())
+        });
+    }
 }
 
 fn followed(path: &Path) -> io::Result<FileType> {
@@ -103,6 +110,7 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     walk.found.sort_by(|a, b| undotted(&a.path).cmp(undotted(&b.path)));
     // The sort is stable, so a file that is both named and found counts as named.
     walk.found.dedup_by(|a, b| undotted(&a.path) == undotted(&b.path));
+    walk.drop_bystanders();
     let mut puzzles = Vec::with_capacity(walk.found.len());
     for found in walk.found.into_iter().take_while(|_| !INTERRUPTED.load(Relaxed)) {
         let (name, is_named) = (found.path.to_string_lossy().into_owned(), found.is_named);
@@ -124,16 +132,12 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
 impl Found {
     /// The puzzles that it holds.
     fn sources(self, name: &str) -> Result<Vec<Source>, Diagnostic> {
-        let Found { path, obstacle, is_named } = self;
+        let Found { path, obstacle, .. } = self;
         if let Some(why) = obstacle {
             return Err(Diagnostic::alone(unreadable(why, name, Span::NONE), &Sources::default()));
         }
         let imported =
             |puzzles: Vec<Imported>| puzzles.into_iter().map(|it| Source::Imported(it.text)).collect();
-        // A text file with one puzzle, or none, may well be the data of a puzzle file.
-        if !is_named && is_text(&path) && !import::is_collection(&path) {
-            return Ok(Vec::new());
-        }
         if name == "-" {
             let text = import::read_text(&path)?;
             let file = Foreign::new(name, text.clone());

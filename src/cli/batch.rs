@@ -153,7 +153,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     let mut puzzles = tagged(walk::puzzles(&arguments.paths), &arguments.tags, &task, workers)?;
     if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
         complain(if arguments.tags.is_empty() {
-            "No puzzles were found. Files in other tools' formats may have to be named, as in FOLDER/*.\n"
+            "No puzzles were found. Name a file to hear why it is not taken for one.\n"
         } else {
             "No puzzle has that tag.\n"
         });

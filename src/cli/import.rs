@@ -58,5 +58,6 @@ fn write(path: &Path, text: &str, force: bool) -> io::Result<()> {
     if force && path.symlink_metadata().is_ok() {
         fs::remove_file(path)?;
     }
-    File::create_new(path)?.write_all(text.as_bytes())
+    // What a full disk leaves of a puzzle might be read as another one.
+    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
 }

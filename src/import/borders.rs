@@ -3,8 +3,11 @@
 use super::foreign::{Foreign, is_digits, usual_length};
 use super::format::Format;
 use super::puzzle::{Collection, Credits, Puzzle, inline, quoted};
+use super::sheet::{Row, has_open_quote, lines, rows, separator};
 use crate::diagnostic::{Faulty, plural};
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 pub const FORMAT: Format = Format {
     name: "borders",
@@ -19,24 +22,8 @@ const NEIGHBOUR_WORDS: [&str; 6] = ["border", "neighbo", "adjacen", "nachbar", "
 /// Whole headings, once their numbers are dropped.
 const HEADINGS: &str = "country state region county province territory area land node vertex name code id \
                         from to source target src dst first second left right";
-const MOST_FIELDS: usize = 25_000_000;
-
-struct Row<'a> {
-    /// The row's first line in the file.
-    line: &'a str,
-    fields: Vec<String>,
-}
 
 impl Row<'_> {
-    /// The number of fields up to the last that is filled.
-    fn filled(&self) -> usize {
-        self.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
-    }
-
-    fn field(&self, column: usize) -> &str {
-        self.fields.get(column).map_or("", String::as_str)
-    }
-
     fn column_with(&self, part: &str) -> impl Iterator<Item = usize> {
         (0..self.fields.len()).filter(move |&column| self.fields[column].to_lowercase().contains(part))
     }
@@ -62,56 +49,6 @@ impl Row<'_> {
     }
 }
 
-/// The mark that parts the fields of most lines.
-fn separator(file: &Foreign) -> u8 {
-    let is_parted =
-        |line: &str, mark: u8| line.split('"').step_by(2).any(|bare| bare.contains(char::from(mark)));
-    let lines_with = |mark: &u8| file.data_lines().take(20).filter(|line| is_parted(line, *mark)).count();
-    [b',', b'|', b';', b'\t']
-        .into_iter()
-        .filter(|mark| lines_with(mark) > 0)
-        .max_by_key(lines_with)
-        .unwrap_or(b' ')
-}
-
-/// The rows that are not empty, at most `most`. A name never runs over two lines, so each line is a row.
-fn rows(file: &Foreign, most: usize) -> Faulty<Vec<Row<'_>>> {
-    let separator = separator(file);
-    let is_remark =
-        |line: &str| super::foreign::is_comment(line) || line.starts_with("sep=") || line.is_empty();
-    let lines: Vec<&str> = file.text().lines().filter(|line| !is_remark(line.trim())).take(most).collect();
-    if let Some(line) = lines.iter().find(|line| line.matches('"').count() % 2 == 1) {
-        return Err(file.fault(
-            line,
-            "a quote on this line is not closed",
-            "write a quote within a name twice",
-        ));
-    }
-    // The reader sees a quote only right after a separator.
-    let mark = char::from(separator);
-    let text = lines.join("\n").replace(&format!("{mark} \""), &format!("{mark}\""));
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut rows, mut total) = (Vec::new(), 0);
-    for (record, line) in reader.into_records().zip(lines) {
-        let record = record.map_err(|error| file.fault(line, error.to_string(), FORMAT.shape))?;
-        total += record.len() + 4;
-        if total > MOST_FIELDS {
-            return Err(file.fault(
-                line,
-                "this table is too large to import",
-                "list only the pairs that are neighbours",
-            ));
-        }
-        let fields = record.iter().map(str::trim).filter(|field| separator != b' ' || !field.is_empty());
-        let row = Row { line, fields: fields.map(String::from).collect() };
-        if row.filled() > 0 {
-            rows.push(row);
-        }
-    }
-    Ok(rows)
-}
-
 /// Drops the title rows above a header or a matrix, and the empty columns on the left.
 fn table<'a>(mut rows: Vec<Row<'a>>) -> Vec<Row<'a>> {
     let margin = rows.iter().map(|row| row.fields.iter().take_while(|field| field.is_empty()).count()).min();
@@ -134,7 +71,8 @@ fn flag(field: &str) -> Option<bool> {
 fn is_matrix(rows: &[Row]) -> bool {
     let is_flags = |row: &&Row| row.filled() > 2 && row.fields[1..].iter().all(|field| flag(field).is_some());
     let wide = rows.iter().filter(|row| row.filled() > 2).count();
-    rows.iter().filter(is_flags).count() * 2 > wide
+    let is_table = rows.iter().filter(|row| row.fields.len() > 2).count() * 2 > rows.len();
+    is_table && rows.iter().filter(is_flags).count() * 2 > wide
         || rows.len() == 2
             && rows
                 .iter()
@@ -142,7 +80,8 @@ fn is_matrix(rows: &[Row]) -> bool {
 }
 
 fn recognizes(file: &Foreign) -> bool {
-    let Ok(rows) = rows(file, 50).map(table) else { return false };
+    let head = lines(file).filter(|line| !has_open_quote(line)).take(50);
+    let Ok(rows) = rows(file, head.collect()).map(table) else { return false };
     let Some(first) = rows.first() else { return false };
     if is_matrix(&rows) {
         // Without labels, only its symmetry tells a map from a maze.
@@ -161,7 +100,7 @@ fn recognizes(file: &Foreign) -> bool {
     let is_pairs = rows.iter().all(|row| row.filled() <= 2) && rows.iter().any(is_linked);
     is_table
         && (first.is_header() && first.neighbour_column().is_some()
-            || is_pairs && matches!(&*file.extension(), "csv" | "tsv"))
+            || is_pairs && (first.is_header() || matches!(&*file.extension(), "csv" | "tsv")))
 }
 
 #[derive(Default)]
@@ -199,6 +138,11 @@ impl Map {
     }
 }
 
+/// A name without the differences that are slips more often than not.
+fn folded(name: &str) -> String {
+    name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect()
+}
+
 /// The columns of a country and of its neighbour. Names are preferred to codes.
 fn pair_columns(file: &Foreign, header: &Row) -> Faulty<[usize; 2]> {
     let names: Vec<usize> = header.column_with("name").collect();
@@ -219,7 +163,7 @@ fn pairs(file: &Foreign, rows: &[Row]) -> Faulty<Puzzle> {
     let header = Some(&rows[0]).filter(|row| row.is_header());
     let [first, second] = header.map_or(Ok([0, 1]), |header| pair_columns(file, header))?;
     let columns = header.map_or(2, Row::filled);
-    let mut map = Map::default();
+    let (mut map, mut spellings) = (Map::default(), FxHashMap::default());
     for row in &rows[usize::from(header.is_some())..] {
         if row.filled() > columns || columns > 2 && row.fields.len() <= second && row.filled() != first + 1 {
             let message = format!("this row has {}, not {columns}", plural(row.filled(), "field"));
@@ -229,13 +173,20 @@ fn pairs(file: &Foreign, rows: &[Row]) -> Faulty<Puzzle> {
                 "write one pair on each line, and put quotes around a name with a comma",
             ));
         }
-        if row.field(first).is_empty() {
-            return Err(file.fault(row.line, "this row names no country", FORMAT.shape));
+        let names: Vec<_> =
+            [first, second].map(|at| row.field(at)).into_iter().filter(|name| !name.is_empty()).collect();
+        // Short labels such as `a` and `A` may well be meant to differ.
+        for &name in names.iter().filter(|name| name.chars().count() > 2) {
+            let usual = *spellings.entry(folded(name)).or_insert(name);
+            if usual != name {
+                let message = format!("`{name}` is written `{usual}` further up");
+                return Err(file.fault(row.line, message, "spell each country in one way"));
+            }
         }
-        let country = map.country(row.field(first));
-        if !row.field(second).is_empty() {
-            let neighbour = map.country(row.field(second));
-            map.join(country, neighbour);
+        match names.into_iter().map(|name| map.country(name)).collect::<Vec<_>>()[..] {
+            [country, neighbour] => map.join(country, neighbour),
+            [] => return Err(file.fault(row.line, "this row names no country", FORMAT.shape)),
+            _ => {}
         }
     }
     if map.names.is_empty() {
@@ -279,7 +230,7 @@ fn matrix(file: &Foreign, rows: &[Row]) -> Faulty<Puzzle> {
         } else {
             column_name.cloned().unwrap_or((at + 1).to_string())
         };
-        if column_name.is_some_and(|column| *column != name) || map.country(&name) != at {
+        if column_name.is_some_and(|column| folded(column) != folded(&name)) || map.country(&name) != at {
             let help = "name each country once, in the same order for rows and columns";
             return Err(file.fault(row.line, format!("`{name}` is out of place"), help));
         }
@@ -297,7 +248,7 @@ fn matrix(file: &Foreign, rows: &[Row]) -> Faulty<Puzzle> {
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
-    let rows = table(rows(file, usize::MAX)?);
+    let rows = table(rows(file, lines(file).collect())?);
     if rows.is_empty() {
         return Ok(());
     }

@@ -16,6 +16,11 @@ impl Foreign {
         if !text.is_ascii() {
             text = text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
         }
+        // Text pasted from Markdown brings its fences along.
+        if text.contains("```") {
+            let unfenced = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+            text = unfenced.collect::<Vec<_>>().join("\n");
+        }
         let mut sources = Sources::default();
         let source = sources.add(name.into(), text, false);
         Foreign { sources, source }
@@ -103,6 +108,19 @@ pub fn is_digits(word: &str) -> bool {
 pub fn is_prose(line: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphabetic());
     words.any(|word| word.len() >= 3 && word.chars().any(|c| !word.starts_with(c)))
+}
+
+/// Like `is_prose`, but letters in the thick of a board's `marks` are damage to a row, and no title.
+pub fn is_prose_among(line: &str, marks: &str) -> bool {
+    let (line, is_mark) = (line.trim(), |c: char| marks.contains(c));
+    let touch = |(a, b): (char, char)| is_mark(a) && b.is_alphabetic() || a.is_alphabetic() && is_mark(b);
+    let is_row = || {
+        line.starts_with(is_mark)
+            && line.ends_with(is_mark)
+            && line.chars().zip(line.chars().skip(1)).any(touch)
+            && line.matches(is_mark).count() > line.matches(char::is_alphabetic).count()
+    };
+    is_prose(line) && !is_row()
 }
 
 /// Each character as a slice, so that a fault can point at it.

@@ -48,7 +48,8 @@ pub fn is_puzzle_file(file: &Foreign) -> bool {
         Some(header) => {
             header.trim_start_matches('[').split(']').next().is_some_and(|key| is_key(key.trim()))
         }
-        None => line.split_once('=').is_some_and(|(key, _)| is_key(key.trim())),
+        // Excel opens a table with `sep=;`.
+        None => line.split_once('=').is_some_and(|(key, _)| is_key(key.trim()) && key != "sep"),
     };
     is_toml_name(file.path()) || file.lines().find(|line| !line.starts_with('#')).is_some_and(opens_toml)
 }

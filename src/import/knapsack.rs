@@ -34,7 +34,8 @@ fn recognizes(file: &Foreign) -> bool {
         !line.contains([',', ';'])
             && pair(line).is_some_and(|pair| pair.iter().all(|word| amount(word).is_some()))
     };
-    file.data_lines().take(3).filter(|line| is_numbers(line)).count() == 3
+    let first = file.data_lines().take(6);
+    first.clone().filter(|line| is_numbers(line)).count() > (first.count() / 2).max(1)
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {

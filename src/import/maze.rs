@@ -1,7 +1,9 @@
 //! Mazes: drawings of `#` walls, micromouse drawings with walls between cells, and matrices of 0 and 1.
 
 use super::floor::Floor;
-use super::foreign::{Foreign, characters, is_comment, is_digits, is_prose, usual_length, words};
+use super::foreign::{
+    Foreign, characters, is_comment, is_digits, is_prose, is_prose_among, usual_length, words,
+};
 use super::format::Format;
 use super::puzzle::{Collection, Credits, Puzzle};
 use crate::diagnostic::{Faulty, plural};
@@ -20,10 +22,22 @@ const EXITS: &str = "EBGe";
 
 /// The lines of the maze itself, without the titles and comments around it.
 fn body(file: &Foreign) -> Vec<&str> {
-    let is_note = |line: &&str| line.trim().is_empty() || is_prose(line);
-    let mut lines: Vec<_> = file.text().lines().map(str::trim_end).skip_while(is_note).collect();
-    lines.truncate(lines.iter().rposition(|line| !is_note(line)).map_or(0, |last| last + 1));
-    lines
+    let is_drawn = |line: &&str| !line.trim().is_empty() && !is_prose_among(line, "#█01o+-|");
+    let lines: Vec<_> = file.text().lines().collect();
+    let Some((first, last)) = lines.iter().position(is_drawn).zip(lines.iter().rposition(is_drawn)) else {
+        return Vec::new();
+    };
+    // Blanks are open cells, so a line of them is a row if a gap in the outer wall leads to it.
+    let is_open_row = |outer: Option<usize>, edge: usize| {
+        let blanks = outer.and_then(|at| lines.get(at)).filter(|line| line.trim_matches(' ').is_empty());
+        let wall = lines[edge].trim_matches(' ');
+        let gap = wall.find(' ').filter(|_| wall.contains(WALLS)).zip(lines[edge].find(wall));
+        blanks.zip(gap).is_some_and(|(blanks, (gap, indent))| indent + gap < blanks.len())
+    };
+    let has_ends = lines[first..=last].iter().any(|line| line.contains(|mark| STARTS.contains(mark)));
+    let above = usize::from(has_ends && is_open_row(first.checked_sub(1), first));
+    let below = usize::from(has_ends && is_open_row(Some(last + 1), last));
+    lines[first - above..=last + below].iter().map(|line| line.trim_end()).collect()
 }
 
 fn is_fence(line: &str) -> bool {
@@ -45,11 +59,15 @@ fn recognizes(file: &Foreign) -> bool {
             .all(|c| WALLS.contains(&c) || " .".contains(c) || STARTS.contains(c) || EXITS.contains(c))
     };
     let is_bits = |line: &str| bits(line).count() >= 3 && bits(line).all(|bit| matches!(bit, "0" | "1"));
+    let width = first().next().and_then(two_numbers).and_then(|[_, width]| width.parse().ok());
+    let is_row_of_that_size =
+        |line: &str| is_bits(line) && words(line).count() == 1 && Some(bits(line).count()) == width;
     let has_boxes = first().any(|line| line.contains(['$', '@', '*']));
     let has_labels = file.lines().next().is_some_and(|line| line.starts_with(',') || line.starts_with(';'));
     first().next().is_some_and(is_fence) && first().nth(2).is_some_and(|line| line.starts_with(['o', '+']))
         || mostly(&is_drawn) && first().any(|line| line.contains(WALLS)) && !has_boxes
         || mostly(&is_bits) && !has_labels
+        || first().skip(1).take(3).any(is_row_of_that_size)
 }
 
 /// The ends that a drawing marks.
@@ -129,7 +147,7 @@ fn without_margin<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 
 /// A row that stops short is open to its end, since editors drop trailing blanks.
 fn drawing(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
-    if let Some(pair) = lines.windows(2).find(|pair| pair[0].is_empty() && !pair[1].is_empty()) {
+    if let Some(pair) = lines.windows(2).skip(1).find(|pair| pair[0].is_empty() && !pair[1].is_empty()) {
         let help = "keep one maze in a file, and draw an open row with `.`";
         return Err(file.fault(pair[1], "the maze goes on after an empty line", help));
     }

@@ -11,12 +11,14 @@ mod movingai;
 mod non;
 mod puzzle;
 mod rush_hour;
+mod sheet;
 mod sliding;
 mod sudoku;
 mod tatham;
 mod xsb;
 
 pub use foreign::Foreign;
+pub use format::is_toml_name;
 pub use puzzle::quoted;
 
 use crate::diagnostic::{Diagnostic, Faulty, Span};
@@ -91,11 +93,26 @@ pub fn has_own_extension(path: &Path) -> bool {
     format::by_extension(path).is_some()
 }
 
-/// Whether a file holds several puzzles, or starts with one and is damaged further down.
-pub fn is_collection(path: &Path) -> bool {
-    let Some(head) = head(path) else { return false };
+/// Whether a file is named as those of some format are, and as many other files are too.
+pub fn has_common_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["", "txt", "csv", "tsv", "ss", "map"].iter().any(|common| extension.eq_ignore_ascii_case(common))
+}
+
+/// Whether a file with a common extension, found in a folder, is to be solved.
+/// Where it `may_be_data` of a puzzle file, a table or a text with a single puzzle is not.
+pub fn holds_puzzles(path: &Path, may_be_data: bool) -> bool {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "txt" if may_be_data => head(path).is_some_and(|head| is_collection(&head)),
+        "" | "csv" | "tsv" if may_be_data => false,
+        _ => head(path).is_some_and(|head| is_recognized(&head)),
+    }
+}
+
+/// Whether a text holds several puzzles, or starts with one and is damaged further down.
+fn is_collection(file: &Foreign) -> bool {
     let mut puzzles = puzzle::Collection::default();
-    let is_whole = format::choose(&head, None).and_then(|format| (format.read)(&head, &mut puzzles)).is_ok();
+    let is_whole = format::choose(file, None).and_then(|format| (format.read)(file, &mut puzzles)).is_ok();
     puzzles.len() > usize::from(is_whole)
 }
 

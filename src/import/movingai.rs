@@ -17,7 +17,12 @@ pub const FORMAT: Format = Format {
 const LONGEST_SIDE: usize = 100_000;
 
 fn recognizes(file: &Foreign) -> bool {
-    file.data_lines().next().map(keyword) == Some(("type", "octile"))
+    let mut lines = file.data_lines();
+    match lines.next().map(keyword) {
+        // Scenarios are told, so that the reader can point to their map.
+        Some(("version", _)) => lines.next().is_some_and(|line| line.contains(".map")),
+        first => first == Some(("type", "octile")),
+    }
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {

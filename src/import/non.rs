@@ -14,6 +14,19 @@ pub const FORMAT: Format = Format {
 };
 
 const LONGEST_SIDE: usize = 10_000;
+const KEYS: [&str; 11] = [
+    "rows",
+    "columns",
+    "width",
+    "height",
+    "color",
+    "goal",
+    "title",
+    "by",
+    "copyright",
+    "license",
+    "catalogue",
+];
 
 /// The clues of the rows, or of the columns.
 #[derive(Default)]
@@ -24,6 +37,10 @@ struct Section<'a> {
 }
 
 impl Section<'_> {
+    fn lacks_clues(&self) -> bool {
+        self.declared.is_some_and(|declared| self.lines.len() < declared)
+    }
+
     /// Leaves one line for each clue. A blank line is an empty clue only when the count needs it.
     fn settle(&mut self, file: &Foreign, name: &str) -> Faulty<()> {
         let missing = || file.fault(file.end(), format!("the file ends without its `{name}`"), FORMAT.shape);
@@ -81,20 +98,25 @@ fn plain(value: &str) -> String {
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
     let mut puzzle = Puzzle::of_kind("nonogram");
     let mut sections: [Section; 2] = Default::default();
-    let mut open: Option<usize> = None;
+    let (mut open, mut strange_key): (Option<usize>, _) = (None, None);
     for line in file.text().lines().map(str::trim).filter(|line| !is_comment(line)) {
-        if !line.starts_with(char::is_alphabetic) {
+        let (word, value) = keyword(line);
+        let word = word.trim_end_matches(':').to_lowercase();
+        // Other programs add keys of their own, but not in the middle of the clues.
+        let is_key = KEYS.contains(&&*word)
+            || line.starts_with(char::is_alphabetic) && open.is_none_or(|at| !sections[at].lacks_clues());
+        if !is_key {
             match open {
                 Some(section) => sections[section].lines.push(line),
                 None if line.is_empty() => {}
                 None => {
-                    return Err(file.unexpected(line, "`rows` or `columns` before the clues", FORMAT.shape));
+                    let place = strange_key.unwrap_or(line);
+                    return Err(file.unexpected(place, "`rows` or `columns` before the clues", FORMAT.shape));
                 }
             }
             continue;
         }
-        let (word, value) = keyword(line);
-        let word = word.trim_end_matches(':').to_lowercase();
+        strange_key = Some(line).filter(|_| !KEYS.contains(&&*word));
         open = ["rows", "columns"].iter().position(|name| *name == word);
         if let Some(section) = open {
             if sections[section].heading.replace(line).is_some() {

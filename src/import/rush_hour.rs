@@ -26,6 +26,10 @@ fn is_board(word: &str) -> bool {
         && characters(word).all(is_cell)
 }
 
+fn is_damaged_board(word: &str) -> bool {
+    word.len() >= 10 && characters(word).filter(|cell| is_cell(cell)).count() * 4 > word.len() * 3
+}
+
 fn recognizes(file: &Foreign) -> bool {
     file.data_lines().take(3).any(|line| words(line).take(2).any(is_board))
 }
@@ -51,7 +55,7 @@ fn check_cars(file: &Foreign, board: &str) -> Faulty<()> {
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
     let mut credits = Credits::among(file.lines().take(30));
     for (line, number) in file.data_lines().zip(0..) {
-        if number == 0 && is_prose(line) && words(line).all(|word| word.len() < 20) {
+        if number == 0 && is_prose(line) && !words(line).any(is_damaged_board) {
             if !credits.take(line) && !line.contains("board") {
                 credits.set("title", line);
             }

@@ -38,7 +38,7 @@ fn board<'a>(file: &Foreign, line: &'a str) -> Faulty<(Option<&'a str>, Vec<usiz
 
 fn recognizes(file: &Foreign) -> bool {
     let first: Vec<bool> = file.data_lines().take(3).map(|line| board(file, line).is_ok()).collect();
-    first.iter().filter(|&&is_board| is_board).count() * 2 > first.len()
+    first.iter().filter(|&&is_board| is_board).count() * 2 >= first.len().max(1)
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {

@@ -1,6 +1,8 @@
 //! Sudokus: one on each line, or as grids with or without lines around their boxes.
 
-use super::foreign::{Foreign, characters, is_comment, is_digits, is_prose, usual_length, words};
+use super::foreign::{
+    Foreign, characters, is_comment, is_digits, is_prose, is_prose_among, usual_length, words,
+};
 use super::format::Format;
 use super::puzzle::{Collection, Credits, Puzzle};
 use crate::diagnostic::{Faulty, plural};
@@ -74,7 +76,7 @@ fn classify(raw: &str, dashes_are_cells: bool) -> Line<'_> {
         |field: &&str| field.len() > 40 && characters(field).filter(|c| is_cell(c)).count() * 2 > field.len();
     match words(line).flat_map(|word| word.split([':', '#', '|'])).find(is_long) {
         Some(field) => Line::Whole(field),
-        None if is_prose(line) => Line::Title,
+        None if is_prose_among(line, "0123456789.|-") => Line::Title,
         None => Line::Row(cells_of(raw)),
     }
 }

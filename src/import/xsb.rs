@@ -1,6 +1,6 @@
 //! Sokoban levels as drawings, with notes between them.
 
-use super::foreign::{Foreign, characters, is_prose};
+use super::foreign::{Foreign, characters, is_digits, is_prose_among};
 use super::format::Format;
 use super::puzzle::{Collection, Credits, Puzzle};
 use crate::diagnostic::{Faulty, plural};
@@ -18,11 +18,10 @@ const MARKS: &str = "#@+$*. -_";
 /// Damaged rows count too, so that they are reported rather than taken for notes.
 fn is_row(line: &str) -> bool {
     let drawn = line.trim().trim_start_matches(['-', '_']);
-    drawn.starts_with(['#', '*']) && drawn.contains('#') && !is_prose(drawn)
-        || !drawn.starts_with(';')
-            && drawn.ends_with('#')
-            && drawn.matches('#').count() > 1
-            && !is_prose(drawn)
+    let is_numbering = drawn.strip_prefix('#').is_some_and(|rest| is_digits(rest.trim()));
+    let has_walls = drawn.starts_with(['#', '*']) && drawn.contains('#')
+        || drawn.ends_with('#') && drawn.matches(['#', '$', '@', '*']).count() > 1;
+    has_walls && !drawn.starts_with(';') && !is_numbering && !is_prose_among(drawn, "#@+$*.")
 }
 
 fn recognizes(file: &Foreign) -> bool {
@@ -63,6 +62,24 @@ fn shared_credits(header: &[&str]) -> Credits {
     credits
 }
 
+/// A cell from which the player can walk off the drawing, as in a file that was cut short.
+fn leak<'a>(rows: &[&'a str]) -> Option<&'a str> {
+    let mut is_new: Vec<Vec<bool>> =
+        rows.iter().map(|row| row.bytes().map(|mark| mark != b'#').collect()).collect();
+    let players = rows.iter().enumerate().filter_map(|(row, line)| Some((row, line.find(['@', '+'])?)));
+    let mut pending: Vec<_> = players.collect();
+    while let Some((row, column)) = pending.pop() {
+        let (above, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
+        for (r, c) in [(above, column), (row + 1, column), (row, left), (row, column + 1)] {
+            match is_new.get_mut(r).and_then(|cells| cells.get_mut(c)) {
+                Some(is_new) => pending.extend(std::mem::take(is_new).then_some((r, c))),
+                None => return Some(&rows[row][column..=column]),
+            }
+        }
+    }
+    None
+}
+
 fn level(file: &Foreign, rows: &[&str]) -> Faulty<Puzzle> {
     let cells = || rows.iter().flat_map(|row| characters(row));
     if let Some(stray) = cells().find(|cell| !MARKS.contains(cell)) {
@@ -79,6 +96,13 @@ fn level(file: &Foreign, rows: &[&str]) -> Faulty<Puzzle> {
         let place = marked("@+").nth(1).unwrap_or(rows[0]);
         let message = format!("this level has {}", plural(players, "player"));
         return Err(file.fault(place, message, "draw one `@`, or one `+` on a goal"));
+    }
+    if let Some(cell) = leak(rows) {
+        return Err(file.fault(
+            cell,
+            "the wall of this level has a hole beside this cell",
+            "close it with `#`",
+        ));
     }
     if boxes != goals {
         let noun = if boxes == 1 { "box" } else { "boxes" };

@@ -178,6 +178,7 @@ fn collections_run_without_being_converted() {
     let folder = Folder::new();
     folder
         .write("in/many.txt", SUDOKUS)
+        .write("in/maze.toml", "kind = \"maze\"\n[given]\ngrid = { file = \"maze.txt\" }\n")
         .write("in/maze.txt", "#####\n#S E#\n#####\n")
         .write("in/notes.txt", "Remember the milk.\n")
         .write("in/torn.txt", &SUDOKUS[..150])
@@ -185,13 +186,31 @@ fn collections_run_without_being_converted() {
     let run = folder.run(&["batch", "in", "--json"]);
     assert_eq!(
         statuses(&run.out),
-        ["in/many.txt#1 solved", "in/many.txt#2 unsolvable", "in/torn.txt error", "in/triangle.col solved"]
+        [
+            "in/many.txt#1 solved",
+            "in/many.txt#2 unsolvable",
+            "in/maze.toml solved",
+            "in/torn.txt error",
+            "in/triangle.col solved"
+        ]
     );
-    assert_eq!(json_lines(&run.out)[2]["errors"][0]["line"], 2);
+    assert_eq!(json_lines(&run.out)[3]["errors"][0]["line"], 2);
     assert_eq!(folder.run(&["batch", "in/maze.txt", "--json"]).json()["objective"], 2);
     let input = std::fs::File::open(folder.path("in/many.txt")).unwrap();
     let piped = Run::from(folder.command(&["batch", "-", "--json"]).stdin(input).output().unwrap());
     assert_eq!(statuses(&piped.out), ["-#1 solved", "-#2 unsolvable"]);
+}
+
+#[test]
+fn a_folder_without_puzzle_files_has_no_data_files() {
+    let folder = Folder::new();
+    folder
+        .write("in/items", "2 5\n3 4\n2 2\n")
+        .write("in/marks.csv", "name,mark\nAda,7\n")
+        .write("in/maze.txt", "#####\n#S E#\n#####\n")
+        .write("in/program.ss", "(display 1)\n");
+    let run = folder.run(&["batch", "in", "--json"]);
+    assert_eq!(statuses(&run.out), ["in/items solved", "in/maze.txt solved"]);
 }
 
 #[test]
