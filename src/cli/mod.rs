@@ -11,6 +11,7 @@ mod options;
 mod output;
 mod progress;
 mod solve;
+mod verify;
 
 use crate::limits;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -34,6 +35,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Report every error and warning in files or folders, without searching
     Check(batch::CheckArguments),
+    /// Judge a proposed answer, whole or partial, and name the rules that it breaks
+    Verify(verify::Arguments),
     /// Solve every puzzle in folders and files, and compare each with its [expect]
     Batch(batch::Arguments),
     /// Join the JSON results of all shards of one run
@@ -61,6 +64,7 @@ impl Command {
         match self {
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Check(arguments) => batch::check(&arguments),
+            Command::Verify(arguments) => verify::run(&arguments),
             Command::Batch(arguments) => batch::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Import(arguments) => import::run(&arguments),

@@ -1,6 +1,7 @@
 //! Results as text, JSON and pictures.
 
 pub mod json;
+pub mod judgement;
 pub mod svg;
 pub mod terminal;
 pub mod text;

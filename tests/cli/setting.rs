@@ -1,1 +1,16 @@
-//! Tools for setters.
+//! The tools for puzzle setters.
+
+mod verify;
+
+use serde_json::Value as Json;
+
+/// The text under `key` in each object of a list.
+fn texts<'a>(list: &'a Json, key: &str) -> Vec<&'a str> {
+    list.as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"))
+        .iter()
+        .map(|item| item[key].as_str().unwrap())
+        .collect()
+}
+
+const SMALL_SUDOKU: &str = "kind = 'sudoku'\n[given]\ngrid = '''\n1 . . .\n. . 3 .\n. 4 . .\n. . . 2\n'''\n";

@@ -1,0 +1,192 @@
+//! Judges an answer to a puzzle with unknowns.
+
+use super::claims::{Claim, Claims, fits};
+use super::{Answer, Findings};
+use crate::analyze::assume::{Effort, assume, learning_solver, pare_down, solutions, switched_on, switches};
+use crate::analyze::conflict;
+use crate::compile::{Compiled, Lowering, compile};
+use crate::diagnostic::listing;
+use crate::engine::{Engine, Step};
+use crate::eval::{Eval, Stop, Valued};
+use crate::limits::Budget;
+use crate::model::{Fact, Words};
+use crate::solve::find::{accept, each_solution, model};
+use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
+use std::time::Duration;
+
+/// The limits on narrowing down which parts of an answer are to blame.
+const BLAME_TIME: Duration = Duration::from_secs(2);
+const BLAME_EFFORT: Effort = Effort::Search(3_000_000);
+const MOST_PARED: usize = 1_000;
+
+pub fn judge<'p>(
+    eval: &mut Eval<'p>,
+    grace: &'p Budget,
+    answer: &Answer,
+    threads: usize,
+    outcome: &mut Outcome,
+    findings: &mut Findings,
+) -> Valued<()> {
+    let compiled = compile(eval, true)?;
+    stop_on_errors(eval)?;
+    outcome.status = Status::Unsolvable;
+    if let Some(slot) = compiled.empty_slot {
+        return conflict::report_empty(eval, slot, outcome);
+    }
+    let claims = Claims::read(eval, answer)?;
+    let facts: Vec<Fact> = claims.facts.iter().map(|claim| claim.fact).collect();
+    findings.is_whole = is_whole(eval, answer, &claims, &facts)?;
+    let mut engine = Engine::new(eval.budget, threads);
+    let demands = [compiled.demands(), facts.clone()].concat();
+    if find_match(eval, &mut engine, &compiled, &claims, &demands)? {
+        outcome.status = Status::Solved;
+        if findings.is_whole {
+            best_objective(eval, &mut engine, &compiled, &claims, demands, outcome)?;
+        }
+    } else if !claims.searched.is_empty()
+        && !solutions(eval, &mut engine, &compiled.unknowns, &demands, 1)?.is_empty()
+    {
+        let names = listing(claims.searched.iter().map(|(shown, _)| format!("`{}`", shown.name)), "and");
+        outcome.reasons.push(format!("No solution has this {names}."));
+        outcome.conflict = Some(Vec::new());
+        outcome.conflict_minimal = true;
+    } else {
+        eval.open_all();
+        reject(eval, grace, &compiled, &claims.facts, &facts, outcome, findings)?;
+    }
+    outcome.stats = engine.stats;
+    Ok(())
+}
+
+/// Whether the answer gives every shown value or every unknown, or enough to fix them without the rules.
+fn is_whole(eval: &mut Eval, answer: &Answer, claims: &Claims, facts: &[Fact]) -> Valued<bool> {
+    let program = eval.program;
+    let gives = |name: &str| answer.entries.iter().any(|entry| &*entry.name == name);
+    if !claims.has_gaps && !program.show.is_empty() && program.show.iter().all(|shown| gives(shown.name)) {
+        return Ok(true);
+    }
+    let sums = (0..eval.variables.slots.len()).filter_map(|slot| eval.variables.position_sum(slot));
+    let unknowns: Vec<_> =
+        sums.flat_map(|sum| sum.vars()).filter(|&var| !eval.circuit.is_helper(var)).collect();
+    let mut solver =
+        learning_solver(eval, &Lowering { unknowns: &unknowns, demands: facts, ..Lowering::default() })?;
+    assume(&mut solver, &[], Effort::Propagation, eval.budget)?;
+    Ok(unknowns.iter().all(|&var| solver.domains().is_fixed(var)))
+}
+
+/// Looks for a solution that agrees with the answer, and leaves it in the evaluator.
+fn find_match<'p>(
+    eval: &mut Eval<'p>,
+    engine: &mut Engine,
+    compiled: &Compiled,
+    claims: &Claims<'p>,
+    demands: &[Fact],
+) -> Valued<bool> {
+    if claims.searched.is_empty() {
+        let found = solutions(eval, engine, &compiled.unknowns, demands, 1)?;
+        return found.first().map_or(Ok(false), |solution| accept(eval, solution).map(|()| true));
+    }
+    let model = model(eval, &Lowering { unknowns: &compiled.unknowns, demands, ..Lowering::default() })?;
+    let mut is_found = false;
+    each_solution(engine, model, None, |solution| {
+        eval.set_solution(solution);
+        for (shown, written) in &claims.searched {
+            let value = eval.known_entry(*shown)?;
+            if !fits(eval, &value, written)? {
+                return Ok(true);
+            }
+        }
+        is_found = true;
+        accept(eval, solution).map(|()| false)
+    })?;
+    Ok(is_found)
+}
+
+/// An answer may leave helpers open, which then take their best values.
+fn best_objective<'p>(
+    eval: &mut Eval<'p>,
+    engine: &mut Engine,
+    compiled: &Compiled,
+    claims: &Claims<'p>,
+    mut demands: Vec<Fact>,
+    outcome: &mut Outcome,
+) -> Valued<()> {
+    let Some((objective, entry)) = compiled.objective.as_ref().zip(eval.program.objective()) else {
+        return Ok(());
+    };
+    outcome.maximizes = objective.maximize;
+    loop {
+        let value = eval.known_entry(entry)?;
+        outcome.set_objective(&value);
+        let (low, high) =
+            if objective.maximize { (&value, &objective.value) } else { (&objective.value, &value) };
+        demands.push(eval.less(low, high)?);
+        if !find_match(eval, engine, compiled, claims, &demands)? {
+            return Ok(());
+        }
+        demands.pop();
+    }
+}
+
+fn reject<'p>(
+    eval: &mut Eval<'p>,
+    grace: &'p Budget,
+    compiled: &Compiled,
+    claims: &[Claim],
+    facts: &[Fact],
+    outcome: &mut Outcome,
+    findings: &mut Findings,
+) -> Valued<()> {
+    let sources = &eval.program.loaded.sources;
+    let culprit = |claim: &Claim| Culprit { rule: claim.text.clone(), location: sources.locate(claim.place) };
+    let switched = switches(eval, compiled.passes.iter().map(|pass| pass.fact));
+    let mut solver =
+        learning_solver(eval, &Lowering { demands: facts, switched: &switched, ..Lowering::default() })?;
+    if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == Step::Exhausted {
+        findings.blamed = match claims.iter().find(|claim| claim.fact == Fact::FALSE) {
+            Some(impossible) => vec![culprit(impossible)],
+            None => blame(eval, &[], facts)?.into_iter().map(|at| culprit(&claims[at])).collect(),
+        };
+        let rule = "every unknown has one value that its `in` allows".into();
+        let location = findings.blamed.first().and_then(|first| first.location.clone());
+        findings.broken = vec![Culprit { rule, location }];
+        (outcome.conflict, outcome.conflict_minimal) = (Some(findings.broken.clone()), true);
+        return Ok(());
+    }
+    let mut broken = Vec::new();
+    for (pass, &(switch, _)) in compiled.passes.iter().zip(&switched) {
+        if assume(&mut solver, &[switch], Effort::Propagation, eval.budget)? == Step::Exhausted {
+            broken.push(pass);
+        }
+    }
+    let rules = broken.first().map_or_else(|| compiled.demands(), |pass| vec![pass.fact]);
+    findings.blamed = blame(eval, &rules, facts)?.into_iter().map(|at| culprit(&claims[at])).collect();
+    if broken.is_empty() {
+        conflict::report(eval, compiled, facts, grace, outcome)?;
+        findings.broken = outcome.conflict.clone().filter(|rules| rules.len() == 1).unwrap_or_default();
+    } else {
+        conflict::name_culprits(eval, &broken, outcome)?;
+        findings.broken = outcome.conflict.clone().unwrap_or_default();
+        outcome.conflict.iter_mut().for_each(|rules| rules.truncate(1));
+    }
+    Ok(())
+}
+
+/// The positions of a few claims that cannot hold together with `rules`; none if that takes too long to tell.
+fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Vec<usize>> {
+    let (switched, patience) = (switches(eval, claims.iter().copied()), eval.budget.part(BLAME_TIME));
+    let mut solver =
+        learning_solver(eval, &Lowering { demands: rules, switched: &switched, ..Lowering::default() })?;
+    let mut core_of = |chosen: &[usize]| -> Valued<Option<Vec<usize>>> {
+        let cube: Vec<Fact> = chosen.iter().map(|&at| switched[at].0).collect();
+        match assume(&mut solver, &cube, BLAME_EFFORT, &patience) {
+            Ok(Step::Exhausted) => Ok(Some(switched_on(&switched, &solver.core()))),
+            _ => Ok(None),
+        }
+    };
+    let mut core = core_of(&Vec::from_iter(0..claims.len()))?.unwrap_or_default();
+    if core.len() <= MOST_PARED {
+        pare_down(&mut core, |others| Ok::<_, Stop>(core_of(others)?.is_some()))?;
+    }
+    Ok(core)
+}

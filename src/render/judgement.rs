@@ -1,0 +1,114 @@
+//! The verdict on a proposed answer, in words and as JSON.
+
+use super::verdict;
+use crate::analyze::verify::Findings;
+use crate::diagnostic::{Location, Snippet, grouped, harmless, listing, plural, render};
+use crate::solve::{Culprit, Outcome, Status};
+use serde_json::{Value as Json, json};
+
+/// How many rules are listed, and how many places underlined.
+const MOST_SHOWN: usize = 30;
+
+/// Named things with their places, each as an object whose name is under `key`.
+pub fn placed(key: &str, culprits: &[Culprit]) -> Json {
+    let object = |culprit: &Culprit| {
+        let at = culprit.location.as_ref();
+        json!({key: culprit.rule, "file": at.map(|at| &at.file.name), "line": at.map(|at| at.line()), "column": at.map(|at| at.column())})
+    };
+    culprits.iter().map(object).collect()
+}
+
+/// Puts the findings among the keys of the JSON result.
+pub fn add_keys(outcome: &mut Outcome, findings: &Findings) {
+    let extra = &mut outcome.extra;
+    match outcome.status {
+        Status::Solved => {
+            extra.insert("whole".into(), findings.is_whole.into());
+            extra.extend(findings.better.as_ref().map(|_| ("optimal".into(), false.into())));
+        }
+        Status::Unsolvable => {
+            extra.insert("broken".into(), placed("rule", &findings.broken));
+            extra.insert("blamed".into(), placed("entry", &findings.blamed));
+            extra.extend(findings.bad_move.map(|number| ("bad_move".into(), number.into())));
+        }
+        _ => {}
+    }
+}
+
+pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
+    let noun = if outcome.request.is_plan { "plan" } else { "answer" };
+    let measure = if outcome.request.is_plan { "cost" } else { "objective" };
+    let text = match (outcome.status, &outcome.objective, &findings.better) {
+        (Status::Unsolvable, ..) => format!("The {noun} is wrong."),
+        (Status::Solved, ..) if !findings.is_whole => format!("Right so far: the {noun} can be completed."),
+        (Status::Solved, None, None) => format!("The {noun} is right."),
+        (Status::Solved, None, Some(best)) => {
+            format!("The {noun} keeps every rule, but is not the best: {measure} {best} is possible.")
+        }
+        (Status::Solved, Some((own, _)), Some(best)) => {
+            format!(
+                "The {noun} keeps every rule, but is not the best: its {measure} is {own}, and {best} is possible."
+            )
+        }
+        (Status::Solved, Some(_), None) if !findings.has_objective => format!("The {noun} is right."),
+        (Status::Solved, Some((own, _)), None) => {
+            let proof = if outcome.optimal { "proved" } else { "not proved" };
+            format!("The {noun} is right, with {measure} {own}, {proof} the best.")
+        }
+        _ => verdict::sentence(outcome),
+    };
+    harmless(&text).into_owned()
+}
+
+/// A list of rules, one a line.
+pub fn bullets(rules: &[Culprit]) -> String {
+    let mut text: String = rules.iter().take(MOST_SHOWN).map(|rule| format!("\n- {}", rule.rule)).collect();
+    if rules.len() > MOST_SHOWN {
+        text += &format!("\n- and {} more", grouped(rules.len() - MOST_SHOWN));
+    }
+    text
+}
+
+/// A label for each place in the user's files, with all the names that share it.
+pub fn labels<'a>(culprits: impl IntoIterator<Item = &'a Culprit>) -> Vec<(Location, String)> {
+    let mut labels: Vec<(Location, String, usize)> = Vec::new();
+    for culprit in culprits.into_iter().take(MOST_SHOWN) {
+        let Some(at) = culprit.location.as_ref().filter(|at| !at.file.built_in) else { continue };
+        match labels.iter_mut().find(|label| label.0.range == at.range && label.0.file.base == at.file.base) {
+            Some(label) => label.2 += 1,
+            None => labels.push((at.clone(), culprit.rule.clone(), 0)),
+        }
+    }
+    let text = |name: String, more| if more == 0 { name } else { format!("{name}, and {more} more") };
+    labels.into_iter().map(|(at, name, more)| (at, text(name, more))).collect()
+}
+
+/// Errors, warnings, and why the answer is wrong.
+pub fn diagnostics(outcome: &Outcome, findings: &Findings, color: bool) -> String {
+    let mut parts: Vec<String> =
+        outcome.diagnostics.iter().map(|diagnostic| diagnostic.render(color)).collect();
+    if outcome.status != Status::Unsolvable {
+        return parts.join("\n");
+    }
+    let (broken, clashing) = (&findings.broken, outcome.conflict.as_deref().unwrap_or_default());
+    let message = match &outcome.reasons[..] {
+        [] if broken.is_empty() => format!(
+            "the answer breaks no rule by itself, but it cannot keep these {} together:{}",
+            plural(clashing.len(), "rule"),
+            bullets(clashing)
+        ),
+        [] => format!("the answer breaks {}:{}", plural(broken.len(), "rule"), bullets(broken)),
+        reasons => reasons.join("\n"),
+    };
+    let entries = listing(findings.blamed.iter().map(|entry| &entry.rule), "and");
+    let help = match (findings.blamed.len(), broken.first()) {
+        _ if !outcome.reasons.is_empty() => None,
+        (0, _) => None,
+        (1, _) => Some(format!("this cannot be right: {entries}")),
+        (_, Some(first)) if broken.len() > 1 => Some(format!("\"{}\" is broken by {entries}", first.rule)),
+        _ => Some(format!("these cannot all be right: {entries}")),
+    };
+    let labels = labels(findings.blamed.iter().chain(broken.iter().take(3)));
+    parts.push(render(&Snippet { code: Some("wrong".into()), warning: false, message, help, labels }, color));
+    parts.join("\n")
+}
