@@ -4,6 +4,7 @@ mod attempt;
 pub mod bundle;
 pub mod merge;
 pub mod pool;
+mod process;
 pub mod protocol;
 pub mod record;
 pub mod replace;

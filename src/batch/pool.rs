@@ -3,6 +3,7 @@
 //! A worker gets a list of puzzles at a time, which keeps the cost for each small. When one of them turns
 //! out slow, the rest of the list is taken back for the others.
 
+use super::process::{Event, Worker};
 use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
 use super::record::Record;
 use super::walk::Puzzle;
@@ -10,8 +11,6 @@ use crate::diagnostic::{Code, Diagnostic, Fault, Sources, Span};
 use crate::limits::{Halt, INTERRUPTED};
 use crate::solve::{Outcome, Status};
 use std::collections::{BTreeSet, VecDeque};
-use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -42,65 +41,6 @@ pub trait Customer {
     fn tick(&mut self) -> Result<(), Self::Error> {
         Ok(())
     }
-}
-
-/// A worker's number, and its reply, or nothing if it has died.
-type Event = (u64, Option<Reply>);
-
-struct Worker {
-    number: u64,
-    child: Child,
-    /// The positions of its puzzles; it is at work on the first.
-    list: VecDeque<usize>,
-    since: Instant,
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-impl Worker {
-    fn start(number: u64, task: &Task, events: mpsc::SyncSender<Event>) -> io::Result<Worker> {
-        let mut command = Command::new(std::env::current_exe()?);
-        let child = command.arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let mut worker = Worker { number, child, list: VecDeque::new(), since: Instant::now() };
-        let replies = worker.child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        std::thread::Builder::new().spawn(move || {
-            let mut replies = BufReader::with_capacity(1 << 16, replies);
-            while let Some(reply) = read_reply(&mut replies) {
-                if events.send((number, Some(reply))).is_err() {
-                    return;
-                }
-            }
-            let _ = events.send((number, None));
-        })?;
-        worker.send(task);
-        Ok(worker)
-    }
-
-    /// A failure means that the worker is dead, which its reader reports.
-    fn send(&mut self, order: &impl serde::Serialize) {
-        if let (Ok(mut line), Some(orders)) = (serde_json::to_vec(order), &mut self.child.stdin) {
-            line.push(b'\n');
-            let _ = orders.write_all(&line);
-        }
-    }
-}
-
-fn read_reply(replies: &mut BufReader<ChildStdout>) -> Option<Reply> {
-    let mut whole_line = || {
-        let mut line = String::new();
-        replies.read_line(&mut line).ok()?;
-        (line.pop()? == '\n').then_some(line)
-    };
-    let (mut reply, line): (Reply, _) = (serde_json::from_str(&whole_line()?).ok()?, whole_line()?);
-    if let Answer::Done(record) = &mut reply.answer {
-        record.line = line;
-    }
-    Some(reply)
 }
 
 struct Pool<'a, C> {
@@ -225,7 +165,7 @@ impl<C: Customer> Pool<'_, C> {
 
     fn receive(&mut self, (number, reply): Event) -> Result<(), C::Error> {
         let Some(at) = self.workers.iter().position(|worker| worker.number == number) else { return Ok(()) };
-        let Some(Reply { answer, next }) = reply else { return self.bury(at) };
+        let Some(Reply { answer, next, .. }) = reply else { return self.bury(at) };
         let worker = &mut self.workers[at];
         let Some(position) = worker.list.pop_front() else { return Ok(()) };
         worker.since = Instant::now();

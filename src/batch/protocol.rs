@@ -72,4 +72,6 @@ pub enum Next {
 pub struct Reply {
     pub answer: Answer,
     pub next: Next,
+    /// How long the rest of the list will take, if all of it is as quick as its quickest puzzle so far.
+    pub rest: Duration,
 }

@@ -33,6 +33,7 @@ pub fn serve() -> io::Result<()> {
     let (mut loader, mut out) = (Loader::default(), BufWriter::new(io::stdout().lock()));
     for order in orders {
         let mut jobs = serde_json::from_str::<Vec<Job>>(&order)?.into_iter();
+        let mut quickest = SLOW;
         while let Some(job) = jobs.next() {
             let start = Instant::now();
             let (answer, was_stopped) = attempt(&mut loader, &task, job);
@@ -44,7 +45,9 @@ pub fn serve() -> io::Result<()> {
                 (_, true) => Next::Waits,
                 _ => Next::Continues,
             };
-            let reply = Reply { answer, next };
+            quickest = quickest.min(time);
+            let left = if next == Next::Continues { jobs.len() } else { 0 };
+            let reply = Reply { answer, next, rest: quickest * left as u32 };
             serde_json::to_writer(&mut out, &reply)?;
             let line = if let Answer::Done(record) = &reply.answer { &record.line } else { "" };
             writeln!(out, "\n{line}")?;

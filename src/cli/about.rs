@@ -30,8 +30,9 @@ pub fn manual(command: clap::Command) -> Ending {
         let mut options = Vec::new();
         clap_mangen::Man::new(part.clone()).render_options_section(&mut options)?;
         let heading = format!(
-            ".SH \"GORDIAN {}\"\n{}.",
+            ".SH \"GORDIAN {}\"\n.B gordian {}\n.PP\n{}.",
             part.get_name().to_uppercase(),
+            part.clone().render_usage().to_string().trim_start_matches("Usage: "),
             part.get_about().unwrap_or_default()
         );
         page.extend(String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1).bytes());

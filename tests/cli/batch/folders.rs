@@ -1,6 +1,6 @@
 //! What `batch` and `check` find, the order in which they report it, and how they end.
 
-use super::{ENDLESS, classroom, counting, json_lines, statuses};
+use super::{ENDLESS, classroom, counting, json_lines, statuses, wait_for_lines};
 use crate::support::{Folder, Run, files_in, gordian, project};
 
 /// Two sudokus that differ in the first cell: one has a solution, and one has two 5s in its top row.
@@ -87,6 +87,31 @@ fn a_memory_hungry_puzzle_does_not_harm_the_next() {
     let run = folder.run(&["batch", ".", "--json", "--threads", "1", "--memory-limit", "60M"]);
     assert_eq!(statuses(&run.out), ["./a.toml solved", "./b.toml stopped", "./c.toml solved"]);
     assert_eq!((run.status, &json_lines(&run.out)[1]["stopped_by"]), (3, &"memory-limit".into()));
+}
+
+#[test]
+fn a_slow_puzzle_holds_up_no_other() {
+    let folder = Folder::new();
+    (1..=40).for_each(|count| _ = folder.write(&format!("in/{count:02}.toml"), counting(count)));
+    let mut command =
+        folder.write("in/00.toml", ENDLESS).command(&["batch", "in", "--threads", "2", "--out", "r"]);
+    let mut child = command.spawn().unwrap();
+    wait_for_lines(&folder, "r", 40, &mut child);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(json_lines(&folder.read("r")).iter().all(|result| result["status"] == "solved"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn progress_shows_on_a_terminal() {
+    let folder = Folder::new();
+    folder.write("a.toml", counting(1)).write("b.toml", ENDLESS);
+    let batch = format!("'{}' batch . --time-limit 2s", env!("CARGO_BIN_EXE_gordian"));
+    let mut terminal = std::process::Command::new("script");
+    terminal.args(["-qec", &batch, "/dev/null"]).current_dir(folder.path("")).env("TERM", "xterm");
+    let run = Run::from(terminal.output().unwrap());
+    assert!(run.status == 3 && run.out.contains("1 of 2 puzzles in "), "{}", run.out);
 }
 
 #[test]

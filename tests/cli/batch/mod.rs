@@ -25,6 +25,19 @@ fn statuses(text: &str) -> Vec<String> {
     json_lines(text).iter().map(|result| word(result, "file") + " " + &word(result, "status")).collect()
 }
 
+/// Waits until a batch that goes on running has written so many lines to a file.
+fn wait_for_lines(folder: &Folder, name: &str, lines: usize, batch: &mut std::process::Child) {
+    for _ in 0..6_000 {
+        if std::fs::read_to_string(folder.path(name)).unwrap_or_default().matches('\n').count() >= lines {
+            return;
+        }
+        assert!(batch.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    batch.kill().unwrap();
+    panic!("{name} never had {lines} lines");
+}
+
 /// A puzzle with `count` solutions.
 fn counting(count: usize) -> String {
     format!("[find]\nx = \"1..{count}\"\n[solve]\nwant = \"count\"\n")

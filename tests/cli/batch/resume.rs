@@ -1,6 +1,6 @@
 //! `--out` and `--resume`: nothing is lost, and nothing comes twice.
 
-use super::{ENDLESS, counting, json_lines, statuses};
+use super::{ENDLESS, counting, json_lines, statuses, wait_for_lines};
 use crate::support::{Folder, Run};
 use std::process::{Child, Command, Stdio};
 
@@ -34,10 +34,7 @@ fn redone(folder: &Folder, options: &[&str]) -> Vec<String> {
 fn stuck(folder: &Folder) -> Child {
     let mut command = folder.write("in/4.toml", ENDLESS).command(&RESUME);
     let mut child = command.args(["--threads", "1"]).stdout(Stdio::piped()).spawn().unwrap();
-    while std::fs::read_to_string(folder.path("r.jsonl")).unwrap_or_default().matches('\n').count() < 3 {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    wait_for_lines(folder, "r.jsonl", 3, &mut child);
     child
 }
 
@@ -62,6 +59,28 @@ fn an_interrupt_prints_what_there_is() {
     );
     let run = Run::from(child.wait_with_output().unwrap());
     assert_eq!((run.status, run.out.lines().count(), stored_counts(&folder)), (130, 3, vec![1, 2, 3]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_that_dies_costs_one_puzzle() {
+    let folder = five_puzzles();
+    let child = stuck(&folder);
+    let script = format!("kill -KILL $(cat /proc/{}/task/*/children)", child.id());
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!(statuses(&run.out)[2..], ["in/3.toml solved", "in/4.toml error", "in/5.toml solved"]);
+    assert_eq!(run.status, 2);
+}
+
+#[test]
+fn a_collection_is_resumed_puzzle_by_puzzle() {
+    let boards = "1 2 0 3 4 5 6 7 8\n1 0 2 3 4 5 6 7 8\n3 1 2 0 4 5 6 7 8\n";
+    let folder = Folder::new();
+    folder.write("in/tiles.txt", boards).run(&RESUME);
+    folder.write("in/tiles.txt", boards.replace("1 0 2 3 4", "1 4 2 3 0"));
+    assert_eq!(redone(&folder, &[]), ["in/tiles.txt#2"]);
+    assert_eq!(folder.read("r.jsonl").lines().count(), 3);
 }
 
 #[test]
