@@ -1,0 +1,266 @@
+//! Reads grids from text, keeping the place of every cell.
+
+mod sheet;
+mod square;
+
+pub use square::read_square;
+
+use super::{Ratio, Text, Value, within_limit};
+use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, plural};
+use crate::limits::{Budget, Halt};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// One row of text, as a slice of the text that knows where it was written.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    text: &'a Text,
+    part: &'a str,
+    /// The place of the whole text, for cells of a text that has no finer origin.
+    fallback: Span,
+}
+
+impl Line<'_> {
+    fn span(&self, part: &str) -> Span {
+        self.text.span(self.text.range_of(part)).or(self.fallback)
+    }
+}
+
+/// Makes cells, sharing one text among those that are alike.
+#[derive(Default)]
+struct Cells<'a> {
+    items: Vec<Value>,
+    /// The length and place of each row.
+    rows: Vec<(usize, Span)>,
+    row_start: usize,
+    ascii: Vec<Option<Rc<Text>>>,
+    words: FxHashMap<&'a str, Rc<Text>>,
+}
+
+impl<'a> Cells<'a> {
+    fn push_text(&mut self, word: &'a str, place: Span) {
+        let make = || Rc::new(Text::new(word));
+        let text = match word.as_bytes() {
+            &[byte] => {
+                self.ascii.resize(128, None);
+                self.ascii[usize::from(byte)].get_or_insert_with(make)
+            }
+            _ => self.words.entry(word).or_insert_with(make),
+        };
+        self.items.push(Value::Text(text.clone(), place));
+    }
+
+    fn push(&mut self, word: &'a str, place: Span) -> Faulty<()> {
+        match word.as_bytes() {
+            &[digit @ b'0'..=b'9'] => self.items.push(Value::Int((digit - b'0').into(), place)),
+            [b'0'..=b'9' | b'-', _, ..] if !word.contains(['e', 'E']) => match Ratio::parse(word) {
+                Some(number) => {
+                    self.items.push(Value::from(number.map_err(|fault| fault.at(place))?).placed(place))
+                }
+                None => self.push_text(word, place),
+            },
+            _ => self.push_text(word, place),
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self, place: Span) {
+        self.rows.push((self.items.len() - self.row_start, place));
+        self.row_start = self.items.len();
+    }
+
+    fn read(&mut self, lines: &[Line<'a>], skipped: fn(char) -> bool, by_word: bool) -> Faulty<()> {
+        for line in lines {
+            if by_word {
+                for field in line.part.split([',', ';']) {
+                    let before = self.items.len();
+                    for word in field.split(|c| is_blank(c) || skipped(c)).filter(|word| !word.is_empty()) {
+                        self.push(unquoted(word), line.span(word))?;
+                    }
+                    if self.items.len() == before {
+                        self.push_text(".", line.span(field));
+                    }
+                }
+            } else {
+                for word in
+                    characters(line.part).filter(|word| !word.starts_with(|c| is_blank(c) || skipped(c)))
+                {
+                    self.push(word, line.span(word))?;
+                }
+            }
+            self.end_row(line.span(line.part));
+        }
+        Ok(())
+    }
+
+    fn finish(self, whole: &Value) -> Faulty<Value> {
+        let mut tally: FxHashMap<usize, usize> = FxHashMap::default();
+        self.rows.iter().for_each(|row| *tally.entry(row.0).or_default() += 1);
+        // The odd row out is the faulty one, even when it comes first.
+        let usual = self.rows.iter().rev().map(|row| row.0).max_by_key(|len| tally[len]).unwrap_or(0);
+        let mut odd = self.rows.iter().enumerate().filter(|(_, row)| row.0 != usual);
+        let Some((row, &(len, place))) = odd.next() else {
+            return Ok(Value::grid(self.rows.len(), usual, self.items).placed(whole.place()));
+        };
+        let message = format!("row {} has {}, but the other rows have {usual}", row + 1, plural(len, "cell"));
+        let mut fault = Fault::new(Code::RaggedGrid, place, message).label(plural(len, "cell"));
+        for (_, &(len, place)) in odd.take(5) {
+            fault = fault.also(place, plural(len, "cell"));
+        }
+        let hints = [
+            ('\t', " (a cell between tabs may be empty only if every row has as many tabs)"),
+            ('…', " (a word processor has turned three dots into the one sign `…`)"),
+        ];
+        let hint = hints.iter().find(|hint| whole.as_str().is_some_and(|text| text.contains(hint.0)));
+        let (cells, hint) = (plural(usual, "cell"), hint.map_or("", |hint| hint.1));
+        Err(fault.help(format!("give every row {cells}, and write `.` for an empty one{hint}")))
+    }
+}
+
+fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.char_indices().map(|(at, c)| &text[at..at + c.len_utf8()])
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+/// Spreadsheets may put quotes around every cell.
+fn unquoted(word: &str) -> &str {
+    match word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some("") => ".",
+        inner => inner.unwrap_or(word),
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    is_blank(c) || c == ',' || c == ';'
+}
+
+fn is_separated(line: &Line) -> bool {
+    line.part.contains(is_separator)
+}
+
+/// The rows that are not blank, if the value is a text or a list of texts.
+fn lines_of(texts: &[Value]) -> Option<Vec<Line<'_>>> {
+    let mut lines = Vec::new();
+    for value in texts {
+        let Value::Text(text, fallback) = value else { return None };
+        let parts = text.string.split(['\n', '\r']).map(|part| part.trim_matches(is_blank));
+        lines.extend(parts.filter(|part| !part.is_empty()).map(|part| Line {
+            text,
+            part,
+            fallback: *fallback,
+        }));
+    }
+    Some(lines)
+}
+
+fn rows_of(value: &Value) -> Faulty<Vec<Value>> {
+    match value {
+        Value::Text(..) => Ok(vec![value.clone()]),
+        _ => value.as_list().ok_or_else(|| value.is_not("a text block or a list of rows"))?.to_vec(),
+    }
+}
+
+fn from_lists(rows: &[Value], whole: &Value) -> Faulty<Value> {
+    whole.check_weight()?;
+    let mut cells = Cells::default();
+    for row in rows {
+        cells.items.extend(row.as_list().ok_or_else(|| row.is_not("a list of cells"))?.iter());
+        cells.end_row(row.nearest_place());
+    }
+    cells.finish(whole)
+}
+
+/// `grid(x)`.
+pub fn read(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
+    if value.type_name() == "grid" {
+        return Ok(value.clone());
+    }
+    if let Some(grid) = sheet::read(value, warnings) {
+        return grid;
+    }
+    let rows = rows_of(value)?;
+    let Some(lines) = lines_of(&rows) else { return from_lists(&rows, value) };
+    let by_word = lines.iter().any(is_separated);
+    if by_word {
+        warn_of_decimal_commas(&lines, warnings);
+    }
+    let mut cells = Cells::default();
+    let bytes = lines.iter().map(|line| line.part.len() as u128).sum::<u128>();
+    cells.items.reserve(within_limit(if by_word { bytes / 2 } else { bytes })?);
+    cells.read(&lines, |_| false, by_word)?;
+    cells.finish(value).map_err(|fault| with_stray_separator(fault, &lines))
+}
+
+/// A separator in a few rows makes each of the others a single cell.
+fn with_stray_separator(fault: Box<Fault>, lines: &[Line]) -> Box<Fault> {
+    let separated = lines.iter().filter(|line| is_separated(line));
+    let stray = separated.clone().next().and_then(|line| {
+        let sign = characters(line.part).find(|sign| sign.starts_with(is_separator))?;
+        Some((line.span(sign), if sign.starts_with(is_blank) { "blank" } else { "sign" }))
+    });
+    match stray.filter(|_| 2 * separated.count() < lines.len()) {
+        Some((place, what)) => Fault::new(
+            Code::RaggedGrid,
+            place,
+            format!("this {what} separates cells, but most rows have no separators"),
+        )
+        .help("remove it, or write `.` for an empty cell; or else separate all cells in every row"),
+        None => fault,
+    }
+}
+
+fn warn_of_decimal_commas(lines: &[Line], warnings: &mut Faults) {
+    for line in lines.iter().filter(|line| line.part.contains([';', '\t', ' '])) {
+        let mut fields = line.part.split([';', '\t', ' ']);
+        if let Some(field) =
+            fields.find(|field| field.contains(',') && Ratio::parse(&field.replace(',', ".")).is_some())
+        {
+            return warnings.push(decimal_comma(field, line.span(field), "cells"));
+        }
+    }
+}
+
+pub fn decimal_comma(written: &str, place: Span, things: &str) -> Box<Fault> {
+    Fault::new(Code::DecimalComma, place, format!("`{written}` is read as two {things}, not as one number"))
+        .label("a decimal comma?")
+        .help(format!(
+            "write {} for one number, or put a blank after the comma for two",
+            written.replace(',', ".")
+        ))
+        .warning()
+}
+
+/// `char_grid(text, pad)`.
+pub fn read_drawing<E: From<Box<Fault>> + From<Halt>>(
+    value: &Value,
+    pad: &Value,
+    budget: &Budget,
+) -> Result<Value, E> {
+    let rows = rows_of(value)?;
+    let mut lines = Vec::new();
+    for row in &rows {
+        let Value::Text(text, fallback) = row else { return Err(row.is_not("a text").into()) };
+        let parts = text.string.split('\n').map(|part| part.strip_suffix('\r').unwrap_or(part));
+        lines.extend(parts.map(|part| Line { text, part, fallback: *fallback }));
+    }
+    let has_ink = |line: &Line| !line.part.trim_matches(is_blank).is_empty();
+    lines.truncate(lines.iter().rposition(has_ink).map_or(0, |last| last + 1));
+    let lines = &lines[lines.iter().position(has_ink).unwrap_or(0)..];
+    let margin = |line: &Line| line.part.chars().take_while(|&c| is_blank(c)).count();
+    let indent = lines.iter().filter(|line| has_ink(line)).map(margin).min().unwrap_or(0);
+    let width = lines.iter().map(|line| line.part.chars().count().saturating_sub(indent)).max().unwrap_or(0);
+    let mut cells = Cells::default();
+    let count = within_limit(width as u128 * lines.len() as u128)?;
+    budget.reserve(count * size_of::<Value>())?;
+    cells.items.reserve(count);
+    for (line, row) in lines.iter().zip(1..) {
+        for word in characters(line.part).skip(indent) {
+            cells.push_text(if word == "\u{a0}" { " " } else { word }, line.span(word));
+        }
+        cells.items.resize(row * width, pad.clone());
+    }
+    Ok(Value::grid(lines.len(), width, cells.items).placed(value.place()))
+}
