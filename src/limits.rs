@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Kinds and data files in one puzzle.
 pub const FILES: usize = 100;
+pub const EXPRESSION_BYTES: usize = 4 << 20;
+/// Words, signs and line breaks in one file.
+pub const TOML_TOKENS: usize = 4_000_000;
 pub const NESTING: usize = 1_000;
 pub const CALL_DEPTH: usize = 5_000;
 pub const VALUE_DEPTH: u16 = 10_000;

@@ -1,6 +1,7 @@
 //! Finds a small set of rules that cannot all hold, none of which can be spared.
 
 use crate::compile::{Compiled, Lowering};
+use crate::diagnostic::listing;
 use crate::engine::{Config, Engine, Goal, Race, Search, Solver, Step};
 use crate::eval::{Eval, Pass, Stop, Valued};
 use crate::limits::{Budget, Halt};
@@ -21,7 +22,28 @@ pub fn name_culprits(eval: &mut Eval, passes: &[&Pass], outcome: &mut Outcome) -
     };
     outcome.conflict = Some(passes.iter().map(culprit).collect::<Valued<_>>()?);
     outcome.conflict_minimal = true;
+    outcome
+        .reasons
+        .extend(passes.chunk_by(|a, b| a.rule == b.rule).filter_map(|passes| loop_values(eval, passes)));
     Ok(())
+}
+
+/// Tells apart the passes of one rule, if its name does not.
+fn loop_values(eval: &Eval, passes: &[&Pass]) -> Option<String> {
+    let rule = eval.program.rules[passes[0].rule];
+    if passes[0].locals.is_empty()
+        || rule.name.contains('{')
+        || !eval.program.loaded.sources.is_users(rule.span)
+    {
+        return None;
+    }
+    let values = |pass: &&Pass| {
+        let names = rule.item.loops.iter().flat_map(|clause| clause.pattern.names());
+        let values: Vec<String> =
+            names.zip(&pass.locals).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
+        if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }
+    };
+    Some(format!("The rule \"{}\" takes part with {}.", rule.name, listing(passes.iter().map(values), "and")))
 }
 
 pub fn report_empty(eval: &Eval, slot: usize, outcome: &mut Outcome) -> Valued<()> {

@@ -1,20 +1,25 @@
 //! Says why a puzzle of moves has no plan.
 
-use crate::diagnostic::{plural, shortened};
+use crate::diagnostic::{Span, listing, plural, shortened};
 use crate::engine::plan::Survey;
-use crate::eval::{Eval, Looping, Valued};
+use crate::eval::{Eval, Looping, Outcome, Valued};
 use crate::file::Binding;
 use crate::lang::{Builtin, Expr, Form, Logic};
 use crate::model::Fact;
 use crate::model::state::Packing;
 use crate::solve::interpret::Interpreter;
 use crate::value::{Ratio, Value};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
 use std::time::Duration;
 
-/// The parts of the goal, each as its expression and loop values, and whether each has ever held.
-type Parts =
-    IndexMap<(crate::diagnostic::Span, Vec<(std::rc::Rc<str>, Value)>), bool, rustc_hash::FxBuildHasher>;
+/// The verdict is known by now, so each look through the states must be brief.
+const PATIENCE: Duration = Duration::from_millis(700);
+/// How many parts of the goal, values or rules are named.
+const MOST_NAMED: usize = 6;
+/// How many states are searched for rules that forbid a move.
+const STATES_FOR_RULES: usize = 2_000;
 
 pub fn reasons(
     eval: &mut Eval,
@@ -29,52 +34,149 @@ pub fn reasons(
         .filter_map(|(name, most, hit)| most.filter(|_| hit).map(|most| format!("{name} = {most}")))
         .collect();
     let within = if cuts.is_empty() { "" } else { " within the limits" };
-    let mut reasons: Vec<String> = survey
-        .reached
-        .iter()
-        .map(|(count, _)| {
-            format!("{} can be reached{within}, and the goal holds in none.", plural(count, "state"))
-        })
-        .collect();
+    let mut reasons = Vec::new();
+    reasons.extend(survey.reached.as_ref().map(|(count, _)| {
+        format!("{} can be reached{within}, and the goal holds in none.", plural(count, "state"))
+    }));
     if !cuts.is_empty() {
         reasons
             .push(format!("The search was cut off by {}; a plan may exist beyond that.", cuts.join(" and ")));
     }
-    let states = survey.reached.as_ref().map_or(&[][..], |reached| &reached.1);
-    if let Ok(Some(parts)) = goal_parts(eval, packing, states) {
-        let never = parts.iter().filter(|part| !part.1).map(|((span, values), _)| {
-            let text =
-                eval.program.loaded.sources.text(*span).split_whitespace().collect::<Vec<_>>().join(" ");
-            let values: Vec<String> =
-                values.iter().map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
-            format!(
-                "Never true: `{}`{}{}",
-                shortened(&text, 100),
-                if values.is_empty() { "" } else { " with " },
-                values.join(", ")
-            )
-        });
-        reasons.extend(never.take(6));
-        if parts.len() > 1 && parts.values().all(|&has_held| has_held) {
-            reasons.push("Each part of the goal holds in some state, but never all at once.".into());
-        }
+    if let Some((_, states)) = survey.reached.as_ref().filter(|reached| !reached.1.is_empty()) {
+        let mut space = Interpreter::new(eval, packing);
+        reasons.extend(unmet_parts(&mut space, states).unwrap_or_default());
+        reasons.extend(obstacles(&mut space, states).unwrap_or_default());
     }
     reasons
 }
 
-/// `None` if the states are too many to look through in a moment.
-fn goal_parts(eval: &mut Eval, packing: &Packing, states: &[u64]) -> Valued<Option<Parts>> {
-    let Some(until) = eval.program.setting("until").filter(|_| !states.is_empty()) else { return Ok(None) };
-    let (patience, mut parts) = (eval.budget.part(Duration::from_secs(1)), Parts::default());
-    let mut space = Interpreter::new(eval, packing);
-    for state in states.chunks_exact(packing.width) {
+/// The moves that are never possible, and the rules that forbid others.
+fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
+    let (program, packing, patience) = (space.eval.program, space.packing, space.eval.budget.part(PATIENCE));
+    let mut is_idle: Vec<bool> =
+        program.moves.iter().map(|action| program.loaded.sources.is_users(action.span)).collect();
+    let (mut rules, mut outcome) = (IndexSet::<String>::new(), Outcome::default());
+    for (at, state) in states.chunks_exact(packing.width).enumerate() {
+        let seeks_rules = !program.rules.is_empty() && at < STATES_FOR_RULES && rules.len() <= MOST_NAMED;
+        if !seeks_rules && !is_idle.contains(&true) {
+            break;
+        }
         patience.poll()?;
         space.load(state);
-        space.eval.within(until.document, &[], |eval| {
-            eval.attempt(|eval| note_parts(eval, until.document, until.item, &[], &mut parts))
+        let mut successors = Vec::new();
+        for (action, is_idle) in
+            is_idle.iter_mut().enumerate().filter(|(_, is_idle)| seeks_rules || **is_idle)
+        {
+            space.eval.each_parameters(action, &mut |eval, _| {
+                if eval.try_move(action, &mut outcome)? == Fact::TRUE {
+                    let mut next = state.to_vec();
+                    outcome
+                        .effects
+                        .iter()
+                        .for_each(|&(slot, value)| packing.fields[slot].set(&mut next, value as u64));
+                    successors.push(next);
+                    *is_idle = false;
+                }
+                Ok(true)
+            })?;
+        }
+        for next in successors.iter().filter(|_| seeks_rules) {
+            patience.poll()?;
+            space.load(next);
+            if let Some(pass) = space.eval.broken_rule()? {
+                rules.insert(format!("\"{}\"", space.eval.name_and_place(&pass)?.0));
+            }
+        }
+    }
+    let idle = program.moves.iter().zip(is_idle).filter(|(_, is_idle)| *is_idle).take(MOST_NAMED);
+    let mut reasons: Vec<String> =
+        idle.map(|(action, _)| format!("The move `{}` is never possible.", action.name)).collect();
+    if !rules.is_empty() {
+        let noun = if rules.len() == 1 { "rule" } else { "rules" };
+        reasons.push(format!("Some moves would break the {noun} {}.", listing(rules, "or")));
+    }
+    Ok(reasons)
+}
+
+/// The values that one side of a comparison has taken.
+#[derive(Default)]
+struct Side {
+    span: Span,
+    /// At most one more than is named.
+    values: IndexSet<Value, FxBuildHasher>,
+    extremes: Option<(Ratio, Ratio)>,
+}
+
+impl Side {
+    fn note(&mut self, span: Span, value: Value) {
+        self.span = span;
+        if let Some(number) = value.as_ratio() {
+            let (least, most) = self.extremes.unwrap_or((number, number));
+            self.extremes = Some((least.min(number), most.max(number)));
+        }
+        if self.values.len() <= MOST_NAMED && value.weight() < 20 {
+            self.values.insert(value);
+        }
+    }
+
+    fn describe(&self, eval: &Eval) -> Option<String> {
+        let (written, values) = (written(eval, self.span), self.values.iter().map(Value::quoted));
+        match (self.values.len(), self.extremes) {
+            (0, _) => None,
+            (1, _) => Some(format!("`{written}` is always {}", listing(values, "or"))),
+            (..=MOST_NAMED, _) => Some(format!("`{written}` is only ever {}", listing(values, "or"))),
+            (_, extremes) => {
+                extremes.map(|(least, most)| format!("`{written}` stays between {least} and {most}"))
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Part {
+    has_held: bool,
+    sides: [Side; 2],
+}
+
+/// The parts of the goal, each by its place and its loop values.
+type Parts = IndexMap<(Span, Vec<(Rc<str>, Value)>), Part, FxBuildHasher>;
+
+fn written(eval: &Eval, span: Span) -> String {
+    let words: Vec<&str> = eval.program.loaded.sources.text(span).split_whitespace().collect();
+    shortened(&words.join(" "), 100)
+}
+
+fn unmet_parts(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
+    let Some(until) = space.eval.program.setting("until") else { return Ok(Vec::new()) };
+    let program = space.eval.program;
+    let (document, goal) = match until.item.form {
+        Form::Global(name) => match program.links[until.document][name as usize] {
+            Binding::Definition(at) => (program.definitions[at].document, &program.definitions[at].item.body),
+            _ => (until.document, until.item),
+        },
+        _ => (until.document, until.item),
+    };
+    let (patience, mut parts) = (space.eval.budget.part(PATIENCE), Parts::default());
+    for state in states.chunks_exact(space.packing.width) {
+        patience.poll()?;
+        space.load(state);
+        space.eval.within(document, &[], |eval| {
+            eval.attempt(|eval| note_parts(eval, document, goal, &[], &mut parts))
         })?;
     }
-    Ok(Some(parts))
+    let never = parts.iter().filter(|(_, part)| !part.has_held).map(|((span, values), part)| {
+        let values: Vec<String> =
+            values.iter().map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
+        let with = if values.is_empty() { String::new() } else { format!(" with {}", values.join(", ")) };
+        let sides: Vec<String> = part.sides.iter().filter_map(|side| side.describe(space.eval)).collect();
+        let sides = if sides.is_empty() { String::new() } else { format!(" ({})", sides.join("; ")) };
+        format!("Never true: `{}`{with}{sides}.", written(space.eval, *span))
+    });
+    let mut reasons: Vec<String> = never.take(MOST_NAMED).collect();
+    if parts.len() > 1 && reasons.is_empty() {
+        reasons.push("Each part of the goal holds in some state, but never all at once.".into());
+    }
+    Ok(reasons)
 }
 
 /// `names` are those of the loops around `expr`.
@@ -82,45 +184,54 @@ fn note_parts<'p>(
     eval: &mut Eval<'p>,
     document: usize,
     expr: &'p Expr,
-    names: &[std::rc::Rc<str>],
+    names: &[Rc<str>],
     parts: &mut Parts,
 ) -> Valued<()> {
+    let program = eval.program;
+    let binding = |name: u32| program.links[document][name as usize];
     match &expr.form {
         Form::Logic(Logic::And, each) => {
             // A later part may have no meaning where an earlier one is false.
             each.iter().for_each(|part| drop(note_parts(eval, document, part, names, parts)));
             return Ok(());
         }
-        Form::Call { callee, arguments, .. }
-            if eval.program.links[document][*callee as usize] == Binding::Builtin(Builtin::All) =>
-        {
+        Form::If(branches) if !eval.varies(&branches[0]) => {
+            let branch = if eval.condition(&branches[0])? == Fact::TRUE { 1 } else { 2 };
+            return note_parts(eval, document, &branches[branch], names, parts);
+        }
+        Form::Call { callee, arguments, .. } if binding(*callee) == Binding::Builtin(Builtin::All) => {
             if let Form::Loop { key: None, item, loops } = &arguments[0].form {
                 let inner = loops.iter().flat_map(|clause| clause.pattern.names()).cloned();
                 let names: Vec<_> = names.iter().cloned().chain(inner).collect();
-                return eval
-                    .each(loops, Looping::Plain, Fact::TRUE, &mut |eval, _| {
-                        note_parts(eval, document, item, &names, parts).map(|()| true)
-                    })
-                    .map(drop);
+                let mut pass =
+                    |eval: &mut Eval<'p>, _| note_parts(eval, document, item, &names, parts).map(|()| true);
+                return eval.each(loops, Looping::Plain, Fact::TRUE, &mut pass).map(drop);
             }
-            if let Some(array) = eval
-                .attempt(|eval| eval.eval(&arguments[0]))?
-                .0
-                .and_then(|value| value.as_array())
-                .filter(|_| names.is_empty())
-            {
-                array.entries().take(1_000).for_each(|(key, item)| {
-                    *parts.entry((arguments[0].span, vec![("key".into(), key)])).or_default() |=
-                        item.as_i64() == Some(1)
-                });
+            let array = eval.attempt(|eval| eval.eval(&arguments[0]))?.0.and_then(|value| value.as_array());
+            if let Some(array) = array.filter(|_| names.is_empty()) {
+                for (key, item) in array.entries().take(1_000) {
+                    let part = parts.entry((arguments[0].span, vec![("key".into(), key)])).or_default();
+                    part.has_held |= item.as_i64() == Some(1);
+                }
                 return Ok(());
             }
         }
         _ => {}
     }
+    let values = names.iter().cloned().zip(eval.locals().iter().cloned()).collect();
     let holds = eval.condition(expr)? == Fact::TRUE;
-    *parts
-        .entry((expr.span, names.iter().cloned().zip(eval.locals().iter().cloned()).collect()))
-        .or_default() |= holds;
+    let part = parts.entry((expr.span, values)).or_default();
+    part.has_held |= holds;
+    if let Form::Compare(first, rest) = &expr.form
+        && let ([(_, second)], false) = (&rest[..], part.has_held)
+    {
+        for (side, expr) in part.sides.iter_mut().zip([first, second]) {
+            if !matches!(expr.form, Form::Constant(_) | Form::Local(..) | Form::List(_))
+                && let (Some(value), _) = eval.attempt(|eval| eval.eval(expr))?
+            {
+                side.note(expr.span, value);
+            }
+        }
+    }
     Ok(())
 }

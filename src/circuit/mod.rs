@@ -133,6 +133,10 @@ pub fn model_too_large() -> Box<Fault> {
 }
 
 impl Circuit {
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// Counts parts that are about to be made.
     pub fn grow(&mut self, parts: usize) -> Faulty<()> {
         self.size = self.size.saturating_add(parts);

@@ -64,4 +64,6 @@ codes! {
     EatenBackslash = "eaten-backslash",
     DecimalComma = "decimal-comma",
     PathAsText = "path-as-text",
+    EmptyRange = "empty-range",
+    EmptyColumn = "empty-column",
 }

@@ -24,6 +24,8 @@ pub struct Fault {
     pub trail: Vec<String>,
     /// Where the value at fault was written. It takes the blame when `span` is in a built-in kind.
     pub culprit: Span,
+    /// The outermost use, in a user's file, of the definition that the fault lies in.
+    pub caller: Span,
     /// The description of a value of the wrong type, by which its operand is found.
     pub found: String,
     pub certainty: Certainty,
@@ -55,6 +57,7 @@ impl Fault {
             others: Vec::new(),
             trail: Vec::new(),
             culprit: Span::NONE,
+            caller: Span::NONE,
             found: String::new(),
             certainty: Certainty::Always,
             further: Vec::new(),
@@ -94,6 +97,39 @@ impl Fault {
     pub fn warning(mut self: Box<Self>) -> Box<Self> {
         self.warning = true;
         self
+    }
+
+    /// Moves a fault inside a built-in kind to the user's file: to the value at fault, to the call that
+    /// led there, or else to `fallback`. Elsewhere those places become further labels.
+    fn for_user(mut self, sources: &Sources, fallback: Span) -> Fault {
+        let is_about_arguments =
+            self.span.is_none() && matches!(self.code, Code::BadOption | Code::UnknownName);
+        let places = [self.span, self.culprit, self.caller, fallback];
+        let place = places.into_iter().find(|&span| sources.is_users(span) && !is_about_arguments);
+        if let Some(place) = place.filter(|&place| place != self.span) {
+            self.span = place;
+            self.label.clear();
+            self.trail.clear();
+        }
+        for (span, label) in [(self.culprit, "the value comes from here"), (self.caller, "reached from here")]
+        {
+            if !span.overlaps(self.span) {
+                self.others.push((span, label.into()));
+            }
+        }
+        self.others.retain(|(span, _)| sources.is_users(*span));
+        self
+    }
+
+    /// Whether `other` says the same better.
+    fn is_outdone_by(&self, other: &Fault) -> bool {
+        match (self.code, other.code) {
+            (Code::AlwaysTrue, Code::NeverMatches | Code::EmptyRange) => self.span.overlaps(other.span),
+            (Code::UnusedGiven | Code::UnusedDefinition, Code::DuplicateName) => {
+                other.span == self.span || other.others.iter().any(|label| label.0 == self.span)
+            }
+            _ => false,
+        }
     }
 
     /// Suggests the closest of `names`, or else gives `otherwise` as the help.
@@ -138,6 +174,10 @@ impl Faults {
         self.list.iter().filter(|fault| !fault.warning).count() >= Self::MOST
     }
 
+    pub fn is_full_of_warnings(&self) -> bool {
+        self.list.iter().filter(|fault| fault.warning).count() >= Self::MOST
+    }
+
     /// The value, or nothing after noting the fault.
     pub fn keep<T>(&mut self, result: Faulty<T>) -> Option<T> {
         result.map_err(|fault| self.push(fault)).ok()
@@ -155,26 +195,12 @@ impl Faults {
         self.list.iter()
     }
 
-    /// Ties the faults to lines and columns. Those inside a built-in kind move to the user's file:
-    /// to the value at fault, or else to `fallback`.
+    /// Ties the faults to lines and columns in the user's files, errors first.
     pub fn resolve(&self, sources: &Sources, fallback: Span) -> Vec<Diagnostic> {
-        let resolve = |fault: &Fault| {
-            let mut fault = fault.clone();
-            let place =
-                [fault.span, fault.culprit, fallback].into_iter().find(|&span| sources.is_users(span));
-            if let Some(place) = place.filter(|&place| place != fault.span) {
-                fault.span = place;
-                fault.label.clear();
-                fault.trail.clear();
-            } else if sources.is_users(fault.culprit) && fault.culprit != fault.span {
-                fault.others.push((fault.culprit, "the value comes from here".into()));
-            }
-            let others = fault.others.iter().filter(|(span, _)| sources.is_users(*span));
-            let others =
-                others.filter_map(|(span, label)| Some((sources.locate(*span)?, label.clone()))).collect();
-            Diagnostic { location: sources.locate(fault.span), others, fault }
-        };
-        let mut all: Vec<_> = self.list.iter().map(resolve).collect();
+        let kept = self.iter().filter(|fault| !self.iter().any(|other| fault.is_outdone_by(other)));
+        let resolve =
+            |fault: &Fault| Diagnostic::alone(Box::new(fault.clone().for_user(sources, fallback)), sources);
+        let mut all: Vec<_> = kept.map(resolve).collect();
         all.sort_by_key(|diagnostic| (diagnostic.fault.warning, diagnostic.fault.span.start()));
         all.dedup_by(|a, b| (a.fault.span, &a.fault.message) == (b.fault.span, &b.fault.message));
         all
@@ -225,8 +251,14 @@ impl Diagnostic {
         self.fault.warning
     }
 
-    pub(crate) fn alone(fault: Box<Fault>, sources: &Sources) -> Diagnostic {
-        Diagnostic { location: sources.locate(fault.span), others: Vec::new(), fault: *fault }
+    pub(crate) fn alone(mut fault: Box<Fault>, sources: &Sources) -> Diagnostic {
+        // Messages quote names and values, which may be of any length.
+        let texts = [&mut fault.message, &mut fault.label].into_iter().chain(&mut fault.help);
+        texts.chain(&mut fault.trail).for_each(|text| *text = wording::abridged(text));
+        let others = fault.others.iter();
+        let others =
+            others.filter_map(|(span, label)| Some((sources.locate(*span)?, label.clone()))).collect();
+        Diagnostic { location: sources.locate(fault.span), others, fault: *fault }
     }
 
     pub(crate) fn json(&self) -> serde_json::Value {
@@ -264,3 +296,22 @@ impl std::fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The other codes have their snapshots in `tests/cli/diagnostics`; no file is known to cause this one.
+    #[test]
+    fn an_internal_error_says_whose_fault_it_is() {
+        let crate::eval::Stop::Fault(fault) = crate::solve::internal("an answer breaks a rule") else {
+            panic!()
+        };
+        insta::assert_snapshot!(Diagnostic::alone(fault, &Sources::default()), @r"
+        error[internal]
+
+          × Gordian has gone wrong: an answer breaks a rule
+          help: this is a bug in Gordian, not in your file; please report it together with the file
+        ");
+    }
+}

@@ -1,7 +1,10 @@
 //! Draws a message and its labelled lines with miette.
 
 use super::{Location, harmless};
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, Severity, SourceCode};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
+    SourceCode, SourceSpan, SpanContents,
+};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -59,7 +62,7 @@ pub fn render(snippet: &Snippet, color: bool) -> String {
 }
 
 /// A copy of the file that keeps only the labelled lines and their neighbours, at their line numbers.
-fn excerpt(labels: &[&(Location, String)]) -> Option<(NamedSource<String>, Vec<LabeledSpan>)> {
+fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)> {
     let first = &labels.first()?.0;
     let file = &first.file;
     let mut focus: BTreeMap<usize, Option<usize>> = BTreeMap::new();
@@ -70,7 +73,8 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(NamedSource<String>, Vec<L
     }
     let mut text = String::new();
     let mut spans = Vec::new();
-    let mut lines_written = 0;
+    let first_line = *focus.keys().next()?;
+    let mut lines_written = first_line;
     for (&line, &centre) in &focus {
         let Some(whole) = file.line(line) else { break };
         text.extend(std::iter::repeat_n('\n', line - lines_written));
@@ -91,7 +95,28 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(NamedSource<String>, Vec<L
         text.pop();
     }
     let name = format!("{}:{}:{}", harmless(&file.name), first.line(), first.column());
-    Some((NamedSource::new(name, text), spans))
+    Some((Excerpt { name, text, first_line }, spans))
+}
+
+#[derive(Debug)]
+struct Excerpt {
+    name: String,
+    text: String,
+    first_line: usize,
+}
+
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let part = self.text.read_span(span, before, after)?;
+        let (name, line) = (self.name.clone(), self.first_line + part.line());
+        let (data, span) = (part.data(), *part.span());
+        Ok(Box::new(MietteSpanContents::new_named(name, data, span, line, part.column(), part.line_count())))
+    }
 }
 
 fn window(text: &str, line: Range<usize>, centre: Option<usize>) -> Range<usize> {
@@ -110,7 +135,7 @@ struct Report {
     warning: bool,
     message: String,
     help: Option<String>,
-    source: Option<NamedSource<String>>,
+    source: Option<Excerpt>,
     labels: Vec<LabeledSpan>,
 }
 

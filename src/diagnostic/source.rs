@@ -33,6 +33,10 @@ impl Span {
         if self.is_none() { other } else { self }
     }
 
+    pub fn overlaps(self, other: Span) -> bool {
+        self == other || self.start() < other.end() && other.start() < self.end()
+    }
+
     /// From the start of this span to the end of `other`.
     pub fn to(self, other: Span) -> Span {
         if self.is_none() || other.is_none() { self.or(other) } else { Span::new(self.start, other.end()) }

@@ -63,6 +63,12 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
+/// A message with its overlong words and its overlong end left out.
+pub fn abridged(text: &str) -> String {
+    let words: Vec<String> = text.split(' ').take(800).map(|word| shortened(word, 300)).collect();
+    shortened(&words.join(" "), 790)
+}
+
 /// Text that cannot steer a terminal: control and direction characters become visible stand-ins.
 pub fn harmless(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {

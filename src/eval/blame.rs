@@ -8,7 +8,15 @@ impl<'p> Eval<'p> {
     /// Places a fault of `expr` at the operand whose value it complains of, or else at all of `expr`.
     #[cold]
     pub(super) fn place_fault(&mut self, stop: Stop, expr: &'p Expr) -> Stop {
-        let Stop::Fault(fault) = stop else { return stop };
+        let Stop::Fault(mut fault) = stop else { return stop };
+        if matches!(expr.form, Form::Global(_) | Form::Call { .. })
+            && !fault.span.is_none()
+            && !fault.span.overlaps(expr.span)
+            && !fault.caller.overlaps(expr.span)
+            && self.program.loaded.sources.is_users(expr.span)
+        {
+            fault.caller = expr.span;
+        }
         let mut place = expr.span;
         if fault.span.is_none()
             && !fault.found.is_empty()
@@ -22,6 +30,20 @@ impl<'p> Eval<'p> {
             });
         }
         Stop::Fault(fault.at(place))
+    }
+
+    /// `x == 1 or 2`, as it is spoken.
+    #[cold]
+    pub(super) fn advise_on_choice(stop: Stop, parts: &[Expr], at: usize) -> Stop {
+        let is_spoken = matches!((&parts[0].form, &parts[at].form), (Form::Compare(..), Form::Constant(_)));
+        match stop {
+            Stop::Fault(fault) if fault.code == Code::NotACondition && is_spoken => fault
+                .help(
+                    "each side needs a comparison of its own; for one of several values, write `x in [1, 2]`",
+                )
+                .into(),
+            stop => stop,
+        }
     }
 
     /// When a built-in kind passes a limit, the largest number among the givens is the likely cause.

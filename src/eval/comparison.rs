@@ -28,6 +28,12 @@ impl<'p> Eval<'p> {
             {
                 self.watch_text(*comparison, (left_expr, &left), (expr, &right));
             }
+            if let (Value::Text(text, _), Value::Int(..)) | (Value::Int(..), Value::Text(text, _)) =
+                (&left, &right)
+                && text.string.starts_with(|first: char| first.is_ascii_digit())
+            {
+                self.watch_digits([(left_expr, &left), (expr, &right)]);
+            }
             all = self.circuit.and(all, fact);
             if all == Fact::FALSE && !left.is_open() && !right.is_open() {
                 break;

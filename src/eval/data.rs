@@ -29,6 +29,15 @@ fn described(input: In<Input>) -> String {
     }
 }
 
+fn meaning(input: In<Input>) -> String {
+    let types = listing(input.item.types.iter().map(|name| type_phrase(name)), "or");
+    match (&*input.item.about, &*types) {
+        ("", "") => "It can be any value".into(),
+        ("", types) => format!("It is {types}"),
+        (about, _) => format!("The kind says: {about}"),
+    }
+}
+
 fn looks_like_path(text: &str) -> bool {
     text.len() < 200
         && !text.contains('\n')
@@ -138,7 +147,11 @@ impl<'p> Eval<'p> {
                 place,
                 format!("the puzzle needs a value for `{}`", input.name),
             );
-            self.faults.push(fault.help(format!("under [given], or with --set, add {}", described(input))));
+            self.faults.push(fault.help(format!(
+                "add `{} = ...` under [given], or run with --set. {}",
+                input.name,
+                meaning(input)
+            )));
         }
         let mut usable = true;
         for at in 0..program.data.len() {

@@ -108,7 +108,9 @@ impl<'p> Eval<'p> {
             result => return self.recall(result.clone()),
         }
         self.memo.values[at] = Lazy::Busy;
+        let (before, remembered) = (self.steps, self.remembered_steps);
         let result = self.body(at, &[], self.stack.len());
+        self.remembered_steps = remembered + (self.steps - before);
         self.memo.values[at] = result.as_ref().map_or(Lazy::Untouched, Lazy::clone);
         if self.program.varying[at] {
             self.mark_fleeting(at);
@@ -184,7 +186,7 @@ impl<'p> Eval<'p> {
             return Ok(result.clone());
         }
         self.stack.extend(values);
-        let before = self.steps;
+        let (before, remembered) = (self.steps, self.remembered_steps);
         let result = self.body(at, arguments, base).map_err(|stop| {
             let values: Vec<String> =
                 self.stack[base..].iter().take(arguments.len()).map(Value::quoted).collect();
@@ -194,6 +196,7 @@ impl<'p> Eval<'p> {
         })?;
         let builds_circuit = matches!(&result, Lazy::Done(value, _) if value.is_open());
         if comparable && (self.steps - before >= WORTH_KEEPING || builds_circuit) {
+            self.remembered_steps = remembered + (self.steps - before);
             if self.memo.calls[at].len() >= MOST_KEPT {
                 self.memo.calls[at].clear();
             }

@@ -117,6 +117,9 @@ impl<'p> Eval<'p> {
             return result;
         }
         if let Value::Text(..) = value {
+            if let Some(at) = key.as_whole() {
+                return self.part(value, &Array::range(at, at).into());
+            }
             let characters = self.characters(value)?;
             return self.lookup(&characters, key);
         }
@@ -189,13 +192,11 @@ impl<'p> Eval<'p> {
         let skipped = if positions.len == 0 { 0 } else { positions.item(0).as_whole().unwrap_or(0) - 1 };
         let skipped = u128::try_from(skipped).map_err(|_| Stop::Undefined)?;
         if let Value::Text(text, _) = value {
-            self.spend(text.string.len() / 16)?;
-            let boundary = |at: u128| {
-                let mut starts =
-                    text.string.char_indices().map(|(start, _)| start).chain([text.string.len()]);
-                starts.nth(usize::try_from(at).unwrap_or(usize::MAX)).ok_or(Stop::Undefined)
+            let boundary = |count: u128| {
+                count.try_into().ok().and_then(|count| text.offset_after(count)).ok_or(Stop::Undefined)
             };
             let bytes = boundary(skipped)?..boundary(skipped + positions.len)?;
+            self.spend(bytes.len() / 16)?;
             return Ok(Value::Text(Rc::new(text.slice(bytes.clone())), text.span(bytes).or(value.place())));
         }
         let list = value.as_list().ok_or_else(|| value.is_not("a list or a text"))?;

@@ -54,6 +54,21 @@ impl Eval<'_> {
         }
     }
 
+    /// A known number has met a known text, as when `grid` has read the cell `1` and a rule looks for `'1'`.
+    #[cold]
+    pub(super) fn watch_digits(&mut self, sides: [(&Expr, &Value); 2]) {
+        let Some(at) = sides.iter().position(|side| matches!(side.0.form, Form::Constant(_))) else { return };
+        let ((expr, written), (_, other)) = (sides[at], sides[1 - at]);
+        if self.program.loaded.sources.is_users(expr.span) && written.to_string() == other.to_string() {
+            let message = format!("{} never equals {}", written.described(), other.described());
+            let help = format!(
+                "write {}; `grid` reads digits as numbers, and `char_grid` and `chars` as texts",
+                other.quoted()
+            );
+            self.faults.push(Fault::new(Code::NeverMatches, expr.span, message).help(help).warning());
+        }
+    }
+
     pub fn report_lints(&mut self) {
         for (span, watched) in std::mem::take(&mut self.lints.0) {
             let Some((written, possible)) = watched.filter(|_| self.program.loaded.sources.is_users(span))
@@ -127,7 +142,7 @@ impl Eval<'_> {
         };
         // A kind's rule may have nothing to do for some data.
         let is_own = rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty();
-        if is_own && !rule.item.require.iter().any(hangs_on_data) {
+        if is_own && !self.faults.is_full_of_warnings() && !rule.item.require.iter().any(hangs_on_data) {
             let span = rule.item.require.first().map_or(rule.span, |require| require.span);
             let fault =
                 Fault::new(Code::AlwaysTrue, span, format!("the rule \"{}\" is always true", rule.name));

@@ -145,7 +145,9 @@ impl<'p> Eval<'p> {
         // Each is "all of the parts", with some parts and the result negated.
         let mut open = Vec::new();
         for (at, part) in parts.iter().enumerate() {
-            let fact = self.guarded_condition(part, open.first().copied().unwrap_or(Fact::TRUE))?;
+            let fact = self
+                .guarded_condition(part, open.first().copied().unwrap_or(Fact::TRUE))
+                .map_err(|stop| Self::advise_on_choice(stop, parts, at))?;
             let fact = if logic == Logic::And || logic == Logic::Implies && at == 0 { fact } else { !fact };
             match fact.constant() {
                 Some(true) => {}

@@ -1,5 +1,6 @@
 //! Loops and comprehensions.
 
+use super::forecast::Pace;
 use super::{Eval, Stop, Valued, checked, repeated_key, too_much_work};
 use crate::diagnostic::{Code, Fault, plural};
 use crate::lang::{Clause, Expr, Form, Pattern};
@@ -38,7 +39,10 @@ impl<'p> Eval<'p> {
             source => source?,
         };
         let count = source.size().map_err(|fault| fault.at(clause.source.span))?;
-        let (slots, elements, start) = (self.stack.len(), self.elements.len(), self.steps);
+        if count >= 16 && !inner.is_empty() && self.least_passes(count, loops)?.0 > limits::STEPS.into() {
+            return Err(too_much_work().at(clause.source.span).into());
+        }
+        let (slots, elements, mut pace) = (self.stack.len(), self.elements.len(), Pace::default());
         let mut lazy = source.iter();
         for done in 0..count {
             let element = match &source.items {
@@ -49,10 +53,8 @@ impl<'p> Eval<'p> {
             if self.steps >= self.next_poll {
                 self.poll().map_err(|stop| stop.at(clause.source.span))?;
             }
-            // Refuses hopeless nested loops now, not after minutes.
-            let spent = self.steps - start;
-            if spent > 4_000_000 && done >= 4 && spent / done as u64 > 4 * limits::STEPS / count as u64 {
-                return Err(too_much_work().at(clause.source.span).into());
+            if done >= 2 && done.is_power_of_two() {
+                pace.check(self, done, count).map_err(|fault| fault.at(clause.source.span))?;
             }
             if matches!(how, Looping::Keyed | Looping::Moves) {
                 self.elements.push(element.clone());

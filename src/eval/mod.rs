@@ -7,6 +7,7 @@ mod cases;
 mod comparison;
 mod data;
 mod definitions;
+mod forecast;
 mod functions;
 mod index;
 mod lints;
@@ -76,10 +77,12 @@ impl Stop {
     /// Adds a loop value or a call to a fault on its way out.
     #[cold]
     fn through(mut self, step: impl FnOnce() -> String) -> Stop {
-        if let Stop::Fault(fault) = &mut self
-            && fault.trail.len() <= 6
-        {
-            fault.trail.push(if fault.trail.len() < 6 { step() } else { "and so on".into() });
+        if let Stop::Fault(fault) = &mut self {
+            // Of a long chain, both ends are kept.
+            if fault.trail.len() == 7 {
+                fault.trail.splice(3..5, ["...".into()]);
+            }
+            fault.trail.push(step());
         }
         self
     }
@@ -126,6 +129,8 @@ pub struct Eval<'p> {
     guards: u32,
     views: functions::Views,
     steps: u64,
+    /// The part of `steps` that went into definitions whose results are kept.
+    remembered_steps: u64,
     next_poll: u64,
     step_limit: u64,
     stack_top: usize,
@@ -161,6 +166,7 @@ impl<'p> Eval<'p> {
             guards: 0,
             views: functions::Views::default(),
             steps: 0,
+            remembered_steps: 0,
             next_poll: 2_000,
             step_limit: limits::STEPS,
             stack_top: stack_position(),

@@ -212,7 +212,12 @@ impl<'p> Eval<'p> {
                 );
                 let fault = Fault::new(Code::BadMove, *there, message)
                     .help("all assignments happen at once; use `when` to rule out this case");
-                return Err(if here == there { fault } else { fault.also(*here, "and here") }.into());
+                return Err(if here == there {
+                    fault
+                } else {
+                    fault.label("the second").also(*here, "the first")
+                }
+                .into());
             }
             outcome.values.dedup_by_key(|value| value.0);
         }

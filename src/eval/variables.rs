@@ -6,7 +6,7 @@ use crate::circuit::MOST_PAGED;
 use crate::diagnostic::{Code, Fault, Span, closest, grouped, listing};
 use crate::file::In;
 use crate::file::document::Variable;
-use crate::lang::{Expr, Form};
+use crate::lang::Expr;
 use crate::limits::{self, Halt};
 use crate::model::{Domains, Fact, Sum, Words};
 use crate::value::{Array, Items, Keys, Open, Value};
@@ -131,14 +131,16 @@ impl<'p> Eval<'p> {
                 Fault::new(Code::SizeLimit, *loops_span, message).help("make the board or the range smaller"),
             )
         };
-        if let Some(outer) = loops.first().filter(|outer| outer.filters.is_empty())
-            && self.source(&outer.source)?.len > limits::UNKNOWNS as u128
-        {
-            return Err(too_many());
+        if let Some(outer) = loops.first().filter(|outer| outer.filters.is_empty()) {
+            let count = self.source(&outer.source)?.len.try_into().unwrap_or(usize::MAX);
+            let (passes, is_exact) = self.least_passes(count, loops)?;
+            if count > limits::UNKNOWNS || is_exact && passes > limits::UNKNOWNS as u128 {
+                return Err(too_many());
+            }
         }
         let (mut keys, mut slots) = (Vec::new(), Vec::new());
         let mut shared: Option<Rc<Array>> = None;
-        let is_shared = !uses_locals(domain);
+        let is_shared = !domain.uses_locals();
         let passes = self.each(loops, Looping::Keyed, Fact::TRUE, &mut |eval, _| {
             if !loops.is_empty() {
                 keys.push(eval.loop_key(loops.len()));
@@ -355,9 +357,4 @@ impl<'p> Eval<'p> {
     pub fn slot_span(&self, slot: usize) -> Span {
         self.program.variables[self.variables.slots[slot].variable].span
     }
-}
-
-/// Whether an expression reads a name from the loops around it, or from one of its own.
-fn uses_locals(expr: &Expr) -> bool {
-    matches!(expr.form, Form::Local(..)) || expr.any_part(&mut uses_locals)
 }

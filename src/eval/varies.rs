@@ -16,7 +16,7 @@ struct Question<'e, 'p> {
 struct Frame(usize, usize);
 
 impl Eval<'_> {
-    pub(super) fn varies(&self, expr: &Expr) -> bool {
+    pub fn varies(&self, expr: &Expr) -> bool {
         Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), false)
     }
 

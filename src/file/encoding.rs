@@ -3,7 +3,7 @@
 use crate::limits;
 use std::io::Read;
 use std::path::Path;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// The characters at 0x80 to 0x9f, where Windows-1252 differs from Latin-1.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
@@ -74,8 +74,9 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
 
 /// Drops a byte-order mark, and gives line ends and accented letters one form each.
 pub fn tidy(mut text: String) -> String {
-    if !text.is_ascii() {
-        text = text.trim_start_matches('\u{feff}').nfc().collect();
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    if !text.is_ascii() && is_nfc_quick(text.chars()) != IsNormalized::Yes {
+        text = text.nfc().collect();
     }
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");

@@ -188,6 +188,8 @@ impl<'p> Program<'p> {
             "write the values themselves, such as \"1..9\", or the word \"bool\"".into()
         } else if ["plan", "moves", "cost"].contains(&name) {
             format!("`{name}` speaks of a plan, and this puzzle has no [state]")
+        } else if ["i", "j", "k", "r", "c"].contains(&name) {
+            format!("a loop gives it a value, as in `all(... for {name} in 1..9)`; for a text, write '{name}' in single quotes")
         } else if names().next().is_none() {
             format!("define it under [given] or [let], or write '{name}' in single quotes for a text")
         } else {

@@ -4,7 +4,7 @@ use super::document::{Document, Gaps, Given};
 use super::encoding::{self, Decoded, Unreadable};
 use super::read::read_document;
 use super::{kinds, tree};
-use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span};
+use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span, closest};
 use crate::limits::{self, Budget};
 use rustc_hash::FxHashMap;
 use std::path::{Component, Path, PathBuf};
@@ -150,6 +150,30 @@ pub fn unreadable(why: Unreadable, name: &str, span: Span) -> Box<Fault> {
     }
 }
 
+/// For a file that is not there, suggests a neighbour with nearly its name. Only folders in or below
+/// `within` are listed.
+fn with_neighbor(fault: Box<Fault>, path: &Path, within: &Path) -> Box<Fault> {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    let near = || {
+        let (folder, within) = (real(path.parent()?)?, real(within)?);
+        let entries = Some(folder).filter(|folder| folder.starts_with(within))?.read_dir().ok()?;
+        let mut names: Vec<String> =
+            entries.take(5_000).filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        let name = path.file_name()?.to_str()?;
+        // An ending that all share would make any two short names look alike.
+        let is_near = |other: &&str| {
+            let stem = |name: &str| name.split('.').next().unwrap_or(name).to_string();
+            stem(other) == stem(name) || closest(&stem(name), [&*stem(other)]).is_some()
+        };
+        closest(name, names.iter().map(String::as_str).filter(is_near)).map(String::from)
+    };
+    match (!path.exists()).then(near).flatten() {
+        Some(name) => fault.help(format!("that folder has a file called {name}")),
+        None => fault,
+    }
+}
+
 /// The work of loading one puzzle.
 struct Walk<'a> {
     loader: &'a mut Loader,
@@ -184,7 +208,8 @@ impl Loader {
             Ok(decoded) => walk.parse(origin.name(), decoded, Some(Path::new(""))),
             Err(why) => {
                 let mut document = Document { incomplete: true, gaps: Gaps::whole(), ..Document::default() };
-                document.faults.push(unreadable(why, &origin.name(), Span::NONE));
+                let fault = unreadable(why, &origin.name(), Span::NONE);
+                document.faults.push(with_neighbor(fault, origin.name().as_ref(), &walk.root));
                 document
             }
         };
@@ -290,7 +315,8 @@ impl Walk<'_> {
                 .canonicalize()
                 .map_err(|error| unreadable(error.into(), &relative, span))
         };
-        let file = real(folder.join(&relative))?;
+        let file = real(folder.join(&relative))
+            .map_err(|fault| with_neighbor(fault, &folder.join(&relative), &folder))?;
         if !file.starts_with(real(folder.clone())?) {
             return Err(outside());
         }
@@ -304,6 +330,9 @@ impl Walk<'_> {
             if let Err(fault) = self.kind(name, *span, folder) {
                 self.loaded.gaps.is_whole = true;
                 self.loaded.faults.push(fault);
+                if self.loaded.faults.is_full() {
+                    break;
+                }
             }
         }
         self.loaded.faults.extend(&document.faults);
@@ -313,13 +342,25 @@ impl Walk<'_> {
         self.loaded.paths.push(path);
     }
 
+    fn unknown_kind(&self, name: &str, span: Span, path: &Path) -> Box<Fault> {
+        let fault =
+            Fault::new(Code::UnknownKind, span, format!("there is no built-in kind called \"{name}\""));
+        if self.root.join(path).with_extension("toml").is_file() {
+            let file = Path::new(name).with_extension("toml");
+            return fault.help(format!("name a kind of your own with its ending: \"{}\"", file.display()));
+        }
+        let lower = name.to_lowercase();
+        let otherwise = match kinds::names().into_iter().find(|kind| lower.contains(kind)) {
+            Some(kind) => format!("did you mean `{kind}`? `gordian kinds {kind}` shows what it can do"),
+            None => "`gordian kinds` lists them; a kind of your own is a path that ends in .toml".into(),
+        };
+        fault.suggest(name, kinds::names(), otherwise)
+    }
+
     fn identify(&self, name: &str, span: Span, path: &Path) -> Faulty<Identity> {
         if !name.ends_with(".toml") {
-            let fault =
-                Fault::new(Code::UnknownKind, span, format!("there is no built-in kind called \"{name}\""));
-            let otherwise = "`gordian kinds` lists them; a kind of your own is a path that ends in .toml";
             let found = kinds::find(name).map(|kind| Identity::BuiltIn(kind.0));
-            return found.ok_or_else(|| fault.suggest(name, kinds::names(), otherwise));
+            return found.ok_or_else(|| self.unknown_kind(name, span, path));
         }
         if self.packed_text(path).is_some() {
             return Ok(Identity::Packed(lexical(path)));
@@ -331,8 +372,9 @@ impl Walk<'_> {
         if Path::new(name).has_root() {
             return Err(refuse("has an absolute path"));
         }
-        let real =
-            self.root.join(path).canonicalize().map_err(|error| unreadable(error.into(), name, span))?;
+        let real = self.root.join(path).canonicalize().map_err(|error| {
+            with_neighbor(unreadable(error.into(), name, span), &self.root.join(path), &self.root)
+        })?;
         if real.extension().is_none_or(|extension| extension != "toml") {
             return Err(refuse("is a link to something that is not a .toml file"));
         }

@@ -4,11 +4,13 @@ use super::document::{Document, Entry, Gaps, Removable};
 use super::tree::{self, Node};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
 use crate::lang::{self, Expr, Form, Loops, Scope};
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::value::Text;
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
+/// The most memory that one byte of an expression takes while it is parsed.
+const PARSED_BYTES: usize = 100;
 const ABOUT: [&str; 8] = ["format", "kind", "title", "about", "author", "source", "license", "tags"];
 const TABLES: [&str; 14] = [
     "given", "inputs", "checks", "let", "find", "state", "moves", "rules", "solve", "show", "draw",
@@ -30,7 +32,7 @@ pub const SOLVE_KEYS: [&str; 11] = [
 
 pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
     let mut document = Document { file: Some(file.clone()), ..Document::default() };
-    let mut reader = Reader { file, faults: Faults::default(), gaps: Gaps::default() };
+    let mut reader = Reader { file, budget, faults: Faults::default(), gaps: Gaps::default() };
     match tree::parse(file, budget, &mut reader.faults) {
         Some(table) => reader.top_level(&table, &mut document),
         None => reader.gaps.is_whole = true,
@@ -42,9 +44,9 @@ pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
 fn key_habit(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "min" | "max" | "from" | "to" | "domain" | "range" | "values" => {
-            ("in", "give the possible values as in = \"1..9\"")
+            ("in", "give the possible values as `in = \"1..9\"`")
         }
-        "size" | "length" | "shape" | "count" => ("in", "for many at once, write for = \"i in 1..9\""),
+        "size" | "length" | "shape" | "count" => ("in", "for many at once, write `for = \"i in 1..9\"`"),
         "initial" | "init" | "value" => ("start", "did you mean `start`?"),
         "if" | "condition" | "pre" | "require" => ("when", "did you mean `when`?"),
         "do" | "effect" | "effects" | "set" => ("then", "did you mean `then`?"),
@@ -83,6 +85,7 @@ impl<'a, 'i> Record<'a, 'i> {
 
 pub struct Reader<'f> {
     pub file: &'f SourceFile,
+    budget: &'f Budget,
     pub faults: Faults,
     pub gaps: Gaps,
 }
@@ -242,13 +245,14 @@ impl Reader<'_> {
             let fault = Fault::new(
                 Code::UnknownKey,
                 self.key_span(field),
-                format!("{what} has no key `{}`", field.name),
+                format!("`{}` is not a key of {what}", field.name),
             );
-            let otherwise = match ABOUT.contains(&field.name) {
-                true => "it belongs at the top of the file, above the first [table]".into(),
-                false => {
-                    format!("its keys are {}", listing(keys.iter().map(|key| format!("`{key}`")), "and"))
-                }
+            let otherwise = if ABOUT.contains(&field.name) {
+                "it belongs at the top of the file, above the first [table]".into()
+            } else if self.file.text[..field.key.span().start].ends_with('.') {
+                "a dot starts an inner key; put a name that has a dot in quotes".into()
+            } else {
+                format!("its keys are {}", listing(keys.iter().map(|key| format!("`{key}`")), "and"))
             };
             self.faults.push(match key_habit(field.name).filter(|habit| keys.contains(&habit.0)) {
                 Some((_, help)) => fault.help(help),
@@ -276,7 +280,7 @@ impl Reader<'_> {
                 self.key_span(owner),
                 format!("`{}` needs the key `{name}`", owner.name),
             );
-            self.faults.push(fault.help(format!("add it, as in {name} = {example}")));
+            self.faults.push(fault.help(format!("add it, as in `{name} = {example}`")));
         }
         record.get(name)
     }
@@ -339,7 +343,13 @@ impl Reader<'_> {
 
     /// Parses the string of a field.
     pub fn parsed<T>(&mut self, field: Field, parse: fn(&Text) -> Faulty<T>) -> Option<T> {
-        let text = tree::text(self.file, field.node.span(), self.string(field)?);
+        let string = self.string(field)?;
+        let room = self.budget.reserve(string.len().min(limits::EXPRESSION_BYTES) * PARSED_BYTES);
+        if room.and_then(|()| self.budget.poll()).is_err() {
+            self.gaps.is_whole = true;
+            return None;
+        }
+        let text = tree::text(self.file, field.node.span(), string);
         let parsed = parse(&text).map_err(|fault| fault.at(self.span(field.node)));
         if parsed.is_err() {
             self.skip(field, false);

@@ -231,10 +231,23 @@ impl<'f> Scene<'f> {
                 "a duplicate table is not allowed; move these lines up to the first one",
             ),
         };
-        Some(
-            self.fault(self.at.clone(), format!("{} is written twice", shortened(&what, 60)), help)
-                .label("the second time"),
-        )
+        let message = format!("{} is written twice", shortened(&what, 60));
+        let fault = self.fault(self.at.clone(), message, help).label("the second time");
+        Some(match self.first_time() {
+            Some(first) => fault.also(self.file.span(first), "the first time"),
+            None => fault,
+        })
+    }
+
+    /// The same name on the nearest earlier line that starts as this one does.
+    fn first_time(&self) -> Option<Range<usize>> {
+        let start = self.file.text.get(self.line.start..self.at.end).filter(|start| !start.contains('='))?;
+        let mut earlier = (0..self.file.line_of(self.at.start)).rev().filter_map(|line| self.file.line(line));
+        earlier.find_map(|line| {
+            let rest = self.text(&line).trim_start().strip_prefix(start)?;
+            let end = line.end - rest.len();
+            rest.trim_start().starts_with(['=', ']']).then(|| end.saturating_sub(self.at.len())..end)
+        })
     }
 
     /// A line in another notation.
@@ -395,7 +408,8 @@ impl<'f> Scene<'f> {
             return None;
         }
         Some(self.bad_word(at.clone()).unwrap_or_else(|| {
-            let advice = if item.contains("..") { ", without [ ] around it" } else { "" };
+            let is_in_list = self.file.text[..at.start].trim_end().ends_with('[');
+            let advice = if item.contains("..") && is_in_list { ", without [ ] around it" } else { "" };
             self.fault(
                 at,
                 "texts and expressions need quotes",

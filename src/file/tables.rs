@@ -158,9 +158,10 @@ impl Reader<'_> {
             };
         self.check_name(name, span);
         let list = parameters.as_deref().unwrap_or(&[]);
-        for (at, parameter) in list.iter().enumerate().take(1_000) {
+        let mut seen = rustc_hash::FxHashSet::default();
+        for parameter in list {
             self.check_name(parameter, span);
-            if list[..at].contains(parameter) {
+            if !seen.insert(parameter) {
                 let fault =
                     Fault::new(Code::DuplicateName, span, format!("two parameters are called `{parameter}`"));
                 self.faults.push(fault.help("rename one of them"));

@@ -1,7 +1,7 @@
 //! Parses TOML, explains its syntax errors, and turns its values into ours with their places.
 
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, grouped};
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::value::{Ratio, Text, Value, grid::decimal_comma, number};
 use std::rc::Rc;
 use toml::Spanned;
@@ -12,20 +12,21 @@ pub type Node<'i> = Spanned<DeValue<'i>>;
 
 /// Parsing cannot be interrupted and takes about this much memory for each token.
 const BYTES_PER_TOKEN: usize = 120;
-const MOST_TOKENS: usize = 4_000_000;
 
 pub fn parse<'i>(file: &'i SourceFile, budget: &Budget, faults: &mut Faults) -> Option<DeTable<'i>> {
     if file.text.len() > 100_000 {
-        let tokens = toml_parser::Source::new(&file.text).lex().take(MOST_TOKENS + 1).count();
-        if tokens > MOST_TOKENS {
-            let message =
-                format!("this file is past the limit of {} TOML words and signs", grouped(MOST_TOKENS));
+        let tokens = toml_parser::Source::new(&file.text).lex().take(limits::TOML_TOKENS + 1).count();
+        if tokens > limits::TOML_TOKENS {
+            let message = format!(
+                "this file is past the limit of {} TOML words and signs",
+                grouped(limits::TOML_TOKENS)
+            );
             faults.push(
                 Fault::new(Code::SizeLimit, file.span(0..1), message).help("write large grids as text"),
             );
             return None;
         }
-        budget.reserve(tokens * BYTES_PER_TOKEN).ok()?;
+        budget.reserve(tokens * BYTES_PER_TOKEN).and_then(|()| budget.poll()).ok()?;
     }
     let (table, errors) = DeTable::parse_recoverable(&file.text);
     if errors.is_empty() {

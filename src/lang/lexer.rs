@@ -2,6 +2,7 @@
 
 use super::habits::symbol_habit;
 use crate::diagnostic::{Code, Fault, Faulty};
+use crate::limits;
 use crate::value::{Ratio, Text};
 use std::ops::Range;
 
@@ -49,6 +50,11 @@ pub fn is_name(word: &str) -> bool {
 }
 
 pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
+    if text.string.len() > limits::EXPRESSION_BYTES {
+        let message = format!("this expression is past the limit of {} MB", limits::EXPRESSION_BYTES >> 20);
+        let fault = Fault::new(Code::SizeLimit, text.span(range), message);
+        return Err(fault.help("put the data under [given], and loop over it"));
+    }
     let mut tokens = Vec::new();
     let mut at = range.start;
     while let Some(first) = text.string[at..range.end].chars().next() {
@@ -64,10 +70,14 @@ pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
             (Some(Kind::Number(number.map_err(|fault| fault.at(span(len)))?)), len)
         } else if rest.strip_prefix('f').unwrap_or(rest).starts_with(['\'', '"']) {
             let prefix = usize::from(first == 'f');
-            let len = quoted_length(&rest[prefix..], first == 'f').ok_or_else(|| {
-                Fault::new(Code::Syntax, span(prefix + 1), "this text is never closed")
-                    .label("opened here")
-                    .help(format!("end it with {}", &rest[prefix..=prefix]))
+            let len = text_length(&rest[prefix..], first == 'f', 0).ok_or_else(|| {
+                let plain = text_length(&rest[prefix..], false, 0).map(|len| &rest[..prefix + len]);
+                match plain.and_then(|plain| plain.rfind('{')) {
+                    Some(brace) => lone_brace('{').at(text.span(at + brace..at + brace + 1)),
+                    None => Fault::new(Code::Syntax, span(prefix + 1), "this text is never closed")
+                        .label("opened here")
+                        .help(format!("end it with {}", &rest[prefix..=prefix])),
+                }
             })?;
             (Some(if first == 'f' { Kind::Template } else { Kind::Text }), prefix + len)
         } else if starts_name(first) {
@@ -98,6 +108,11 @@ pub fn stray(symbol: &str) -> Box<Fault> {
     }
 }
 
+pub fn lone_brace(brace: char) -> Box<Fault> {
+    Fault::unplaced(Code::Syntax, format!("this `{brace}` has no partner"))
+        .help("write `{expression}` to fill in a value, and `{{` or `}}` for a brace itself")
+}
+
 fn number_length(text: &str) -> usize {
     let digits = |text: &str| text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len());
     let whole = digits(text);
@@ -108,11 +123,6 @@ fn number_length(text: &str) -> usize {
 }
 
 /// The length of the quoted text at the start of `text`, quotes included.
-fn quoted_length(text: &str, is_template: bool) -> Option<usize> {
-    // An unclosed brace is reported later, at its own place.
-    is_template.then(|| text_length(text, true, 0)).flatten().or_else(|| text_length(text, false, 0))
-}
-
 fn text_length(text: &str, is_template: bool, depth: usize) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut at = 1;

@@ -2,6 +2,7 @@
 
 use super::{Clause, Comparison, Expr, Form};
 use crate::diagnostic::{Code, Fault, Faults};
+use crate::value::Value;
 
 pub fn lint(expr: &Expr, faults: &mut Faults) {
     match &expr.form {
@@ -10,6 +11,17 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
             lists.for_each(|part| wrapped_range(&part.1, faults));
         }
         Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
+        Form::Range(ends) => {
+            if let [Form::Constant(Value::Int(first, _)), Form::Constant(Value::Int(last, _))] =
+                [&ends[0].form, &ends[1].form]
+                && first > last
+            {
+                let fault = Fault::new(Code::EmptyRange, expr.span, "this range has no items");
+                let help =
+                    format!("a range counts up; write `{last}..{first}`, or `reverse({last}..{first})`");
+                faults.push(fault.help(help).warning());
+            }
+        }
         _ => {}
     }
     expr.any_part(&mut |part| {

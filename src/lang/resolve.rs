@@ -4,6 +4,7 @@
 use super::syntax::{Assignment, Clause, Expr, Form, Origin};
 use crate::diagnostic::Span;
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,13 +29,28 @@ pub type Names = IndexMap<(Rc<str>, Role), Mention, rustc_hash::FxBuildHasher>;
 pub struct Scope<'a> {
     names: &'a mut Names,
     locals: Vec<(Rc<str>, Origin)>,
+    /// The slots that each local name has, innermost last.
+    slots: FxHashMap<Rc<str>, Vec<u32>>,
     pub shown: bool,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(names: &'a mut Names, parameters: &[Rc<str>]) -> Self {
-        let locals = parameters.iter().zip(0..).map(|(name, at)| (name.clone(), Origin::Parameter(at)));
-        Scope { names, locals: locals.collect(), shown: false }
+        let mut scope = Scope { names, locals: Vec::new(), slots: FxHashMap::default(), shown: false };
+        parameters.iter().zip(0..).for_each(|(name, at)| scope.declare(name, Origin::Parameter(at)));
+        scope
+    }
+
+    fn declare(&mut self, name: &Rc<str>, origin: Origin) {
+        self.slots.entry(name.clone()).or_default().push(self.locals.len() as u32);
+        self.locals.push((name.clone(), origin));
+    }
+
+    /// Forgets all local names but the first `outer`.
+    fn leave(&mut self, outer: usize) {
+        for (name, _) in self.locals.drain(outer..) {
+            self.slots.entry(name).or_default().pop();
+        }
     }
 
     fn mention(&mut self, name: &Rc<str>, role: Role, span: Span) -> u32 {
@@ -55,7 +71,7 @@ impl<'a> Scope<'a> {
                 self.resolve(source);
             }
             let origin = Origin::Source(clause.source.clone());
-            self.locals.extend(clause.pattern.names().into_iter().map(|name| (name.clone(), origin.clone())));
+            clause.pattern.names().into_iter().for_each(|name| self.declare(name, origin.clone()));
             clause.filters.iter_mut().for_each(|filter| self.resolve(filter));
         }
     }
@@ -65,7 +81,7 @@ impl<'a> Scope<'a> {
         self.enter(&mut assignment.loops);
         let parts = [&mut assignment.target, &mut assignment.value].into_iter().chain(&mut assignment.keys);
         parts.for_each(|part| self.resolve(part));
-        self.locals.truncate(outer);
+        self.leave(outer);
     }
 
     pub fn resolve(&mut self, expr: &mut Expr) {
@@ -73,8 +89,8 @@ impl<'a> Scope<'a> {
         match &mut expr.form {
             Form::Constant(_) | Form::Broken | Form::Local(..) | Form::Global(_) => {}
             Form::Name(name) => {
-                expr.form = match self.locals.iter().rposition(|local| local.0 == *name) {
-                    Some(slot) => Form::Local(slot as u32, self.locals[slot].1.clone()),
+                expr.form = match self.slots.get(name).and_then(|slots| slots.last()) {
+                    Some(&slot) => Form::Local(slot, self.locals[slot as usize].1.clone()),
                     None => Form::Global(self.mention(
                         name,
                         if self.shown { Role::Shown } else { Role::Value },
@@ -114,7 +130,7 @@ impl<'a> Scope<'a> {
                 let outer = self.locals.len();
                 self.enter(loops);
                 key.iter_mut().chain([item]).for_each(|part| self.resolve(part));
-                self.locals.truncate(outer);
+                self.leave(outer);
             }
         }
     }

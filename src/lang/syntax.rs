@@ -126,6 +126,11 @@ impl Expr {
         Expr { form: Form::Constant(value), span }
     }
 
+    /// Whether it reads a name from the loops around it, or from one of its own.
+    pub fn uses_locals(&self) -> bool {
+        matches!(self.form, Form::Local(..)) || self.any_part(&mut Expr::uses_locals)
+    }
+
     /// Whether `test` holds for one of the expressions directly inside this one.
     pub fn any_part<'a>(&'a self, test: &mut impl FnMut(&'a Expr) -> bool) -> bool {
         match &self.form {

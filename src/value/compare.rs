@@ -173,12 +173,14 @@ impl Value {
     }
 
     pub fn unordered(&self, other: &Value) -> Box<Fault> {
-        let odd = if self.is_number() { other } else { self };
-        Fault::unplaced(
-            Code::WrongType,
-            format!("{} and {} have no order", self.described(), other.described()),
-        )
-        .help("compare a number with a number, a text with a text, or a list with a list")
-        .blame(odd.place())
+        let (odd, rest) = if self.is_number() { (other, self) } else { (self, other) };
+        let help = match odd.as_array() {
+            Some(_) if rest.is_number() => {
+                "compare its items, as in `all(x > 0 for x in list)`, or a total such as `sum(list)`"
+            }
+            _ => "compare a number with a number, a text with a text, or a list with a list",
+        };
+        let message = format!("{} and {} have no order", odd.described(), rest.described());
+        Fault::unplaced(Code::WrongType, message).help(help).blame(odd.place())
     }
 }

@@ -13,8 +13,8 @@ pub struct Ratio {
 }
 
 pub fn too_large() -> Box<Fault> {
-    Fault::unplaced(Code::NumberTooLarge, "this number can get too large")
-        .label("can pass the limit")
+    Fault::unplaced(Code::NumberTooLarge, "this number is too large, or can become so")
+        .label("past the limit")
         .help("numerators and denominators must stay within 10 ** 30; use smaller numbers or ranges")
 }
 

@@ -1,6 +1,7 @@
 //! Text that remembers where each of its characters was written.
 
 use crate::diagnostic::Span;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 #[derive(Debug, Default)]
@@ -9,15 +10,39 @@ pub struct Text {
     /// Pairs of an offset in `string` and its offset in the sources, one for each stretch that was
     /// copied unchanged. Empty for computed text.
     origin: Box<[(u32, u32)]>,
+    /// Where each character starts, and the last one ends. Empty for ASCII, where that is plain.
+    starts: OnceCell<Box<[u32]>>,
 }
 
 impl Text {
     pub fn new(string: impl Into<Box<str>>) -> Self {
-        Text { string: string.into(), origin: Box::default() }
+        Text { string: string.into(), ..Text::default() }
     }
 
     pub fn written(string: impl Into<Box<str>>, origin: Vec<(u32, u32)>) -> Self {
-        Text { string: string.into(), origin: origin.into() }
+        Text { string: string.into(), origin: origin.into(), starts: OnceCell::new() }
+    }
+
+    fn starts(&self) -> &[u32] {
+        self.starts.get_or_init(|| {
+            if self.string.is_ascii() {
+                return Box::default();
+            }
+            let starts = self.string.char_indices().map(|(start, _)| start);
+            starts.chain([self.string.len()]).map(|start| start as u32).collect()
+        })
+    }
+
+    pub fn char_count(&self) -> usize {
+        self.starts().len().checked_sub(1).unwrap_or(self.string.len())
+    }
+
+    /// The offset after `count` characters, if it has so many.
+    pub fn offset_after(&self, count: usize) -> Option<usize> {
+        match self.starts() {
+            [] => Some(count).filter(|&count| count <= self.string.len()),
+            starts => starts.get(count).map(|&start| start as usize),
+        }
     }
 
     /// Where `range` was written; `Span::NONE` for computed text.

@@ -17,12 +17,12 @@ pub(super) fn size_argument(value: &Value, least: i64) -> Valued<usize> {
 impl Eval<'_> {
     pub(super) fn array_function(&mut self, builtin: Builtin, values: &[Value]) -> Valued {
         let first = &values[0];
+        if let (Builtin::Len, Value::Text(text, _)) = (builtin, first) {
+            return Ok(text.char_count().into());
+        }
         match (builtin, first.as_str()) {
             (Builtin::Type, _) => return Ok(Value::text(first.type_name())),
             (Builtin::Get, _) => return self.get(first, &values[1], &values[2]),
-            (Builtin::Len, Some(text)) => {
-                return self.spend(text.len() / 64).map(|()| text.chars().count().into());
-            }
             (Builtin::Reverse, Some(text)) => {
                 return self
                     .spend(text.len() / 16)

@@ -1,16 +1,15 @@
 //! A recursive-descent parser, with one function for each level of precedence.
 
-use super::Builtin;
-use super::habits::name_habit;
-use super::lexer::{Kind, Token, braced_length, stray, tokenize};
+mod advice;
+
+use super::lexer::{Kind, Token, braced_length, lone_brace, tokenize};
 use super::syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Pattern};
-use crate::diagnostic::{Code, Fault, Faulty, Span, grouped, shortened};
+use crate::diagnostic::{Code, Fault, Faulty, Span, grouped};
 use crate::limits;
 use crate::value::{Text, Value};
+use advice::AFTER_VALUE;
 use std::ops::Range;
 use std::rc::Rc;
-
-const AFTER_VALUE: &str = "an operator or the end of the expression";
 
 pub fn parse_expression(text: &Text) -> Faulty<Expr> {
     Parser::whole(text, 0..text.string.len(), 0, Parser::item)
@@ -44,10 +43,7 @@ fn template(text: &Text, range: Range<usize>, escapes: bool, depth: usize) -> Fa
     let mut at = range.start;
     while let Some(first) = text.string[at..range.end].chars().next() {
         let rest = &text.string[at..range.end];
-        let unmatched = || {
-            Fault::new(Code::Syntax, text.span(at..at + 1), format!("this `{first}` has no partner"))
-                .help("write `{expression}` to fill in a value, and `{{` or `}}` for a brace itself")
-        };
+        let unmatched = || lone_brace(first).at(text.span(at..at + 1));
         at += match first {
             '{' | '}' if rest[1..].starts_with(first) => {
                 literal.push(first);
@@ -102,18 +98,6 @@ impl<'a> Parser<'a> {
         parsed.map_err(|fault| parser.with_later_habits(fault))
     }
 
-    /// Someone who writes `&&` or `=` once has probably done so again further on.
-    fn with_later_habits(&self, mut fault: Box<Fault>) -> Box<Fault> {
-        let is_habit = |&at: &usize| match self.word(at) {
-            "=" => fault.code == Code::ForeignHabit && self.word(self.at) != "!" && self.word(at - 1) != "=",
-            word => ["&&", "||", "!", "<>", "===", "!==", "^", "≠", "≤", "≥"].contains(&word),
-        };
-        let later = (self.at + 1..self.tokens.len()).filter(is_habit).take(10);
-        fault.further =
-            later.map(|at| *stray(self.word(at)).at(self.text.span(self.tokens[at].range.clone()))).collect();
-        fault
-    }
-
     fn word(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| &self.text.string[token.range.clone()])
     }
@@ -139,79 +123,6 @@ impl<'a> Parser<'a> {
         let seen = self.sees(symbol);
         self.at += usize::from(seen);
         seen
-    }
-
-    fn unexpected(&self, wanted: &str) -> Box<Fault> {
-        let (kind, word) = (&self.tokens[self.at].kind, self.word(self.at));
-        let before = self.at.checked_sub(1).map_or("", |at| self.word(at));
-        if word == "=" && ["<", ">", "="].contains(&before) {
-            let span = self.text.span(self.tokens[self.at - 1].range.start..self.tokens[self.at].range.end);
-            return Fault::new(Code::Syntax, span, "a blank has split this operator")
-                .help(format!("write `{before}=`"));
-        }
-        if word == "=" && wanted != "`in`" || *kind == Kind::Stray {
-            return stray(word).at(self.span());
-        }
-        // `NOT x` has been taken for a name with something after it.
-        let habits = [self.at]
-            .into_iter()
-            .chain(self.at.checked_sub(1).filter(|_| ["NOT", "Not", "lambda"].contains(&before)));
-        if let Some((at, help)) = habits.filter_map(|at| Some((at, name_habit(self.word(at))?))).next() {
-            let span = self.text.span(self.tokens[at].range.clone());
-            return Fault::new(Code::ForeignHabit, span, format!("`{}` has no meaning here", self.word(at)))
-                .help(help);
-        }
-        let (span, message, help) = match kind {
-            Kind::End if self.at == 0 => {
-                (self.span(), "this expression is empty".into(), "write one between the quotes".into())
-            }
-            Kind::End => (
-                self.since(self.at - 1),
-                format!("the expression ends after `{}`", shortened(before, 40)),
-                format!("add {wanted} after it"),
-            ),
-            _ => (
-                self.span(),
-                format!("expected {wanted}, but found `{}`", shortened(word, 40)),
-                self.advice(wanted, before),
-            ),
-        };
-        Fault::new(Code::Syntax, span, message).help(help)
-    }
-
-    fn advice(&self, wanted: &str, before: &str) -> String {
-        let (token, word) = (&self.tokens[self.at], self.word(self.at));
-        let touches_number =
-            self.at.checked_sub(1).map(|at| &self.tokens[at]).is_some_and(|last| {
-                matches!(last.kind, Kind::Number(_)) && last.range.end == token.range.start
-            });
-        let is_exponent =
-            word.strip_prefix(['e', 'E']).is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
-        match (&token.kind, word) {
-            (Kind::Name, _) if touches_number && is_exponent => "write a power of ten as `10 ** 3`",
-            (Kind::Name, _) | (_, "(") if touches_number => "write `*` to multiply, as in `2 * x`",
-            (_, "(") if before == ")" => {
-                "write `*` to multiply; a loop is written `all(condition for i in 1..9)`"
-            }
-            (_, ")" | "]" | "}") if wanted == AFTER_VALUE => "remove it, or add the bracket that opens it",
-            (_, ")" | "]" | "}") if wanted.starts_with("`,`") => "close each bracket with its own sort",
-            (_, ",") if wanted == AFTER_VALUE => {
-                "put a list in `[ ]`, join conditions with `and`, and write decimals with a point"
-            }
-            (_, "if") => "write `a if condition else b`, or `condition -> consequence`",
-            (_, "for") => "the loop comes after its value, as in `all(x[i] > 0 for i in 1..9)`",
-            (_, "not") => "write `!=`, `not in`, or `not` before the whole condition",
-            (_, ":") => "write a range or a slice with two dots, as in `a[2..4]`",
-            (_, ".") => "a number starts with a digit, as in `0.5`",
-            (_, "=") => "write a loop as `i in 1..9`",
-            (Kind::Symbol, _) => return format!("write {wanted} before it"),
-            _ if self.at >= 2 && self.word(self.at - 2) == "//" => "`//` divides; a comment starts with `#`",
-            _ if Builtin::named(before).is_some() => {
-                return format!("put the argument in brackets: `{before}(...)`");
-            }
-            _ => "put an operator such as `and` or a comma between two values, and a text in single quotes",
-        }
-        .into()
     }
 
     fn expect(&mut self, symbol: &str) -> Faulty<()> {
@@ -272,7 +183,7 @@ impl<'a> Parser<'a> {
             if !parser.eat("else") {
                 return Err(parser
                     .unexpected("`else`")
-                    .help("write `a if condition else b`; a loop's filter goes after its `for`"));
+                    .help("write `a if condition else b`, or `condition -> consequence`; a loop's filter goes after its `for`"));
             }
             let otherwise = parser.expression()?;
             Ok(parser.node(start, Form::If(Box::new([condition, then, otherwise]))))
