@@ -92,8 +92,7 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
     let mut reasons: Vec<String> =
         idle.map(|(action, _)| format!("The move `{}` is never possible.", action.name)).collect();
     if !rules.is_empty() {
-        let noun = if rules.len() == 1 { "rule" } else { "rules" };
-        reasons.push(format!("Some moves would break the {noun} {}.", listing(rules, "or")));
+        reasons.push(format!("Some moves would break the rule {}.", listing(rules, "or")));
     }
     Ok(reasons)
 }
@@ -120,7 +119,9 @@ impl Side {
     }
 
     fn describe(&self, eval: &Eval) -> Option<String> {
-        let (written, values) = (written(eval, self.span), self.values.iter().map(Value::quoted));
+        let mut values: Vec<&Value> = self.values.iter().collect();
+        values.sort_by_key(|value| (value.as_ratio(), value.as_cell()));
+        let (written, values) = (written(eval, self.span), values.into_iter().map(Value::quoted));
         match (self.values.len(), self.extremes) {
             (0, _) => None,
             (1, _) => Some(format!("`{written}` is always {}", listing(values, "or"))),
