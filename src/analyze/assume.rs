@@ -1,11 +1,13 @@
 //! Questions to one solver under changing assumptions.
 
+use crate::circuit::Circuit;
 use crate::compile::Lowering;
 use crate::engine::{Config, Engine, Goal, Solver, Step};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact, Var};
 use crate::solve::find::model;
+use rustc_hash::FxHashSet;
 
 /// How hard to look for a contradiction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +58,19 @@ pub fn pare_down<T: Copy, E>(
         }
     }
     Ok(())
+}
+
+/// The variables that a fact depends on, its own included.
+pub fn cone(circuit: &Circuit, fact: Fact) -> FxHashSet<Var> {
+    let (mut pending, mut seen) = (vec![fact.var().owner()], FxHashSet::default());
+    while let Some(var) = pending.pop() {
+        if seen.insert(var)
+            && let Some((gate, _)) = circuit.gate_of(var)
+        {
+            gate.each_input(|input| pending.push(input));
+        }
+    }
+    seen
 }
 
 /// Up to `most` solutions in which all of `demands` hold, found with the engine's full strength.

@@ -1,7 +1,12 @@
 //! What takes many runs of the engine: conflicts, verdicts on answers, explanations and new puzzles.
 
 mod assume;
+mod candidates;
 pub mod conflict;
 pub mod dead_end;
+pub mod explain;
 mod finish;
+pub mod generate;
+mod posed;
+mod rivals;
 pub mod verify;

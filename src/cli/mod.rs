@@ -3,6 +3,8 @@
 mod about;
 mod batch;
 mod bundle;
+mod explain;
+mod generate;
 mod import;
 mod input;
 mod kinds;
@@ -37,6 +39,10 @@ enum Command {
     Check(batch::CheckArguments),
     /// Judge a proposed answer, whole or partial, and name the rules that it breaks
     Verify(verify::Arguments),
+    /// Solve a puzzle in small steps that a person can follow, or give a hint
+    Explain(explain::Arguments),
+    /// Make new puzzles of a kind, each with exactly one answer
+    Generate(generate::Arguments),
     /// Solve every puzzle in folders and files, and compare each with its [expect]
     Batch(batch::Arguments),
     /// Join the JSON results of all shards of one run
@@ -65,6 +71,8 @@ impl Command {
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Check(arguments) => batch::check(&arguments),
             Command::Verify(arguments) => verify::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
+            Command::Generate(arguments) => generate::run(&arguments),
             Command::Batch(arguments) => batch::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Import(arguments) => import::run(&arguments),

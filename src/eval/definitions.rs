@@ -90,6 +90,14 @@ impl<'p> Eval<'p> {
         }
     }
 
+    /// The calls of a function that have been worked out in terms of the unknowns, each with its arguments.
+    pub fn open_calls(&self, definition: usize) -> impl Iterator<Item = (&[Value], &Value)> {
+        self.memo.calls[definition].iter().filter_map(|(arguments, result)| match result {
+            Lazy::Done(value, Fact::TRUE) if value.is_open() => Some((&**arguments, value)),
+            _ => None,
+        })
+    }
+
     fn recall(&mut self, result: Lazy) -> Valued {
         match result {
             Lazy::Done(value, need) => {

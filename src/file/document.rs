@@ -157,4 +157,6 @@ pub struct Clues {
     pub start: Expr,
     pub loops: Loops,
     pub clue: Option<Expr>,
+    /// The cells that a clue belongs to, where its key does not say.
+    pub place: Option<Expr>,
 }

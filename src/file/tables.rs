@@ -325,7 +325,7 @@ impl Reader<'_> {
             if field.name == "require" {
                 generate.require = self.expressions(field, scope);
             } else if let DeValue::Table(table) = field.node.get_ref() {
-                let record = self.record(table, "a generated given", &["start", "for", "clue"]);
+                let record = self.record(table, "a generated given", &["start", "for", "clue", "at"]);
                 let Some(start) = self.required(field, &record, "start", "\"{c: '.' for c in cells(5, 5)}\"")
                 else {
                     continue;
@@ -333,7 +333,8 @@ impl Reader<'_> {
                 let start = self.expression(start, scope);
                 let Some(loops) = self.loops(&record, scope) else { continue };
                 let clue = record.get("clue").map(|clue| self.expression(clue, scope));
-                generate.givens.push(self.entry(field, Clues { start, loops, clue }));
+                let place = record.get("at").map(|at| self.expression(at, scope));
+                generate.givens.push(self.entry(field, Clues { start, loops, clue, place }));
             }
         }
         generate

@@ -1,12 +1,15 @@
 //! Results as text, JSON and pictures.
 
+pub mod explanation;
 pub mod json;
 pub mod judgement;
+pub mod puzzle_file;
 pub mod svg;
 pub mod terminal;
 pub mod text;
 pub mod tree;
 pub mod verdict;
+pub mod walkthrough;
 
 /// What the reader's screen can show.
 #[derive(Clone, Copy, Debug, Default)]

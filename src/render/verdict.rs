@@ -7,6 +7,14 @@ use crate::solve::{Outcome, Status, Want};
 /// How many rules of a conflict are underlined.
 const MOST_LABELS: usize = 40;
 
+pub fn cause(halt: Halt) -> &'static str {
+    match halt {
+        Halt::Time => "the time limit",
+        Halt::Memory => "the memory limit",
+        Halt::Interrupt | Halt::Cancelled => "an interrupt",
+    }
+}
+
 /// The last line of a run. Totals are plain digits, since scripts read them too.
 pub fn sentence(outcome: &Outcome) -> String {
     let request = &outcome.request;
@@ -29,11 +37,7 @@ pub fn sentence(outcome: &Outcome) -> String {
     match (outcome.status, outcome.halt, request.want) {
         (Status::Error | Status::Skipped, ..) => String::new(),
         (_, Some(halt), _) => {
-            let cause = match halt {
-                Halt::Time => "the time limit",
-                Halt::Memory => "the memory limit",
-                Halt::Interrupt | Halt::Cancelled => "an interrupt",
-            };
+            let cause = cause(halt);
             let found = total
                 .filter(|_| objective.is_none() || outcome.optimal)
                 .map(|total| format!("There are at least {total}{with}; the total is not proved."));

@@ -6,7 +6,7 @@ mod expect;
 pub mod find;
 mod follow;
 pub mod interpret;
-mod optimize;
+pub mod optimize;
 mod outcome;
 pub mod plans;
 pub mod replay;
@@ -154,6 +154,18 @@ pub fn with_puzzle(
     budget: &Budget,
     work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Outcome) -> Valued<()>,
 ) -> Outcome {
+    with_evaluator(loaded, made, budget, |eval, grace, outcome| {
+        if prepare(eval)? { work(eval, grace, outcome) } else { Err(Stop::Poisoned) }
+    })
+}
+
+/// Like `with_puzzle`, before any given has been read.
+pub fn with_evaluator(
+    loaded: &Loaded,
+    made: &[(String, Value)],
+    budget: &Budget,
+    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Outcome) -> Valued<()>,
+) -> Outcome {
     let mut faults = Faults::default();
     faults.extend(&loaded.faults);
     let program = Program::new(loaded, made, &mut faults);
@@ -161,9 +173,8 @@ pub fn with_puzzle(
     let mut eval = Eval::new(&program, budget);
     eval.faults = faults;
     let mut outcome = Outcome::default();
-    let result = budget.halted().map_or(Ok(()), |halt| Err(halt.into())).and_then(|()| prepare(&mut eval));
-    let result = result
-        .and_then(|usable| if usable { work(&mut eval, &grace, &mut outcome) } else { Err(Stop::Poisoned) });
+    let result =
+        budget.halted().map_or_else(|| work(&mut eval, &grace, &mut outcome), |halt| Err(halt.into()));
     let was_poisoned = matches!(result, Err(Stop::Poisoned | Stop::Undefined));
     outcome.halt = eval.note(result).err().or(outcome.halt);
     if was_poisoned && !eval.faults.has_errors() {

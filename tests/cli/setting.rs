@@ -1,5 +1,8 @@
 //! The tools for puzzle setters.
 
+mod explain;
+mod generate;
+mod referee;
 mod verify;
 
 use serde_json::Value as Json;
@@ -11,6 +14,10 @@ fn texts<'a>(list: &'a Json, key: &str) -> Vec<&'a str> {
         .iter()
         .map(|item| item[key].as_str().unwrap())
         .collect()
+}
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(crate::support::project("puzzles").join(name)).unwrap()
 }
 
 const SMALL_SUDOKU: &str = "kind = 'sudoku'\n[given]\ngrid = '''\n1 . . .\n. . 3 .\n. 4 . .\n. . . 2\n'''\n";

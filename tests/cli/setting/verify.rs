@@ -1,5 +1,5 @@
-use super::{SMALL_SUDOKU, texts};
-use crate::support::{Folder, Run, files_in, project, result};
+use super::{SMALL_SUDOKU, example, texts};
+use crate::support::{Folder, Run, files_in, result};
 use serde_json::{Value as Json, json};
 
 fn run(puzzle: &str, answer: &str, options: &[&str]) -> Run {
@@ -14,10 +14,6 @@ fn judged(puzzle: &str, answer: &str, status: i32) -> Json {
     assert_eq!(run.status, status, "{answer}: {}", run.out);
     assert_eq!(run.json()["status"], ["solved", "unsolvable", "error"][status as usize]);
     run.json()
-}
-
-fn example(name: &str) -> String {
-    std::fs::read_to_string(project("puzzles").join(name)).unwrap()
 }
 
 #[test]

@@ -1,0 +1,144 @@
+//! Solves a puzzle in steps that a person can follow.
+//!
+//! The `reasoner` finds out all it can with the simplest technique, and `steps` picks out the part of
+//! that which settles something. The idea of steps with few rules and facts comes from Bogaerts, Gamba
+//! and Guns, "A framework for step-wise explaining how to solve constraint satisfaction problems".
+
+mod deduction;
+mod plan;
+mod reasoner;
+mod rulebook;
+mod steps;
+mod suppose;
+mod teller;
+mod terms;
+mod trail;
+mod wording;
+
+pub use deduction::{Grade, Technique};
+pub use terms::{Relation, Statement};
+
+use super::posed::pose;
+use super::verify::{Answer, Claims};
+use crate::compile::{Compiled, compile};
+use crate::eval::{Eval, Valued};
+use crate::file::Loaded;
+use crate::limits::Budget;
+use crate::model::{Domains, Fact, Var, Words};
+use crate::picture::{self, Picture};
+use crate::solve::find::accept;
+use crate::solve::{Outcome, internal, shown_values, stop_on_errors, with_puzzle};
+use crate::value::Value;
+use deduction::Deduction;
+use reasoner::Reasoner;
+use rulebook::Rulebook;
+use teller::Teller;
+use terms::Terms;
+use wording::Writer;
+
+pub struct Step {
+    pub technique: Technique,
+    pub rules: Vec<String>,
+    pub known: Vec<Statement>,
+    pub supposed: Option<Statement>,
+    /// The smaller steps that it is made of.
+    pub chain: Vec<Step>,
+    /// Empty when a rule breaks.
+    pub conclusions: Vec<Statement>,
+    pub board: Option<Picture>,
+}
+
+#[derive(Default)]
+pub struct Explanation {
+    pub is_hint: bool,
+    /// The board before the first step.
+    pub board: Option<Picture>,
+    pub steps: Vec<Step>,
+    /// With the number of the first step that is that hard.
+    pub grade: Option<(Grade, usize)>,
+    pub solution: Option<Vec<(String, Value)>>,
+}
+
+/// Goes on from `answer`, which must be right so far.
+pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget) -> (Outcome, Explanation) {
+    let mut explanation = Explanation { is_hint, ..Explanation::default() };
+    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+        let explain = if eval.program.is_plan { plan::explain } else { explain_unknowns };
+        explain(eval, grace, answer, outcome, &mut explanation)
+    });
+    (outcome, explanation)
+}
+
+fn explain_unknowns<'p>(
+    eval: &mut Eval<'p>,
+    grace: &'p Budget,
+    answer: &Answer,
+    outcome: &mut Outcome,
+    out: &mut Explanation,
+) -> Valued<()> {
+    let compiled = compile(eval, true)?;
+    stop_on_errors(eval)?;
+    let terms = Terms::new(eval)?;
+    let claims: Vec<Fact> = Claims::read(eval, answer)?.facts.iter().map(|claim| claim.fact).collect();
+    // One thread, so that a puzzle with several solutions is always explained by the same one.
+    let Some(posed) = pose(eval, &compiled, &claims, 1, grace, outcome)? else { return Ok(()) };
+    let rules: Vec<Fact> = compiled.passes.iter().map(|pass| pass.fact).chain(posed.best).collect();
+    let rulebook = Rulebook::new(eval, &terms, &compiled.unknowns, &rules, &claims)?;
+    let objective = outcome.objective.as_ref().map_or("", |objective| &objective.0);
+    let mut writer = Writer {
+        terms: &terms,
+        passes: &compiled.passes,
+        objective: format!("the objective is {objective}, the best that can be reached"),
+        known: rulebook.1.clone(),
+        board: None,
+    };
+    writer.fill_in(eval, compiled.unknowns.iter().copied());
+    let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, posed.solution.clone()));
+    let mut clues = teller.clues()?;
+    if out.is_hint {
+        // A clue that is written in the puzzle is no hint.
+        let rules = &teller.reasoner.eval.program.rules;
+        let is_written = |clue: &Deduction| {
+            compiled.passes.get(clue.rules[0]).is_some_and(|pass| rules[pass.rule].item.at.is_some())
+        };
+        let (written, others): (Vec<_>, _) = clues.into_iter().partition(is_written);
+        clues = others;
+        written.iter().for_each(|clue| writer.learn(teller.reasoner.eval, clue));
+    }
+    writer.board = picture::partial(teller.reasoner.eval)?;
+    out.board = writer.board.clone();
+    if out.is_hint {
+        return teller.hint(clues)?.map_or(Ok(()), |hint| writer.write(eval, &hint, out));
+    }
+    let (mut steps, mut hardest) = (Some(clues), (Grade::Easy, 1));
+    while let Some(some) = steps {
+        for step in some {
+            writer.write(teller.reasoner.eval, &step, out)?;
+            hardest = if step.grade() > hardest.0 { (step.grade(), out.steps.len()) } else { hardest };
+        }
+        steps = teller.next_steps()?;
+    }
+    let is_reached =
+        |&var: &Var| writer.known.is_fixed(var) && writer.known.low(var) == posed.solution.low(var);
+    if !teller.reasoner.targets.iter().all(is_reached) {
+        return Err(internal("the explanation does not end at the solution"));
+    }
+    accept(eval, &posed.solution)?;
+    (out.grade, out.solution) = (Some(hardest), Some(shown_values(eval, |_| true)?));
+    Ok(())
+}
+
+/// The grade that `explain` gives a puzzle with one solution, unless it is harder than `most`.
+/// To be called straight after compiling.
+pub fn grade(eval: &mut Eval, compiled: &Compiled, solution: Domains, most: Grade) -> Valued<Option<Grade>> {
+    let terms = Terms::new(eval)?;
+    let rulebook = Rulebook::new(eval, &terms, &compiled.unknowns, &compiled.demands(), &[])?;
+    let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, solution));
+    teller.reasoner.most = most;
+    teller.clues()?;
+    let mut hardest = Grade::Easy;
+    while let Some(steps) = teller.next_steps()? {
+        hardest = steps.iter().map(Deduction::grade).fold(hardest, Grade::max);
+    }
+    Ok(teller.reasoner.is_done().then_some(hardest))
+}

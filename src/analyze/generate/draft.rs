@@ -1,0 +1,217 @@
+//! One try at a puzzle: a random solution, all the clues that follow from it, and as few as single it out.
+
+use super::recipe::{Recipe, Site, cannot};
+use super::symmetry::{Cell, Symmetry};
+use crate::analyze::assume::{Effort, FULL_SEARCH, assume, cone};
+use crate::analyze::posed::differs;
+use crate::analyze::rivals::{Rivals, drop_spare};
+use crate::compile::{Lowering, compile};
+use crate::engine::{Config, Solver, Step};
+use crate::eval::{Eval, Stop, Valued};
+use crate::model::{Domains, Fact, Var, Words};
+use crate::random::Random;
+use crate::solve::find::model;
+use crate::solve::stop_on_errors;
+use crate::value::Value;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// The work for the first search for a solution. A random search has a long tail, so it starts again, with more.
+const FIRST_EFFORT: u64 = 300_000;
+
+/// Clues that stay or go together, as positions among the sites.
+pub type Group = Vec<usize>;
+
+pub struct Draft {
+    pub sites: Vec<Site>,
+    /// In the order in which they were tried for removal.
+    pub groups: Vec<Group>,
+    pub needed: Vec<Group>,
+}
+
+/// Why a try gave no puzzle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Miss {
+    NoSolution,
+    /// Even all the clues leave several solutions.
+    Ambiguous,
+    /// The rules do not make of the clues what `[generate]` means by them.
+    Disagreement,
+    Difficulty,
+}
+
+struct Drafter<'a, 'p> {
+    eval: &'a mut Eval<'p>,
+    random: &'a mut Random,
+    unknowns: Vec<Var>,
+    /// The rules, and what else is asked of the solution.
+    demands: Vec<Fact>,
+}
+
+pub fn draft<'p>(
+    eval: &mut Eval<'p>,
+    recipe: &Recipe<'p>,
+    (symmetry, board): (Symmetry, Option<Cell>),
+    random: &mut Random,
+) -> Valued<Result<Draft, Miss>> {
+    let compiled = compile(eval, false)?;
+    stop_on_errors(eval)?;
+    if compiled.empty_slot.is_some() {
+        return Ok(Err(Miss::NoSolution));
+    }
+    let (rules, open) = (compiled.demands(), recipe.sites(eval)?);
+    let (mut groups, evenness) = orbits(eval, &open, symmetry, board)?;
+    let demands = [&rules[..], &recipe.requirements(eval)?, &evenness].concat();
+    let mut drafter = Drafter { eval, random, unknowns: compiled.unknowns, demands };
+    let Some(mut solution) = drafter.any_solution()? else { return Ok(Err(Miss::NoSolution)) };
+    for _ in 0..10 + open.len() / 2 {
+        let eval = &mut *drafter.eval;
+        eval.set_solution(&solution);
+        let sites = recipe.sites(eval)?;
+        let facts = open
+            .iter()
+            .zip(&sites)
+            .map(|(open, site)| shows(eval, open, &site.clue))
+            .collect::<Valued<Vec<_>>>()?;
+        let has_clue = |at: &usize| !matches!(sites[*at].clue, Value::None);
+        let clues: Vec<Fact> = (0..sites.len()).filter(has_clue).map(|at| facts[at]).collect();
+        let lowering = Lowering {
+            unknowns: &drafter.unknowns,
+            demands: &rules,
+            observed: &clues,
+            ..Lowering::default()
+        };
+        let mut rivals = Rivals::new(eval, &lowering, &solution)?;
+        if let Some(rival) = rivals.find(&clues, eval.budget)? {
+            let Some(next) = drafter.mend(&solution, rival, &facts)? else { break };
+            solution = next;
+            continue;
+        }
+        groups.iter_mut().for_each(|group| group.retain(has_clue));
+        groups.retain(|group| !group.is_empty());
+        drafter.random.shuffle(&mut groups);
+        groups.sort_by_key(|group| sites[group[0]].given);
+        let mut needed: Vec<&Group> = groups.iter().collect();
+        drop_spare(&mut needed, |kept, dropped| {
+            let mut cube: Vec<Fact> = kept.iter().copied().flatten().map(|&at| facts[at]).collect();
+            // A rival must go against what is dropped, which narrows the search.
+            if let [group] = dropped
+                && let [only] = group[..]
+            {
+                cube.push(!facts[only]);
+            }
+            Ok::<_, Stop>(rivals.find(&cube, eval.budget)?.is_none())
+        })?;
+        let needed = needed.into_iter().cloned().collect();
+        return Ok(Ok(Draft { sites, groups, needed }));
+    }
+    Ok(Err(Miss::Ambiguous))
+}
+
+/// The fact that an open site has some clue.
+fn shows(eval: &mut Eval, site: &Site, clue: &Value) -> Valued<Fact> {
+    let is_equal = eval.equal(&site.clue, clue)?;
+    Ok(if matches!(clue, Value::None) {
+        eval.circuit.or(!site.defined, is_equal)
+    } else {
+        eval.circuit.and(site.defined, is_equal)
+    })
+}
+
+/// The sites that the symmetry ties together, and the facts that all places of such a group have a clue or none has.
+fn orbits(
+    eval: &mut Eval,
+    sites: &[Site],
+    symmetry: Symmetry,
+    board: Option<Cell>,
+) -> Valued<(Vec<Group>, Vec<Fact>)> {
+    if symmetry == Symmetry::None {
+        return Ok(((0..sites.len()).map(|at| vec![at]).collect(), Vec::new()));
+    }
+    let refuse = |why: &str, help: &str| cannot(eval.program.loaded.fallback(), why).help(help);
+    let board = board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
+        refuse(
+            "these clues have no places on a board, so they can have no symmetry",
+            "in [generate], start one given as a grid, and let `for` or `at` give cells",
+        )
+    })?;
+    if symmetry.needs_square() && board.0 != board.1 {
+        return Err(refuse("this symmetry needs a square board", "choose half-turn, mirror or flip").into());
+    }
+    let (mut groups, mut places) =
+        (Vec::new(), IndexMap::<_, IndexMap<_, Group, FxBuildHasher>, FxBuildHasher>::default());
+    for (at, site) in sites.iter().enumerate() {
+        if site.cells.is_empty() {
+            groups.push(vec![at]);
+        } else {
+            let [orbit, place] = [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, board));
+            places.entry(orbit).or_default().entry(place).or_default().push(at);
+        }
+    }
+    let mut evenness = Vec::new();
+    for orbit in places.into_values() {
+        let mut first = None;
+        for place in orbit.values() {
+            let blanks =
+                place.iter().map(|&at| shows(eval, &sites[at], &Value::None)).collect::<Valued<Vec<_>>>()?;
+            let is_blank = eval.circuit.all(blanks);
+            evenness.push(eval.circuit.iff(*first.get_or_insert(is_blank), is_blank));
+        }
+        groups.push(orbit.into_values().flatten().collect());
+    }
+    Ok((groups, evenness))
+}
+
+impl Drafter<'_, '_> {
+    fn wanderers(&mut self) -> Valued<impl FnMut() -> Solver + use<>> {
+        let model = model(
+            self.eval,
+            &Lowering { unknowns: &self.unknowns, demands: &self.demands, ..Lowering::default() },
+        )?;
+        let mut seeds = Random::new(self.random.word());
+        Ok(move || {
+            Solver::new(
+                &model,
+                Config { learn: true, wander: true, seed: seeds.word() | 2, ..Config::default() },
+            )
+        })
+    }
+
+    fn any_solution(&mut self) -> Valued<Option<Domains>> {
+        let (mut wanderer, mut effort) = (self.wanderers()?, FIRST_EFFORT);
+        loop {
+            let mut solver = wanderer();
+            match assume(&mut solver, &[], Effort::Search(effort), self.eval.budget)? {
+                Step::Paused => effort = effort.saturating_add(effort / 2),
+                step => return Ok((step == Step::Solution).then(|| solver.domains().clone())),
+            }
+        }
+    }
+
+    /// A solution that is changed only around the spot where the clues cannot tell it from its rival.
+    /// Starting afresh would not do, since a large board nearly always has such a spot.
+    fn mend(&mut self, solution: &Domains, rival: &Domains, clues: &[Fact]) -> Valued<Option<Domains>> {
+        let spot: Vec<Var> =
+            self.unknowns.iter().copied().filter(|&var| rival.low(var) != solution.low(var)).collect();
+        let is_near = |clue: &Fact| {
+            let read = cone(&self.eval.circuit, *clue);
+            spot.iter().any(|var| read.contains(var))
+        };
+        let near: Vec<Fact> = clues.iter().copied().filter(is_near).collect();
+        let [is_not_first, is_not_second] = [solution, rival].map(|either| differs(self.eval, &spot, either));
+        let circuit = &mut self.eval.circuit;
+        let (is_neither, has_same_clues) = (circuit.and(is_not_first, is_not_second), circuit.all(near));
+        self.demands.push(circuit.or(is_neither, !has_same_clues));
+        let mut solver = self.wanderers()?();
+        let mut kept: Vec<Fact> = self.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
+        while assume(&mut solver, &kept, FULL_SEARCH, self.eval.budget)? == Step::Exhausted {
+            let (blamed, before): (FxHashSet<Var>, _) =
+                (solver.core().into_iter().map(Fact::var).collect(), kept.len());
+            kept.retain(|fact| !blamed.contains(&fact.var()));
+            if kept.len() == before {
+                return Ok(None);
+            }
+        }
+        Ok(Some(solver.domains().clone()))
+    }
+}

@@ -1,0 +1,58 @@
+//! The symmetries that the places of the clues can be given.
+
+pub type Cell = (i64, i64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Symmetry {
+    #[default]
+    None,
+    /// The same after half a turn
+    #[value(aliases = ["rotate180", "180", "rotate", "rotational"])]
+    HalfTurn,
+    /// The same after a quarter turn
+    #[value(aliases = ["rotate90", "90"])]
+    QuarterTurn,
+    /// Left and right are alike
+    Mirror,
+    /// Top and bottom are alike
+    Flip,
+    /// Alike on both sides of the falling diagonal
+    Diagonal,
+    /// All of these
+    Full,
+}
+
+impl Symmetry {
+    /// Bit 0 mirrors the rows, bit 1 the columns, and bit 2 swaps the two.
+    fn motions(self) -> &'static [u8] {
+        match self {
+            Symmetry::None => &[0],
+            Symmetry::HalfTurn => &[0, 3],
+            Symmetry::QuarterTurn => &[0, 3, 5, 6],
+            Symmetry::Mirror => &[0, 2],
+            Symmetry::Flip => &[0, 1],
+            Symmetry::Diagonal => &[0, 4],
+            Symmetry::Full => &[0, 1, 2, 3, 4, 5, 6, 7],
+        }
+    }
+
+    pub fn needs_square(self) -> bool {
+        self.motions().iter().any(|motion| motion & 4 != 0)
+    }
+
+    /// The least of the places that a place is taken to. A place is one cell or several, which may lie off the board.
+    pub fn representative(self, place: &[Cell], (height, width): Cell) -> Vec<Cell> {
+        let mirrored = |at: i64, side: i64| (side + 1).saturating_sub(at);
+        let image = |&motion: &u8| {
+            let moved = |&(row, column): &Cell| {
+                let row = if motion & 1 == 0 { row } else { mirrored(row, height) };
+                let column = if motion & 2 == 0 { column } else { mirrored(column, width) };
+                if motion & 4 == 0 { (row, column) } else { (column, row) }
+            };
+            let mut cells: Vec<Cell> = place.iter().map(moved).collect();
+            cells.sort_unstable();
+            cells
+        };
+        self.motions().iter().map(image).min().unwrap_or_default()
+    }
+}

@@ -1,0 +1,44 @@
+//! Whether a puzzle keeps its one solution when some of its clues are taken away.
+
+use super::assume::{FULL_SEARCH, assume, learning_solver};
+use super::posed::differs;
+use crate::compile::Lowering;
+use crate::engine::{Solver, Step};
+use crate::eval::{Eval, Valued};
+use crate::limits::{Budget, Halt};
+use crate::model::{Domains, Fact};
+
+/// Looks for solutions other than a known one. What it learns in one search speeds up the next.
+pub struct Rivals(Solver);
+
+impl Rivals {
+    /// The clues are the `switched` or `observed` facts of the lowering.
+    pub fn new(eval: &mut Eval, lowering: &Lowering, solution: &Domains) -> Valued<Self> {
+        let demands = &[lowering.demands, &[differs(eval, lowering.unknowns, solution)]].concat();
+        learning_solver(eval, &Lowering { demands, ..*lowering }).map(Rivals)
+    }
+
+    pub fn find(&mut self, clues: &[Fact], budget: &Budget) -> Result<Option<&Domains>, Halt> {
+        Ok((assume(&mut self.0, clues, FULL_SEARCH, budget)? == Step::Solution).then(|| self.0.domains()))
+    }
+}
+
+/// Drops each item that can be spared, the first ones first. `can_spare` gets the items that would stay, and
+/// those that would go. While there are many to spare, they go in long stretches.
+pub fn drop_spare<T: Clone, E>(
+    items: &mut Vec<T>,
+    mut can_spare: impl FnMut(&[T], &[T]) -> Result<bool, E>,
+) -> Result<(), E> {
+    let (mut needed, mut stretch) = (0, items.len().div_ceil(4));
+    while needed < items.len() {
+        let end = items.len().min(needed + stretch);
+        let others = [&items[..needed], &items[end..]].concat();
+        if can_spare(&others, &items[needed..end])? {
+            *items = others;
+        } else if end == needed + 1 {
+            needed += 1;
+        }
+        stretch = (stretch / 2).max(1);
+    }
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! `gordian generate`.
+
+use super::options::Limits;
+use super::output::{Ending, Failure, complain, error_style, print};
+use super::{input, progress};
+use crate::analyze::explain::Grade;
+use crate::analyze::generate::{Generator, Symmetry, take_options};
+use crate::diagnostic::{Code, Fault, harmless, plural};
+use crate::file::{Loaded, Loader};
+use crate::random::Random;
+use crate::render::{puzzle_file::puzzle_file, verdict};
+use clap::ValueEnum;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The name of a built-in kind, or a file that has or inherits a [generate] table
+    file: PathBuf,
+    /// The same seed gives the same puzzles [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many puzzles to make
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    number: u32,
+    /// Write a file for each puzzle into this folder, instead of printing them
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace files that are there already
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// The pattern that the places of the clues make
+    #[arg(long, value_enum, default_value_t)]
+    symmetry: Symmetry,
+    /// easy, medium, hard or extreme, or a range such as easy..medium
+    #[arg(long, value_name = "GRADE", value_parser = grades)]
+    difficulty: Option<RangeInclusive<Grade>>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+fn grades(text: &str) -> Result<RangeInclusive<Grade>, String> {
+    let (first, last) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    let named = |name: &str, otherwise| match name.trim() {
+        "" => Some(otherwise),
+        name => Grade::ALL.into_iter().find(|grade| grade.name().eq_ignore_ascii_case(name)),
+    };
+    let range =
+        named(first, Grade::Easy).zip(named(last, Grade::Extreme)).filter(|(first, last)| first <= last);
+    range
+        .map(|(first, last)| first..=last)
+        .ok_or("write easy, medium, hard or extreme, or a range such as easy..medium".into())
+}
+
+/// The path that leads from a folder to a file.
+fn path_from(folder: &Path, file: &Path) -> std::io::Result<String> {
+    let (folder, file) = (folder.canonicalize()?, file.canonicalize()?);
+    let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    Ok(up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/"))
+}
+
+impl Arguments {
+    /// What the new puzzles write as their `kind`.
+    fn kind(&self, loaded: &Loaded) -> Result<String, Failure> {
+        if self.file.is_file() && self.file.extension().is_some_and(|it| it == "toml") {
+            let folder = self.out.as_deref().unwrap_or(Path::new("."));
+            return path_from(folder, &self.file)
+                .map_err(|error| Failure::unwritable(folder.display(), &error));
+        }
+        let name =
+            loaded.own().kinds.first().map(|kind| kind.0.clone()).filter(|name| self.file == Path::new(name));
+        name.ok_or_else(|| {
+            Failure::option(
+                "the new puzzles need a kind that they can name",
+                "save the rules in a file that ends in .toml",
+            )
+        })
+    }
+
+    fn path(&self, number: u32) -> Option<PathBuf> {
+        let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        Some(self.out.as_ref()?.join(format!("{name}-{number:04}.toml")))
+    }
+
+    /// The command that makes the same puzzles.
+    fn command(&self, seed: u64) -> String {
+        let mut text = format!("gordian generate {} --seed {seed}", self.file.display());
+        self.limits.settings.iter().for_each(|(name, value)| text += &format!(" --set {name}={value}"));
+        if let Some(name) = self.symmetry.to_possible_value().filter(|_| self.symmetry != Symmetry::None) {
+            text += &format!(" --symmetry {}", name.get_name());
+        }
+        match self.difficulty.as_ref().map(|range| (range.start().name(), range.end().name())) {
+            Some((first, last)) if first == last => format!("{text} --difficulty {first}"),
+            Some((first, last)) => format!("{text} --difficulty {first}..{last}"),
+            None => text,
+        }
+    }
+}
+
+/// Always makes a new file, so that a link is replaced and not what it points at.
+fn write(path: &Path, text: &str, force: bool) -> std::io::Result<()> {
+    if force && path.symlink_metadata().is_ok() {
+        std::fs::remove_file(path)?;
+    }
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
+}
+
+pub fn run(arguments: &Arguments) -> Ending {
+    let mut paths = (1..=arguments.number).map_while(|number| arguments.path(number));
+    if let Some(taken) = paths.find(|path| !arguments.force && path.symlink_metadata().is_ok()) {
+        let message = format!("{} is there already, so nothing was written", taken.display());
+        let help = "add --force to replace it, or name another folder";
+        return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
+    }
+    let budget = arguments.limits.budget();
+    let mut loaded =
+        input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
+    let options = take_options(&mut loaded);
+    let (symmetry, grades) = (arguments.symmetry, arguments.difficulty.clone());
+    let generator = Generator { loaded: &loaded, options, symmetry, grades, budget: &budget };
+    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
+    let mut random = Random::new(seed);
+    for number in 1..=arguments.number {
+        let line = || {
+            format!(
+                "making puzzle {number} of {}, {} s so far (Ctrl-C stops)",
+                arguments.number,
+                budget.elapsed().as_secs()
+            )
+        };
+        let puzzle = match progress::showing(line, || generator.generate(&mut random)) {
+            Ok(puzzle) => puzzle,
+            Err(outcome) => {
+                complain(&verdict::diagnostics(&outcome, error_style().color));
+                let made = plural(number - 1, "puzzle");
+                outcome.halt.iter().for_each(|&halt| {
+                    complain(&format!("Stopped by {}, after {made}.\n", verdict::cause(halt)))
+                });
+                return Ok(outcome.exit_status(false));
+            }
+        };
+        if let Some(folder) = &arguments.out {
+            std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder.display(), &error))?;
+        }
+        let origin = format!("Puzzle {number} of `{}`", arguments.command(seed));
+        let text = puzzle_file(&puzzle, &arguments.kind(&loaded)?, &origin).map_err(|name| {
+            let fault = Fault::unplaced(
+                Code::CannotGenerate,
+                format!("`{name}` has `none` in it, which TOML cannot hold"),
+            );
+            fault.help("let its `start` mark a place without a clue with a text such as '.'")
+        })?;
+        match arguments.path(number) {
+            Some(path) => write(&path, &text, arguments.force)
+                .map_err(|error| Failure::unwritable(path.display(), &error))?,
+            None => _ = print(&format!("{}{text}", if number > 1 { "\n" } else { "" }))?,
+        }
+    }
+    if let Some(place) = if arguments.number == 1 { arguments.path(1) } else { arguments.out.clone() } {
+        complain(&harmless(&format!(
+            "Wrote {} to {}\n",
+            plural(arguments.number, "puzzle"),
+            place.display()
+        )));
+    }
+    Ok(0)
+}

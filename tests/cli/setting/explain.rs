@@ -1,0 +1,270 @@
+use super::referee::{Referee, Rule};
+use super::{SMALL_SUDOKU, example, texts};
+use crate::browser::Browser;
+use crate::support::{Folder, Run, files_in};
+use serde_json::{Value as Json, json};
+use std::collections::BTreeMap;
+
+fn run(puzzle: &str, answer: &str, options: &[&str]) -> Run {
+    let folder = Folder::new();
+    folder.write("puzzle.toml", puzzle).write("answer.toml", answer);
+    let answer = if answer.is_empty() { &[][..] } else { &["answer.toml"] };
+    folder.run(&[&["explain", "puzzle.toml"], options, answer].concat())
+}
+
+fn explained(puzzle: &str) -> Json {
+    run(puzzle, "", &["--json"]).json()
+}
+
+fn steps(result: &Json) -> &[Json] {
+    result["steps"].as_array().unwrap()
+}
+
+fn sudoku_referee(clues: &str) -> Referee {
+    let name = |at: usize| format!("digit[{}, {}]", at / 9 + 1, at % 9 + 1);
+    let mut rules = BTreeMap::new();
+    for (unit, number) in
+        ["row", "column", "box"].into_iter().flat_map(|unit| (0..9).map(move |number| (unit, number)))
+    {
+        let is_inside = |at: &usize| {
+            number
+                == if unit == "box" {
+                    at / 27 * 3 + at % 9 / 3
+                } else if unit == "row" {
+                    at / 9
+                } else {
+                    at % 9
+                }
+        };
+        rules.insert(
+            format!("{unit} {} has no repeats", number + 1),
+            Rule::Different((0..81).filter(is_inside).map(name).collect()),
+        );
+    }
+    for (at, digit) in
+        clues.chars().enumerate().filter_map(|(at, clue)| Some((at, i64::from(clue.to_digit(10)?))))
+    {
+        let rule = Rule::test(&[&name(at)], move |values| values[0] == digit);
+        rules.insert(format!("the clue at row {}, column {}", at / 9 + 1, at % 9 + 1), rule);
+    }
+    Referee { start: (0..81).map(|at| (name(at), (1..=9).collect())).collect(), rules }
+}
+
+fn check_sudoku(clues: &str, grade: &str) {
+    let result = explained(&format!("kind = 'sudoku'\ngiven.grid = '{clues}'"));
+    assert_eq!(result["grade"], grade);
+    sudoku_referee(clues).judge(&result);
+}
+
+#[test]
+fn sudokus_are_graded_and_every_step_is_sound() {
+    check_sudoku(".....81..28......5..5.34....1.....54.2..8......8.613..3...........35...6.64..7...", "easy");
+    check_sudoku(
+        "6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5.",
+        "medium",
+    );
+    check_sudoku("..6.35.7....9...1.....8..63..9.4.5...84..9....5....7..........28....6....975.8..6", "hard");
+}
+
+/// The puzzle is Arto Inkala's "AI Escargot".
+#[test]
+fn suppositions_inside_suppositions_are_sound() {
+    check_sudoku(
+        "1....7.9..3..2...8..96..5....53..9...1..8...26....4...3......1..4......7..7...3..",
+        "extreme",
+    );
+}
+
+#[test]
+fn the_zebra_puzzle_takes_many_small_sound_steps() {
+    let groups = [
+        ["English", "Spanish", "Ukrainian", "Norwegian", "Japanese"],
+        ["red", "green", "ivory", "yellow", "blue"],
+        ["dog", "snails", "fox", "horse", "zebra"],
+        ["coffee", "tea", "milk", "juice", "water"],
+        ["Gold", "Kools", "Chesterfield", "Lucky", "Parliament"],
+    ];
+    let mut puzzle = Small::new(groups.as_flattened(), 5);
+    groups.iter().for_each(|group| puzzle.different(group));
+    let pairs = "English red Spanish dog coffee green Ukrainian tea Gold snails Kools yellow Lucky juice Japanese Parliament";
+    for pair in Vec::from_iter(pairs.split(' ')).chunks(2) {
+        puzzle.add("A == B", pair, |v| v[0] == v[1]);
+    }
+    for pair in [["Chesterfield", "fox"], ["Kools", "horse"], ["Norwegian", "blue"]] {
+        puzzle.add("abs(A - B) == 1", &pair, |v| (v[0] - v[1]).abs() == 1);
+    }
+    puzzle.add("A == B + 1", &["green", "ivory"], |v| v[0] == v[1] + 1);
+    puzzle.add("A == 3", &["milk"], |v| v[0] == 3);
+    puzzle.add("A == 1", &["Norwegian"], |v| v[0] == 1);
+    puzzle.referee.judge(&explained(&puzzle.text));
+
+    for result in [explained(&puzzle.text), explained(&example("language/zebra.toml"))] {
+        assert!(steps(&result).len() >= 10);
+        assert!(steps(&result).iter().all(|step| (1..=6).contains(&step["rules"].as_array().unwrap().len())));
+    }
+}
+
+/// A puzzle that is written twice: as a file, and for the referee.
+struct Small {
+    text: String,
+    referee: Referee,
+}
+
+impl Small {
+    fn new(names: &[&str], most: i64) -> Self {
+        let unknowns: String = names.iter().map(|name| format!("{name} = '1..{most}'\n")).collect();
+        let start = names.iter().map(|name| (name.to_string(), (1..=most).collect())).collect();
+        Small {
+            text: format!("[find]\n{unknowns}[rules]\n"),
+            referee: Referee { start, rules: BTreeMap::new() },
+        }
+    }
+
+    fn push(&mut self, condition: &str, rule: Rule) {
+        let name = format!("r{}", self.referee.rules.len());
+        self.text += &format!("{name} = '{condition}'\n");
+        self.referee.rules.insert(name, rule);
+    }
+
+    fn different(&mut self, scope: &[&str]) {
+        let rule = Rule::Different(scope.iter().map(|name| name.to_string()).collect());
+        self.push(&format!("all_different([{}])", scope.join(", ")), rule);
+    }
+
+    fn add(&mut self, form: &str, scope: &[&str], test: impl Fn(&[i64]) -> bool + 'static) {
+        let filled = |c: char| "ABC".find(c).map_or(c.to_string(), |at| scope[at].into());
+        self.push(&form.chars().map(filled).collect::<String>(), Rule::test(scope, test));
+    }
+}
+
+#[test]
+fn random_puzzles_are_explained_soundly() {
+    let mut seed = 1u64;
+    let mut below = move |count: i64| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (seed >> 33) as i64 % count
+    };
+    let (names, mut techniques) = (["a", "b", "c", "d", "e", "f"], std::collections::BTreeSet::new());
+    for round in 0..60 {
+        // Past 64 values, only the bounds of an unknown are kept.
+        let (count, most, forms) = if round % 10 == 9 { (3, 70, 3) } else { (6, 5, 6) };
+        let (mut puzzle, hidden) = (Small::new(&names[..count], most), names.map(|_| 1 + below(most)));
+        for _ in 0..count as i64 + below(8) {
+            let first = below(count as i64) as usize;
+            let at =
+                [first, (first + 1 + below(2) as usize) % count, (first + 3 + below(3) as usize) % count];
+            let (scope, [a, b, c]) = (at.map(|at| names[at]), at.map(|at| hidden[at]));
+            match below(forms) {
+                0 => puzzle.add(&format!("abs(A - B) == {}", (a - b).abs()), &scope[..2], move |v| {
+                    (v[0] - v[1]).abs() == (a - b).abs()
+                }),
+                1 => puzzle.add(&format!("(A + 2 * B) % 4 == {}", (a + 2 * b) % 4), &scope[..2], move |v| {
+                    (v[0] + 2 * v[1]) % 4 == (a + 2 * b) % 4
+                }),
+                2 => puzzle.add(&format!("A + B == {}", a + b), &scope[..2], move |v| v[0] + v[1] == a + b),
+                3 => puzzle.add(&format!("A * B + C == {}", a * b + c), &scope, move |v| {
+                    v[0] * v[1] + v[2] == a * b + c
+                }),
+                _ if a != b && b != c && a != c => puzzle.different(&scope),
+                _ => {
+                    puzzle.add(&format!("A == {a} or B != {b}"), &scope[..2], move |v| v[0] == a || v[1] != b)
+                }
+            }
+        }
+        let result = explained(&puzzle.text);
+        println!("{}", puzzle.text);
+        puzzle.referee.judge(&result);
+        techniques.extend(texts(&result["steps"], "technique").into_iter().map(String::from));
+    }
+    assert!(
+        ["direct", "cases", "supposition", "choice"].iter().all(|name| techniques.contains(*name)),
+        "{techniques:?}"
+    );
+}
+
+#[test]
+fn every_starter_is_explained() {
+    for path in files_in("puzzles/starters", "toml") {
+        let result = explained(&std::fs::read_to_string(&path).unwrap());
+        assert_eq!(
+            (&result["status"], result["solutions"].as_array().unwrap().len()),
+            (&json!("solved"), 1),
+            "{path:?}"
+        );
+        assert!(!steps(&result).is_empty(), "{path:?}");
+    }
+}
+
+#[test]
+fn a_hint_is_one_step_on_from_the_answer() {
+    let hint = run(SMALL_SUDOKU, "grid = ['1324', '4231', '2413', '31.2']", &["--hint"]);
+    assert!(hint.out.starts_with("Hint: digit[4, 3] = 4\n") && hint.out.contains("[4]"), "{}", hint.out);
+    assert_eq!(
+        run(SMALL_SUDOKU, "grid = '1324423124133142'", &["--hint"]).out,
+        "There is nothing left to find.\n"
+    );
+
+    let wrong = run(SMALL_SUDOKU, "grid = ['1 1 . .']", &["--hint", "--json"]);
+    assert_eq!((wrong.status, texts(&wrong.json()["conflict"], "rule")), (1, vec!["row 1 has no repeats"]));
+}
+
+#[test]
+fn following_hints_solves_the_puzzle() {
+    let (zebra, mut answer) = (example("language/zebra.toml"), String::new());
+    for _ in 0..25 {
+        let result = run(&zebra, &answer, &["--hint", "--json"]).json();
+        let [step] = steps(&result) else { panic!("{result}") };
+        let found = &step["conclusions"][0];
+        let key = found["subject"].as_str().unwrap().replace('[', ".").replace(']', "");
+        answer += &format!("{key} = {}\n", found["is"]);
+    }
+    assert!(answer.contains("house.zebra = 5"), "{answer}");
+    assert!(steps(&run(&zebra, &answer, &["--hint", "--json"]).json()).is_empty());
+}
+
+#[test]
+fn a_plan_is_explained_by_its_moves() {
+    let river = "kind = 'river-crossing'";
+    let (result, first) = (explained(river), |result: &Json| result["steps"][0]["rules"][0].clone());
+    assert_eq!((steps(&result).len(), first(&result)), (7, result["solutions"][0]["plan"][0].clone()));
+    let hint = run(river, &format!("plan = [{}]", first(&result)), &["--hint", "--json"]).json();
+    assert_eq!((steps(&hint).len(), first(&hint)), (1, result["solutions"][0]["plan"][1].clone()));
+}
+
+#[test]
+fn the_best_solution_is_the_one_explained() {
+    let result = explained(
+        "[find]\nx = '1..9'\ny = '1..9'\n[rules]\nsum = 'x + y == 10'\n[solve]\nmaximize = 'x * y'",
+    );
+    assert_eq!((&result["solutions"][0], &result["objective"]), (&json!({"x": 5, "y": 5}), &json!(25)));
+    assert!(result["steps"].to_string().contains("the objective is 25"));
+}
+
+#[test]
+fn an_unsolvable_puzzle_gets_its_conflict() {
+    let run = run("kind = 'queens'\ngiven.n = 3", "", &["--json"]);
+    assert_eq!((run.status, run.json()["conflict"].as_array().unwrap().len()), (1, 3));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_report_can_be_stepped_through_in_a_browser() {
+    let folder = Folder::new();
+    folder.write("puzzle.toml", format!("title = '<script>alert(1)</script>'\n{SMALL_SUDOKU}"));
+    assert_eq!(folder.run(&["explain", "puzzle.toml", "--report", "steps.html"]).status, 0);
+    let mut browser = Browser::open(&folder.path("steps.html"));
+    assert_eq!(
+        (browser.texts("h1"), browser.texts("h2")),
+        (vec!["<script>alert(1)</script>".into()], vec!["The start".into()])
+    );
+    (0..6).for_each(|_| browser.click("#next"));
+    browser.click("#back");
+    let fifth = &folder.run(&["explain", "puzzle.toml", "--json"]).json()["steps"][4];
+    assert_eq!(browser.texts("h2"), [format!("Step 5: {}", texts(&fifth["conclusions"], "text").join("; "))]);
+    assert_eq!(browser.texts("svg text").len(), 4 + fifth["conclusions"].as_array().unwrap().len());
+    browser.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": "ArrowRight"}));
+    assert!(browser.texts("h2")[0].starts_with("Step 6"));
+    browser.click("#all");
+    assert!(browser.texts("h2").len() > 10 && browser.texts("pre")[0].contains("Grade: easy"));
+    assert_eq!(browser.complaints(), [""; 0]);
+}
