@@ -38,6 +38,9 @@ pub fn reasons(
     reasons.extend(survey.reached.as_ref().map(|(count, _)| {
         format!("{} can be reached{within}, and the goal holds in none.", plural(count, "state"))
     }));
+    if eval.program.moves.is_empty() {
+        reasons.push("The puzzle has no moves; add one as a table such as [moves.step].".into());
+    }
     if !cuts.is_empty() {
         reasons
             .push(format!("The search was cut off by {}; a plan may exist beyond that.", cuts.join(" and ")));

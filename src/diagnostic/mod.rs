@@ -39,7 +39,7 @@ pub enum Certainty {
     Always,
     /// It lies behind a condition on unknowns.
     Guarded,
-    /// It comes from one of the values that an unknown may take.
+    /// It comes from one of the values that an unknown may take, or from a list whose length is open.
     OneCase,
 }
 
@@ -91,6 +91,14 @@ impl Fault {
 
     pub fn blame(mut self: Box<Self>, culprit: Span) -> Box<Self> {
         self.culprit = self.culprit.or(culprit);
+        self
+    }
+
+    /// Notes that the fault may not be met once the values are known.
+    pub fn unsure_if(mut self: Box<Self>, is_unsure: bool) -> Box<Self> {
+        if is_unsure {
+            self.certainty = Certainty::OneCase;
+        }
         self
     }
 

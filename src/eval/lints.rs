@@ -95,6 +95,7 @@ impl Eval<'_> {
                 Fault::new(Code::NeverMatches, span, format!("{} can never match here", written.described()));
             self.faults.push(fault.help(help).warning());
         }
+        self.rehearse_shown();
         if self.program.is_plan {
             self.report_truisms_of_state();
         }

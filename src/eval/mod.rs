@@ -383,6 +383,7 @@ impl<'p> Eval<'p> {
             let message = format!("`++` cannot join {} and {}", left.described(), right.described());
             Err(Fault::unplaced(Code::WrongType, message)
                 .help("it joins two lists or two texts; write `[item]` for a list of one")
+                .unsure_if(left.is_open() || right.is_open())
                 .into())
         })
     }

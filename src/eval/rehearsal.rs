@@ -5,12 +5,15 @@ use super::{Eval, Looping, Stop, Valued};
 use crate::diagnostic::{Certainty, Code, Fault};
 use crate::file::In;
 use crate::file::document::{Move, Rule};
-use crate::lang::Expr;
+use crate::lang::{Expr, Form};
 use crate::limits::{self, Halt};
 use crate::model::Fact;
 
 /// This work is optional, so it gives up early.
 const STEPS: u64 = 1_000_000;
+
+/// Every run pays for the look at [show].
+const STEPS_FOR_SHOWN: u64 = 20_000;
 
 /// Whether a fault that was met with open values would also be met with known ones.
 fn is_sure(fault: &Fault) -> bool {
@@ -63,6 +66,30 @@ impl<'p> Eval<'p> {
         }
         self.allow_steps(limits::STEPS);
         Ok(())
+    }
+
+    /// Finds a missing key in [show] before the search, which may be long or end with nothing to show.
+    pub(super) fn rehearse_shown(&mut self) {
+        let program = self.program;
+        let is_worth_it = |entry: &&In<Expr>| {
+            program.loaded.sources.is_users(entry.span) && !matches!(entry.item.form, Form::Global(_))
+        };
+        if self.variables.slots.len() as u64 > STEPS_FOR_SHOWN / 10
+            || !program.show.iter().any(|entry| is_worth_it(&entry))
+        {
+            return;
+        }
+        // An evaluator of its own keeps this work out of the model.
+        let mut aside = Eval::new(program, self.budget);
+        aside.data.clone_from(&self.data);
+        aside.allow_steps(STEPS_FOR_SHOWN);
+        for entry in program.show.iter().filter(is_worth_it) {
+            if let Err(Stop::Fault(fault)) = aside.within(entry.document, &[], |eval| eval.eval(entry.item))
+                && (fault.code, fault.certainty) == (Code::NoSuchItem, Certainty::Always)
+            {
+                self.faults.push(fault);
+            }
+        }
     }
 
     fn try_out<T>(&mut self, document: usize, work: impl FnOnce(&mut Self) -> Valued<T>) -> Result<(), Halt> {

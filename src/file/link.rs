@@ -182,10 +182,14 @@ impl<'p> Program<'p> {
             format!("did you mean `{near}`?")
         } else if name.starts_with('_') && scopes.iter().any(|scope| scope.contains_key(name)) {
             "a name that starts with `_` is private to the file that defines it".into()
-        } else if self.visible(scopes, document, name).next().is_some() || Builtin::named(name).is_some() {
-            format!("`{name}` is a function; call it as `{name}(...)`")
         } else if matches!(name, "int" | "integer" | "boolean" | "Bool") {
             "write the values themselves, such as \"1..9\", or the word \"bool\"".into()
+        } else if self.rules.iter().chain(&self.checks).any(|rule| rule.name == name) {
+            format!("`{name}` is the name of a rule; move it under [given] if it is data, or under [let]")
+        } else if self.show.iter().any(|entry| entry.name == name) {
+            "a name under [show] is only a label; define it under [let] to use it".into()
+        } else if self.visible(scopes, document, name).next().is_some() || Builtin::named(name).is_some() {
+            format!("`{name}` is a function; call it as `{name}(...)`")
         } else if ["plan", "moves", "cost"].contains(&name) {
             format!("`{name}` speaks of a plan, and this puzzle has no [state]")
         } else if ["i", "j", "k", "r", "c"].contains(&name) {

@@ -179,6 +179,7 @@ impl Reader<'_> {
         let help = match known.or(synonym) {
             Some(known) if is_table => format!("did you mean [{known}]?"),
             _ if SOLVE_KEYS.contains(&name) => "it belongs under [solve]".into(),
+            Some(known) if field.node.get_ref().is_str() => format!("did you mean `{known}`?"),
             Some(known) => format!("did you mean `{known}`? Data goes under a line that says [given]"),
             None if is_table => format!("the tables are {}", listing(TABLES, "and")),
             None => "data goes under a line that says [given]".into(),
@@ -249,6 +250,8 @@ impl Reader<'_> {
             );
             let otherwise = if ABOUT.contains(&field.name) {
                 "it belongs at the top of the file, above the first [table]".into()
+            } else if SOLVE_KEYS.contains(&field.name) {
+                "it belongs under [solve]".into()
             } else if self.file.text[..field.key.span().start].ends_with('.') {
                 "a dot starts an inner key; put a name that has a dot in quotes".into()
             } else {

@@ -257,6 +257,10 @@ impl<'f> Scene<'f> {
             let at = self.line.start..self.line.start + mark.len();
             return Some(self.fault(at, format!("`{mark}` does not start a comment"), "write `#`"));
         }
+        if line.starts_with("```") {
+            let message = "this line is a Markdown fence, copied along with the puzzle";
+            return Some(self.fault(self.line.clone(), message, "delete it"));
+        }
         if line.starts_with('{') {
             let help = "write each entry on a line of its own, as in kind = \"queens\"";
             return Some(self.fault(

@@ -9,6 +9,11 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
         Form::Compare(_, rest) => {
             let lists = rest.iter().filter(|part| matches!(part.0, Comparison::In | Comparison::NotIn));
             lists.for_each(|part| wrapped_range(&part.1, faults));
+            if rest.len() > 1 && rest.iter().all(|part| part.0 == Comparison::Unequal) {
+                let message = "a chain of `!=` compares only neighbors, so its ends may be equal";
+                let help = "write `all_different([a, b, c])`, or `a != b and b != c` if that is all you mean";
+                faults.push(Fault::new(Code::UnequalChain, expr.span, message).help(help).warning());
+            }
         }
         Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
         Form::Range(ends) => {

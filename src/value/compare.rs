@@ -181,6 +181,9 @@ impl Value {
             _ => "compare a number with a number, a text with a text, or a list with a list",
         };
         let message = format!("{} and {} have no order", odd.described(), rest.described());
-        Fault::unplaced(Code::WrongType, message).help(help).blame(odd.place())
+        Fault::unplaced(Code::WrongType, message)
+            .help(help)
+            .blame(odd.place())
+            .unsure_if([self, other].iter().any(|side| side.as_open().is_some() && !side.is_number()))
     }
 }

@@ -283,7 +283,9 @@ impl Value {
         let found = self.described();
         let mut fault = Fault::unplaced(Code::WrongType, format!("expected {wanted}, but found {found}"));
         fault.found = found;
-        fault.label(format!("not {wanted}")).help(help).blame(self.place())
+        let is_unsure =
+            self.is_open() && !self.is_number() && (self.as_open().is_some() || wanted != "a number");
+        fault.label(format!("not {wanted}")).help(help).blame(self.place()).unsure_if(is_unsure)
     }
 
     /// The fault for a value that `user`, such as "a loop" or a function, cannot take as a list.

@@ -33,6 +33,10 @@ impl Text {
         })
     }
 
+    pub fn has_escapes(&self) -> bool {
+        self.origin.len() > 1
+    }
+
     pub fn char_count(&self) -> usize {
         self.starts().len().checked_sub(1).unwrap_or(self.string.len())
     }

@@ -89,6 +89,9 @@ impl Parser<'_> {
             _ if Builtin::named(before).is_some() => {
                 return format!("put the argument in brackets: `{before}(...)`");
             }
+            (Kind::Number(_), _) if before.starts_with(|c: char| c.is_ascii_digit()) => {
+                "put an operator or a comma between two numbers; a grid is data, and goes under [given]"
+            }
             _ => "put an operator such as `and` or a comma between two values, and a text in single quotes",
         }
         .into()

@@ -461,6 +461,10 @@ impl<'a> Parser<'a> {
             }
             self.expect("in")?;
             let source = Rc::new(self.implication()?);
+            if let Form::Logic(Logic::And, parts) = &source.form {
+                let fault = Fault::new(Code::Syntax, parts[1].span, "`and` does not continue a loop");
+                return Err(fault.help("put a comma before another loop, and `if` before a condition"));
+            }
             let mut filters = Vec::new();
             while self.eat("if") {
                 filters.push(self.implication()?);

@@ -107,14 +107,24 @@ impl<'a> Cells<'a> {
         for (_, &(len, place)) in odd.take(5) {
             fault = fault.also(place, plural(len, "cell"));
         }
-        let hints = [
-            ('\t', " (a cell between tabs may be empty only if every row has as many tabs)"),
-            ('…', " (a word processor has turned three dots into the one sign `…`)"),
-        ];
-        let hint = hints.iter().find(|hint| whole.as_str().is_some_and(|text| text.contains(hint.0)));
-        let (cells, hint) = (plural(usual, "cell"), hint.map_or("", |hint| hint.1));
+        let (cells, hint) =
+            (plural(usual, "cell"), likely_cause(whole).map_or(String::new(), |cause| format!(" ({cause})")));
         Err(fault.help(format!("give every row {cells}, and write `.` for an empty one{hint}")))
     }
+}
+
+/// What the way the text was saved may have to do with its ragged rows.
+fn likely_cause(whole: &Value) -> Option<&'static str> {
+    let Value::Text(text, _) = whole else { return None };
+    let causes = [
+        ("```", "delete the lines with ``` around it"),
+        ("sep=", "delete the line `sep=`, which a spreadsheet has added"),
+        ("…", "a word processor has turned three dots into the one sign `…`"),
+        ("\t", "a cell between tabs may be empty only if every row has as many tabs"),
+    ];
+    let escapes = "between double quotes, two backslashes stand for one; between ''' each stands for itself";
+    let cause = causes.into_iter().find(|cause| text.string.contains(cause.0)).map(|cause| cause.1);
+    cause.or((text.has_escapes() && text.string.contains('\\')).then_some(escapes))
 }
 
 fn characters(text: &str) -> impl Iterator<Item = &str> {
@@ -186,6 +196,7 @@ pub fn read(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
     let by_word = lines.iter().any(is_separated);
     if by_word {
         warn_of_decimal_commas(&lines, warnings);
+        warn_of_trailing_separators(&lines, warnings);
     }
     let mut cells = Cells::default();
     let bytes = lines.iter().map(|line| line.part.len() as u128).sum::<u128>();
@@ -209,6 +220,21 @@ fn with_stray_separator(fault: Box<Fault>, lines: &[Line]) -> Box<Fault> {
         )
         .help("remove it, or write `.` for an empty cell; or else separate all cells in every row"),
         None => fault,
+    }
+}
+
+/// Where no other cell is left empty, a comma at the end of every row is hardly meant as one.
+fn warn_of_trailing_separators(lines: &[Line], warnings: &mut Faults) {
+    let is_trailing = |line: &Line| {
+        let rest = line.part.strip_suffix([',', ';']);
+        rest.is_some_and(|rest| rest.split([',', ';']).all(|field| !field.trim().is_empty()))
+    };
+    if let Some(first) = lines.first().filter(|_| lines.iter().all(is_trailing)) {
+        let sign = &first.part[first.part.len() - 1..];
+        let message = format!("the `{sign}` at the end of each row makes a last column of empty cells");
+        let help =
+            format!("if that is meant, write `.` in one of its cells; if not, remove each last `{sign}`");
+        warnings.push(Fault::new(Code::EmptyColumn, first.span(sign), message).help(help).warning());
     }
 }
 

@@ -8,8 +8,8 @@ use std::path::Path;
 
 pub struct Case {
     pub title: String,
-    arguments: String,
-    files: Vec<(String, String)>,
+    pub arguments: String,
+    pub files: Vec<(String, String)>,
 }
 
 pub fn read(path: &Path) -> Vec<Case> {

@@ -1,7 +1,8 @@
 //! What the tables of a puzzle file mean. Each case in `tables.txt` states its result in `[expect]`, or ends
 //! its title with the code of its error.
 
-use super::{cases, codes};
+use super::cases::{self, Case};
+use super::codes;
 use crate::support::project;
 
 #[test]
@@ -16,4 +17,14 @@ fn each_case_gives_what_it_expects() {
         failures.extend((!is_right).then(|| format!("{}: {result}", case.title)));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// `check` works out [show] before the unknowns have values, which must not raise false alarms.
+#[test]
+fn check_accepts_every_sound_case() {
+    let cases = cases::read(&project("tests/cli/diagnostics/tables.txt"));
+    for case in cases.into_iter().filter(|case| !case.title.contains(" => ")) {
+        let run = Case { arguments: "check puzzle.toml".into(), ..case }.run(&[]);
+        assert_eq!(run.status, 0, "{}", run.err);
+    }
 }
