@@ -1,7 +1,7 @@
 //! What expressions mean, on known values and on unknowns.
 
 use super::codes;
-use crate::support::result;
+use crate::support::{project, result};
 use serde_json::Value as Json;
 
 /// Each line is an expression, then `=>` and its value as JSON.
@@ -213,5 +213,21 @@ fn unknowns_stand_wherever_a_value_may() {
         // Listing holds each solution to the rule as it is written.
         let result = result(&puzzle, &["--all"]);
         assert_eq!(result["count"].to_string(), count, "{condition}: {}", result["errors"]);
+    }
+}
+
+#[test]
+fn the_manual_has_every_function_and_its_examples_are_true() {
+    let read = |path: &str| std::fs::read_to_string(project(path)).unwrap();
+    let (page, table) = (read("docs/functions.md"), read("src/lang/builtin.rs"));
+    let (_, table) = table.split_once("builtins! {").unwrap();
+    for name in table.lines().filter_map(|line| line.split('"').nth(1)) {
+        assert!(page.contains(&format!("`{name}(")), "{name}");
+    }
+    let examples =
+        page.lines().filter_map(|line| line.strip_suffix(" |")?.rsplit_once("| `")?.1.split_once("` is "));
+    assert!(examples.clone().count() > 40);
+    for (example, text) in examples {
+        assert_eq!(shown(&format!("str({example})"))["solutions"][0]["value"], text, "{example}");
     }
 }
