@@ -2,9 +2,34 @@
 
 use super::output::{Ending, Failure, print};
 use crate::diagnostic::{Code, Fault, Faults, Span, harmless};
-use crate::file::{Loaded, Loader, Origin, Program, kinds};
+use crate::file::document::{Document, Input};
+use crate::file::{In, Loaded, Loader, Origin, Program, kinds};
 use crate::limits::Budget;
 use std::fmt::Write;
+
+/// The columns that a description may take.
+const PAGE: usize = 100;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A built-in kind, or a .toml file of your own
+    kind: Option<String>,
+    /// Print the built-in kind's own file, to learn from or to copy
+    #[arg(long, requires = "kind")]
+    source: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Ending {
+    match arguments.kind.as_deref() {
+        None => print(&listing()?),
+        Some(name) if arguments.source => print(kinds::find(name).ok_or_else(|| unknown(name))?.1),
+        Some(name) => print(&harmless(&description(name, &load(name)?))),
+    }
+}
+
+pub fn starter(name: &str) -> Ending {
+    print(kinds::starter(name).ok_or_else(|| unknown(name))?)
+}
 
 fn unknown(name: &str) -> Failure {
     let fault =
@@ -25,61 +50,63 @@ fn load(name: &str) -> Result<Loaded, Failure> {
     }
 }
 
-fn heading(loaded: &Loaded) -> (&str, &str) {
-    let last = |text: fn(&crate::file::document::Document) -> &Option<String>| {
-        loaded.documents.iter().rev().find_map(|document| text(document).as_deref()).unwrap_or("")
-    };
-    (last(|document| &document.title), last(|document| &document.about))
+/// A text of the last file that has it.
+fn latest(loaded: &Loaded, text: fn(&Document) -> &Option<String>) -> &str {
+    loaded.documents.iter().rev().find_map(|document| text(document).as_deref()).unwrap_or("")
 }
 
-pub fn describe(name: Option<&str>) -> Ending {
-    let Some(name) = name else {
-        let line = |name: &str| Ok(format!("{name:<16}{}\n", heading(&load(name)?).0));
-        return print(&kinds::names().into_iter().map(line).collect::<Result<String, Failure>>()?);
+fn listing() -> Result<String, Failure> {
+    let line = |name: &str| Ok(format!("{name:<16}{}\n", latest(&load(name)?, |it| &it.title)));
+    let lines = kinds::names().into_iter().map(line).collect::<Result<String, Failure>>()?;
+    Ok(lines + "\n`gordian kinds KIND` describes one, and `gordian new KIND` prints a file to start from.\n")
+}
+
+fn input_line(input: In<Input>) -> String {
+    let need = match (&input.item.default, input.item.optional) {
+        (Some(default), _) => format!("default {}", default.quoted()),
+        (None, true) => "optional".into(),
+        (None, false) => "required".into(),
     };
-    let loaded = load(name)?;
-    let (program, (title, about)) = (Program::new(&loaded, &[], &mut Faults::default()), heading(&loaded));
-    let mut out = format!("{name}: {title}\n\n{}\n", about.trim());
-    let input = |input: crate::file::In<crate::file::document::Input>| {
-        let need = match (&input.item.default, input.item.optional) {
-            (Some(default), _) => format!("default {}", default.quoted()),
-            (None, optional) => if optional { "optional" } else { "required" }.into(),
-        };
-        let types = if input.item.types.is_empty() { "any".into() } else { input.item.types.join(" or ") };
-        format!("{} ({types}, {need}): {}", input.name, input.item.about)
-    };
-    let generate = loaded.documents.iter().flat_map(|document| &document.generate.options);
-    let sections: [(&str, Vec<String>); 7] = [
-        ("Inputs, under [given]", program.data.values().filter_map(|datum| datum.input).map(input).collect()),
-        (
-            if program.is_plan { "State" } else { "Unknowns" },
-            program.public_variables().into_iter().map(|at| program.variables[at].name.into()).collect(),
-        ),
-        (
-            "Definitions",
-            program
-                .definitions
-                .iter()
-                .filter(|it| !it.name.starts_with('_'))
-                .map(|it| loaded.sources.text(it.span).trim_matches('"').into())
-                .collect(),
-        ),
+    let types = if input.item.types.is_empty() { "any".into() } else { input.item.types.join(" or ") };
+    let about = if input.item.about.is_empty() { String::new() } else { format!(": {}", input.item.about) };
+    format!("{} ({types}, {need}){about}", input.name)
+}
+
+/// All that a file which uses the kind can give, mention or switch off.
+fn sections(loaded: &Loaded) -> [(&'static str, Vec<String>); 7] {
+    let (program, written) =
+        (Program::new(loaded, &[], &mut Faults::default()), |span| loaded.sources.text(span));
+    let mut inputs: Vec<_> = program.data.values().filter_map(|datum| datum.input).collect();
+    inputs.sort_by_key(|input| input.item.optional || input.item.default.is_some());
+    let variables = program.public_variables().into_iter().map(|at| program.variables[at].name.into());
+    let definitions = program.definitions.iter().filter(|it| !it.name.starts_with('_'));
+    let options = loaded.documents.iter().flat_map(|document| &document.generate.options);
+    [
+        ("Inputs, under [given]", inputs.into_iter().map(input_line).collect()),
+        (if program.is_plan { "State" } else { "Unknowns" }, variables.collect()),
+        ("Definitions", definitions.map(|it| written(it.span).trim_matches('"').into()).collect()),
         ("Moves", program.moves.iter().map(|each| each.name.into()).collect()),
         ("Rules", program.rules.iter().map(|rule| rule.name.into()).collect()),
         ("Shows", program.show.iter().map(|entry| entry.name.into()).collect()),
         (
             "Options of `gordian generate`",
-            generate
-                .map(|option| format!("{} (default {})", option.name, loaded.sources.text(option.item.span)))
+            options
+                .map(|option| format!("{} (default {})", option.name, written(option.item.span)))
                 .collect(),
         ),
-    ];
-    for (heading, lines) in sections.iter().filter(|section| !section.1.is_empty()) {
-        let _ = writeln!(out, "\n{heading}:\n  {}", lines.join("\n  "));
-    }
-    print(&harmless(&out))
+    ]
 }
 
-pub fn starter(name: &str) -> Ending {
-    print(kinds::starter(name).ok_or_else(|| unknown(name))?)
+fn description(name: &str, loaded: &Loaded) -> String {
+    let mut out = [name, latest(loaded, |it| &it.title)].join(": ").trim_end_matches(": ").to_string() + "\n";
+    let about = latest(loaded, |it| &it.about).trim();
+    if !about.is_empty() {
+        let _ = writeln!(out, "\n{}", textwrap::fill(about, PAGE));
+    }
+    let hanging = textwrap::Options::new(PAGE).initial_indent("  ").subsequent_indent("      ");
+    for (heading, lines) in sections(loaded).iter().filter(|section| !section.1.is_empty()) {
+        let _ = writeln!(out, "\n{heading}:");
+        out.extend(lines.iter().map(|line| textwrap::fill(line, &hanging) + "\n"));
+    }
+    out
 }

@@ -55,7 +55,7 @@ enum Command {
     #[command(hide = true)]
     Worker,
     /// List the built-in kinds, or describe one
-    Kinds { kind: Option<String> },
+    Kinds(kinds::Arguments),
     /// Print a starter file for a kind
     New { kind: String },
     /// Print a completion script for a shell
@@ -78,7 +78,7 @@ impl Command {
             Command::Import(arguments) => import::run(&arguments),
             Command::Bundle(arguments) => bundle::run(&arguments),
             Command::Worker => batch::worker(),
-            Command::Kinds { kind } => kinds::describe(kind.as_deref()),
+            Command::Kinds(arguments) => kinds::run(&arguments),
             Command::New { kind } => kinds::starter(&kind),
             Command::Completions { shell } => about::completions(shell, Cli::command()),
             Command::Man => about::manual(Cli::command()),

@@ -67,6 +67,10 @@ impl Sink for Drawn<'_> {
         self.is_wanted && self.pictures.is_none() || self.inner.wants_pictures(entries)
     }
 
+    fn longest_side(&self) -> usize {
+        if self.is_wanted { usize::MAX } else { self.inner.longest_side() }
+    }
+
     fn wants_blank(&self) -> bool {
         self.is_wanted
     }

@@ -5,10 +5,17 @@ mod read;
 use crate::eval::{Eval, Valued};
 use crate::file::Binding;
 use crate::lang::Builtin;
+use read::Stage;
 use unicode_width::UnicodeWidthStr;
 
 /// Row and column, from 0.
 pub type Place = (usize, usize);
+
+/// The positions of a picture's `margins`.
+pub const TOP: usize = 0;
+pub const BOTTOM: usize = 1;
+pub const LEFT: usize = 2;
+pub const RIGHT: usize = 3;
 
 /// The colours that have names, in the order of their numbers.
 pub const COLORS: [&str; 14] = [
@@ -46,7 +53,8 @@ pub struct Cell {
     pub cage: Option<usize>,
     /// Small text in the corner, such as a cage's total.
     pub note: String,
-    pub is_outlined: bool,
+    /// Whether it lies within the outline, if there is one and that is known.
+    pub is_enclosed: Option<bool>,
     /// Not part of the board.
     pub is_outside: bool,
     /// To be pointed out, as a difference or as the subject of a step.
@@ -94,6 +102,12 @@ impl Picture {
         self.cells.iter().any(|cell| cell.region.is_some())
     }
 
+    /// Whether the outline is known to run between two cells; either may be off the board.
+    pub fn is_outlined(&self, a: Place, b: Place) -> bool {
+        let is_enclosed = |place| self.cell(place).map_or(Some(false), |cell| cell.is_enclosed);
+        is_enclosed(a).zip(is_enclosed(b)).is_some_and(|(a, b)| a != b)
+    }
+
     /// Marks the cells at which two pictures of one puzzle differ.
     pub fn mark_differences(&mut self, other: &mut Picture) {
         for (a, b) in self.cells.iter_mut().zip(&mut other.cells).filter(|(a, b)| a != b) {
@@ -129,45 +143,38 @@ fn speaks_of_plan(binding: Binding) -> bool {
 
 /// The puzzle without its answer: the layers that mention no unknown, or for a plan the first state.
 pub fn blank(eval: &mut Eval) -> Valued<Option<Picture>> {
-    let is_plan = eval.program.is_plan;
-    read::picture(
-        eval,
-        |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_)),
-        false,
-    )
+    read::picture(eval, Stage::Blank, usize::MAX)
 }
 
 /// What is known so far. Unknowns that are still open count as they do in a solution, or else are left out.
 pub fn partial(eval: &mut Eval) -> Valued<Option<Picture>> {
-    read::picture(eval, |_| false, true)
+    read::picture(eval, Stage::Partial, usize::MAX)
 }
 
-/// The solution that the evaluator has now. A plan is one picture if that draws the whole plan, and otherwise a strip of states.
-pub fn solved(eval: &mut Eval) -> Valued<Vec<(String, Picture)>> {
+/// The solution that the evaluator has now. A plan is one picture if that draws the whole plan, and
+/// otherwise a strip of states, each with a caption.
+pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Picture)>> {
     let program = eval.program;
     let draws_plan =
         program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
     let Some(plan) = eval.plan.clone().filter(|_| !draws_plan && !program.draw.is_empty()) else {
-        return Ok(read::picture(eval, |_| false, false)?
-            .map(|picture| (String::new(), picture))
-            .into_iter()
-            .collect());
+        let picture = read::picture(eval, Stage::Solved, longest_side)?;
+        return Ok(picture.map(|picture| (String::new(), picture)).into_iter().collect());
     };
-    let (says, mut strip) =
-        (plan.plan.as_array().map_or(Vec::new(), |says| says.iter().collect()), Vec::new());
+    let says = plan.plan.as_array().map_or(Vec::new(), |says| says.iter().collect());
+    let mut strip = Vec::new();
+    // The moves of a streamed plan are not kept.
     if says.is_empty() && plan.cost.as_i64() != Some(0) {
         return Ok(strip);
     }
     eval.set_start();
     for made in 0..=says.len() {
-        plan.changes[..made]
-            .last()
-            .into_iter()
-            .flatten()
-            .for_each(|(slot, value)| eval.set_slot(*slot, Some(value.clone())));
+        for (slot, value) in plan.changes[..made].last().into_iter().flatten() {
+            eval.set_slot(*slot, Some(value.clone()));
+        }
         if made < MOST_STATES || made == says.len() {
             let caption = says[..made].last().map_or("start".into(), |say| format!("{made}. {say}"));
-            strip.extend(read::picture(eval, |_| false, false)?.map(|picture| (caption, picture)));
+            strip.extend(read::picture(eval, Stage::Solved, longest_side)?.map(|picture| (caption, picture)));
         }
     }
     align_margins(&mut strip);
@@ -176,11 +183,11 @@ pub fn solved(eval: &mut Eval) -> Valued<Vec<(String, Picture)>> {
 
 /// Pads the texts left and right of each board, so that the boards of a strip stand in the same place.
 fn align_margins(strip: &mut [(String, Picture)]) {
-    for side in [2, 3] {
+    for side in [LEFT, RIGHT] {
         let texts = strip.iter().flat_map(|(_, picture)| picture.margins[side].iter().flatten());
         let widest = texts.map(|text| text.width()).max().unwrap_or(0);
         for text in strip.iter_mut().flat_map(|(_, picture)| picture.margins[side].iter_mut().flatten()) {
-            text.insert_str(if side == 2 { 0 } else { text.len() }, &" ".repeat(widest - text.width()));
+            text.insert_str(if side == LEFT { 0 } else { text.len() }, &" ".repeat(widest - text.width()));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the value of each key of `[draw]` into a picture.
 
-use super::{COLORS, Cell, Circle, Fill, Picture, Place};
+use super::{BOTTOM, COLORS, Cell, Circle, Fill, Picture, Place, TOP, speaks_of_plan};
 use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, DRAW_KEYS};
@@ -11,19 +11,26 @@ use rustc_hash::FxBuildHasher;
 /// Larger boards are not drawn.
 const MOST_CELLS: usize = 1 << 21;
 
-/// Leaves out the layers that mention something `is_hidden`. With `is_partial`, it also leaves out those that need unknowns.
-pub fn picture(
-    eval: &mut Eval,
-    is_hidden: impl Fn(Binding) -> bool,
-    is_partial: bool,
-) -> Valued<Option<Picture>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Without the layers that speak of the answer.
+    Blank,
+    /// Without the layers that need an unknown which is still open.
+    Partial,
+    Solved,
+}
+
+/// `None` if there is nothing to draw, or the board has a side beyond `longest_side`.
+pub fn picture(eval: &mut Eval, stage: Stage, longest_side: usize) -> Valued<Option<Picture>> {
+    let (is_plan, is_partial) = (eval.program.is_plan, stage == Stage::Partial);
+    let is_answer = |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_));
     let program = eval.program;
     let mut picture = Picture { has_lines: true, ..Picture::default() };
     let mut nodes = Labels::default();
     // In this order each layer finds the board, and covers those before it.
     for entry in DRAW_KEYS.iter().filter_map(|key| program.draw.iter().find(|entry| entry.name == *key)) {
         let sets_size = entry.name == "board";
-        if !sets_size && program.reaches(entry.document, entry.item, &is_hidden) {
+        if stage == Stage::Blank && !sets_size && program.reaches(entry.document, entry.item, is_answer) {
             continue;
         }
         let value = match eval.within(entry.document, &[], |eval| {
@@ -39,7 +46,7 @@ pub fn picture(
         match value {
             Value::None | Value::Open(_) => {}
             _ if !sets_size => picture.add(entry.name, &value, &mut nodes).map_err(placed)?,
-            _ if !picture.set_board(&value).map_err(placed)? => return Ok(None),
+            _ if !picture.set_board(&value, longest_side).map_err(placed)? => return Ok(None),
             _ => {}
         }
         eval.spend(picture.cells.len())?;
@@ -91,7 +98,7 @@ impl Picture {
             value.as_array().ok_or_else(|| value.is_not("a grid, a map by cell, or a list of cells"))?;
         for (key, item) in array.entries() {
             let (cell, item) = if array.is_list() { (item, Value::bool(true)) } else { (key, item) };
-            if let Some((row, column)) = self.place(&cell)?.filter(|_| !item.is_open()) {
+            if let Some((row, column)) = self.place(&cell)? {
                 paint(&mut self.cells[row * self.width + column], &item);
             }
         }
@@ -133,7 +140,7 @@ impl Picture {
     /// Changes each cell that the value picks out.
     fn pick(&mut self, value: &Value, change: impl Fn(&mut Cell)) -> Faulty<()> {
         self.paint(value, |cell, item| {
-            if is_set(item) {
+            if !item.is_open() && is_set(item) {
                 change(cell);
             }
         })
@@ -142,7 +149,7 @@ impl Picture {
     /// Changes each cell that the value gives something other than a blank.
     fn label(&mut self, value: &Value, mut change: impl FnMut(&mut Cell, &Value)) -> Faulty<()> {
         self.paint(value, |cell, item| {
-            if !text(item).is_empty() {
+            if !item.is_open() && !text(item).is_empty() {
                 change(cell, item);
             }
         })
@@ -161,11 +168,16 @@ impl Picture {
             "white" => self.pick(value, |cell| cell.circle = Some(Circle::White))?,
             "gray" => self.pick(value, |cell| cell.circle = Some(Circle::Gray))?,
             "black" => self.pick(value, |cell| cell.circle = Some(Circle::Black))?,
-            "outline" => self.pick(value, |cell| cell.is_outlined = true)?,
+            "outline" => {
+                self.cells.iter_mut().for_each(|cell| cell.is_enclosed = Some(false));
+                self.paint(value, |cell, item| cell.is_enclosed = (!item.is_open()).then(|| is_set(item)))?
+            }
             "tint" => self.label(value, |cell, item| cell.tint = Some(labels.color(item)))?,
             "colors" => self.label(value, |cell, item| cell.fill = Fill::Color(labels.color(item)))?,
             "pieces" => self.label(value, |cell, item| cell.piece = Some(labels.number(item)))?,
-            "regions" => self.paint(value, |cell, item| cell.region = Some(labels.number(item)))?,
+            "regions" => {
+                self.paint(value, |cell, item| cell.region = (!item.is_open()).then(|| labels.number(item)))?
+            }
             "notes" => self.label(value, |cell, item| cell.note = text(item))?,
             "values" | "clues" => {
                 self.label(value, |cell, item| (cell.text, cell.is_clue) = (text(item), key == "clues"))?
@@ -232,12 +244,13 @@ impl Picture {
         let side = ["top", "bottom", "left", "right"].iter().position(|name| *name == side).unwrap_or(0);
         self.margins[side] =
             items(value, "a list with a clue for each row or column")?.iter().map(texts).collect();
-        self.margins[side].resize(if side < 2 { self.width } else { self.height }, Vec::new());
+        self.margins[side]
+            .resize(if matches!(side, TOP | BOTTOM) { self.width } else { self.height }, Vec::new());
         Ok(())
     }
 
     /// Gives false if the board is too large to draw.
-    fn set_board(&mut self, value: &Value) -> Faulty<bool> {
+    fn set_board(&mut self, value: &Value, longest_side: usize) -> Faulty<bool> {
         (self.height, self.width) = match (value.as_array().map(|array| array.keys.clone()), value.as_cell())
         {
             (Some(Keys::Grid { height, width }), _) => (height as usize, width as usize),
@@ -245,7 +258,8 @@ impl Picture {
             _ if value.weight() == 0 => (0, 0),
             _ => return Err(value.is_not("a grid or [height, width]")),
         };
-        let fits = self.height.max(1).saturating_mul(self.width.max(1)) <= MOST_CELLS;
+        let fits = self.height.max(1).saturating_mul(self.width.max(1)) <= MOST_CELLS
+            && self.height.max(self.width) <= longest_side;
         self.cells = vec![Cell::default(); if fits { self.height * self.width } else { 0 }];
         Ok(fits)
     }

@@ -9,8 +9,6 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use unicode_width::UnicodeWidthStr;
 
-/// How many states of a plan are drawn in the terminal, besides the last.
-const STATES: usize = 17;
 /// A longer list of cells is left to the picture.
 const LISTED_CELLS: usize = 30;
 
@@ -132,9 +130,7 @@ pub fn solution_lines(shown: &Shown, rival: Option<&Shown>, is_listed: bool, sty
     let mut lines = match &shown.pictures[..] {
         [] => Vec::new(),
         [(caption, picture)] if caption.is_empty() => terminal::lines(picture, style),
-        [early @ .., last] => {
-            terminal::strip(&early.iter().take(STATES).chain([last]).collect::<Vec<_>>(), style)
-        }
+        states => terminal::strip(states, style),
     };
     let picture = shown.pictures.first().filter(|it| it.0.is_empty() && !lines.is_empty()).map(|it| &it.1);
     for (at, (name, value)) in shown.entries.iter().enumerate() {
@@ -250,6 +246,10 @@ impl<W: Write> Sink for TextSink<W> {
         let is_plain_list = self.request.want == Want::All
             && (self.request.is_plan || entries.iter().all(|entry| is_plain(&entry.1)));
         self.request.show.is_none() && !is_plain_list
+    }
+
+    fn longest_side(&self) -> usize {
+        terminal::LONGEST_SIDE
     }
 
     fn wants_every_entry(&self) -> bool {

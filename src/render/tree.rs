@@ -1,6 +1,6 @@
 //! The search tree as text, DOT and SVG.
 
-use super::svg::{Drawing, segment};
+use super::svg::{Drawing, PENCIL, segment};
 use crate::diagnostic::{grouped, harmless, shortened};
 use crate::engine::Verdict;
 use crate::solve::LabelledTree;
@@ -81,7 +81,7 @@ pub fn svg(tree: &LabelledTree) -> String {
         let (from, to) = (point(parent, depth - 1), point(at, depth));
         path += &(segment(from, (from.0, to.1)) + &segment((from.0, to.1), to));
     }
-    out.stroke(&path, "#9aa0a6", 1.2, "");
+    out.stroke(&path, PENCIL, 1.2, "");
     let note = cut_note(tree);
     for (at, (depth, edge, state, verdict)) in
         tree.nodes().chain(note.iter().map(|note| (0, &**note, "", Verdict::Open))).enumerate()

@@ -28,6 +28,11 @@ pub trait Sink {
         false
     }
 
+    /// A board with a longer side is not drawn.
+    fn longest_side(&self) -> usize {
+        usize::MAX
+    }
+
     /// Whether the puzzle should also be drawn without its answer.
     fn wants_blank(&self) -> bool {
         false
@@ -166,8 +171,9 @@ impl<'s> Emitter<'s> {
     pub fn emit(&mut self, eval: &mut Eval, is_streamed: bool) -> Valued<bool> {
         if self.request.want != Want::Count {
             let entries = shown_values(eval, |name| self.shows(name) && !(is_streamed && name == "plan"))?;
+            let is_drawn = self.sink.wants_pictures(&entries);
             let pictures =
-                if self.sink.wants_pictures(&entries) { picture::solved(eval)? } else { Vec::new() };
+                if is_drawn { picture::solved(eval, self.sink.longest_side())? } else { Vec::new() };
             self.take(Shown { entries, pictures, is_streamed });
         }
         self.seen += 1;

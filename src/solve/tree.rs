@@ -2,7 +2,7 @@
 
 use super::interpret::Interpreter;
 use crate::diagnostic::{listing, shortened};
-use crate::engine::{Tree, Verdict};
+use crate::engine::{Tree, TreeNode, Verdict};
 use crate::eval::{Eval, Valued};
 use crate::model::{Fact, Var, bits_of};
 use rustc_hash::FxHashMap;
@@ -33,6 +33,26 @@ impl LabelledTree {
     }
 }
 
+/// The search asks "is it 1, or not?", and then "is it 2, or not?". A reader expects one branch for
+/// each value, so a node that only leads to more questions about its own variable gives way to its children.
+fn with_values_side_by_side(tree: &Tree<Fact>) -> Tree<Fact> {
+    let mut flat = Tree { nodes: Vec::new(), root: tree.root, is_cut_short: tree.is_cut_short };
+    // For each depth on the way to the current node, how many nodes are kept down to there.
+    let mut kept = vec![0];
+    for (at, node) in tree.nodes.iter().enumerate() {
+        kept.truncate(node.depth);
+        let above = kept.last().copied().unwrap_or(0);
+        let child = tree.nodes.get(at + 1).filter(|next| next.depth > node.depth);
+        let gives_way = !node.choice.var().is_wide()
+            && child.is_some_and(|child| child.choice.var() == node.choice.var());
+        kept.push(above + usize::from(!gives_way));
+        if !gives_way {
+            flat.nodes.push(TreeNode { depth: above + 1, ..*node });
+        }
+    }
+    flat
+}
+
 pub fn label_decisions(eval: &Eval, tree: &Tree<Fact>) -> LabelledTree {
     let with_vars = (0..eval.variables.slots.len()).filter_map(|slot| {
         Some((eval.variables.position_sum(slot).filter(|sum| sum.terms.len() == 1)?.terms[0].var, slot))
@@ -55,7 +75,8 @@ pub fn label_decisions(eval: &Eval, tree: &Tree<Fact>) -> LabelledTree {
     };
     LabelledTree {
         root: "start".into(),
-        tree: tree.map(|_, fact| LabelledNode { edge: label(fact), state: String::new() }),
+        tree: with_values_side_by_side(tree)
+            .map(|_, fact| LabelledNode { edge: label(fact), state: String::new() }),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Draws a board of cells, layer by layer.
 
 use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
-use crate::picture::{Cell, Circle, Fill, Picture, Place};
+use crate::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Picture, Place, TOP};
 use crate::render::paint;
 use indexmap::IndexMap;
 use std::fmt::Write;
@@ -14,6 +14,11 @@ const BARE_PIECE: &str = "#f4ecd8";
 
 fn middle((row, column): Place) -> Point {
     ((column as f64 + 0.5) * CELL, (row as f64 + 0.5) * CELL)
+}
+
+/// The top left of a cell.
+fn corner((row, column): Place) -> Point {
+    (column as f64 * CELL, row as f64 * CELL)
 }
 
 fn rectangle((x, y): Point, width: f64, height: f64) -> String {
@@ -84,7 +89,6 @@ fn grid_lines(picture: &Picture) -> String {
         [(true, picture.height, picture.width), (false, picture.width, picture.height)]
     {
         let turned = |line: usize, at: usize| if is_across { (line, at) } else { (at, line) };
-        let corner = |(row, column): Place| (column as f64 * CELL, row as f64 * CELL);
         for line in 1..lines {
             let is_inner =
                 |at: usize| picture.cell(turned(line - 1, at)).and(picture.cell(turned(line, at))).is_some();
@@ -92,6 +96,18 @@ fn grid_lines(picture: &Picture) -> String {
             for run in steps.chunk_by(|a, b| a + 1 == *b) {
                 path += &segment(corner(turned(line, run[0])), corner(turned(line, run[0] + run.len())));
             }
+        }
+    }
+    path
+}
+
+fn outline(picture: &Picture) -> String {
+    let mut path = String::new();
+    for (row, column) in (0..=picture.height).flat_map(|row| (0..=picture.width).map(move |at| (row, at))) {
+        let above = ((row.wrapping_sub(1), column), (row, column + 1));
+        let left = ((row, column.wrapping_sub(1)), (row + 1, column));
+        for (_, end) in [above, left].into_iter().filter(|side| picture.is_outlined(side.0, (row, column))) {
+            path += &segment(corner((row, column)), corner(end));
         }
     }
     path
@@ -107,10 +123,10 @@ fn draw_borders(picture: &Picture, out: &mut Drawing) {
         true => out.stroke(&borders(picture, 3.5, |cell| cell.cage), INK, 0.8, r#"stroke-dasharray="2 3""#),
         false => out.stroke(&borders(picture, 0.0, |cell| cell.cage), INK, 2.5, ""),
     }
-    out.stroke(&borders(picture, 0.0, |cell| cell.is_outlined), ANSWER, 3.5, "");
+    out.stroke(&outline(picture), ANSWER, 3.5, "");
     if picture.has_dots {
-        let corners = (0..=picture.height)
-            .flat_map(|row| (0..=picture.width).map(move |column| (column as f64 * CELL, row as f64 * CELL)));
+        let corners =
+            (0..=picture.height).flat_map(|row| (0..=picture.width).map(move |column| corner((row, column))));
         out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
     }
 }
@@ -235,19 +251,19 @@ fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
     let mut depths = [0.0; 4];
     for (side, lists) in picture.margins.iter().enumerate() {
         let widest = lists.iter().flatten().map(|text| text_width(text, FONT)).fold(0.0, f64::max);
-        let step = if side < 2 { 22.0 } else { (widest + 8.0).max(22.0) };
-        let edge = if side == 1 { board.height } else { board.width };
+        let (is_upright, is_before) = (matches!(side, TOP | BOTTOM), matches!(side, TOP | LEFT));
+        let step = if is_upright { 22.0 } else { (widest + 8.0).max(22.0) };
+        let edge = if side == BOTTOM { board.height } else { board.width };
         for (line, list) in lists.iter().enumerate() {
             for (at, text) in list.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
-                let away = (if side % 2 == 0 { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0;
-                let (along, outward) =
-                    (middle((line, line)).0, if side % 2 == 0 { -away } else { edge + away });
+                let away = (if is_before { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0;
+                let (along, outward) = (middle((line, line)).0, if is_before { -away } else { edge + away });
                 // Words start at the board's edge, and numbers are centred in their columns.
                 let inner = step / 2.0 - 4.0;
                 let (point, size, anchor) = match (side, step > CELL) {
-                    (0 | 1, _) => ((along, outward), fitting(text, FONT, CELL), "middle"),
+                    (TOP | BOTTOM, _) => ((along, outward), fitting(text, FONT, CELL), "middle"),
                     (_, false) => ((outward, along), FONT, "middle"),
-                    (2, true) => ((outward + inner, along), FONT, "end"),
+                    (LEFT, true) => ((outward + inner, along), FONT, "end"),
                     _ => ((outward - inner, along), FONT, "start"),
                 };
                 board.text(
@@ -276,10 +292,15 @@ pub fn draw(picture: &Picture) -> Drawing {
     draw_borders(picture, &mut out);
     draw_pieces(picture, &mut out);
     draw_arrows(picture, &mut out);
+    // A line passes over an empty circle, as it does through a pearl, but stops at one that holds a text.
+    let bare = picture.places().filter(|(_, cell)| cell.text.is_empty());
+    bare.for_each(|(place, cell)| draw_circle(cell, middle(place), &mut out));
     draw_links(picture, &mut out);
     let drop = if picture.cells.iter().any(|cell| !cell.note.is_empty()) { 3.0 } else { 0.0 };
     for (place, cell) in picture.places() {
-        draw_circle(cell, middle(place), &mut out);
+        if !cell.text.is_empty() {
+            draw_circle(cell, middle(place), &mut out);
+        }
         draw_text(cell, middle(place), drop, &mut out);
     }
     draw_signs(picture, &mut out);

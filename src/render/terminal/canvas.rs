@@ -1,7 +1,7 @@
 //! Lays a board out in lines of characters.
 
 use super::glyphs::{corner, junction, pointer, styled, turned};
-use crate::picture::{Cell, Circle, Fill, Picture, Place};
+use crate::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Picture, Place, RIGHT, TOP};
 use crate::render::{Style, paint};
 use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -82,14 +82,16 @@ impl<'a> Canvas<'a> {
     fn choose_spacing(&mut self) {
         let picture = self.picture;
         let any = |test: fn(&Cell) -> bool| picture.cells.iter().any(test);
-        let margins = picture.margins[..2].iter().flatten().flatten().map(|text| text.width());
+        let margins = picture.margins[TOP..=BOTTOM].iter().flatten().flatten().map(|text| text.width());
         let labels = picture.cells.iter().map(|cell| self.label(cell).width());
         let widest = labels.chain(margins).fold(1, usize::max);
         // Between walls a path is plain to see even when the cells are set side by side.
         let needs_borders = picture.has_dots
             || !(picture.signs.is_empty() && picture.arrows.is_empty())
             || !picture.links.is_empty() && !any(|cell| cell.fill == Fill::Wall)
-            || any(|cell| cell.is_outlined || cell.region.or(cell.cage).is_some() || !cell.note.is_empty())
+            || any(|cell| {
+                cell.is_enclosed.is_some() || cell.region.or(cell.cage).is_some() || !cell.note.is_empty()
+            })
             || !picture.is_compact && any(|cell| cell.piece.is_some());
         let fits = picture.width * (widest + 3) <= WIDEST;
         self.has_borders = needs_borders || self.has_lines && fits;
@@ -124,7 +126,7 @@ impl<'a> Canvas<'a> {
             Fill::Wall => '█',
             Fill::Shade if cell.text.is_empty() && !self.has_borders => '█',
             Fill::Shade => '▒',
-            Fill::Color(_) if is_bare_piece => '▒',
+            Fill::Color(_) if is_bare_piece => '▓',
             _ if is_bare_piece => '░',
             _ => ' ',
         };
@@ -153,7 +155,9 @@ impl<'a> Canvas<'a> {
         let is_covered = cell.piece.is_some() && !self.has_borders;
         let arms = if is_covered { [0; 4] } else { arms };
         let side = |arm: usize| if arm > 0 { junction([0, arm, 0, arm], self.style) } else { filler };
-        let mut text = self.label(cell);
+        // A line says more than the letter that stands in for a colour.
+        let is_crossed = arms != [0; 4] && cell.text.is_empty() && cell.circle.is_none();
+        let mut text = if is_crossed { String::new() } else { self.label(cell) };
         if text.is_empty() {
             let lacks_lines = self.picture.has_lines && !(self.has_lines && self.has_borders);
             text.push(match arms {
@@ -184,10 +188,13 @@ impl<'a> Canvas<'a> {
 
     /// How heavy the border between two cells is; either may be off the board.
     fn border(&self, a: Place, b: Place) -> usize {
+        if self.picture.is_outlined(a, b) {
+            return 2;
+        }
         let (a, b) = (self.picture.cell(a), self.picture.cell(b));
         let area = |cell: Option<&Cell>| {
             cell.map_or(Default::default(), |cell| {
-                (cell.region, cell.piece, cell.cage.filter(|_| cell.region.is_none()), cell.is_outlined)
+                (cell.region, cell.piece, cell.cage.filter(|_| cell.region.is_none()))
             })
         };
         // Where heavy borders are taken by regions, a cage shows as cells with no line between them.
@@ -244,7 +251,7 @@ impl<'a> Canvas<'a> {
         let depth = clues.iter().map(Vec::len).max().unwrap_or(0);
         (0..depth).map(move |level| {
             let text = |list: &'a Vec<String>| {
-                list.get(if side == 0 { (level + list.len()).wrapping_sub(depth) } else { level })
+                list.get(if side == TOP { (level + list.len()).wrapping_sub(depth) } else { level })
                     .map_or("", String::as_str)
             };
             let place = |list| {
@@ -265,25 +272,25 @@ impl<'a> Canvas<'a> {
             })
         };
         let indent = (0..self.picture.height)
-            .map(|row| beside(2, row).width())
+            .map(|row| beside(LEFT, row).width())
             .max()
             .filter(|&width| width > 0)
             .map_or(0, |width| width + 1);
         let indented = |line: String| " ".repeat(indent) + &line;
-        let mut lines: Vec<String> = self.margin_lines(0).map(indented).collect();
+        let mut lines: Vec<String> = self.margin_lines(TOP).map(indented).collect();
         for row in 0..=self.picture.height {
             lines.extend(self.has_borders.then(|| indented(self.border_line(row))));
             if row < self.picture.height {
-                let left = beside(2, row) + if indent > 0 { " " } else { "" };
+                let left = beside(LEFT, row) + if indent > 0 { " " } else { "" };
                 lines.push(format!(
                     "{}{left}{} {}",
                     " ".repeat(indent - left.width()),
                     self.cell_line(row),
-                    beside(3, row)
+                    beside(RIGHT, row)
                 ));
             }
         }
-        lines.extend(self.margin_lines(1).map(indented));
+        lines.extend(self.margin_lines(BOTTOM).map(indented));
         lines
     }
 }

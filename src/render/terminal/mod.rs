@@ -4,14 +4,17 @@ mod canvas;
 mod glyphs;
 
 use super::{Style, paint};
+use crate::diagnostic::harmless;
 use crate::picture::Picture;
 use canvas::Canvas;
 use unicode_width::UnicodeWidthStr;
 
 /// A board with a longer side is not drawn.
-const MOST_SIDE: usize = 150;
+pub const LONGEST_SIDE: usize = 150;
 /// The columns that a strip of pictures may take.
 const PAGE: usize = 100;
+/// The lines that a strip may take, unless its first and last pictures need more.
+const STRIP_LINES: usize = 45;
 
 /// The width of a line on the screen, leaving out its colour codes.
 fn visible_width(line: &str) -> usize {
@@ -37,29 +40,39 @@ fn graph_lines(picture: &Picture, style: Style) -> Vec<String> {
 
 /// No lines if the picture is too large for a screen.
 pub fn lines(picture: &Picture, style: Style) -> Vec<String> {
-    let has_board = !picture.cells.is_empty() && picture.height.max(picture.width) <= MOST_SIDE;
-    let board = if has_board { Canvas::new(picture, style).lines() } else { Vec::new() };
-    board.into_iter().chain(graph_lines(picture, style)).map(|line| line.trim_end().into()).collect()
+    let has_board = !picture.cells.is_empty() && picture.height.max(picture.width) <= LONGEST_SIDE;
+    let mut board = if has_board { Canvas::new(picture, style).lines() } else { Vec::new() };
+    // A board without lines has nothing to draw along its top and its bottom.
+    board.pop_if(|line| line.trim().is_empty());
+    let blank = usize::from(board.first().is_some_and(|line| line.trim().is_empty()));
+    board
+        .into_iter()
+        .skip(blank)
+        .chain(graph_lines(picture, style))
+        .map(|line| line.trim_end().into())
+        .collect()
 }
 
-/// Pictures side by side under their captions, in as many rows as it takes.
-pub fn strip(pictures: &[&(String, Picture)], style: Style) -> Vec<String> {
-    let frame = |(caption, picture): &&(String, Picture)| {
-        [vec![crate::diagnostic::harmless(caption).replace('\n', " ")], lines(picture, style)].concat()
+/// Pictures side by side under their captions. Of a long strip, the first ones and the last are drawn.
+pub fn strip(pictures: &[(String, Picture)], style: Style) -> Vec<String> {
+    let frame = |(caption, picture): &(String, Picture)| {
+        [vec![harmless(caption).replace('\n', " ")], lines(picture, style)].concat()
     };
-    let frames: Vec<Vec<String>> = pictures.iter().map(frame).filter(|frame| frame.len() > 1).collect();
+    let mut frames: Vec<Vec<String>> = pictures.iter().map(frame).filter(|frame| frame.len() > 1).collect();
     let width = frames.iter().flatten().map(|line| visible_width(line)).max().unwrap_or(0) + 3;
+    let height = frames.iter().map(Vec::len).max().unwrap_or(0) + 1;
+    let columns = (PAGE / width).max(1);
+    let room = (columns * (STRIP_LINES / height)).max(3);
+    if frames.len() > room {
+        frames.splice(room - 2..frames.len() - 1, [vec!["...".into()]]);
+    }
     let mut out = Vec::new();
-    for row in frames.chunks((PAGE / width).max(1)) {
+    for row in frames.chunks(columns) {
         for at in 0..=row.iter().map(Vec::len).max().unwrap_or(0) {
             let parts = row.iter().map(|frame| frame.get(at).map_or("", String::as_str));
-            out.push(
-                parts
-                    .map(|part| format!("{part}{}", " ".repeat(width - visible_width(part))))
-                    .collect::<String>()
-                    .trim_end()
-                    .into(),
-            );
+            let line: String =
+                parts.map(|part| part.to_string() + &" ".repeat(width - visible_width(part))).collect();
+            out.push(line.trim_end().into());
         }
     }
     out
