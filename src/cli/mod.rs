@@ -1,6 +1,7 @@
 //! The command line. Each command has a file that reads its arguments, calls the library and prints.
 
 mod about;
+mod advice;
 mod batch;
 mod bundle;
 mod explain;
@@ -14,6 +15,7 @@ mod output;
 mod progress;
 mod solve;
 mod verify;
+mod watch;
 
 use crate::limits;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -58,6 +60,8 @@ enum Command {
     Kinds(kinds::Arguments),
     /// Print a starter file for a kind
     New { kind: String },
+    /// Print a JSON Schema of puzzle files, from which editors complete keys
+    Schema,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -80,6 +84,7 @@ impl Command {
             Command::Worker => batch::worker(),
             Command::Kinds(arguments) => kinds::run(&arguments),
             Command::New { kind } => kinds::starter(&kind),
+            Command::Schema => output::print(&format!("{:#}\n", crate::render::schema::schema())),
             Command::Completions { shell } => about::completions(shell, Cli::command()),
             Command::Man => about::manual(Cli::command()),
         }

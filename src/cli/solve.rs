@@ -2,7 +2,7 @@
 
 use super::options::{self, Limits, Question};
 use super::output::{Ending, Failure, complain, error_style, output_style, save};
-use super::{input, progress};
+use super::{advice, input, progress, watch};
 use crate::file::{Loaded, Loader};
 use crate::limits::Budget;
 use crate::picture::Picture;
@@ -39,13 +39,27 @@ pub struct Arguments {
     /// Search only part I of N; `gordian merge` joins the JSON results
     #[arg(long, value_name = "I/N", value_parser = options::shard, conflicts_with = "distinct")]
     shard: Option<(usize, usize)>,
+    /// Show what all solutions agree on, and which values remain for the rest
+    #[arg(long, group = "advice", conflicts_with_all = SEARCH_ONLY)]
+    forced: bool,
+    /// List the clues that the puzzle does not need to have just one solution
+    #[arg(long, group = "advice", conflicts_with_all = SEARCH_ONLY, conflicts_with = "any")]
+    spare: bool,
+    /// Run again each time the file, one of its kinds or a data file is saved
+    #[arg(long)]
+    watch: bool,
 }
 
-/// Passes solutions on, and keeps the pictures of the first.
+const SEARCH_ONLY: [&str; 11] =
+    ["one", "all", "count", "limit", "show", "sort", "distinct", "stats", "tree", "svg", "shard"];
+
+/// Passes solutions on, and keeps what is needed of the first ones.
 struct Drawn<'a> {
     inner: &'a mut dyn Sink,
     is_wanted: bool,
     pictures: Option<Vec<(String, Picture)>>,
+    /// The shown values of the first two solutions.
+    entries: Vec<Vec<(String, Value)>>,
 }
 
 impl Sink for Drawn<'_> {
@@ -54,6 +68,9 @@ impl Sink for Drawn<'_> {
     }
 
     fn solution(&mut self, shown: &Shown) -> bool {
+        if self.entries.len() < 2 {
+            self.entries.push(shown.entries.clone());
+        }
         if self.is_wanted && self.pictures.is_none() {
             self.pictures = Some(shown.pictures.clone());
             if !self.inner.wants_pictures(&shown.entries) {
@@ -102,6 +119,11 @@ fn tree_writer(path: &Path) -> Result<fn(&crate::solve::LabelledTree) -> String,
 
 pub fn run(arguments: &Arguments) -> Ending {
     arguments.tree.as_deref().map(tree_writer).transpose()?;
+    if arguments.watch {
+        return watch::watch(&arguments.file, &arguments.limits, |loaded, budget| {
+            once(arguments, loaded, budget)
+        });
+    }
     let budget = arguments.limits.budget();
     let loaded = input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
     once(arguments, &loaded, &budget)
@@ -109,6 +131,11 @@ pub fn run(arguments: &Arguments) -> Ending {
 
 fn once(arguments: &Arguments, loaded: &Loaded, budget: &Budget) -> Ending {
     let options = arguments.question.options(arguments.limits.thread_count());
+    if arguments.forced {
+        return advice::show_forced(arguments, &options, loaded, budget);
+    } else if arguments.spare {
+        return advice::show_spare(arguments, &options, loaded, budget);
+    }
     let options = Options {
         shard: arguments.shard,
         tree: arguments.tree.is_some(),
@@ -116,11 +143,13 @@ fn once(arguments: &Arguments, loaded: &Loaded, budget: &Budget) -> Ending {
         ..options
     };
     let search = |sink: &mut dyn Sink| {
-        let mut sink = Drawn { inner: sink, is_wanted: arguments.svg.is_some(), pictures: None };
-        let outcome = progress::showing(
+        let mut sink =
+            Drawn { inner: sink, is_wanted: arguments.svg.is_some(), pictures: None, entries: Vec::new() };
+        let mut outcome = progress::showing(
             || progress::search_line(budget),
             || solve(loaded, &[], &options, budget, &mut sink),
         );
+        outcome.look_alike = matches!(&sink.entries[..], [first, second] if first == second);
         (outcome, sink.pictures.unwrap_or_default())
     };
     let (outcome, pictures) = if arguments.json {

@@ -1,7 +1,7 @@
 //! An explanation as text and as JSON.
 
 use super::text::solution_lines;
-use super::{Style, terminal};
+use super::{Style, series, terminal};
 use crate::analyze::explain::{Explanation, Grade, Relation, Statement, Step, Technique};
 use crate::diagnostic::{harmless, plural};
 use crate::picture::Picture;
@@ -12,14 +12,6 @@ use serde_json::{Value as Json, json};
 /// A longer run of clues is shown as one step.
 const MOST_CLUES: usize = 4;
 const LINE_WIDTH: usize = 100;
-
-/// `a, b or c`, however long.
-fn series(mut items: Vec<String>, word: &str) -> String {
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} {word} {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
-    }
-}
 
 fn words(statement: &Statement) -> String {
     let verb = match statement.relation {

@@ -19,10 +19,6 @@ pub fn solution(shown: &Shown) -> Json {
 
 /// Every key of the result but `file` and `solutions`.
 pub fn verdict(outcome: &Outcome) -> Map<String, Json> {
-    let culprit = |culprit: &crate::solve::Culprit| {
-        let at = culprit.location.as_ref();
-        json!({"rule": culprit.rule, "file": at.map(|at| &at.file.name), "line": at.map(|at| at.line()), "column": at.map(|at| at.column())})
-    };
     let diagnostics = |warning| {
         outcome.diagnostics.iter().filter(|it| it.is_warning() == warning).map(|it| it.json()).collect()
     };
@@ -44,7 +40,7 @@ pub fn verdict(outcome: &Outcome) -> Map<String, Json> {
         ("unique", outcome.unique.map(Json::from)),
         ("objective", outcome.objective.as_ref().filter(|_| is_sound).map(|objective| objective.1.clone())),
         ("optimal", outcome.objective.as_ref().filter(|_| is_sound).map(|_| outcome.optimal.into())),
-        ("conflict", outcome.conflict.as_ref().map(|culprits| culprits.iter().map(culprit).collect())),
+        ("conflict", outcome.conflict.as_ref().map(|culprits| super::culprits::placed("rule", culprits))),
         ("conflict_minimal", outcome.conflict.as_ref().map(|_| outcome.conflict_minimal.into())),
         ("reasons", listed(&outcome.reasons)),
         ("expected", outcome.expected.map(Json::from)),

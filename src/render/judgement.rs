@@ -1,22 +1,10 @@
 //! The verdict on a proposed answer, in words and as JSON.
 
+use super::culprits::{bullets, labels, placed};
 use super::verdict;
 use crate::analyze::verify::Findings;
-use crate::diagnostic::{Location, Snippet, grouped, harmless, listing, plural, render};
-use crate::solve::{Culprit, Outcome, Status};
-use serde_json::{Value as Json, json};
-
-/// How many rules are listed, and how many places underlined.
-const MOST_SHOWN: usize = 30;
-
-/// Named things with their places, each as an object whose name is under `key`.
-pub fn placed(key: &str, culprits: &[Culprit]) -> Json {
-    let object = |culprit: &Culprit| {
-        let at = culprit.location.as_ref();
-        json!({key: culprit.rule, "file": at.map(|at| &at.file.name), "line": at.map(|at| at.line()), "column": at.map(|at| at.column())})
-    };
-    culprits.iter().map(object).collect()
-}
+use crate::diagnostic::{Snippet, harmless, listing, plural, render};
+use crate::solve::{Outcome, Status};
 
 /// Puts the findings among the keys of the JSON result.
 pub fn add_keys(outcome: &mut Outcome, findings: &Findings) {
@@ -58,29 +46,6 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
         _ => verdict::sentence(outcome),
     };
     harmless(&text).into_owned()
-}
-
-/// A list of rules, one a line.
-pub fn bullets(rules: &[Culprit]) -> String {
-    let mut text: String = rules.iter().take(MOST_SHOWN).map(|rule| format!("\n- {}", rule.rule)).collect();
-    if rules.len() > MOST_SHOWN {
-        text += &format!("\n- and {} more", grouped(rules.len() - MOST_SHOWN));
-    }
-    text
-}
-
-/// A label for each place in the user's files, with all the names that share it.
-pub fn labels<'a>(culprits: impl IntoIterator<Item = &'a Culprit>) -> Vec<(Location, String)> {
-    let mut labels: Vec<(Location, String, usize)> = Vec::new();
-    for culprit in culprits.into_iter().take(MOST_SHOWN) {
-        let Some(at) = culprit.location.as_ref().filter(|at| !at.file.built_in) else { continue };
-        match labels.iter_mut().find(|label| label.0.range == at.range && label.0.file.base == at.file.base) {
-            Some(label) => label.2 += 1,
-            None => labels.push((at.clone(), culprit.rule.clone(), 0)),
-        }
-    }
-    let text = |name: String, more| if more == 0 { name } else { format!("{name}, and {more} more") };
-    labels.into_iter().map(|(at, name, more)| (at, text(name, more))).collect()
 }
 
 /// Errors, warnings, and why the answer is wrong.

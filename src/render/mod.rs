@@ -1,9 +1,12 @@
 //! Results as text, JSON and pictures.
 
+pub mod advice;
+mod culprits;
 pub mod explanation;
 pub mod json;
 pub mod judgement;
 pub mod puzzle_file;
+pub mod schema;
 pub mod svg;
 pub mod terminal;
 pub mod text;
@@ -42,6 +45,14 @@ const PALETTE: [Paint; crate::picture::COLORS.len()] = [
 
 fn paint(color: usize) -> &'static Paint {
     &PALETTE[color % PALETTE.len()]
+}
+
+/// `a, b or c`, however long.
+fn series(mut items: Vec<String>, word: &str) -> String {
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} {word} {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
 }
 
 /// Text that stays text inside XML and HTML.

@@ -1,11 +1,9 @@
 //! What a run proved, in sentences.
 
-use crate::diagnostic::{Snippet, grouped, harmless, plural, render};
+use super::culprits::{bullets, labels};
+use crate::diagnostic::{Snippet, harmless, plural, render};
 use crate::limits::Halt;
 use crate::solve::{Outcome, Status, Want};
-
-/// How many rules of a conflict are underlined.
-const MOST_LABELS: usize = 40;
 
 pub fn cause(halt: Halt) -> &'static str {
     match halt {
@@ -46,7 +44,18 @@ pub fn sentence(outcome: &Outcome) -> String {
         }
         (Status::Unsolvable, ..) => format!("No solution: proved that there are 0 {noun}s."),
         (.., Want::Unique) if outcome.unique == Some(true) => format!("Solved, and proved unique{with}."),
-        (.., Want::Unique) => format!("Not unique: there are at least two {noun}s{with}."),
+        (.., Want::Unique) => {
+            let how = match (outcome.look_alike, request.is_plan) {
+                _ if request.show.is_some() => "",
+                (true, true) => "\nThey differ only in what is not shown.",
+                (true, false) => "\nThey differ only in unknowns that are not shown; --forced names them.",
+                (false, true) => "\nThe places where they differ are marked.",
+                (false, false) => {
+                    "\nThe places where they differ are marked; --forced shows all that is open."
+                }
+            };
+            format!("Not unique: there are at least two {noun}s{with}.{how}")
+        }
         (.., Want::One) => format!("Solved{with}."),
         _ if !outcome.complete => {
             format!("Reached the limit of {}{with}; there may be more.", total.unwrap_or_default())
@@ -85,27 +94,8 @@ fn conflict(outcome: &Outcome, color: bool) -> String {
         1 => "this rule cannot hold:".to_string(),
         count => format!("these {} cannot all hold:", plural(count, "rule")),
     };
-    if outcome.extra.contains_key("broken") {
-        message = format!(
-            "the answer cannot keep {}:",
-            if culprits.len() == 1 { "this rule" } else { "all of these rules" }
-        );
-    }
-    culprits.iter().take(MOST_LABELS).for_each(|culprit| message += &format!("\n- {}", culprit.rule));
-    if culprits.len() > MOST_LABELS {
-        message += &format!("\n- and {} more", grouped(culprits.len() - MOST_LABELS));
-    }
-    let mut labels: Vec<(crate::diagnostic::Location, String)> = Vec::new();
-    for (at, rule) in culprits
-        .iter()
-        .take(MOST_LABELS)
-        .filter_map(|it| Some((it.location.as_ref().filter(|at| !at.file.built_in)?, &it.rule)))
-    {
-        match labels.iter_mut().find(|label| label.0.range == at.range && label.0.file.base == at.file.base) {
-            Some(label) => label.1 += &format!("\n{rule}"),
-            None => labels.push((at.clone(), rule.clone())),
-        }
-    }
+    message += &bullets(culprits);
+    let labels = labels(culprits);
     let help = match (outcome.conflict_minimal, culprits.len()) {
         (false, _) => Some("time ran out before this list could be cut down; some of it may be needless"),
         (_, 1) => None,

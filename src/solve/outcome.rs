@@ -39,6 +39,8 @@ pub struct Outcome {
     pub halt: Option<Halt>,
     pub count: Option<BigUint>,
     pub unique: Option<bool>,
+    /// Whether the two solutions that show it not to be unique look the same.
+    pub look_alike: bool,
     /// The objective as the language writes it, and as JSON.
     pub objective: Option<(String, serde_json::Value)>,
     pub optimal: bool,

@@ -1,8 +1,10 @@
 //! The tools for puzzle setters.
 
+mod advice;
 mod explain;
 mod generate;
 mod referee;
+mod schema;
 mod verify;
 
 use serde_json::Value as Json;

@@ -25,7 +25,7 @@ use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
 use crate::model::{Domains, Fact, Var, Words};
-use crate::picture::{self, Picture};
+use crate::picture::Picture;
 use crate::solve::find::accept;
 use crate::solve::{Outcome, internal, shown_values, stop_on_errors, with_puzzle};
 use crate::value::Value;
@@ -94,22 +94,11 @@ fn explain_unknowns<'p>(
     };
     writer.fill_in(eval, compiled.unknowns.iter().copied());
     let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, posed.solution.clone()));
-    let mut clues = teller.clues()?;
+    let clues = teller.clues()?;
     if out.is_hint {
-        // A clue that is written in the puzzle is no hint.
-        let rules = &teller.reasoner.eval.program.rules;
-        let is_written = |clue: &Deduction| {
-            compiled.passes.get(clue.rules[0]).is_some_and(|pass| rules[pass.rule].item.at.is_some())
-        };
-        let (written, others): (Vec<_>, _) = clues.into_iter().partition(is_written);
-        clues = others;
-        written.iter().for_each(|clue| writer.learn(teller.reasoner.eval, clue));
+        return hint(teller, &clues, writer, out);
     }
-    writer.board = picture::partial(teller.reasoner.eval)?;
-    out.board = writer.board.clone();
-    if out.is_hint {
-        return teller.hint(clues)?.map_or(Ok(()), |hint| writer.write(eval, &hint, out));
-    }
+    writer.begin(teller.reasoner.eval, out)?;
     let (mut steps, mut hardest) = (Some(clues), (Grade::Easy, 1));
     while let Some(some) = steps {
         for step in some {
@@ -126,6 +115,31 @@ fn explain_unknowns<'p>(
     accept(eval, &posed.solution)?;
     (out.grade, out.solution) = (Some(hardest), Some(shown_values(eval, |_| true)?));
     Ok(())
+}
+
+fn hint(mut teller: Teller, clues: &[Deduction], mut writer: Writer, out: &mut Explanation) -> Valued<()> {
+    let Reasoner { eval, targets, solution, .. } = &mut teller.reasoner;
+    // A value that stands in the puzzle already is no hint.
+    for clue in clues.iter().filter(|clue| matches!(clue.conclusions[..], [fact] if fact.single().is_some()))
+    {
+        if writer
+            .passes
+            .get(clue.rules[0])
+            .is_some_and(|pass| eval.program.rules[pass.rule].item.at.is_some())
+        {
+            writer.learn(eval, clue);
+        }
+    }
+    writer.begin(eval, out)?;
+    // Nor is a cell that stays empty, as long as there is something to put on the board.
+    let is_empty = |var: &Var| {
+        let value = |slot: usize| eval.variables.slots[slot].domain.item(solution.low(*var) as u128);
+        matches!(writer.terms.slot(*var).map(value), Some(Value::Bool(false, _)))
+    };
+    let (empty, filled): (Vec<Var>, Vec<Var>) =
+        targets.iter().copied().filter(|&var| !writer.known.is_fixed(var)).partition(is_empty);
+    let step = teller.hint(&writer.known, if filled.is_empty() { &empty } else { &filled })?;
+    step.map_or(Ok(()), |step| writer.write(teller.reasoner.eval, &step, out))
 }
 
 /// The grade that `explain` gives a puzzle with one solution, unless it is harder than `most`.

@@ -21,24 +21,18 @@ impl<'e, 'p> Teller<'e, 'p> {
         Ok(clues)
     }
 
-    /// The next terms to be settled, simplest first; none if the puzzle is solved or too hard.
-    fn next_terms(&mut self, only_targets: bool) -> Valued<Vec<Var>> {
+    /// The wanted terms that have been settled from a position of the trail on, simplest first.
+    /// It reasons until there are some, and gives none if the puzzle is solved or too hard.
+    fn settled(&mut self, mut start: usize, is_wanted: impl Fn(&Reasoner, Var) -> bool) -> Valued<Vec<Var>> {
         loop {
-            let start = self.reasoner.trail.len();
-            if self.reasoner.is_done() || !self.reasoner.advance()? {
-                return Ok(Vec::new());
-            }
-            let Reasoner { trail, targets, eval, .. } = &self.reasoner;
-            let only_targets = only_targets || self.reasoner.is_done();
-            let is_wanted = |var: Var| {
-                if only_targets { targets.binary_search(&var).is_ok() } else { !eval.circuit.is_helper(var) }
-            };
+            let trail = &self.reasoner.trail;
             let found = trail.findings[start..].iter().map(|finding| finding.fact.var().owner());
             let mut settled: Vec<Var> =
-                found.filter(|&var| trail.domains.is_fixed(var) && is_wanted(var)).collect();
+                found.filter(|&var| trail.domains.is_fixed(var) && is_wanted(&self.reasoner, var)).collect();
             settled.sort_unstable();
             settled.dedup();
-            if !settled.is_empty() {
+            start = trail.len();
+            if !settled.is_empty() || self.reasoner.is_done() || !self.reasoner.advance()? {
                 return self.reasoner.by_simplicity(settled, &self.told);
             }
         }
@@ -53,25 +47,22 @@ impl<'e, 'p> Teller<'e, 'p> {
     }
 
     pub fn next_steps(&mut self) -> Valued<Option<Vec<Deduction>>> {
-        let terms = self.next_terms(false)?;
+        let terms = self.settled(self.reasoner.trail.len(), |reasoner, var| {
+            let is_named = !reasoner.eval.circuit.is_helper(var);
+            reasoner.targets.binary_search(&var).is_ok() || is_named && !reasoner.is_done()
+        })?;
         (!terms.is_empty()).then(|| self.tell(&terms)).transpose()
     }
 
-    /// One step that settles an unknown, since an answer has no place for anything less.
-    pub fn hint(mut self, mut clues: Vec<Deduction>) -> Valued<Option<Deduction>> {
-        let settles = |clue: &Deduction| clue.conclusions.iter().any(|fact| self.told.is_fixed(fact.var()));
-        if let Some(at) = clues.iter().position(settles) {
-            let var = clues[at].conclusions[0].var().owner();
-            clues.retain(|clue| clue.conclusions.iter().any(|fact| fact.var().owner() == var));
-            let whole = Deduction::joined(&clues, None);
-            return Ok(Some(Deduction { conclusions: self.told.describe(var).collect(), ..whole }));
-        }
-        let terms = self.next_terms(true)?;
+    /// One step from what is `known` to a whole value, since an answer has no place for anything less.
+    /// `wanted` is in rising order.
+    pub fn hint(&mut self, known: &Domains, wanted: &[Var]) -> Valued<Option<Deduction>> {
+        self.told.clone_from(known);
+        let terms = self.settled(0, |_, var| wanted.binary_search(&var).is_ok())?;
         let mut steps = self.tell(&terms[..terms.len().min(1)])?;
-        Ok(if steps.len() > 1 {
-            Some(Deduction { chain: steps.clone().into(), ..Deduction::joined(&steps, None) })
-        } else {
-            steps.pop()
+        Ok(match steps.len() {
+            0 | 1 => steps.pop(),
+            _ => Some(Deduction { chain: steps.clone().into(), ..Deduction::joined(&steps, None) }),
         })
     }
 }

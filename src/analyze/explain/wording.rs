@@ -49,6 +49,13 @@ impl Writer<'_> {
         }
     }
 
+    /// Draws the board as it is before the first step.
+    pub fn begin(&mut self, eval: &mut Eval, out: &mut Explanation) -> Valued<()> {
+        self.board = picture::partial(eval)?;
+        out.board.clone_from(&self.board);
+        Ok(())
+    }
+
     /// Takes what a step concludes as known, without telling it.
     pub fn learn(&mut self, eval: &mut Eval, deduction: &Deduction) {
         let facts = deduction.chain.iter().filter(|_| deduction.supposed.is_none()).chain([deduction]);

@@ -209,6 +209,13 @@ fn a_hint_is_one_step_on_from_the_answer() {
 }
 
 #[test]
+fn a_hint_puts_something_on_the_board() {
+    let akari = "kind = 'akari'\ngiven.grid = ['.0#', '...', '.#.']";
+    let hint = run(akari, "", &["--hint", "--json"]).json();
+    assert_eq!((steps(&hint).len(), &hint["steps"][0]["conclusions"][0]["is"]), (1, &json!(true)), "{hint}");
+}
+
+#[test]
 fn following_hints_solves_the_puzzle() {
     let (zebra, mut answer) = (example("language/zebra.toml"), String::new());
     for _ in 0..25 {

@@ -1,0 +1,122 @@
+//! What all solutions agree on, and which values remain for the other unknowns.
+
+use super::assume::{FULL_SEARCH, assume, learning_solver};
+use super::candidates::candidates;
+use super::posed::{needs_unknowns, pose, slot_var};
+use crate::compile::{Lowering, compile};
+use crate::engine::{Solver, Step};
+use crate::eval::{Eval, Valued};
+use crate::file::Loaded;
+use crate::limits::{Budget, Halt};
+use crate::model::{Domains, Var, Words, bits_of};
+use crate::picture::{self, Picture};
+use crate::solve::{Outcome, stop_on_errors, with_puzzle};
+use crate::value::{Keys, Value};
+use rustc_hash::FxHashSet;
+
+/// Of a longer range, only the ends are found.
+const MOST_LISTED: u64 = 1_000;
+
+pub enum Possible {
+    Values(Vec<Value>),
+    /// The first and the last.
+    Between(Value, Value),
+}
+
+impl Possible {
+    pub fn only(&self) -> Option<&Value> {
+        match self {
+            Possible::Values(values) if values.len() == 1 => values.first(),
+            _ => None,
+        }
+    }
+}
+
+/// One entry of `[find]`.
+pub struct Unknown {
+    pub name: String,
+    /// If it is a grid.
+    pub width: Option<usize>,
+    pub slots: Vec<(String, Possible)>,
+}
+
+#[derive(Default)]
+pub struct Forced {
+    pub unknowns: Vec<Unknown>,
+    /// With the values that all solutions agree on.
+    pub board: Option<Picture>,
+}
+
+pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Budget) -> (Outcome, Forced) {
+    let mut forced = Forced::default();
+    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+        needs_unknowns(eval, "--forced")?;
+        let compiled = compile(eval, with_objective)?;
+        stop_on_errors(eval)?;
+        let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
+        let (unknowns, demands) = (&compiled.unknowns, &[compiled.demands(), posed.best].concat());
+        let solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
+        let vars = unknowns.iter().copied().filter(|&var| !eval.circuit.is_helper(var)).collect();
+        let mut survey = Survey::new(solver, vars, eval)?;
+        let unknowns = eval.program.public_variables().into_iter().map(|at| survey.unknown(eval, at));
+        forced = Forced { unknowns: unknowns.collect::<Valued<_>>()?, board: picture::partial(eval)? };
+        Ok(())
+    });
+    (outcome, forced)
+}
+
+struct Survey {
+    solver: Solver,
+    vars: Vec<Var>,
+    /// The values of the small variables, and the bounds of the wide ones.
+    domains: Domains,
+    /// The values that wide variables have had in some solution.
+    seen: FxHashSet<(Var, i64)>,
+}
+
+impl Survey {
+    fn new(mut solver: Solver, vars: Vec<Var>, eval: &Eval) -> Result<Self, Halt> {
+        let mut domains = eval.circuit.domains.clone();
+        for fact in candidates(&mut solver, &vars, FULL_SEARCH, eval.budget)? {
+            let _ = domains.restrict(fact);
+        }
+        Ok(Survey { solver, vars, domains, seen: FxHashSet::default() })
+    }
+
+    /// Also gives the evaluator the values that are forced.
+    fn unknown(&mut self, eval: &mut Eval, variable: usize) -> Valued<Unknown> {
+        let (range, shape) = eval.variables.layout(variable);
+        let width = match shape.map(|shape| &shape.keys) {
+            Some(&Keys::Grid { width, .. }) => Some(width as usize),
+            _ => None,
+        };
+        let mut slots = Vec::new();
+        for slot in range {
+            let possible = self.possible(eval, slot)?;
+            eval.set_slot(slot, possible.only().cloned());
+            slots.push((eval.slot_name(slot), possible));
+        }
+        Ok(Unknown { name: eval.program.variables[variable].name.into(), width, slots })
+    }
+
+    fn possible(&mut self, eval: &Eval, slot: usize) -> Valued<Possible> {
+        let item = |at: i64| eval.variables.slots[slot].domain.item(at as u128);
+        let Some(var) = slot_var(eval, slot)? else { return Ok(Possible::Values(vec![item(0)])) };
+        let (low, high) = (self.domains.low(var), self.domains.high(var));
+        if !var.is_wide() {
+            return Ok(Possible::Values(bits_of(self.domains.word(var)).map(|at| item(at.into())).collect()));
+        } else if self.domains.count(var) > MOST_LISTED {
+            return Ok(Possible::Between(item(low), item(high)));
+        }
+        for at in low..=high {
+            let cube = [var.at_least(at), var.at_most(at)];
+            if !self.seen.contains(&(var, at))
+                && assume(&mut self.solver, &cube, FULL_SEARCH, eval.budget)? == Step::Solution
+            {
+                let wide = self.vars.iter().filter(|var| var.is_wide());
+                self.seen.extend(wide.map(|&var| (var, self.solver.domains().low(var))));
+            }
+        }
+        Ok(Possible::Values((low..=high).filter(|&at| self.seen.contains(&(var, at))).map(item).collect()))
+    }
+}
