@@ -113,9 +113,9 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     walk.drop_bystanders();
     let mut puzzles = Vec::with_capacity(walk.found.len());
     for found in walk.found.into_iter().take_while(|_| !INTERRUPTED.load(Relaxed)) {
-        let (name, is_named) = (found.path.to_string_lossy().into_owned(), found.is_named);
+        let (name, is_named) = (spelt(&found.path), found.is_named);
         match found.sources(&name) {
-            Err(why) => puzzles.push(Puzzle { name, source: Err(Box::new(why)), is_named }),
+            Err(why) => puzzles.push(Puzzle { name, source: Err(why), is_named }),
             Ok(sources) => {
                 let is_alone = sources.len() == 1;
                 puzzles.extend(sources.into_iter().zip(1..).map(|(source, number)| Puzzle {
@@ -131,10 +131,10 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
 
 impl Found {
     /// The puzzles that it holds.
-    fn sources(self, name: &str) -> Result<Vec<Source>, Diagnostic> {
+    fn sources(self, name: &str) -> Result<Vec<Source>, Box<Diagnostic>> {
         let Found { path, obstacle, .. } = self;
         if let Some(why) = obstacle {
-            return Err(Diagnostic::alone(unreadable(why, name, Span::NONE), &Sources::default()));
+            return Err(Diagnostic::alone(unreadable(why, name, Span::NONE), &Sources::default()).into());
         }
         let imported =
             |puzzles: Vec<Imported>| puzzles.into_iter().map(|it| Source::Imported(it.text)).collect();
@@ -151,6 +151,12 @@ impl Found {
         }
         Ok(vec![if path.to_str().is_some() { Source::File } else { Source::OddFile(path.into()) }])
     }
+}
+
+/// A path as text. Bytes that are not UTF-8 are written as `\xfc`, so that no two files share a name.
+fn spelt(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// `./a` and `a` are one file.

@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Ending {
-    let puzzles = read_collection(&arguments.file, arguments.from.as_deref())?;
+    let puzzles = read_collection(&arguments.file, arguments.from.as_deref()).map_err(Failure::Diagnostic)?;
     match (&arguments.out, &puzzles[..]) {
         (Some(folder), _) => write_all(folder, &puzzles, arguments.force),
         (None, [puzzle]) => print(&puzzle.text),

@@ -49,9 +49,13 @@ impl Floor {
     /// The first and the last cell of the largest open area.
     pub fn far_ends(&self) -> Option<[usize; 2]> {
         let mut is_new = self.is_open.clone();
-        let areas = (0..is_new.len()).filter_map(|at| is_new[at].then(|| self.flood(at, &mut is_new)));
-        let largest = areas.max_by_key(Vec::len)?;
-        Some([largest[0], *largest.iter().max()?])
+        let mut largest = Vec::new();
+        for at in 0..is_new.len() {
+            if is_new[at] {
+                largest = std::cmp::max_by_key(largest, self.flood(at, &mut is_new), Vec::len);
+            }
+        }
+        Some([*largest.first()?, *largest.iter().max()?])
     }
 
     /// The open cells of the outer wall.

@@ -77,8 +77,8 @@ impl Foreign {
         Fault::new(Code::BadImport, self.span(part), message).help(help)
     }
 
-    pub fn diagnostic(&self, fault: Box<Fault>) -> Diagnostic {
-        Diagnostic::alone(fault, &self.sources)
+    pub fn diagnostic(&self, fault: Box<Fault>) -> Box<Diagnostic> {
+        Diagnostic::alone(fault, &self.sources).into()
     }
 
     /// A fault at `part`, which stands where `wanted` should.

@@ -174,7 +174,7 @@ fn micromouse(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
     for (row, line) in lines.iter().enumerate() {
         let has_posts = row % 2 == 0;
         let drawn = line.chars().count();
-        if drawn > length || has_posts && drawn != length || (length - 1) % pitch != 0 {
+        if drawn > length || has_posts && drawn != length || !(length - 1).is_multiple_of(pitch) {
             return Err(file.fault(line, "this row does not line up with the posts of the first", help));
         }
         for (column, mark) in characters(line).enumerate() {

@@ -48,18 +48,18 @@ pub struct Imported {
 }
 
 /// The text of a file, or of standard input for `-`.
-pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
+pub fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
     let name = path.display().to_string();
     let decoded = match &*name {
         "-" => encoding::read_stream(std::io::stdin().lock(), 0),
         _ => encoding::read_file(path, true),
     };
-    let refusal = |why| Diagnostic::alone(unreadable(why, &name, Span::NONE), &Default::default());
+    let refusal = |why| Diagnostic::alone(unreadable(why, &name, Span::NONE), &Default::default()).into();
     decoded.map(|decoded| decoded.text).map_err(refusal)
 }
 
 /// Every puzzle in a file, or in standard input for `-`. Without a format, it is detected.
-pub fn read_collection(path: &Path, format: Option<&str>) -> Result<Vec<Imported>, Diagnostic> {
+pub fn read_collection(path: &Path, format: Option<&str>) -> Result<Vec<Imported>, Box<Diagnostic>> {
     let file = Foreign::new(&path.display().to_string(), read_text(path)?);
     convert(&file, format).map_err(|fault| file.diagnostic(fault))
 }

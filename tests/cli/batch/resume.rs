@@ -73,6 +73,23 @@ fn a_worker_that_dies_costs_one_puzzle() {
     assert_eq!(run.status, 2);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn files_whose_names_are_not_unicode_keep_a_result_each() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    for (name, count) in [(b"in/m\xf6ller.toml", 1), (b"in/m\xfcller.toml", 2)] {
+        folder.write("in/new", counting(count));
+        std::fs::rename(folder.path("in/new"), folder.path("").join(std::ffi::OsStr::from_bytes(name)))
+            .unwrap();
+    }
+    assert_eq!(
+        statuses(&folder.run(&RESUME).out),
+        [r"in/m\xf6ller.toml solved", r"in/m\xfcller.toml solved"]
+    );
+    assert_eq!((redone(&folder, &[]).len(), stored_counts(&folder)), (0, vec![1, 2]));
+}
+
 #[test]
 fn a_collection_is_resumed_puzzle_by_puzzle() {
     let boards = "1 2 0 3 4 5 6 7 8\n1 0 2 3 4 5 6 7 8\n3 1 2 0 4 5 6 7 8\n";
