@@ -27,6 +27,9 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
     let noun = if outcome.request.is_plan { "plan" } else { "answer" };
     let measure = if outcome.request.is_plan { "cost" } else { "objective" };
     let text = match (outcome.status, &outcome.objective, &findings.better) {
+        (Status::Unsolvable, ..) if findings.is_hopeless => {
+            "No answer is right: the puzzle has no solution.".into()
+        }
         (Status::Unsolvable, ..) => format!("The {noun} is wrong."),
         (Status::Solved, ..) if !findings.is_whole => format!("Right so far: the {noun} can be completed."),
         (Status::Solved, None, None) => format!("The {noun} is right."),
@@ -50,11 +53,11 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
 
 /// Errors, warnings, and why the answer is wrong.
 pub fn diagnostics(outcome: &Outcome, findings: &Findings, color: bool) -> String {
+    if outcome.status != Status::Unsolvable || findings.is_hopeless {
+        return verdict::diagnostics(outcome, color);
+    }
     let mut parts: Vec<String> =
         outcome.diagnostics.iter().map(|diagnostic| diagnostic.render(color)).collect();
-    if outcome.status != Status::Unsolvable {
-        return parts.join("\n");
-    }
     let (broken, clashing) = (&findings.broken, outcome.conflict.as_deref().unwrap_or_default());
     let message = match &outcome.reasons[..] {
         [] if broken.is_empty() => format!(

@@ -62,9 +62,9 @@ pub fn sentence(outcome: &Outcome) -> String {
         }
         _ => {
             let classes =
-                if outcome.extra.contains_key("symmetries") { " up to turns and mirrors" } else { "" };
+                if outcome.extra.contains_key("symmetries") { ", up to turns and mirrors" } else { "" };
             objective.map_or(String::new(), |objective| format!("Each has {objective}.\n"))
-                + &format!("{}{classes} in all.", total.unwrap_or_default())
+                + &format!("{} in all{classes}.", total.unwrap_or_default())
         }
     }
 }

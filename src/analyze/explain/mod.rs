@@ -59,6 +59,13 @@ pub struct Explanation {
     pub solution: Option<Vec<(String, Value)>>,
 }
 
+impl Explanation {
+    /// A large board is drawn for a hint, but not for each of the thousands of steps that it takes.
+    fn draws_steps(&self) -> bool {
+        self.board.as_ref().is_some_and(|board| self.is_hint || board.cells.len() <= 1_000)
+    }
+}
+
 /// Goes on from `answer`, which must be right so far.
 pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget) -> (Outcome, Explanation) {
     let mut explanation = Explanation { is_hint, ..Explanation::default() };

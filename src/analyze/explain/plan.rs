@@ -36,7 +36,7 @@ pub fn explain<'p>(
             is_conditional: false,
         };
         let conclusions = replay.outcome.effects.iter().map(change).collect();
-        let mut board = picture::partial(eval)?;
+        let mut board = if out.draws_steps() { picture::partial(eval)? } else { None };
         if let (Some(mut before), Some(board)) = (std::mem::replace(&mut before, board.clone()), &mut board) {
             board.mark_differences(&mut before);
         }

@@ -7,9 +7,6 @@ use crate::eval::{Eval, Pass, Valued};
 use crate::model::{Domains, Fact, Var, Words};
 use crate::picture::{self, Picture};
 
-/// A larger board is drawn for a hint, but not for each of the thousands of steps that it takes.
-const MOST_CELLS: usize = 1_000;
-
 pub struct Writer<'a> {
     pub terms: &'a Terms,
     pub passes: &'a [Pass],
@@ -85,9 +82,7 @@ impl Writer<'_> {
         }
         let mut step = self.word_part(eval, last.as_ref().unwrap_or(deduction), true)?;
         self.learn(eval, deduction);
-        if let Some(mut before) =
-            self.board.take().filter(|board| out.is_hint || board.cells.len() <= MOST_CELLS)
-        {
+        if let Some(mut before) = self.board.take().filter(|_| out.draws_steps()) {
             self.board = picture::partial(eval)?;
             step.board = self.board.clone().map(|mut board| {
                 let cells = deduction.conclusions.iter().filter_map(|fact| self.terms.cell(eval, fact.var()));

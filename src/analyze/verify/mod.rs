@@ -22,6 +22,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub struct Findings {
     /// Whether it leaves nothing to fill in.
     pub is_whole: bool,
+    /// Whether the puzzle has been found to have no solution at all.
+    pub is_hopeless: bool,
     /// Every rule that it breaks by itself.
     pub broken: Vec<Culprit>,
     /// Parts of the answer that cannot all be right. Each `rule` is what the part says.

@@ -145,7 +145,7 @@ fn reject<'p>(
     if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == Step::Exhausted {
         findings.blamed = match claims.iter().find(|claim| claim.fact == Fact::FALSE) {
             Some(impossible) => vec![culprit(impossible)],
-            None => blame(eval, &[], facts)?.into_iter().map(|at| culprit(&claims[at])).collect(),
+            None => blame(eval, &[], facts)?.into_iter().flatten().map(|at| culprit(&claims[at])).collect(),
         };
         let rule = "every unknown has one value that its `in` allows".into();
         let location = findings.blamed.first().and_then(|first| first.location.clone());
@@ -160,7 +160,12 @@ fn reject<'p>(
         }
     }
     let rules = broken.first().map_or_else(|| compiled.demands(), |pass| vec![pass.fact]);
-    findings.blamed = blame(eval, &rules, facts)?.into_iter().map(|at| culprit(&claims[at])).collect();
+    let blamed = blame(eval, &rules, facts)?;
+    findings.blamed = blamed.iter().flatten().map(|&at| culprit(&claims[at])).collect();
+    if blamed.is_some_and(|blamed| blamed.is_empty()) {
+        findings.is_hopeless = true;
+        return conflict::report(eval, compiled, &[], grace, outcome);
+    }
     if broken.is_empty() {
         conflict::report(eval, compiled, facts, grace, outcome)?;
         findings.broken = outcome.conflict.clone().filter(|rules| rules.len() == 1).unwrap_or_default();
@@ -172,8 +177,8 @@ fn reject<'p>(
     Ok(())
 }
 
-/// The positions of a few claims that cannot hold together with `rules`; none if that takes too long to tell.
-fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Vec<usize>> {
+/// The positions of a few claims that cannot hold together with `rules`, unless that takes too long to tell.
+fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Option<Vec<usize>>> {
     let (switched, patience) = (switches(eval, claims.iter().copied()), eval.budget.part(BLAME_TIME));
     let mut solver =
         learning_solver(eval, &Lowering { demands: rules, switched: &switched, ..Lowering::default() })?;
@@ -184,9 +189,9 @@ fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Vec<usize>>
             _ => Ok(None),
         }
     };
-    let mut core = core_of(&Vec::from_iter(0..claims.len()))?.unwrap_or_default();
+    let Some(mut core) = core_of(&Vec::from_iter(0..claims.len()))? else { return Ok(None) };
     if core.len() <= MOST_PARED {
         pare_down(&mut core, |others| Ok::<_, Stop>(core_of(others)?.is_some()))?;
     }
-    Ok(core)
+    Ok(Some(core))
 }

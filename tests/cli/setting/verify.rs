@@ -96,6 +96,12 @@ fn a_wrong_entry_is_blamed_at_its_place() {
 }
 
 #[test]
+fn a_puzzle_without_a_solution_is_not_blamed_on_the_answer() {
+    let run = run("kind = 'queens'\ngiven.n = 3", "column = ['.', '.', '.']", &[]);
+    assert_eq!((run.status, &*run.out), (1, "No answer is right: the puzzle has no solution.\n"));
+}
+
+#[test]
 fn a_malformed_answer_is_an_error_at_its_place() {
     for (answer, code, line, column) in [
         ("gird = ['1324']", "bad-answer", 1, 1),
