@@ -17,7 +17,9 @@ case $target in
         printf '+--+--+\n|1.|..|\n|..|.2|\n+--+--+\n|..|..|\n|3.|..|\n' > "$corpus/boxes"
         ;;
     loader)
-        cp tests/acceptance/{language,corners,mistakes}/*.toml puzzles/starters/*.toml "$corpus"
+        for file in tests/acceptance/{language,corners,mistakes}/*.toml puzzles/starters/*.toml; do
+            cp "$file" "$corpus/${file//\//-}"
+        done
         awk -v to="$corpus/seed-" '/^=== / { close(to n); n++; next } !/^\$ / { print > (to n) }' \
             tests/cli/diagnostics/*.txt tests/cli/diagnostics/mistakes/*.txt
         ;;

@@ -11,9 +11,13 @@ use std::rc::Rc;
 impl<'p> Eval<'p> {
     /// Whether a look-up that has no value would have been a boolean.
     pub(super) fn looks_up_boolean(&mut self, mut array: &'p Expr, keys: &'p [Expr]) -> Valued<bool> {
+        let is_slice = |keys: &[Expr]| matches!(keys, [Expr { form: Form::Range(_), .. }]);
+        if is_slice(keys) {
+            return Ok(false);
+        }
         let mut steps = keys.len();
         while let Form::Index(inner, keys) = &array.form {
-            (array, steps) = (inner, steps + keys.len());
+            (array, steps) = (inner, steps + if is_slice(keys) { 0 } else { keys.len() });
         }
         let key = self.attempt(|eval| eval.subscript(keys))?.0;
         let mut item = self.attempt(|eval| eval.eval(array))?.0.unwrap_or_default();

@@ -163,6 +163,8 @@ not connected([flag]) => 1
 circuit([x, y]) or x == 0 => 5
 not loop({(1, 2): flag[1], (2, 3): flag[2], (1, 3): flag[3]}) => 7
 flag[x] => 12
+flag[1..x + 1] != [] => 24
+not (flag[1..x + 1] != []) => 8
 flag == reverse(flag) => 4
 word < 'b' => 2
 word in 'cab' => 3
