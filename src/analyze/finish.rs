@@ -40,14 +40,9 @@ pub fn finish_plan<'p>(
     };
     eval.set_start();
     let grounded = ground(eval, &packing, question.has_estimate)?;
-    let ground_steps = grounded.as_ref().map(|grounded| grounded.steps.clone());
     let mut quest = Quest::new(question.clone(), max_cost, grace);
     quest.run(eval, &packing, grounded)?;
-    let Some(labels) = quest.survey.plan else { return Ok(None) };
-    let steps = match ground_steps {
-        Some(all) => labels.iter().map(|&label| all[label as usize].clone()).collect(),
-        None => Interpreter::new(eval, &packing).steps(&path.state, &labels)?,
-    };
+    let Some(steps) = quest.steps else { return Ok(None) };
     // The fast search knows nothing of the states behind it, and mostly has no reason to return to them.
     if eval.program.setting("follow").is_some() || !returns(eval, &packing, path, &steps)? {
         return Ok(Some(steps));

@@ -6,6 +6,7 @@ use crate::diagnostic::Faulty;
 use crate::model::{Fact, Sum};
 use crate::value::number::{floor_div, too_large};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The least and the greatest result at the corners of two ranges.
 fn corners(a: (i128, i128), b: (i128, i128), operation: fn(i128, i128) -> i128) -> Faulty<(i128, i128)> {
@@ -69,6 +70,21 @@ impl Circuit {
         } else {
             self.number_gate(Gate::Total(rest), (0, self.bounds(b).1 - 1))
         })
+    }
+
+    /// Keeps a long table for `lookup`, and gives its number.
+    pub fn add_column(&mut self, entries: Vec<u32>) -> usize {
+        let largest = entries.iter().copied().max().unwrap_or(0);
+        self.columns.push((Arc::new(entries), largest));
+        self.columns.len() - 1
+    }
+
+    pub fn column(&self, column: usize) -> &Arc<Vec<u32>> {
+        &self.columns[column].0
+    }
+
+    pub fn lookup(&mut self, column: usize, position: &Sum) -> Sum {
+        self.number_gate(Gate::Lookup(position.clone(), column), (0, self.columns[column].1.into()))
     }
 
     /// `parts` must not be empty.

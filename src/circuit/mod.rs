@@ -9,7 +9,7 @@ mod sums;
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
 use crate::limits;
 use crate::model::{Domains, Fact, FactLists, Graph, IDENTITY, Sum, Tables, Term, Var};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, map::Entry};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::sync::Arc;
 
@@ -63,6 +63,8 @@ pub enum Gate {
     Maximum(Vec<Sum>),
     /// The sum beside the one true fact.
     Select(Vec<(Fact, Sum)>),
+    /// The entry of one of the circuit's columns at a position. Only for tests on a state.
+    Lookup(Sum, usize),
 }
 
 impl Gate {
@@ -72,7 +74,9 @@ impl Gate {
             Gate::And(facts) | Gate::Pick(facts) | Gate::Runs { cells: facts, .. } => {
                 facts.iter().map(owner).for_each(visit)
             }
-            Gate::AtMostZero(sum) | Gate::Zero(sum) | Gate::Total(sum) => sum.vars().for_each(visit),
+            Gate::AtMostZero(sum) | Gate::Zero(sum) | Gate::Total(sum) | Gate::Lookup(sum, _) => {
+                sum.vars().for_each(visit)
+            }
             Gate::Same(x, y) | Gate::Relation { x, y, .. } | Gate::Table { x, y, .. } => {
                 [*x, *y].into_iter().for_each(visit)
             }
@@ -100,11 +104,15 @@ pub struct Circuit {
     pub tables: Tables,
     /// Facts that hold whatever the rules say.
     pub axioms: Vec<Fact>,
+    /// Sums of several terms that a rule compares with `!=`, after the fact that they are equal.
+    pub compared: Vec<(Fact, [Sum; 2])>,
     sources: Vec<Source>,
     gates: IndexMap<Gate, Sum, FxBuildHasher>,
     table_ids: FxHashMap<Arc<[i128]>, u32>,
     /// The largest magnitude in each table.
     magnitudes: Vec<i128>,
+    /// Long tables, each with its largest entry.
+    columns: Vec<(Arc<Vec<u32>>, u32)>,
     size: usize,
 }
 
@@ -119,6 +127,8 @@ impl Default for Circuit {
             gates,
             table_ids,
             magnitudes: vec![63],
+            compared: Vec::new(),
+            columns: Vec::new(),
             size: 0,
         }
     }
@@ -203,16 +213,17 @@ impl Circuit {
 
     /// The gate's result, which `make` creates when the gate is new.
     fn share(&mut self, gate: Gate, make: impl FnOnce(&mut Self, bool) -> Sum) -> Sum {
-        if let Some(result) = self.gates.get(&gate) {
-            return result.clone();
-        }
+        let at = match self.gates.entry(gate) {
+            Entry::Occupied(entry) => return entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert_entry(Sum::default()).index(),
+        };
         let mut helper = false;
-        gate.each_input(|var| {
+        self.gates.keys()[at].each_input(|var| {
             helper |= self.sources[var.index()].helper;
             self.size += 1;
         });
-        let result = make(self, helper);
-        let id = self.gates.insert_full(gate, result.clone()).0 as u32 + 1;
+        let (result, id) = (make(self, helper), at as u32 + 1);
+        self.gates[at] = result.clone();
         for var in result.vars() {
             let words = var.index()..=var.index() + usize::from(var.is_wide());
             self.sources[words].iter_mut().for_each(|source| source.gate = id);

@@ -11,25 +11,59 @@ const MOST_VALUES: u64 = 256;
 /// How many variables must bring in new values in order. Later ones hardly ever get the chance.
 const ORDERED: usize = 48;
 
-struct Differences {
-    vars: IndexSet<Var, FxBuildHasher>,
+/// Nodes that must differ.
+pub(super) struct Graph {
     /// Sorted.
     near: Vec<Vec<u32>>,
 }
 
+struct Differences {
+    vars: IndexSet<Var, FxBuildHasher>,
+    graph: Graph,
+}
+
 impl Differences {
     fn new(pairs: &[(Var, Var)]) -> Self {
-        let vars: IndexSet<Var, FxBuildHasher> = pairs.iter().flat_map(|&(x, y)| [x, y]).collect();
-        let mut near = vec![Vec::new(); vars.len()];
-        for (x, y) in pairs.iter().filter_map(|(x, y)| vars.get_index_of(x).zip(vars.get_index_of(y))) {
-            near[x].push(y as u32);
-            near[y].push(x as u32);
+        let mut vars = IndexSet::default();
+        let mut node = |var| vars.insert_full(var).0 as u32;
+        let pairs: Vec<(u32, u32)> = pairs.iter().map(|&(x, y)| (node(x), node(y))).collect();
+        Differences { graph: Graph::new(vars.len(), &pairs), vars }
+    }
+
+    fn near(&self, node: usize) -> &[u32] {
+        &self.graph.near[node]
+    }
+}
+
+impl Graph {
+    pub fn new(count: usize, pairs: &[(u32, u32)]) -> Self {
+        let mut near = vec![Vec::new(); count];
+        for &(a, b) in pairs.iter().filter(|(a, b)| a != b) {
+            near[a as usize].push(b);
+            near[b as usize].push(a);
         }
         for list in &mut near {
             list.sort_unstable();
             list.dedup();
         }
-        Differences { vars, near }
+        Graph { near }
+    }
+
+    /// Large cliques that together have every edge.
+    pub fn cover(&self, mut poll: impl FnMut() -> Result<(), Halt>) -> Result<Vec<Vec<u32>>, Halt> {
+        let (mut covered, mut found) = (FxHashSet::default(), Vec::new());
+        for (near, a) in self.near.iter().zip(0..) {
+            for &b in near.iter().filter(|&&b| a < b) {
+                if !covered.contains(&(a, b)) {
+                    let clique = self.grow(a, b);
+                    let edges = clique.iter().flat_map(|&a| clique.iter().map(move |&b| (a, b)));
+                    covered.extend(edges.filter(|(a, b)| a < b));
+                    found.push(clique);
+                    poll()?;
+                }
+            }
+        }
+        Ok(found)
     }
 
     fn shared(&self, candidates: &[u32], node: u32) -> impl Iterator<Item = u32> {
@@ -71,22 +105,8 @@ impl Lowerer<'_> {
         }
         let graph = Differences::new(&pairs);
         graph.vars.iter().for_each(|&var| self.include(var));
-        let (mut covered, mut found) = (FxHashSet::default(), Vec::new());
-        for (near, a) in graph.near.iter().zip(0..) {
-            for &b in near.iter().filter(|&&b| a < b) {
-                if !covered.contains(&(a, b)) {
-                    let clique = graph.grow(a, b);
-                    covered.extend(
-                        clique
-                            .iter()
-                            .flat_map(|&a| clique.iter().map(move |&b| (a, b)))
-                            .filter(|(a, b)| a < b),
-                    );
-                    found.push(clique.iter().map(|&node| graph.vars[node as usize]).collect::<Vec<Var>>());
-                    self.poll()?;
-                }
-            }
-        }
+        let vars_of = |clique: &Vec<u32>| clique.iter().map(|&node| graph.vars[node as usize]).collect();
+        let found: Vec<Vec<Var>> = graph.graph.cover(|| self.poll())?.iter().map(vars_of).collect();
         if break_symmetry {
             self.break_value_symmetry(&graph, &found);
         }
@@ -131,7 +151,7 @@ impl Lowerer<'_> {
                     clique
                         .iter()
                         .filter_map(|var| graph.vars.get_index_of(var))
-                        .map(|node| graph.near[node].len())
+                        .map(|node| graph.near(node).len())
                         .sum::<usize>(),
                 )
             };
@@ -143,33 +163,35 @@ impl Lowerer<'_> {
         largest.into_values().flatten().for_each(|clique| self.order_values(graph, &clique));
     }
 
+    /// A clause that comes down to one fact narrows its domain instead, which every search then obeys.
+    fn symmetry_clause(&mut self, facts: &[Fact]) {
+        std::mem::swap(&mut self.model.clauses, &mut self.model.symmetry);
+        self.clause(&[], facts);
+        std::mem::swap(&mut self.model.clauses, &mut self.model.symmetry);
+    }
+
     fn order_values(&mut self, graph: &Differences, clique: &[Var]) {
         let values = self.live_values(clique[0]);
         for (&var, &value) in clique.iter().zip(&values) {
             let pinned = self.circuit.has_value(var, value);
             self.clause(&[], &[pinned]);
         }
-        // Next come the variables with the most neighbours among those before them.
-        let mut order: Vec<usize> = clique.iter().filter_map(|var| graph.vars.get_index_of(var)).collect();
-        let (pinned, mut touching) = (order.len(), FxHashMap::<u32, usize>::default());
-        for at in 0..pinned + ORDERED {
-            let Some(&node) = order.get(at) else { break };
-            graph.near[node].iter().for_each(|&other| *touching.entry(other).or_default() += 1);
-            let fresh = touching
-                .iter()
-                .filter(|(node, _)| at + 1 == order.len() && !order.contains(&(**node as usize)));
-            order.extend(
-                fresh
-                    .max_by_key(|&(&node, &count)| (count, graph.near[node as usize].len(), node))
-                    .map(|(&node, _)| node as usize),
-            );
+        // Next come the variables of this group with the most neighbours.
+        let mut group: IndexSet<u32, FxBuildHasher> =
+            clique.iter().filter_map(|var| Some(graph.vars.get_index_of(var)? as u32)).collect();
+        let (pinned, mut at) = (group.len(), 0);
+        while let Some(&node) = group.get_index(at) {
+            group.extend(graph.near(node as usize));
+            at += 1;
         }
-        let later: Vec<Var> = order[pinned..].iter().map(|&node| graph.vars[node]).collect();
+        let mut others: Vec<u32> = group.into_iter().skip(pinned).collect();
+        others.sort_by_key(|&node| std::cmp::Reverse(graph.near(node as usize).len()));
+        let later: Vec<Var> = others.iter().take(ORDERED).map(|&node| graph.vars[node as usize]).collect();
         for pair in values.get(clique.len()..).unwrap_or(&[]).windows(2) {
             let mut clause = Vec::new();
             for &var in &later {
                 let too_early = !self.circuit.has_value(var, pair[1]);
-                self.clause(&[too_early], &clause);
+                self.symmetry_clause(&[&clause[..], &[too_early]].concat());
                 clause.push(self.circuit.has_value(var, pair[0]));
             }
         }

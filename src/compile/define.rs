@@ -29,6 +29,7 @@ impl Lowerer<'_> {
                 cases.iter().for_each(|(fact, sum)| self.equate(&[!*fact], sum, &result));
                 self.post(&[], Law::Hull { result, cases });
             }
+            Gate::Lookup(..) => self.model.overflowed = true,
             _ if self.status[var.index()].demanded => {}
             _ => [var.is(0), var.is(1)].into_iter().for_each(|fact| self.expand(&[!fact], fact)),
         }

@@ -1,17 +1,20 @@
 //! Works moves out ahead of the search, as tests and masks on a packed state.
 //!
 //! A move is evaluated with the state left open. Where it needs a known value, it is evaluated again
-//! for each value of the slot that it was waiting for. Whatever goes wrong here, including a fault
-//! that may lie in a state that is never reached, only means that the evaluator runs the search.
+//! for each value of the slot that it was waiting for; where that would be too many, its effects are
+//! left to be computed from the state. Whatever goes wrong here, including a fault that may lie in a
+//! state that is never reached, only means that the evaluator runs the search.
 
+use super::steps::{Labels, Template};
 use super::translate::Translator;
+use crate::circuit::MOST_PAGED;
 use crate::diagnostic::Code;
 use crate::eval::{Eval, Outcome, Step, Stop, Valued};
 use crate::limits::{self, Halt};
-use crate::model::state::{BitsList, Field, GroundMove, GroundPuzzle, Packing, Test};
+use crate::model::state::{BitsList, Field, GroundMove, GroundPuzzle, Number, Packing, Test};
 use crate::model::{Fact, Var};
 use crate::value::number::lcm;
-use crate::value::{Ratio, Value};
+use crate::value::{Items, Ratio, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -31,10 +34,19 @@ pub struct Grounder<'e, 'p> {
     assumed: Vec<(usize, u64)>,
     /// How many more evaluations are worth trying.
     pub tries: usize,
+    /// Moves get their `say`, and are never computed.
     pub with_say: bool,
 }
 
 const GIVE_UP: Stop = Stop::Poisoned;
+/// Past this many cases, a move is first tried with computed effects.
+const FEW_CASES: u64 = 512;
+const MOST_CASES: u64 = 70_000;
+/// Parameters that depend on the state are compared in pairs.
+const MOST_OPEN_STEPS: usize = 200;
+
+/// A move that has been evaluated: the fact that it is possible, what it does, and its `say`.
+type Made = (Fact, Outcome, Option<Value>);
 
 impl<'e, 'p> Grounder<'e, 'p> {
     pub fn new(eval: &'e mut Eval<'p>, packing: &'e Packing) -> Valued<Self> {
@@ -74,7 +86,18 @@ impl<'e, 'p> Grounder<'e, 'p> {
                     .assumed
                     .iter()
                     .fold(size, |cases, &(slot, _)| cases.saturating_mul(self.packing.fields[slot].size));
-                if cases > 70_000 || self.eval.variables.known_value(slot).is_some() {
+                let domain = &self.eval.variables.slots[slot].domain;
+                let is_listed = (65..=MOST_PAGED as u64 + 1).contains(&size)
+                    && !matches!(domain.items, Items::Range { .. });
+                if cases > FEW_CASES && !is_listed && !self.with_say && !self.eval.indirect.may_compute {
+                    self.eval.indirect.may_compute = true;
+                    self.eval.forget_definitions();
+                    let result = self.splitting(work, then);
+                    self.eval.indirect.may_compute = false;
+                    self.eval.forget_definitions();
+                    return result;
+                }
+                if cases > MOST_CASES || self.eval.variables.known_value(slot).is_some() {
                     return Err(GIVE_UP);
                 }
                 let result = (0..size).try_for_each(|position| {
@@ -102,27 +125,39 @@ impl<'e, 'p> Grounder<'e, 'p> {
                 Ok((eval.circuit.and(offered, possible), outcome, say))
             })
         };
-        self.splitting(&mut work, &mut |grounder, result| {
-            let Some((fact, outcome, say)) = result.filter(|result| result.0 != Fact::FALSE) else {
-                return Ok(());
-            };
-            let mut test = grounder.translator().test(fact).ok_or(GIVE_UP)?;
-            let fields = &grounder.packing.fields;
-            grounder
-                .assumed
-                .iter()
-                .for_each(|&(slot, position)| fields[slot].is(position).join(&mut test.bits));
-            let (writes, mut effects): (Vec<_>, _) = (
-                outcome.effects.iter().map(|&(slot, position)| (slot, position as u64)).collect(),
-                BitsList::new(),
-            );
-            writes.iter().for_each(|&(slot, position)| fields[slot].is(position).join(&mut effects));
-            out.push(Variant {
-                ground: GroundMove { test, effects, writes, cost: 0, label },
-                cost: outcome.cost,
-                say,
-            });
-            Ok(())
+        self.splitting(&mut work, &mut |grounder, made| {
+            made.map_or(Ok(()), |made| grounder.add(made, label, out))
+        })
+    }
+
+    fn add(&self, (fact, outcome, say): Made, label: u32, out: &mut Vec<Variant>) -> Valued<()> {
+        if fact == Fact::FALSE {
+            return Ok(());
+        }
+        let (fields, number) = (&self.packing.fields, |sum| self.translator().number(sum).ok_or(GIVE_UP));
+        let (mut test, mut effects) = (self.translator().test(fact).ok_or(GIVE_UP)?, BitsList::new());
+        self.assumed.iter().for_each(|&(slot, position)| fields[slot].is(position).join(&mut test.bits));
+        let writes: Vec<_> =
+            outcome.effects.iter().map(|&(slot, position)| (slot, position as u64)).collect();
+        writes.iter().for_each(|&(slot, position)| fields[slot].is(position).join(&mut effects));
+        let computed = outcome.computed.iter().map(|(slot, sum)| Ok((fields[*slot], number(sum)?)));
+        let (computed, cost_factor) =
+            (computed.collect::<Valued<_>>()?, outcome.cost_factor.as_ref().map(number).transpose()?);
+        let ground = GroundMove { test, effects, writes, computed, cost: 0, cost_factor, label };
+        out.push(Variant { ground, cost: outcome.cost, say });
+        Ok(())
+    }
+
+    fn action(&mut self, action: usize, labels: &mut Labels, out: &mut Vec<Variant>) -> Valued<()> {
+        self.splitting(&mut |eval| offers(eval, action), &mut |grounder, offers| match offers {
+            Offers::Known(steps) => {
+                steps.iter().try_for_each(|step| grounder.step(step, labels.known(step), out))
+            }
+            Offers::Open(moves) => moves.into_iter().try_for_each(|(parameters, made)| {
+                let template = |value| Template::new(value, &mut grounder.translator());
+                let templates = parameters.iter().map(template).collect::<Option<_>>().ok_or(GIVE_UP)?;
+                grounder.add(made, labels.open(action, templates), out)
+            }),
         })
     }
 
@@ -143,14 +178,8 @@ impl<'e, 'p> Grounder<'e, 'p> {
         let until = program.setting("until").ok_or(GIVE_UP)?;
         let goal = self.eval.within(until.document, &[], |eval| eval.condition(until.item))?;
         let (goal, rules) = (self.translator().test(goal).ok_or(GIVE_UP)?, self.rules()?);
-        let (mut steps, mut variants) = (IndexSet::<Step, FxBuildHasher>::default(), Vec::new());
-        for action in 0..program.moves.len() {
-            self.splitting(&mut |eval| offered_steps(eval, action), &mut |grounder, offered| {
-                offered.into_iter().try_for_each(|step| {
-                    grounder.step(&step, steps.insert_full(step.clone()).0 as u32, &mut variants)
-                })
-            })?;
-        }
+        let (mut labels, mut variants) = (Labels::default(), Vec::new());
+        (0..program.moves.len()).try_for_each(|action| self.action(action, &mut labels, &mut variants))?;
         let estimate = match program.setting("estimate").filter(|_| uses_estimate) {
             Some(estimate) => match self
                 .eval
@@ -165,7 +194,8 @@ impl<'e, 'p> Grounder<'e, 'p> {
         let scale = variants.iter().try_fold(estimate_den, |scale, variant| lcm(scale, variant.cost.den))?;
         let estimate =
             estimate.map(|(num, _)| self.eval.circuit.scaled(&num, scale / estimate_den)).transpose()?;
-        let estimate = estimate.map(|sum| self.translator().number(&sum).ok_or(GIVE_UP)).transpose()?;
+        let estimate = estimate.map(|sum| self.translator().total(&sum).ok_or(GIVE_UP)).transpose()?;
+        let estimate = estimate.map(|total| Number::Sum(Box::new(total)));
         let scaled = |variant: Variant| -> Valued<GroundMove> {
             let cost = u64::try_from(variant.cost.times(Ratio::whole(scale))?.num).map_err(|_| GIVE_UP)?;
             Ok(GroundMove { cost, ..variant.ground })
@@ -173,10 +203,36 @@ impl<'e, 'p> Grounder<'e, 'p> {
         let moves = variants.into_iter().map(scaled).collect::<Valued<_>>()?;
         Ok(Grounded {
             puzzle: GroundPuzzle { packing: self.packing.clone(), moves, rules, goal, estimate },
-            steps: steps.into_iter().collect(),
+            labels,
             scale,
         })
     }
+}
+
+enum Offers {
+    Known(IndexSet<Step, FxBuildHasher>),
+    /// Parameters that depend on the state, each with its move.
+    Open(Vec<(Vec<Value>, Made)>),
+}
+
+fn offers(eval: &mut Eval, action: usize) -> Valued<Offers> {
+    match offered_steps(eval, action) {
+        Err(Stop::Fault(fault)) if fault.code == Code::NeedsKnown && eval.indirect.may_compute => {}
+        steps => return steps.map(Offers::Known),
+    }
+    let (mut moves, count) = (Vec::<(Vec<Value>, Made)>::new(), eval.program.moves[action].item.loops.len());
+    eval.each_parameters(action, &mut |eval, offered| {
+        let (parameters, mut outcome) = (eval.loop_elements(count).to_vec(), Outcome::default());
+        let mut facts = vec![offered, eval.try_move(action, &mut outcome)?];
+        // Repeated parameters are one move.
+        for (earlier, made) in &moves {
+            let same = eval.equal(&Value::list(earlier.clone()), &Value::list(parameters.clone()))?;
+            facts.push(!eval.circuit.and(made.0, same));
+        }
+        moves.push((parameters, (eval.circuit.all(facts), outcome, None)));
+        if moves.len() > MOST_OPEN_STEPS { Err(GIVE_UP) } else { Ok(true) }
+    })?;
+    Ok(Offers::Open(moves))
 }
 
 /// Every set of parameters that a move's `for` may offer, once each.
@@ -196,8 +252,7 @@ pub fn offered_steps(eval: &mut Eval, action: usize) -> Valued<IndexSet<Step, Fx
 
 pub struct Grounded {
     pub puzzle: GroundPuzzle,
-    /// What each label stands for.
-    pub steps: Vec<Step>,
+    pub labels: Labels,
     /// Costs and the estimate are multiplied by this, to make them whole.
     pub scale: i128,
 }

@@ -65,7 +65,9 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
     };
     lowerer.sync();
     lowering.unknowns.iter().for_each(|&var| lowerer.include(var));
-    for fact in lowerer.absorb_units(lowering.demands) {
+    let demanded = lowerer.absorb_units(lowering.demands);
+    let gathered = lowerer.gather_differing_sums()?;
+    for fact in demanded.into_iter().filter(|fact| !gathered.contains(fact)) {
         lowerer.expand(&[], fact);
         lowerer.poll()?;
     }
@@ -179,13 +181,16 @@ impl Lowerer<'_> {
     pub fn group(&mut self, facts: impl IntoIterator<Item = Fact>, exact: bool) {
         let mut scratch = std::mem::take(&mut self.scratch);
         scratch.clear();
-        for fact in facts {
-            let fact = self.circuit.narrow(fact);
-            self.sync();
+        self.sync();
+        for mut fact in facts {
+            if fact.var().is_wide() {
+                fact = self.circuit.narrow(fact);
+                self.sync();
+            }
             self.include(fact.var());
-            scratch.extend(
-                bits_of(fact.bits() & self.model.domains.word(fact.var())).map(|value| fact.var().is(value)),
-            );
+            for value in bits_of(fact.bits() & self.model.domains.word(fact.var())) {
+                scratch.push(fact.var().is(value));
+            }
         }
         self.model.add_group(&mut scratch, exact);
         self.scratch = scratch;

@@ -1,6 +1,7 @@
 //! Turns a puzzle into a model: `rules` builds the circuit, `lower` makes constraints of it, and
 //! `ground` makes tests on a packed state of it.
 
+mod apart;
 mod cliques;
 mod cuts;
 mod define;
@@ -8,6 +9,7 @@ mod globals;
 pub mod ground;
 mod linear;
 mod lower;
+pub mod steps;
 mod translate;
 
 pub use lower::{Lowering, lower};

@@ -1,7 +1,7 @@
 //! Turns facts and sums of the circuit into tests on a packed state.
 
 use crate::circuit::{Circuit, Gate};
-use crate::model::state::{Check, Field, Number, Test, Total};
+use crate::model::state::{Check, Cut, Field, Number, Piece, Test, Total};
 use crate::model::{Fact, IDENTITY, Sum, Var, Words};
 use rustc_hash::FxHashMap;
 
@@ -12,12 +12,54 @@ pub struct Translator<'a> {
     pub fuel: usize,
 }
 
-fn constant(number: i64) -> Number {
-    Number::Sum(Box::new(Total { constant: number, ..Total::default() }))
+fn as_piece(number: &Number) -> Option<Piece> {
+    match *number {
+        Number::Field(field) => Some(Piece { field, cut: Cut::Whole, scale: 1, offset: 0 }),
+        Number::Piece(piece) => Some(piece),
+        _ => None,
+    }
+}
+
+/// The total as one piece of one field, if it is that.
+fn joined_pieces(total: &Total) -> Option<Piece> {
+    let scaled = |(number, table, scale): &(Number, Vec<i64>, i64)| {
+        let piece = as_piece(number).filter(|_| table.is_empty() && total.counts.is_empty())?;
+        Some(Piece {
+            scale: piece.scale.checked_mul(*scale)?,
+            offset: piece.offset.checked_mul(*scale)?,
+            ..piece
+        })
+    };
+    let piece = match &total.terms[..] {
+        [only] => scaled(only)?,
+        [first, second] => {
+            let (whole, rows) = (scaled(first)?, scaled(second)?);
+            let Cut::Quotient(width) = rows.cut else { return None };
+            let cancels = whole.scale.checked_mul(width.into()) == Some(-rows.scale);
+            (whole.cut == Cut::Whole && whole.field == rows.field && cancels).then_some(Piece {
+                cut: Cut::Remainder(width),
+                offset: whole.offset + rows.offset,
+                ..whole
+            })?
+        }
+        _ => return None,
+    };
+    Some(Piece { offset: piece.offset + total.constant, ..piece })
 }
 
 fn plus(number: Number, constant: i64) -> Number {
-    Number::Sum(Box::new(Total { constant, counts: Vec::new(), terms: vec![(number, Vec::new(), 1)] }))
+    match number {
+        _ if constant == 0 => number,
+        _ if let Some(piece) = as_piece(&number) => {
+            Number::Piece(Piece { offset: piece.offset + constant, ..piece })
+        }
+        Number::Sum(total) => Number::Sum(Box::new(Total { constant: total.constant + constant, ..*total })),
+        _ => Number::Sum(Box::new(Total {
+            constant,
+            counts: Vec::new(),
+            terms: vec![(number, Vec::new(), 1)],
+        })),
+    }
 }
 
 impl Translator<'_> {
@@ -42,6 +84,14 @@ impl Translator<'_> {
                 if value + 1 < var.size() && self.fields.contains_key(&wide) =>
             {
                 return self.add_value(wide, first as u64 + u64::from(value), test);
+            }
+            (Some(&Gate::Page { wide, first }), _)
+                if let Some((value, truth)) =
+                    [(fact, true), (!fact, false)].into_iter().find_map(|(fact, truth)| {
+                        Some((fact.single().filter(|value| value + 1 < var.size())?, truth))
+                    }) =>
+            {
+                (Check::Zero(plus(self.value(wide)?, -first - i64::from(value))), truth)
             }
             (Some(Gate::And(parts)), _) if positive => {
                 return parts.iter().try_for_each(|&part| self.add(part, test));
@@ -77,7 +127,13 @@ impl Translator<'_> {
             (Some(Gate::Apart(_) | Gate::Runs { .. } | Gate::Graph(_)), _) => return None,
             _ => (Check::Among(self.value(var)?, fact.bits()), true),
         };
-        test.others.push(check);
+        // The circuit does not know the range of a remainder that was left as a sum.
+        let is_certain = match &check {
+            (Check::AtMostZero(Number::Piece(piece)), true) => piece.bounds().1 <= 0,
+            (Check::AtMostZero(Number::Piece(piece)), false) => piece.bounds().0 > 0,
+            _ => false,
+        };
+        test.others.extend((!is_certain).then_some(check));
         Some(())
     }
 
@@ -91,6 +147,17 @@ impl Translator<'_> {
     }
 
     pub fn number(&mut self, sum: &Sum) -> Option<Number> {
+        let mut total = self.total(sum)?;
+        Some(match total.terms[..] {
+            [] if total.counts.is_empty() => Number::Constant(total.constant),
+            [(_, ref table, 1)] if total.counts.is_empty() && table.is_empty() => {
+                plus(total.terms.pop()?.0, total.constant)
+            }
+            _ => joined_pieces(&total).map_or_else(|| Number::Sum(Box::new(total)), Number::Piece),
+        })
+    }
+
+    pub fn total(&mut self, sum: &Sum) -> Option<Total> {
         let bounds = |term| self.circuit.tables.term_bounds(term, &self.circuit.domains);
         let magnitude =
             sum.terms.iter().map(bounds).map(|(low, high)| low.abs().max(high.abs())).sum::<i128>()
@@ -119,7 +186,7 @@ impl Translator<'_> {
                 }
             }
         }
-        Some(Number::Sum(Box::new(total)))
+        Some(total)
     }
 
     fn value(&mut self, var: Var) -> Option<Number> {
@@ -138,13 +205,13 @@ impl Translator<'_> {
                 facts
                     .iter()
                     .zip(0..)
-                    .map(|(&fact, at)| Some((self.test(fact)?, constant(at))))
+                    .map(|(&fact, at)| Some((self.test(fact)?, Number::Constant(at))))
                     .collect::<Option<_>>()?,
             ),
             &Gate::Page { wide, first } => {
                 let elsewhere = self.circuit.domains.high(var);
                 let outside = [wide.at_most(first - 1), wide.at_least(first + elsewhere)]
-                    .map(|fact| Some((self.test(fact)?, constant(elsewhere))));
+                    .map(|fact| Some((self.test(fact)?, Number::Constant(elsewhere))));
                 Number::Select(
                     outside
                         .into_iter()
@@ -152,9 +219,19 @@ impl Translator<'_> {
                         .collect::<Option<_>>()?,
                 )
             }
+            Gate::Lookup(at, column) => {
+                Number::Lookup(Box::new(self.number(at)?), self.circuit.column(*column).clone())
+            }
             Gate::Total(sum) => self.number(sum)?,
             Gate::Product(a, b) => Number::Product(Box::new([self.number(a)?, self.number(b)?])),
-            Gate::Quotient(a, b) => Number::Quotient(Box::new([self.number(a)?, self.number(b)?])),
+            Gate::Quotient(a, b) => match [self.number(a)?, self.number(b)?] {
+                [Number::Field(field), Number::Constant(divisor @ 1..0xffff_ffff)]
+                    if field.size <= 1 << 32 =>
+                {
+                    Number::Piece(Piece { field, cut: Cut::Quotient(divisor as u32), scale: 1, offset: 0 })
+                }
+                pair => Number::Quotient(Box::new(pair)),
+            },
             Gate::Maximum(parts) => {
                 Number::Maximum(parts.iter().map(|part| self.number(part)).collect::<Option<_>>()?)
             }
@@ -166,6 +243,6 @@ impl Translator<'_> {
             ),
             _ => Number::Truth(Box::new(self.test(var.is(1))?)),
         };
-        Some(if offset == 0 { number } else { plus(number, -offset) })
+        Some(plus(number, -offset))
     }
 }

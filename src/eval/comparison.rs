@@ -15,7 +15,7 @@ impl<'p> Eval<'p> {
             let fact = match (comparison, &left, &right) {
                 (Comparison::Equal, Value::Int(a, _), Value::Int(b, _)) => Fact::of(a == b),
                 (Comparison::Equal, ..) => self.equal(&left, &right)?,
-                (Comparison::Unequal, ..) => !self.equal(&left, &right)?,
+                (Comparison::Unequal, ..) => self.unequal(&left, &right)?,
                 (Comparison::Less, ..) => self.less(&left, &right)?,
                 (Comparison::AtMost, ..) => !self.less(&right, &left)?,
                 (Comparison::Greater, ..) => self.less(&right, &left)?,
@@ -51,6 +51,18 @@ impl<'p> Eval<'p> {
             }
             _ => Ok(Fact::of(a == b)),
         }
+    }
+
+    #[inline]
+    fn unequal(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+        let same = self.equal(a, b)?;
+        if let (Some(Open::Number(a, 1)), Some(Open::Number(b, 1))) = (a.as_open(), b.as_open())
+            && a.terms.len().max(b.terms.len()) > 1
+        {
+            self.circuit.grow(a.terms.len() + b.terms.len())?;
+            self.circuit.compared.push((same, [a.clone(), b.clone()]));
+        }
+        Ok(!same)
     }
 
     fn equal_compound(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
@@ -219,7 +231,9 @@ impl<'p> Eval<'p> {
             self.spend(within_limit(array.search_cost(limits::ITEMS).into())?)?;
         }
         item.check_weight()?;
-        if item.is_open() || array.open {
+        if item.is_open() && self.is_indirect(&array) && matches!(array.items, Items::Stored(_)) {
+            Ok(self.position_of(&array, item)?.1)
+        } else if item.is_open() || array.open {
             self.open_member(item, &array)
         } else {
             Ok(Fact::of(array.position(item).is_some()))

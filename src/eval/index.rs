@@ -158,6 +158,9 @@ impl<'p> Eval<'p> {
         }
         let lists_cheaply =
             matches!(key.as_open(), Some(Open::Number(sum, _)) if self.circuit.is_listable(sum));
+        if self.is_indirect(array) && !lists_cheaply {
+            return self.indirect_lookup(array, key);
+        }
         if (lists_cheaply || array.len > 4_096)
             && let Some(cases) = self.known_cases(key, 4_096)?
         {

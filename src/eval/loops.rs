@@ -34,6 +34,12 @@ impl<'p> Eval<'p> {
         body: Body<'_, 'p>,
     ) -> Valued<bool> {
         let Some((clause, inner)) = loops.split_first() else { return body(self, guard) };
+        if self.indirect.may_compute
+            && matches!(how, Looping::Guarded | Looping::Moves)
+            && let Some(cells) = self.cells_near_open_cell(&clause.source)?
+        {
+            return self.each_offered(loops, cells, how, guard, body);
+        }
         let source = match self.source(&clause.source) {
             Err(Stop::Undefined) if how == Looping::Moves => return Ok(true),
             source => source?,
@@ -66,6 +72,32 @@ impl<'p> Eval<'p> {
             self.stack.truncate(slots);
             self.elements.truncate(elements);
             if !result? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Like `each`, where each element of the first loop is there only if its fact holds.
+    fn each_offered(
+        &mut self,
+        loops: &'p [Clause],
+        offers: Vec<(Fact, Value)>,
+        how: Looping,
+        guard: Fact,
+        body: Body<'_, 'p>,
+    ) -> Valued<bool> {
+        let (slots, elements) = (self.stack.len(), self.elements.len());
+        for (offered, element) in offers {
+            let guard = self.circuit.and(guard, offered);
+            self.elements.extend((how == Looping::Moves).then(|| element.clone()));
+            let result = self.under(offered, |eval| {
+                eval.bind(&loops[0].pattern, element)?;
+                eval.filtered(&loops[0], &loops[1..], how, guard, body)
+            });
+            self.stack.truncate(slots);
+            self.elements.truncate(elements);
+            if result? == Some(false) {
                 return Ok(false);
             }
         }

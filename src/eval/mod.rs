@@ -10,6 +10,7 @@ mod definitions;
 mod forecast;
 mod functions;
 mod index;
+mod indirect;
 mod lints;
 mod logic;
 mod loops;
@@ -128,6 +129,7 @@ pub struct Eval<'p> {
     /// How many conditions on unknowns guard the current expression.
     guards: u32,
     views: functions::Views,
+    pub indirect: indirect::Indirect,
     steps: u64,
     /// The part of `steps` that went into definitions whose results are kept.
     remembered_steps: u64,
@@ -165,6 +167,7 @@ impl<'p> Eval<'p> {
             needs: Vec::new(),
             guards: 0,
             views: functions::Views::default(),
+            indirect: indirect::Indirect::default(),
             steps: 0,
             remembered_steps: 0,
             next_poll: 2_000,

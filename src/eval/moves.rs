@@ -4,7 +4,7 @@ use super::{Eval, Looping, Stop, Valued};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::file::Binding;
 use crate::lang::{Assignment, Form};
-use crate::model::Fact;
+use crate::model::{Fact, Sum};
 use crate::value::{Ratio, Value};
 
 /// A move with its parameters.
@@ -20,6 +20,9 @@ pub struct Outcome {
     /// Slots, each with the position of its new value in its domain.
     pub effects: Vec<(usize, u128)>,
     pub cost: Ratio,
+    /// Only while `Indirect::may_compute`: positions, and a factor of the cost, that depend on the state.
+    pub computed: Vec<(usize, Sum)>,
+    pub cost_factor: Option<Sum>,
     /// When the move is not possible: why, and the place that says so.
     pub refusal: (Refusal, Span),
     values: Vec<(usize, Value, Span)>,
@@ -38,6 +41,8 @@ impl Default for Outcome {
         Outcome {
             effects: Vec::new(),
             cost: Ratio::ONE,
+            computed: Vec::new(),
+            cost_factor: None,
             refusal: (Refusal::Parameters, Span::NONE),
             values: Vec::new(),
         }
@@ -110,8 +115,12 @@ impl<'p> Eval<'p> {
             outcome.cost = Ratio::ONE;
             if let Some(cost) = &action.cost {
                 outcome.refusal = (Refusal::Undefined, cost.span);
-                outcome.cost =
-                    eval.eval(cost).and_then(|value| eval.cost(&value).map_err(|stop| stop.at(cost.span)))?;
+                let value = eval.eval(cost)?;
+                if value.is_open() && eval.indirect.may_compute {
+                    outcome.cost_factor = Some(eval.computed_cost(&value, allowed)?);
+                } else {
+                    outcome.cost = eval.cost(&value).map_err(|stop| stop.at(cost.span))?;
+                }
             }
             Ok(Fact::TRUE)
         })?;
@@ -183,7 +192,9 @@ impl<'p> Eval<'p> {
         let Assignment { value: value_expr, span, .. } = assignment;
         let slot = self.target(assignment)?;
         let value = self.eval(value_expr)?;
-        self.require_known(&value, "the value that a move sets")?;
+        if !self.indirect.may_compute {
+            self.require_known(&value, "the value that a move sets")?;
+        }
         if matches!(value_expr.form, Form::Constant(Value::Text(..)))
             && self.variables.known_value(slot).is_none()
         {
@@ -204,6 +215,10 @@ impl<'p> Eval<'p> {
             if let Some([(slot, first, here), (_, second, there)]) =
                 outcome.values.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
             {
+                self.require_known(
+                    &Value::pair(first.clone(), second.clone()),
+                    "the value that a move sets",
+                )?;
                 let message = format!(
                     "this move gives `{}` two values, {} and {}",
                     self.slot_name(*slot),
@@ -222,6 +237,13 @@ impl<'p> Eval<'p> {
             outcome.values.dedup_by_key(|value| value.0);
         }
         for (slot, value, span) in &outcome.values {
+            if value.is_open() {
+                let (position, fits) =
+                    self.position_of(&self.variables.slots[*slot].domain.clone(), value)?;
+                self.need(fits)?;
+                outcome.computed.push((*slot, position));
+                continue;
+            }
             let Some(position) = self.variables.slots[*slot].domain.position(value) else {
                 outcome.refusal = (Refusal::Outside(*slot, value.clone()), *span);
                 return Ok(false);

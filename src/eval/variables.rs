@@ -274,7 +274,7 @@ impl<'p> Eval<'p> {
         Ok(value)
     }
 
-    fn open(&mut self, domain: &Array, helper: bool) -> Valued<(Sum, Value)> {
+    fn open(&mut self, domain: &Rc<Array>, helper: bool) -> Valued<(Sum, Value)> {
         self.spend(1)?;
         let last = domain.len as i128 - 1;
         if last < 0 {
@@ -291,7 +291,7 @@ impl<'p> Eval<'p> {
         }
         let Some(var) = position.vars().next() else { return Ok((position, domain.item(0))) };
         if self.program.is_plan && last > MOST_PAGED {
-            return Err(self.needs_known(&Value::None, "a state variable with this many values"));
+            return self.item_at(domain, &position).map(|value| (position, value));
         }
         if matches!((last, domain.item(0), domain.item(1)), (1, Value::Bool(false, _), Value::Bool(true, _)))
         {

@@ -35,6 +35,13 @@ impl FactLists {
         self.ends.push(self.facts.len() as u32);
     }
 
+    /// Leaves it empty, with room for as much again.
+    pub fn take(&mut self) -> Self {
+        let room =
+            FactLists { facts: Vec::with_capacity(self.facts.len()), ends: Vec::with_capacity(self.len()) };
+        std::mem::replace(self, room)
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -144,6 +151,8 @@ pub struct Model {
     pub tables: Tables,
     /// Each has at most one fact about any variable.
     pub clauses: FactLists,
+    /// Clauses that only choose among solutions that are alike. A search may ignore them.
+    pub symmetry: FactLists,
     /// Each fact in these two says that a small variable has one particular value.
     pub at_most_one: FactLists,
     pub exactly_one: FactLists,

@@ -55,7 +55,8 @@ impl Model {
         let mut scratch = Vec::new();
         for _ in 0..6 {
             let before = self.domains.clone();
-            let lists = [&mut self.clauses, &mut self.exactly_one, &mut self.at_most_one].map(std::mem::take);
+            let lists =
+                [&mut self.clauses, &mut self.exactly_one, &mut self.at_most_one].map(FactLists::take);
             for (sort, facts) in lists
                 .iter()
                 .enumerate()

@@ -1,6 +1,7 @@
 //! A state packed into words, tests on it, and moves that are fully worked out.
 
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// Where one slot lies in a packed state. It holds the position of the slot's value in its domain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +110,11 @@ pub enum Check {
 /// A whole number that is worked out from the state. None can overflow.
 #[derive(Clone, Debug)]
 pub enum Number {
+    Constant(i64),
     Field(Field),
+    Piece(Piece),
+    /// The entry at a position, or 0 if there is none.
+    Lookup(Box<Number>, Arc<Vec<u32>>),
     Truth(Box<Test>),
     Sum(Box<Total>),
     /// `table[x * columns + y]`
@@ -118,6 +123,46 @@ pub enum Number {
     Maximum(Vec<Number>),
     Product(Box<[Number; 2]>),
     Quotient(Box<[Number; 2]>),
+}
+
+/// `scale * cut(field) + offset`, which is what the row or the column of a cell comes to.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub field: Field,
+    pub cut: Cut,
+    pub scale: i64,
+    pub offset: i64,
+}
+
+/// A field that is divided has at most 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    Whole,
+    Quotient(u32),
+    Remainder(u32),
+}
+
+impl Piece {
+    #[inline(always)]
+    fn value(&self, state: &[u64]) -> i64 {
+        let whole = self.field.get(state);
+        let part = match self.cut {
+            Cut::Whole => whole as i64,
+            Cut::Quotient(divisor) => (whole as u32 / divisor).into(),
+            Cut::Remainder(divisor) => (whole as u32 % divisor).into(),
+        };
+        self.scale * part + self.offset
+    }
+
+    pub fn bounds(&self) -> (i64, i64) {
+        let most = match self.cut {
+            Cut::Whole => self.field.size - 1,
+            Cut::Quotient(divisor) => (self.field.size - 1) / u64::from(divisor),
+            Cut::Remainder(divisor) => u64::from(divisor - 1).min(self.field.size - 1),
+        };
+        let far = self.scale * most as i64 + self.offset;
+        (far.min(self.offset), far.max(self.offset))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -130,14 +175,25 @@ pub struct Total {
 }
 
 impl Test {
-    pub fn of(check: Check, truth: bool) -> Self {
-        Test { bits: BitsList::new(), others: vec![(check, truth)] }
+    pub fn is_trivial(&self) -> bool {
+        self.bits.is_empty() && self.others.is_empty()
     }
 
     #[inline]
     pub fn holds(&self, state: &[u64]) -> bool {
-        self.bits.iter().all(|bits| bits.holds(state))
-            && self.others.iter().all(|(check, truth)| check.holds(state) == *truth)
+        self.bits.iter().all(|bits| bits.holds(state)) && self.others_hold(state)
+    }
+
+    #[inline]
+    pub fn others_hold(&self, state: &[u64]) -> bool {
+        self.others.iter().all(|(check, truth)| {
+            *truth
+                == match check {
+                    Check::Among(Number::Field(field), bits) => bits >> field.get(state) & 1 == 1,
+                    Check::AtMostZero(Number::Piece(piece)) => piece.value(state) <= 0,
+                    _ => check.holds(state),
+                }
+        })
     }
 
     /// The value that this test demands of a field, if it demands one.
@@ -162,25 +218,33 @@ impl Check {
 }
 
 impl Number {
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, state: &[u64]) -> i64 {
-        if let Number::Field(field) = self { field.get(state) as i64 } else { self.compound(state) }
+        match *self {
+            Number::Constant(number) => number,
+            Number::Field(field) => field.get(state) as i64,
+            Number::Piece(ref piece) => piece.value(state),
+            _ => self.compound(state),
+        }
     }
 
     fn compound(&self, state: &[u64]) -> i64 {
         match self {
-            Number::Field(field) => field.get(state) as i64,
+            Number::Constant(_) | Number::Field(_) | Number::Piece(_) => self.value(state),
+            Number::Lookup(at, column) => {
+                column.get(at.value(state) as usize).map_or(0, |&entry| entry.into())
+            }
             Number::Truth(test) => test.holds(state).into(),
             Number::Sum(total) => {
-                let counts = total
-                    .counts
-                    .iter()
-                    .map(|(bits, scale)| scale * i64::from((state[bits.word] & bits.mask).count_ones()));
-                let terms = total.terms.iter().map(|(number, table, scale)| {
+                let mut sum = total.constant;
+                for (bits, scale) in &total.counts {
+                    sum += scale * i64::from((state[bits.word] & bits.mask).count_ones());
+                }
+                for (number, table, scale) in &total.terms {
                     let value = number.value(state);
-                    if table.is_empty() { scale * value } else { table[value as usize] }
-                });
-                total.constant + counts.sum::<i64>() + terms.sum::<i64>()
+                    sum += if table.is_empty() { scale * value } else { table[value as usize] };
+                }
+                sum
             }
             Number::Table(pair, columns, table) => {
                 table[(pair[0].value(state) * columns + pair[1].value(state)) as usize].into()
@@ -202,9 +266,20 @@ pub struct GroundMove {
     pub effects: BitsList,
     /// The same effects, as slots and their new values.
     pub writes: Vec<(usize, u64)>,
+    /// Fields whose new position depends on the state.
+    pub computed: Vec<(Field, Number)>,
     pub cost: u64,
+    /// If the cost depends on the state: what it is multiplied by.
+    pub cost_factor: Option<Number>,
     /// Tells the caller which move and parameters this is.
     pub label: u32,
+}
+
+impl GroundMove {
+    /// Whether it does the same, at the same cost, in every state.
+    pub fn is_constant(&self) -> bool {
+        self.computed.is_empty() && self.cost_factor.is_none()
+    }
 }
 
 #[derive(Clone, Debug)]

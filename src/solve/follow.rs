@@ -8,7 +8,7 @@ use super::plans::limit;
 use super::replay::{Played, Replay};
 use super::{Run, Want, emit::shown_names, stop_on_errors};
 use crate::compile::ground::{self, Grounder, Variant};
-use crate::diagnostic::{Code, Fault, Span, grouped};
+use crate::diagnostic::{Code, Fault, Span, grouped, plural};
 use crate::eval::{Eval, Step, Stop, Valued};
 use crate::file::{Binding, In, PlanWord};
 use crate::lang::{Builtin, Expr, Form};
@@ -112,7 +112,10 @@ impl<'p> Run<'_, 'p, '_> {
             )
         };
         if !Interpreter::new(self.eval, &packing).has_reached_goal()? {
-            return Err(fail(format!("after all {} moves of this plan, `until` is false", grouped(made))));
+            return Err(fail(format!(
+                "after the {} of this plan, `until` is false",
+                plural(made as usize, "move")
+            )));
         }
         for (name, most, used) in
             [("max_moves", limits[0], Ratio::whole(made.into())), ("max_cost", limits[1], replay.cost)]

@@ -5,6 +5,7 @@ use super::replay::check_plan;
 use super::{Run, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors, tree};
 use crate::analyze::{conflict, dead_end};
 use crate::compile::ground::{Grounded, ground};
+use crate::compile::steps::Labels;
 use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey};
 use crate::engine::{Learning, Stats, Tree};
 use crate::eval::{Eval, Step, Stop, Valued};
@@ -54,7 +55,7 @@ impl<'p> Playable<'p> for Interpreter<'_, 'p> {
 
 struct Ground<'g, 'p> {
     space: &'g GroundSpace,
-    steps: &'g [Step],
+    labels: &'g Labels,
     eval: &'g mut Eval<'p>,
 }
 
@@ -83,8 +84,20 @@ impl Space for Ground<'_, '_> {
 }
 
 impl<'p> Playable<'p> for Ground<'_, 'p> {
-    fn steps(&mut self, _: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
-        Ok(labels.iter().map(|&label| self.steps[label as usize].clone()).collect())
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
+        let (mut state, mut successors) = (start.to_vec(), Successors::default());
+        let step = |&label: &u32| {
+            let step = self.labels.step(label, &state);
+            if self.labels.read_state() {
+                successors.truncate(0, state.len());
+                let expanded = self.space.expand(&state, 0, &mut successors).ok();
+                let at = expanded.and_then(|()| successors.edges.iter().position(|edge| edge.label == label));
+                let at = at.ok_or_else(|| internal("a move of the plan is not on offer"))?;
+                state.copy_from_slice(successors.state(at, start.len()));
+            }
+            Ok(step)
+        };
+        labels.iter().map(step).collect()
     }
 
     fn eval(&mut self) -> &mut Eval<'p> {
@@ -100,6 +113,8 @@ pub struct Quest<'q, 'p, 's> {
     pub emitter: Option<&'q mut Emitter<'s>>,
     pub grace: &'p Budget,
     pub survey: Survey,
+    /// The plan that was found, if there is no emitter to take it.
+    pub steps: Option<Vec<Step>>,
     pub cost: Option<Ratio>,
     pub is_cheapest: bool,
     pub count: Option<BigUint>,
@@ -116,6 +131,7 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             emitter: None,
             grace,
             survey,
+            steps: None,
             cost: None,
             is_cheapest: false,
             count: None,
@@ -127,11 +143,11 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
     /// Uses the ground form if there is one.
     pub fn run(&mut self, eval: &mut Eval<'p>, packing: &Packing, grounded: Option<Grounded>) -> Valued<()> {
         let (program, budget) = (eval.program, eval.budget);
-        if let Some(Grounded { puzzle, steps, scale }) = grounded.filter(|_| !self.question.plain) {
+        if let Some(Grounded { puzzle, labels, scale }) = grounded.filter(|_| !self.question.plain) {
             let space = GroundSpace::new(puzzle);
             self.question.is_uniform = space.is_uniform();
             self.stats.used("ground moves");
-            return self.search(Ground { space: &space, steps: &steps, eval }, scale, budget).1.map(drop);
+            return self.search(Ground { space: &space, labels: &labels, eval }, scale, budget).1.map(drop);
         }
         self.question.is_uniform = program.moves.iter().all(|each| each.item.cost.is_none());
         let mut space = Interpreter::new(eval, packing);
@@ -178,7 +194,10 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         failure: &mut Option<Stop>,
     ) -> Result<(), Abort> {
         let found = planner.find();
-        let (Some(labels), Some(emitter)) = (planner.survey.plan.clone(), self.emitter.as_deref_mut()) else {
+        let Some(labels) = planner.survey.plan.clone() else { return found };
+        let Some(emitter) = self.emitter.as_deref_mut() else {
+            self.steps =
+                planner.space.steps(&self.question.start, &labels).map_err(|stop| *failure = Some(stop)).ok();
             return found;
         };
         if planner.survey.cost == u64::MAX {

@@ -236,6 +236,15 @@ impl Array {
         Iter { array: self, at: 0, later: Vec::new() }
     }
 
+    /// Lends each item with its position, which is faster than `iter` for a long stored array.
+    #[inline]
+    pub fn each_item(&self, mut visit: impl FnMut(u128, &Value)) {
+        match &self.items {
+            Items::Stored(items) => items.iter().zip(0..).for_each(|(item, at)| visit(at, item)),
+            _ => self.iter().zip(0..).for_each(|(item, at)| visit(at, &item)),
+        }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> + '_ {
         self.iter().zip(0..).map(|(item, at)| (self.key(at), item))
     }

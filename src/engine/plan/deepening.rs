@@ -1,8 +1,8 @@
 //! IDA* (Korf): depth-first passes under a rising bound on cost, in memory that grows only with the plan.
 
 use super::best_first::Ending;
-use super::table::same;
-use super::{Abort, Edge, Planner, Question, Space, Successors, tick};
+use super::packed::{Packed, Wide, for_width};
+use super::{Abort, Edge, GroundSpace, Planner, Question, Space, Successors, tick};
 use crate::engine::Stats;
 use crate::limits::Budget;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,7 +17,7 @@ struct Pass<'a> {
     /// Whether to check the whole path for repeats, which lets a search without any plan end.
     is_careful: bool,
     /// Threads take the subtrees at this depth by number; `usize::MAX` once one of them has a plan.
-    split_depth: usize,
+    split_depth: u32,
     next_subtree: AtomicUsize,
 }
 
@@ -29,50 +29,33 @@ struct Yield {
     stats: Stats,
 }
 
-struct Frame {
-    /// The edge that led here, and the edges onward that are still to be tried.
-    edge: usize,
-    next: usize,
-    end: usize,
+#[derive(Clone)]
+struct Node<P> {
+    state: P,
     cost: u64,
+    estimate: i64,
+    /// Of the move that led here.
+    label: u32,
+    moves: u32,
 }
 
 impl Pass<'_> {
-    fn run(&self, space: &mut impl Space) -> Result<Yield, Abort> {
-        let (mut state, mut result) = (self.question.start.clone(), Yield::default());
-        let (width, most_moves) = (state.len(), self.question.max_moves.unwrap_or(u64::MAX));
-        let mut stack = Successors {
-            edges: vec![Edge { label: 0, cost: 0, estimate: space.estimate(&state)? }],
-            words: state.clone(),
-        };
-        let mut frames = vec![Frame { edge: 0, next: 0, end: 1, cost: 0 }];
+    fn run_ground<P: Packed>(&self, mut ground: &GroundSpace) -> Result<Yield, Abort> {
+        self.run::<P>(&mut ground)
+    }
+
+    fn run<P: Packed>(&self, space: &mut impl Space) -> Result<Yield, Abort> {
+        let (start, mut result, mut scratch) =
+            (&self.question.start, Yield::default(), Successors::default());
+        let (estimate, most_moves) = (space.estimate(start)?, self.question.max_moves.unwrap_or(u64::MAX));
+        if estimate.max(0) as u64 > self.bound {
+            return Ok(Yield { next_bound: Some(estimate as u64), ..result });
+        }
+        let mut pending = vec![Node { state: P::of(start), cost: 0, estimate, label: 0, moves: 0 }];
+        let mut path: Vec<Node<P>> = Vec::new();
         let (mut subtree, mut claimed, mut refused) = (0, self.next_subtree.fetch_add(1, Relaxed), u64::MAX);
-        while let Some(frame) = frames.last_mut() {
-            if frame.next == frame.end {
-                frames.pop();
-                stack.truncate(frames.last().map_or(0, |parent| parent.end), width);
-                continue;
-            }
-            let (at, edge, before) = (frame.next, stack.edges[frame.next], frame.cost);
-            frame.next += 1;
-            let (cost, least) = (before.saturating_add(edge.cost), before.saturating_add(edge.least_cost()));
-            if least > self.bound {
-                refused = refused.min(least);
-                continue;
-            }
-            // Undoing the last move and going round for free are never needed; other loops only waste time.
-            let recent = frames[1..]
-                .iter()
-                .rev()
-                .enumerate()
-                .take_while(|(back, frame)| self.is_careful || *back < 2 || frame.cost == cost);
-            if recent
-                .into_iter()
-                .any(|(_, frame)| same(stack.state(frame.edge, width), stack.state(at, width)))
-            {
-                continue;
-            }
-            if frames.len() == self.split_depth {
+        while let Some(node) = pending.pop() {
+            if node.moves == self.split_depth {
                 subtree += 1;
                 if subtree <= claimed {
                     continue;
@@ -83,23 +66,36 @@ impl Pass<'_> {
                 }
             }
             tick(&mut result.stats, self.budget)?;
-            state.iter_mut().zip(stack.state(at, width)).for_each(|(word, next)| *word = *next);
-            if space.is_goal(&state)? {
+            path.truncate(node.moves as usize);
+            if space.is_goal(node.state.as_ref())? {
                 self.next_subtree.store(usize::MAX / 2, Relaxed);
-                let labels = frames[1..]
-                    .iter()
-                    .map(|frame| frame.edge)
-                    .chain([at])
-                    .skip(1)
-                    .map(|at| stack.edges[at].label);
-                result.plan = Some((labels.collect(), cost));
+                let labels = path.iter().chain([&node]).skip(1).map(|node| node.label);
+                result.plan = Some((labels.collect(), node.cost));
                 break;
             }
-            if frames.len() as u64 <= most_moves {
-                let next = stack.edges.len();
-                space.expand(&state, edge.estimate, &mut stack)?;
-                frames.push(Frame { edge: at, next, end: stack.edges.len(), cost });
+            if u64::from(node.moves) >= most_moves {
+                continue;
             }
+            let before = path.last().map_or(&node.state, |parent| &parent.state);
+            node.state.each_successor(space, node.estimate, &mut scratch, |state, edge: Edge| {
+                let least = node.cost.saturating_add(edge.least_cost());
+                // Undoing the last move and going round for free are never needed; other loops only waste time.
+                if state == *before || state == node.state {
+                } else if least > self.bound {
+                    refused = refused.min(least);
+                } else {
+                    let cost = node.cost.saturating_add(edge.cost);
+                    let recent =
+                        || path.iter().rev().take_while(|earlier| self.is_careful || earlier.cost == cost);
+                    if !((self.is_careful || edge.cost == 0)
+                        && recent().any(|earlier| earlier.state == state))
+                    {
+                        let Edge { label, estimate, .. } = edge;
+                        pending.push(Node { state, cost, estimate, label, moves: node.moves + 1 });
+                    }
+                }
+            })?;
+            path.push(node);
         }
         Ok(Yield { next_bound: (refused < u64::MAX).then_some(refused), ..result })
     }
@@ -110,25 +106,27 @@ impl<S: Space> Planner<'_, S> {
     pub(super) fn deepen(&mut self, bound: &mut Option<u64>, most: u64) -> Result<Ending, Abort> {
         let (first_node, mut last_pass) = (self.stats.nodes, 0);
         while self.stats.nodes - first_node < most {
-            let ground = self.space.ground().filter(|_| self.question.threads > 1 && last_pass > 50_000);
+            let is_split = self.space.ground().is_some() && self.question.threads > 1 && last_pass > 50_000;
             let pass = Pass {
                 question: &self.question,
                 budget: self.budget,
                 bound: bound.unwrap_or(0),
                 is_careful: most == u64::MAX && !self.question.has_estimate,
-                split_depth: if ground.is_some() { 14 } else { 0 },
+                split_depth: if is_split { 14 } else { u32::MAX },
                 next_subtree: AtomicUsize::new(0),
             };
-            let yields: Vec<Yield> = match ground {
+            let run = |ground| for_width!(pass.question.start.len(), pass.run_ground(ground));
+            let yields: Vec<Yield> = match self.space.ground() {
+                Some(ground) if !is_split => vec![run(ground)?],
                 Some(ground) => std::thread::scope(|scope| {
                     let workers: Vec<_> =
-                        (0..self.question.threads).map(|_| scope.spawn(|| pass.run(&mut &*ground))).collect();
+                        (0..self.question.threads).map(|_| scope.spawn(|| run(ground))).collect();
                     workers
                         .into_iter()
                         .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                         .collect::<Result<_, _>>()
                 })?,
-                None => vec![pass.run(&mut self.space)?],
+                None => vec![pass.run::<Wide>(&mut self.space)?],
             };
             last_pass = yields.iter().map(|part| part.stats.nodes).sum();
             self.stats.nodes += last_pass;

@@ -1,16 +1,22 @@
-//! The space of a ground puzzle. Moves are found through a tree that switches on the fields they demand.
+//! The space of a ground puzzle: moves are tests and masks, and the estimate is updated by difference.
 
+use super::packed::{Packed, for_width};
 use super::rank::Rank;
+use super::selector::Selector;
 use super::{Abort, Edge, Space, Successors};
 use crate::model::state::{Field, GroundMove, GroundPuzzle, Number, Packing};
-use std::ops::Range;
 use std::sync::OnceLock;
 
-/// The moves to try for a state: those of `moves`, and those that each switch leads to.
-#[derive(Default)]
-struct Selector {
-    moves: Range<usize>,
-    switches: Vec<(Field, Vec<Selector>)>,
+/// States of up to this many words have their masks written out in full.
+const NARROW: usize = 3;
+
+/// What a move asks of one word, and what it does to it.
+#[derive(Clone, Copy, Default)]
+struct Masks {
+    tested: u64,
+    wanted: u64,
+    cleared: u64,
+    set: u64,
 }
 
 /// What a move does to an estimate that is a sum of one table for each field.
@@ -21,38 +27,39 @@ struct Change {
     unknown: Vec<usize>,
 }
 
+/// All that is left to know of a move that only tests and sets bits.
+#[derive(Clone, Copy)]
+struct Plain {
+    cost: u64,
+    change: i64,
+    label: u32,
+    /// The one field whose old weight has to be looked up, if there is one.
+    unknown: Option<u16>,
+}
+
 pub struct GroundSpace {
-    /// Its moves are in the order of the selector's leaves.
+    /// Its moves are in the selector's order.
     puzzle: GroundPuzzle,
     selector: Selector,
-    /// For each field its weights in the estimate, and for each move its change. Empty if the estimate is no such sum.
+    /// For each move and each word of a narrow state.
+    masks: Vec<Masks>,
+    plain: Vec<Option<Plain>>,
+    /// For each field its weights in the estimate. Empty if the estimate is no such sum.
     weights: Vec<Vec<i64>>,
-    changes: Vec<Change>,
+    /// For each move, unless its estimate must be worked out afresh.
+    changes: Vec<Option<Change>>,
     rank: OnceLock<Option<Rank>>,
 }
 
-fn arrange(mut moves: Vec<GroundMove>, fields: &[Field], out: &mut Vec<GroundMove>) -> Selector {
-    let mut switches = Vec::new();
-    let mut fields = fields.to_vec();
-    while moves.len() > 4 {
-        let demanding =
-            |field: &Field| moves.iter().filter(|each| each.test.demands(*field).is_some()).count();
-        let counts: Vec<usize> = fields.iter().map(demanding).collect();
-        let Some(best) = (0..fields.len()).rev().max_by_key(|&at| counts[at]).filter(|&at| counts[at] >= 4)
-        else {
-            break;
-        };
-        let field = fields[best];
-        fields = (0..fields.len()).filter(|&at| at != best && counts[at] >= 4).map(|at| fields[at]).collect();
-        let mut cases = vec![Vec::new(); field.size as usize];
-        for each in std::mem::take(&mut moves) {
-            each.test.demands(field).map_or(&mut moves, |value| &mut cases[value as usize]).push(each);
-        }
-        switches.push((field, cases.into_iter().map(|case| arrange(case, &fields, out)).collect()));
+fn masks_of(each: &GroundMove, width: usize) -> impl Iterator<Item = Masks> {
+    let mut masks = [Masks::default(); NARROW];
+    for bits in &each.test.bits {
+        (masks[bits.word].tested, masks[bits.word].wanted) = (bits.mask, bits.value);
     }
-    let start = out.len();
-    out.extend(moves);
-    Selector { moves: start..out.len(), switches }
+    for bits in &each.effects {
+        (masks[bits.word].cleared, masks[bits.word].set) = (bits.mask, bits.value);
+    }
+    masks.into_iter().take(width)
 }
 
 /// The weights of each field, if the number is a sum of them.
@@ -80,14 +87,15 @@ fn field_weights(number: &Number, fields: &[Field]) -> Option<Vec<Vec<i64>>> {
 
 impl GroundSpace {
     pub fn new(mut puzzle: GroundPuzzle) -> Self {
-        let fields = &puzzle.packing.fields;
-        let switchable: Vec<Field> =
-            fields.iter().copied().filter(|field| (3..=4_096).contains(&field.size)).take(256).collect();
-        let selector = arrange(std::mem::take(&mut puzzle.moves), &switchable, &mut puzzle.moves);
+        let Packing { ref fields, width, .. } = puzzle.packing;
+        let selector = Selector::new(&mut puzzle.moves, fields);
         let weights =
             puzzle.estimate.as_ref().and_then(|estimate| field_weights(estimate, fields)).unwrap_or_default();
         let change = |each: &GroundMove| {
             let mut change = Change::default();
+            if weights.is_empty() || !each.computed.is_empty() {
+                return puzzle.estimate.is_none().then_some(change);
+            }
             for &(slot, value) in
                 each.writes.iter().filter(|write| weights[write.0].iter().any(|&weight| weight != 0))
             {
@@ -96,14 +104,24 @@ impl GroundSpace {
                     weights[slot][value as usize] - old.map_or(0, |old| weights[slot][old as usize]);
                 change.unknown.extend(old.is_none().then_some(slot));
             }
-            change
+            Some(change)
         };
-        let changes = if weights.is_empty() { Vec::new() } else { puzzle.moves.iter().map(change).collect() };
-        GroundSpace { puzzle, selector, weights, changes, rank: OnceLock::new() }
+        let changes: Vec<Option<Change>> = puzzle.moves.iter().map(change).collect();
+        let plain = |(each, change): (&GroundMove, &Option<Change>)| {
+            let change = change.as_ref().filter(|change| change.unknown.len() <= 1)?;
+            let unknown = change.unknown.first().map(|&slot| u16::try_from(slot)).transpose().ok()?;
+            (each.test.others.is_empty() && each.is_constant() && puzzle.rules.is_trivial())
+                .then_some(Plain { cost: each.cost, change: change.constant, label: each.label, unknown })
+        };
+        let plain = puzzle.moves.iter().zip(&changes).map(plain).collect();
+        let masks =
+            puzzle.moves.iter().filter(|_| width <= NARROW).flat_map(|each| masks_of(each, width)).collect();
+        GroundSpace { puzzle, selector, masks, plain, weights, changes, rank: OnceLock::new() }
     }
 
+    /// Whether a move may cost nothing.
     pub fn has_free_moves(&self) -> bool {
-        self.puzzle.moves.iter().any(|each| each.cost == 0)
+        self.puzzle.moves.iter().any(|each| each.cost == 0 || each.cost_factor.is_some())
     }
 
     pub fn is_uniform(&self) -> bool {
@@ -115,43 +133,81 @@ impl GroundSpace {
         self.rank.get_or_init(|| Rank::find(&self.puzzle)).as_ref()
     }
 
-    fn select(&self, selector: &Selector, state: &[u64], estimate: i64, out: &mut Successors) {
-        for (field, cases) in &selector.switches {
-            let case = &cases[field.get(state) as usize];
-            if case.switches.is_empty() {
-                self.try_moves(case, state, estimate, out)
-            } else {
-                self.select(case, state, estimate, out)
-            }
-        }
-        self.try_moves(selector, state, estimate, out);
+    #[inline]
+    fn weight(&self, slot: usize, state: &[u64]) -> i64 {
+        self.weights[slot][self.puzzle.packing.fields[slot].get(state) as usize]
+    }
+
+    /// Does what the masks of a move leave undone, and gives its edge if it is possible after all.
+    #[inline]
+    fn complete(&self, at: usize, state: &[u64], estimate: i64, next: &mut [u64]) -> Option<Edge> {
+        let GroundPuzzle { moves, rules, .. } = &self.puzzle;
+        let each = &moves[at];
+        each.test.others_hold(state).then_some(())?;
+        each.computed.iter().for_each(|(field, position)| field.set(next, position.value(state) as u64));
+        rules.holds(next).then_some(())?;
+        let old_weight = |&slot: &usize| self.weight(slot, state);
+        let estimate = match &self.changes[at] {
+            Some(change) => estimate + change.constant - change.unknown.iter().map(old_weight).sum::<i64>(),
+            None => self.puzzle.estimate.as_ref().map_or(0, |estimate| estimate.value(next)),
+        };
+        let factor = each.cost_factor.as_ref().map_or(1, |factor| factor.value(state) as u64);
+        Some(Edge { label: each.label, cost: each.cost.saturating_mul(factor), estimate })
     }
 
     #[inline]
-    fn try_moves(&self, selector: &Selector, state: &[u64], estimate: i64, out: &mut Successors) {
-        for at in selector.moves.clone() {
-            let each = &self.puzzle.moves[at];
-            if !each.test.holds(state) {
-                continue;
+    pub(super) fn each_narrow_successor<const WIDTH: usize>(
+        &self,
+        state: &[u64; WIDTH],
+        estimate: i64,
+        mut visit: impl FnMut([u64; WIDTH], Edge),
+    ) {
+        self.selector.each_candidate(state, &mut |at| {
+            let masks = &self.masks[at * WIDTH..][..WIDTH];
+            if (0..WIDTH).fold(0, |wrong, word| wrong | state[word] & masks[word].tested ^ masks[word].wanted)
+                != 0
+            {
+                return;
             }
-            let start = out.words.len();
-            state.iter().for_each(|&word| out.words.push(word));
-            let next = &mut out.words[start..];
-            each.effects.iter().for_each(|effect| effect.apply(next));
-            if !self.puzzle.rules.holds(next) {
-                out.words.truncate(start);
-                continue;
-            }
-            let old_weight =
-                |&slot: &usize| self.weights[slot][self.puzzle.packing.fields[slot].get(state) as usize];
-            let estimate = match self.changes.get(at) {
-                Some(change) => {
-                    estimate + change.constant - change.unknown.iter().map(old_weight).sum::<i64>()
+            let mut next = std::array::from_fn(|word| state[word] & !masks[word].cleared | masks[word].set);
+            let edge = match self.plain[at] {
+                Some(Plain { cost, change, label, unknown }) => {
+                    let old = unknown.map_or(0, |slot| self.weight(slot.into(), state));
+                    Some(Edge { label, cost, estimate: estimate + change - old })
                 }
-                None => self.puzzle.estimate.as_ref().map_or(0, |estimate| estimate.value(next)),
+                None => self.complete(at, state, estimate, &mut next),
             };
-            out.edges.push(Edge { label: each.label, cost: each.cost, estimate });
+            if let Some(edge) = edge {
+                visit(next, edge);
+            }
+        });
+    }
+
+    #[inline]
+    fn expand_as<P: Packed>(&self, state: &[u64], estimate: i64, out: &mut Successors) -> Result<(), Abort> {
+        if state.len() <= NARROW {
+            return P::of(state).each_successor(
+                &mut &*self,
+                estimate,
+                &mut Successors::default(),
+                |next, edge| {
+                    out.words.extend_from_slice(next.as_ref());
+                    out.edges.push(edge);
+                },
+            );
         }
+        self.selector.each_candidate(state, &mut |at| {
+            let (each, start) = (&self.puzzle.moves[at], out.words.len());
+            if each.test.bits.iter().all(|bits| bits.holds(state)) {
+                out.words.extend_from_slice(state);
+                each.effects.iter().for_each(|effect| effect.apply(&mut out.words[start..]));
+                match self.complete(at, state, estimate, &mut out.words[start..]) {
+                    Some(edge) => out.edges.push(edge),
+                    None => out.words.truncate(start),
+                }
+            }
+        });
+        Ok(())
     }
 }
 
@@ -162,8 +218,7 @@ impl Space for &GroundSpace {
 
     #[inline]
     fn expand(&mut self, state: &[u64], estimate: i64, out: &mut Successors) -> Result<(), Abort> {
-        self.select(&self.selector, state, estimate, out);
-        Ok(())
+        for_width!(state.len(), self.expand_as(state, estimate, out))
     }
 
     #[inline]

@@ -43,7 +43,9 @@ fn irreversibility(puzzle: &GroundPuzzle) -> Vec<Vec<i64>> {
 impl Rank {
     pub fn find(puzzle: &GroundPuzzle) -> Option<Rank> {
         let fields = &puzzle.packing.fields;
-        if fields.iter().any(|field| field.size > 64) {
+        if fields.iter().any(|field| field.size > 64)
+            || puzzle.moves.iter().any(|each| !each.computed.is_empty())
+        {
             return None;
         }
         let by_value = |sign: i64| {

@@ -55,12 +55,11 @@ impl Eval<'_> {
             }
             Builtin::Sorted => self.sorted(&array)?,
             Builtin::Unique => self.unique(&array)?,
-            Builtin::Where => array
-                .iter()
-                .zip(0..)
-                .filter(|(item, _)| *item == values[1])
-                .map(|(_, at)| array.key(at))
-                .collect(),
+            Builtin::Where => {
+                let mut keys = Vec::new();
+                array.each_item(|at, item| keys.extend((*item == values[1]).then(|| array.key(at))));
+                keys
+            }
             _ => return self.group(&array),
         }))
     }
@@ -145,13 +144,15 @@ impl Eval<'_> {
 
     fn unique(&mut self, array: &Array) -> Valued<Vec<Value>> {
         let mut seen: IndexSet<Value, FxBuildHasher> = IndexSet::default();
-        for item in array.iter() {
-            self.spend(1)?;
+        let mut result = Ok(());
+        array.each_item(|_, item| {
             // A board has few symbols, and comparing with them is faster than hashing.
-            if !seen.iter().take(4).any(|other| *other == item) {
-                seen.insert(item);
+            if result.is_ok() && !seen.iter().take(4).any(|other| other == item) {
+                seen.insert(item.clone());
+                result = self.spend(4);
             }
-        }
+        });
+        result?;
         Ok(seen.into_iter().collect())
     }
 

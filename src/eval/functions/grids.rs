@@ -13,8 +13,9 @@ use std::rc::Rc;
 #[derive(Default)]
 pub struct Views([Option<(Rc<Array>, Value)>; 3]);
 
-const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+pub(in crate::eval) const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+pub(in crate::eval) const AROUND: [(i64, i64); 8] =
+    [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 fn cell_argument(value: &Value) -> Valued<(i64, i64)> {
     let cell = value.as_cell().filter(|cell| cell.0.unsigned_abs().max(cell.1.unsigned_abs()) < 1 << 60);

@@ -8,6 +8,7 @@ mod text;
 mod totals;
 
 pub use grids::Views;
+pub(super) use grids::{AROUND, SIDES};
 
 use super::definitions::outside_show;
 use super::{Eval, Looping, Valued, checked};

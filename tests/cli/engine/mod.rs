@@ -2,6 +2,7 @@
 //!
 //! `GORDIAN_ROUNDS=100 cargo test --release engine` runs a hundred times as many, and `GORDIAN_SEED` picks others.
 
+mod boards;
 mod expressions;
 mod plans;
 mod structures;

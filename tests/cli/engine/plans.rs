@@ -129,11 +129,12 @@ impl Game {
             return None;
         }
         let best = costs.iter().copied().min().filter(|_| self.minimizes);
+        // With wide ranges, and a rule in their place, the effects of moves are computed and not listed.
+        let (highest, start) = (format!("{:?}[k]", self.highest), &self.start);
+        let range = ["100", "900000", &highest, &highest, &highest][dice.below(5)];
         let mut text = format!(
-            "[state]\nv = {{ for = \"k in 1..{}\", in = \"0..{:?}[k]\", start = \"{:?}[k]\" }}\n",
-            self.start.len(),
-            self.highest,
-            self.start
+            "[state]\nv = {{ for = \"k in 1..{}\", in = \"0..{range}\", start = \"{start:?}[k]\" }}\n",
+            start.len()
         );
         for (each, number) in self.moves.iter().zip(0..) {
             let then = each.then.iter().map(|(at, change)| match change {
@@ -144,8 +145,12 @@ impl Game {
             let (when, then) = (written(&each.when), joined(then, ", "));
             text += &format!("[moves.m{number}]\nwhen = \"{when}\"\nthen = [{then}]\ncost = {}\n", each.cost);
         }
+        text += "[rules]\n";
+        if range != highest {
+            text += &format!("small = \"all(v[k] <= {highest} for k in keys(v))\"\n");
+        }
         if !self.forbidden.is_empty() {
-            text += &format!("[rules]\nsafe = \"not ({})\"\n", written(&self.forbidden));
+            text += &format!("safe = \"not ({})\"\n", written(&self.forbidden));
         }
         text += &format!("[solve]\nuntil = \"{}\"\n", written(&self.goal));
         let estimate = (dice.one_in(3) && self.start.len() <= 4)
