@@ -68,7 +68,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(model: &Model, explaining: bool) -> Self {
+    pub fn new(model: &Model, explaining: bool, breaks_symmetry: bool) -> Self {
         let mut store = Store::new(model.domains.clone(), explaining);
         let (mut first_value, mut values) = (vec![0; model.domains.words.len()], 0);
         for (var, _) in model.open_vars().filter(|(var, _)| !var.is_wide()) {
@@ -104,7 +104,8 @@ impl Network {
         let is_single = |fact: Fact| {
             !fact.var().is_wide() && (fact.bits() & model.domains.word(fact.var())).is_power_of_two()
         };
-        for facts in model.clauses.iter().chain(model.exactly_one.iter()) {
+        let symmetry = model.symmetry.iter().filter(|_| breaks_symmetry);
+        for facts in model.clauses.iter().chain(symmetry).chain(model.exactly_one.iter()) {
             match *facts {
                 [a, b] if is_single(!a) && is_single(!b) && a.var() != b.var() => {
                     exclude(&[!a, !b], &mut units)
@@ -280,7 +281,7 @@ impl Network {
         let by = match reason {
             Reason::Decision | Reason::Given => return,
             Reason::Fixed(var) => return out.push(Fact::new(var, self.store.word(var))),
-            Reason::Clause(clause) => {
+            Reason::Clause(clause, _) => {
                 return out.extend(
                     self.clauses
                         .facts(clause)

@@ -11,7 +11,8 @@ pub enum Reason {
     Given,
     /// This variable has only one value left.
     Fixed(Var),
-    Clause(u32),
+    /// With the values that the clause allows, which may rule out more than was left to remove.
+    Clause(u32, u64),
     /// The propagator will explain when asked, helped by its hint.
     Lazy(u32, u64),
     /// The propagator left its facts in the arena.

@@ -118,7 +118,40 @@ impl Apart {
         self.members[member].because(domains, sign, start, out);
     }
 
+    /// The same, where one mask has room for all values from `least` on: each member, by rising end, takes
+    /// the lowest free value, and a stretch of taken values that reaches its end is a Hall interval.
+    fn raise_lows_in_mask(&self, store: &mut Store, sign: Sign, least: i128) -> Outcome {
+        let (mut taken, mut hall) = (0u128, 0u128);
+        for &member in &self.by_end {
+            let Range { low, end, .. } = self.ranges[member];
+            let (low, end) = ((low - least) as u32, (end - least) as u32);
+            let value = low + (taken >> low).trailing_ones();
+            if value >= end || hall >> low & 1 == 1 {
+                let bound =
+                    least + i128::from(if value >= end { end } else { low + (hall >> low).trailing_ones() });
+                self.members[member].raise(store, sign, bound, |domains, out| {
+                    self.because(member, bound, sign, domains, out)
+                })?;
+                if value >= end {
+                    return Ok(());
+                }
+            }
+            taken |= 1 << value;
+            if taken >> (end - 1) & 1 == 1 {
+                let length = (taken << (128 - end)).leading_ones();
+                hall |= u128::MAX >> (128 - length) << (end - length);
+            }
+        }
+        Ok(())
+    }
+
     fn raise_lows(&mut self, store: &mut Store, sign: Sign) -> Outcome {
+        let (least, end) =
+            (self.ranges[self.by_low[0]].low, self.ranges[self.by_end[self.by_end.len() - 1]].end);
+        if end - least <= 128 {
+            return self.raise_lows_in_mask(store, sign, least);
+        }
+        store.work += 3 * self.ranges.len() as u64;
         self.rank();
         for at in 1..self.points.len() {
             (self.open[at], self.hall[at], self.free[at]) =
@@ -171,7 +204,7 @@ impl Propagator for Apart {
         }
         resort(&mut self.by_low, |member| self.ranges[member].low);
         resort(&mut self.by_end, |member| self.ranges[member].end);
-        store.work += 12 * self.ranges.len() as u64;
+        store.work += 6 * self.ranges.len() as u64;
         self.raise_lows(store, 1)?;
         self.mirror();
         let result = self.raise_lows(store, -1);

@@ -78,6 +78,9 @@ impl Cycle {
             store.set_cell(self.total() + 1, link);
         }
         store.set_cell(self.total(), store.cell(self.total()) + 1);
+        if far_a == b && store.cell(self.at(a, LENGTH)) + 1 < store.cell(self.total()) {
+            return store.set(!fact, u64::from(link) << 1 | 1).map(drop);
+        }
         if far_a == b {
             self.mark_path(store, link, drop);
             store.work += self.links.len() as u64;

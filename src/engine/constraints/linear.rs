@@ -141,7 +141,8 @@ impl<A: Addend> Propagator for Linear<A> {
                     });
                     (weight, weight)
                 }
-                true => part.range_of(past.word(part.var()) & !goal.bits()),
+                // Not just the values that were left: in a conflict, nothing else says that the others are gone.
+                true => part.range_of((!goal).bits()),
             });
             excess = excess + bounds.0;
         }

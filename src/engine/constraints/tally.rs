@@ -89,7 +89,11 @@ impl Propagator for Tally {
     fn explain(&mut self, past: &Past, goal: Fact, hint: u64, out: &mut Vec<Fact>) {
         let side = &self.sides[hint as usize];
         let mut total = side.facts.iter().find(|it| it.0.var() == goal.var()).map_or(0, |it| it.1);
-        for &(fact, weight) in side.facts.iter().filter(|it| past.store.holds(it.0) && past.holds(it.0)) {
+        for &(fact, weight) in side
+            .facts
+            .iter()
+            .filter(|it| it.0.var() != goal.var() && past.store.holds(it.0) && past.holds(it.0))
+        {
             if total > side.most {
                 break;
             }

@@ -41,15 +41,18 @@ pub struct Analysis {
 /// Calls `visit` with each entry that `fact` holds by, and the part of it that is wanted.
 #[inline]
 fn each_cause(store: &Store, fact: Fact, mut visit: impl FnMut(u32, &Entry, u64) -> bool) -> bool {
-    let (mut at, mut missing) = (store.last[fact.var().index()], !fact.bits());
-    while at != NO_ENTRY {
+    let (mut at, mut missing) = (store.last[fact.var().index()], !fact.bits() & fact.var().all());
+    while at != NO_ENTRY && (missing != 0 || fact.var().is_wide()) {
         let entry = &store.trail[at as usize];
         if fact.var().is_wide() {
             if (entry.old as i64) < fact.bound() {
                 return visit(at, entry, fact.bits());
             }
         } else {
-            let wanted = (entry.old ^ entry.new) & missing;
+            let mut wanted = (entry.old ^ entry.new) & missing;
+            if let (Reason::Clause(_, allowed), 1..) = (entry.reason, wanted) {
+                wanted = missing & !allowed;
+            }
             missing ^= wanted;
             if wanted != 0 && !visit(at, entry, wanted) {
                 return false;
@@ -71,7 +74,7 @@ impl Analysis {
     pub fn start(&mut self, network: &mut Network) -> u32 {
         self.facts.clear();
         network.explain_conflict(&mut self.facts);
-        if let Reason::Clause(clause) = network.store.conflict.1 {
+        if let Reason::Clause(clause, _) = network.store.conflict.1 {
             network.clauses.touch(clause);
         }
         let mut level = 0;
@@ -138,7 +141,7 @@ impl Analysis {
                 self.notes[at].state = State::NotImplied;
                 self.pending[var.index()] -= 1;
                 self.pending_words -= usize::from(self.pending[var.index()] == 0);
-                if let Reason::Clause(clause) = reason {
+                if let Reason::Clause(clause, _) = reason {
                     network.clauses.touch(clause);
                 }
                 self.facts.clear();

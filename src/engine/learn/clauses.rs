@@ -64,6 +64,7 @@ impl Clauses {
             .clauses
             .all_facts()
             .iter()
+            .chain(model.symmetry.all_facts())
             .chain(model.exactly_one.all_facts())
             .map(|fact| fact.var().owner());
         for var in written.chain(model.open_vars().map(|it| it.0).filter(|_| learning)) {
@@ -219,7 +220,7 @@ impl Clauses {
                     continue;
                 }
             }
-            if let Err(conflict) = store.assign(forced, Reason::Clause(clause & !DIRECT)) {
+            if let Err(conflict) = store.assign(forced, Reason::Clause(clause & !DIRECT, forced.bits())) {
                 result = Err(conflict);
                 break;
             }
@@ -238,10 +239,9 @@ impl Clauses {
     /// Drops most of the clauses that have not been used lately, those with the most glue first
     /// (after Audemard and Simon's Glucose).
     pub fn reduce(&mut self, store: &mut Store) {
-        let reasons = store
-            .trail
-            .iter()
-            .filter_map(|entry| if let Reason::Clause(clause) = entry.reason { Some(clause) } else { None });
+        let reasons = store.trail.iter().filter_map(|entry| {
+            if let Reason::Clause(clause, _) = entry.reason { Some(clause) } else { None }
+        });
         let locked: rustc_hash::FxHashSet<u32> = reasons.collect();
         let mut idle = Vec::new();
         for &clause in &self.learned {
@@ -275,7 +275,7 @@ impl Clauses {
         self.learned.retain_mut(forward);
         self.watchers.iter_mut().for_each(|list| list.retain_mut(|watcher| forward(&mut watcher.clause)));
         for entry in &mut store.trail {
-            if let Reason::Clause(clause) = &mut entry.reason {
+            if let Reason::Clause(clause, _) = &mut entry.reason {
                 forward(clause);
             }
         }

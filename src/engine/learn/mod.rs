@@ -1,12 +1,13 @@
 //! Clause learning. A literal is a fact, so it can name a whole set of values: resolution merges the
 //! sets of one variable, and no boolean is needed for each value (after Liu, Kuehlmann and Moskewicz's CAMA).
 
+mod activity;
 mod analyze;
 mod clauses;
 mod order;
 mod restart;
 
+pub use activity::Activity;
 pub use analyze::Analysis;
 pub use clauses::Clauses;
-pub use order::Order;
 pub use restart::Restarts;

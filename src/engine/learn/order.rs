@@ -1,42 +1,36 @@
-//! Which variable to decide next: the one most active in recent conflicts (VSIDS, from Chaff).
-
-use crate::model::Var;
+//! What to decide next: the item most active in recent conflicts (VSIDS, from Chaff).
 
 const ABSENT: u32 = u32::MAX;
 
 pub struct Order {
-    heap: Vec<(f64, Var)>,
+    heap: Vec<(f64, u32)>,
     places: Vec<u32>,
     activity: Vec<f64>,
     step: f64,
 }
 
 impl Order {
-    /// The variables start in the order given.
-    pub fn new(words: usize, vars: &[Var]) -> Self {
-        let mut order =
-            Order { heap: Vec::new(), places: vec![ABSENT; words], activity: vec![0.0; words], step: 1.0 };
-        for (at, &var) in vars.iter().enumerate() {
-            order.activity[var.index()] = 0.5 / (at + 1) as f64;
-            order.insert(var);
-        }
-        order
+    /// The items are numbers below `count`, and start in that order.
+    pub fn new(count: usize) -> Self {
+        let activity: Vec<f64> = (1..=count).map(|rank| 0.5 / rank as f64).collect();
+        let heap = activity.iter().copied().zip(0..).collect();
+        Order { heap, places: (0..count as u32).collect(), activity, step: 1.0 }
     }
 
     #[inline]
-    pub fn insert(&mut self, var: Var) {
-        if self.places[var.index()] == ABSENT {
-            self.heap.push((self.activity[var.index()], var));
+    pub fn insert(&mut self, item: u32) {
+        if self.places[item as usize] == ABSENT {
+            self.heap.push((self.activity[item as usize], item));
             self.rise(self.heap.len() - 1);
         }
     }
 
     #[inline]
-    pub fn bump(&mut self, var: Var) {
-        self.activity[var.index()] += self.step;
-        let place = self.places[var.index()];
+    pub fn bump(&mut self, item: u32) {
+        self.activity[item as usize] += self.step;
+        let place = self.places[item as usize];
         if place != ABSENT {
-            self.heap[place as usize].0 = self.activity[var.index()];
+            self.heap[place as usize].0 = self.activity[item as usize];
             self.rise(place as usize);
         }
     }
@@ -49,23 +43,23 @@ impl Order {
         }
     }
 
-    /// The most active variable that is wanted. The others before it leave the heap.
-    pub fn best(&mut self, mut is_wanted: impl FnMut(Var) -> bool) -> Option<Var> {
+    /// The most active item that is wanted. The others before it leave the heap.
+    pub fn best(&mut self, mut is_wanted: impl FnMut(u32) -> bool) -> Option<u32> {
         loop {
-            let var = self.heap.first()?.1;
-            if is_wanted(var) {
-                return Some(var);
+            let item = self.heap.first()?.1;
+            if is_wanted(item) {
+                return Some(item);
             }
-            self.places[var.index()] = ABSENT;
+            self.places[item as usize] = ABSENT;
             self.heap.swap_remove(0);
             self.sink();
         }
     }
 
     #[inline]
-    fn place(&mut self, at: usize, item: (f64, Var)) {
+    fn place(&mut self, at: usize, item: (f64, u32)) {
         self.heap[at] = item;
-        self.places[item.1.index()] = at as u32;
+        self.places[item.1 as usize] = at as u32;
     }
 
     fn rise(&mut self, mut at: usize) {

@@ -2,7 +2,7 @@
 //! learning the most active one, at the value that it had last.
 
 use super::Config;
-use crate::engine::learn::Order;
+use crate::engine::learn::Activity;
 use crate::engine::propagate::Network;
 use crate::engine::store::{Entry, Store};
 use crate::model::{Fact, Law, Model, Role, Var, Words, bits_of};
@@ -19,7 +19,7 @@ pub struct Brancher {
     helpers: Vec<bool>,
     /// The pages of wide variables, each with its first value.
     pages: FxHashMap<Var, Vec<(Var, i64)>>,
-    order: Option<Order>,
+    order: Option<Activity>,
     helpers_last: bool,
     /// For each variable, the value that it had last.
     saved: Vec<i64>,
@@ -56,7 +56,7 @@ impl Brancher {
             saved[term.var.index()] =
                 ends.into_iter().min_by_key(|&value| model.tables.weight(term, value)).unwrap_or(UNSET);
         }
-        let order = config.learn.then(|| Order::new(words, &vars.iter().map(|it| it.0).collect::<Vec<_>>()));
+        let order = config.learn.then(|| Activity::new(model, vars.iter().map(|it| it.0)));
         Brancher {
             vars,
             helpers,
@@ -92,8 +92,15 @@ impl Brancher {
         let var = match &mut self.order {
             Some(order) => {
                 let is_early = |var: Var| !(self.helpers_last && self.helpers[var.index()]);
-                let most_active = order.best(|var| !store.is_fixed(var) && is_early(var));
-                most_active.or_else(|| self.vars.iter().map(|it| it.0).find(|&var| !store.is_fixed(var)))?
+                match order.best(store, is_early) {
+                    Some((var, Some(value))) => {
+                        let wish = self.wish(var);
+                        let is_taken = wish == i64::from(value) || wish == UNSET;
+                        return Some(if is_taken { var.is(value) } else { !var.is(value) });
+                    }
+                    Some((var, None)) => var,
+                    None => self.vars.iter().map(|it| it.0).find(|&var| !store.is_fixed(var))?,
+                }
             }
             None => self.tightest(store, scanned)?,
         };
@@ -133,10 +140,14 @@ impl Brancher {
         Some(best)
     }
 
-    fn first_branch(&mut self, store: &Store, var: Var) -> Fact {
+    fn wish(&self, var: Var) -> i64 {
         let target = Some(self.target[var.index()]).filter(|&value| self.is_stable && value != UNSET);
+        target.unwrap_or(self.saved[var.index()])
+    }
+
+    fn first_branch(&mut self, store: &Store, var: Var) -> Fact {
         let (low, high) = (store.low(var), store.high(var));
-        let mut wish = target.unwrap_or(self.saved[var.index()]);
+        let mut wish = self.wish(var);
         if let Some(random) = self
             .random
             .as_mut()
@@ -166,19 +177,17 @@ impl Brancher {
     pub fn release(&mut self, entries: &[Entry]) {
         let Some(order) = &mut self.order else { return };
         for entry in entries {
-            if entry.var.is_wide() {
-                order.insert(entry.var.owner());
-            } else if entry.new.is_power_of_two() {
+            order.release(entry);
+            if !entry.var.is_wide() && entry.new.is_power_of_two() {
                 self.saved[entry.var.index()] = entry.new.trailing_zeros().into();
-                order.insert(entry.var);
             }
         }
     }
 
     pub fn reward(&mut self, store: &Store, entries: &[u32], is_stable: bool) {
         let Some(order) = &mut self.order else { return };
-        entries.iter().for_each(|&at| order.bump(store.trail[at as usize].var.owner()));
-        order.decay(if is_stable { 0.95 } else { 0.92 });
+        let decay = if is_stable { 0.98 } else { 0.95 };
+        order.reward(entries.iter().map(|&at| &store.trail[at as usize]), decay);
     }
 
     /// The first `len` entries of the trail have no conflict.

@@ -24,6 +24,7 @@ impl Layout {
     fn new(model: &Model) -> Option<Layout> {
         let is_simple = model.constraints.is_empty()
             && model.objective.is_none()
+            && model.symmetry.is_empty()
             && model.clauses.iter().all(|clause| clause.len() == 2);
         if !is_simple || model.open_vars().any(|(var, role)| var.is_wide() || role == Role::Helper) {
             return None;

@@ -20,6 +20,7 @@ pub struct Config {
     pub guided: bool,
     /// Whether values are tried at random.
     pub wander: bool,
+    pub ignores_symmetry: bool,
 }
 
 struct Level {
@@ -67,7 +68,7 @@ enum Phase {
 impl Solver {
     pub fn new(model: &Model, config: Config) -> Self {
         Solver {
-            network: Network::new(model, config.learn),
+            network: Network::new(model, config.learn, !config.ignores_symmetry),
             brancher: Brancher::new(model, config),
             levels: Vec::new(),
             floor: 0,
@@ -157,7 +158,10 @@ impl Solver {
                 clauses.units.push(unit);
                 Reason::Given
             }
-            _ => Reason::Clause(clauses.add_learned(&self.analysis.clause, self.analysis.glue, store)),
+            _ => Reason::Clause(
+                clauses.add_learned(&self.analysis.clause, self.analysis.glue, store),
+                self.analysis.clause[0].bits(),
+            ),
         };
         let _ = store.assign(self.analysis.clause[0], reason);
         true

@@ -6,6 +6,7 @@ mod cover;
 mod driver;
 mod knapsack;
 mod race;
+mod repair;
 mod split;
 mod tree;
 

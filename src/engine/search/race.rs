@@ -4,6 +4,7 @@
 //! work while its own estimate says that it will finish soon, and little otherwise. Shares are counted
 //! in work, not in time, so one thread always does the same. More threads run more searches side by side.
 
+use super::repair::Repair;
 use super::{Config, Cube, Engine, Learning, Search, Solver, Step, cover::cover};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact, Model, Words};
@@ -124,8 +125,12 @@ pub struct Race {
     /// The direct search, if there is one, comes first.
     pub(super) runners: Vec<Runner>,
     has_direct: bool,
+    /// It joins the others only when it has won.
+    repair: Option<Runner>,
     spent: u64,
     best: Option<Domains>,
+    /// Whether the direct search found the best solution so far.
+    direct_leads: bool,
 }
 
 pub(super) fn direct_search(model: &Model, learning: Learning, guided: bool) -> Box<dyn Search> {
@@ -142,8 +147,10 @@ impl Race {
             cubes: engine.cubes.clone().into(),
             runners: Vec::new(),
             has_direct,
+            repair: None,
             spent: 0,
             best: None,
+            direct_leads: false,
         };
         if has_direct {
             race.add(direct_search(&race.model, engine.learning, matches!(goal, Goal::Collect(..=2))));
@@ -185,7 +192,15 @@ impl Race {
         let Some(direct) = self.runners.first().filter(|_| self.has_direct) else { return 0 };
         let rivals = self.runners[1..].iter().map(|runner| runner.found.len()).max().unwrap_or(0);
         match direct.remaining() / self.spent as f64 {
+            // Learning seldom loses by much where the first solutions are hard to find, and often wins by far.
+            left if matches!(self.goal, Goal::Collect(..=2)) => match left {
+                ..0.5 => 12,
+                ..4.0 => 4,
+                _ if self.spent < 4_000_000 => 2,
+                _ => 1,
+            },
             _ if direct.found.len() > rivals.max(2) => 14,
+            ..1_000.0 if self.direct_leads => 14,
             ..2.0 => 14,
             ..8.0 => 8,
             ..64.0 => 4,
@@ -204,13 +219,42 @@ impl Race {
         Ok(())
     }
 
+    /// The direct search starts alone: for a moment, and while it seldom fails, for as long as setting up another would take.
+    fn head_start(&mut self, budget: &Budget) -> Result<(), Halt> {
+        let (direct, never) = (&mut self.runners[0], AtomicBool::new(false));
+        for _ in 0..=self.model.size() / 5_000 {
+            self.spent += 150_000;
+            direct.work_for(150_000, &self.model, self.goal, budget, &never)?;
+            if direct.is_finished(self.goal) || direct.search.stats().failures > 200 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_repair(&mut self, round: u64, engine: &Engine) -> Result<(), Halt> {
+        let is_first_round = self.has_direct && self.runners.len() == 1;
+        if is_first_round && self.goal == Goal::Collect(1) && self.cubes[..] == [[]] {
+            let search = Repair::new(&self.model, engine.budget)?;
+            self.repair =
+                search.map(|search| Runner::new(Box::new(search), self.cubes.clone(), Arc::default()));
+        }
+        let Some(repair) = &mut self.repair else { return Ok(()) };
+        let share = if self.spent < 2_000_000 { round } else { round / 6 };
+        repair.work_for(share, &self.model, self.goal, engine.budget, &AtomicBool::new(false))?;
+        self.runners.extend(self.repair.take_if(|repair| !repair.found.is_empty()));
+        Ok(())
+    }
+
     fn round(&mut self, engine: &Engine) -> Result<(), Halt> {
         let (model, goal, never) = (self.model.clone(), self.goal, AtomicBool::new(false));
-        // The direct search starts alone, for about as long as setting up another would take.
         if self.has_direct && (self.spent == 0 || engine.learning == Learning::Off) {
-            let work = 200_000 + 20 * model.size() as u64;
-            self.spent += work;
-            return self.runners[0].work_for(work, &model, goal, engine.budget, &never);
+            return self.head_start(engine.budget);
+        }
+        let round = (self.spent / 4).clamp(200_000, 10_000_000);
+        self.try_repair(round, engine)?;
+        if self.is_finished() {
+            return Ok(());
         }
         let (first_learner, sixteenths) = (usize::from(self.has_direct), self.direct_share());
         let lanes = if self.spent < 2_000_000 { 1 } else { engine.threads.min(MOST_LANES) };
@@ -219,7 +263,6 @@ impl Race {
             let seed = (self.runners.len() - first_learner) as u64;
             self.add(Box::new(Solver::new(&model, Config { learn: true, seed, ..Config::default() })));
         }
-        let round = (self.spent / 4).clamp(200_000, 10_000_000);
         self.spent += round;
         let direct_share = round * sixteenths / 16;
         let (direct, learners) = self.runners[..first_learner + learners].split_at_mut(first_learner);
@@ -249,8 +292,14 @@ impl Race {
 
     fn share_best(&mut self) {
         let Some(objective) = self.model.objective else { return };
-        let found = self.runners.iter_mut().filter_map(|runner| runner.found.pop());
-        self.best = self.best.take().into_iter().chain(found).min_by_key(|solution| solution.low(objective));
+        for (at, runner) in self.runners.iter_mut().enumerate() {
+            let is_better = |new: &Domains| {
+                self.best.as_ref().is_none_or(|best| new.low(objective) < best.low(objective))
+            };
+            if let Some(solution) = runner.found.pop().filter(is_better) {
+                (self.best, self.direct_leads) = (Some(solution), at == 0);
+            }
+        }
         if let Some(bound) = self.bound() {
             self.runners.iter_mut().for_each(|runner| runner.search.tighten(bound));
         }

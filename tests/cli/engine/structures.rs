@@ -113,6 +113,21 @@ fn colourings_with_interchangeable_values() {
     });
 }
 
+/// Too large for brute force, but built round a colouring, so there must be one.
+#[test]
+fn local_search_finds_planted_colourings() {
+    for seed in 0..3 {
+        let mut dice = Dice(seed);
+        let pairs = (1..=200).flat_map(|a| (1..a).map(move |b| [a, b]));
+        let borders: Vec<_> = pairs.filter(|[a, b]| a % 8 != b % 8 && dice.one_in(3)).collect();
+        let text = format!("kind = \"map-coloring\"\n[given]\nborders = {borders:?}\nmax_colors = 8\n");
+        let result = crate::support::result(&text, &["--any", "--threads", "1"]);
+        assert_eq!(result["stats"]["methods"], serde_json::json!(["local search"]));
+        let color = |country: i32| &result["solutions"][0]["colors"][country.to_string()];
+        assert!(borders.iter().all(|&[a, b]| color(a).is_number() && color(a) != color(b)));
+    }
+}
+
 #[test]
 fn covers_counts_and_clauses() {
     compare(70, |dice| {
@@ -328,4 +343,25 @@ fn circuits() {
         add_objective(&mut puzzle, dice, &next);
         puzzle.case(dice)
     });
+}
+
+/// One bound of a sum can leave a variable only values that its other bound rules out.
+#[test]
+fn a_sum_explains_a_conflict_in_a_domain_with_holes() {
+    let text = r#"
+        [find]
+        x = { for = "k in 0..6", in = "1..7" }
+        tie = "bool"
+        [rules]
+        a = "all_different(x)"
+        b = "x[5] + x[6] + x[0] + x[4] + x[3] == 18"
+        c = "x[0] < x[5]"
+        d = "count([x[5] + x[3] + x[2] + x[0] == 18]) == count([tie])"
+        [solve]
+        maximize = "max(x)"
+    "#;
+    assert_eq!(
+        crate::support::result(text, &["--count", "--learning", "on", "--threads", "1"])["count"],
+        240
+    );
 }
