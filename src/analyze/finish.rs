@@ -6,9 +6,10 @@ use crate::engine::plan::{Abort, Planner, Question, Space, Successors};
 use crate::eval::{Eval, Step, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
+use crate::solve::follow::read_call;
 use crate::solve::interpret::{Interpreter, packing};
 use crate::solve::plans::{Quest, limit};
-use crate::solve::replay::Replay;
+use crate::solve::replay::{Played, Replay};
 use crate::value::Ratio;
 
 /// The moves from the end of `path` to the goal, within the limits and through no state of `path`.
@@ -30,6 +31,12 @@ pub fn finish_plan<'p>(
     if max_moves.is_some_and(|most| most < 0) || max_cost.is_some_and(|most| most.num < 0) {
         return Ok(None);
     }
+    if let Some((steps, cost)) = followed(eval, &packing, path)?
+        && max_moves.is_none_or(|most| steps.len() as i128 <= most)
+        && max_cost.is_none_or(|most| cost <= most)
+    {
+        return Ok(Some(steps));
+    }
     let question = Question {
         start: path.state.clone(),
         minimize: cheapest,
@@ -48,6 +55,26 @@ pub fn finish_plan<'p>(
         return Ok(Some(steps));
     }
     search_onward(eval, &packing, path, question, max_cost)
+}
+
+/// The rest of the plan in `follow` and its cost, if `path` is the start of that plan and the rest reaches the goal.
+fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(Vec<Step>, Ratio)>> {
+    let Some(follow) = eval.program.setting("follow") else { return Ok(None) };
+    let Some(calls) = eval.known_entry(follow)?.as_list() else { return Ok(None) };
+    calls.size().map_err(|fault| fault.at(follow.item.span))?;
+    let (mut replay, mut rest) = (Replay::new(eval), Vec::new());
+    replay.records = false;
+    for (at, call) in calls.iter().enumerate() {
+        eval.spend(16)?;
+        let Some(step) = read_call(eval, &call) else { return Ok(None) };
+        let strays = |made: &Step| (made.action, &made.parameters) != (step.action, &step.parameters);
+        if path.steps.get(at).is_some_and(strays) || !matches!(replay.play(eval, &step)?, Played::Made) {
+            return Ok(None);
+        }
+        rest.extend((at >= path.steps.len()).then_some(step));
+    }
+    let is_whole = !rest.is_empty() && Interpreter::new(eval, packing).has_reached_goal()?;
+    Ok(is_whole.then_some((rest, replay.cost.plus(path.cost.negated())?)))
 }
 
 fn returns(eval: &mut Eval, packing: &Packing, path: &Path, steps: &[Step]) -> Valued<bool> {

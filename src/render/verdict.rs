@@ -9,7 +9,8 @@ pub fn cause(halt: Halt) -> &'static str {
     match halt {
         Halt::Time => "the time limit",
         Halt::Memory => "the memory limit",
-        Halt::Interrupt | Halt::Cancelled => "an interrupt",
+        Halt::Interrupt => "an interrupt",
+        Halt::Cancelled => "a change to the puzzle",
     }
 }
 

@@ -65,7 +65,7 @@ impl Calls {
     }
 }
 
-fn read_call(eval: &Eval, call: &Value) -> Option<Step> {
+pub fn read_call(eval: &Eval, call: &Value) -> Option<Step> {
     let list = call.as_list().filter(|list| (1..1_000).contains(&list.len))?;
     let is_it = |each: &In<_>| Some(each.name) == list.item(0).as_str();
     let action = eval

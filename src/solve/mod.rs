@@ -4,7 +4,7 @@ mod distinct;
 mod emit;
 mod expect;
 pub mod find;
-mod follow;
+pub mod follow;
 pub mod interpret;
 pub mod optimize;
 mod outcome;

@@ -155,7 +155,7 @@ pub fn grade(eval: &mut Eval, compiled: &Compiled, solution: Domains, most: Grad
     let terms = Terms::new(eval)?;
     let rulebook = Rulebook::new(eval, &terms, &compiled.unknowns, &compiled.demands(), &[])?;
     let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, solution));
-    teller.reasoner.most = most;
+    (teller.reasoner.most, teller.reasoner.is_unique) = (most, true);
     teller.clues()?;
     let mut hardest = Grade::Easy;
     while let Some(steps) = teller.next_steps()? {

@@ -11,6 +11,8 @@ use crate::model::{Domains, Fact, Var, Words};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+type Attempt<T> = fn(&mut T) -> Valued<()>;
+
 pub struct Reasoner<'e, 'p> {
     pub eval: &'e mut Eval<'p>,
     pub(super) rules: Rulebook,
@@ -23,7 +25,8 @@ pub struct Reasoner<'e, 'p> {
     unapplied: BTreeSet<usize>,
     untried: BTreeSet<usize>,
     has_chosen: bool,
-    is_unique: bool,
+    /// Whether the solution is known to be the only one left.
+    pub(super) is_unique: bool,
     /// The hardest technique to try.
     pub(super) most: Grade,
 }
@@ -117,12 +120,12 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         let start = self.trail.len();
         let rules = std::mem::take(&mut self.unapplied);
         self.round(&rules)?;
-        let techniques: [(Grade, fn(&mut Self) -> Valued<()>); 6] = [
-            // Once a puzzle is known to leave choices, there is little point in hard steps.
+        // Where there are several solutions, a hard step would only put off the choice between them.
+        let techniques: [(Grade, Attempt<Self>); 6] = [
             (Grade::Easy, |this| if this.has_chosen { this.choose() } else { Ok(()) }),
             (Grade::Medium, Self::try_cases),
+            (Grade::Easy, Self::choose),
             (Grade::Medium, Self::suppose),
-            (Grade::Extreme, Self::choose),
             (Grade::Extreme, Self::suppose_in_depth),
             (Grade::Extreme, Self::search),
         ];

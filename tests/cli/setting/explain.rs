@@ -239,6 +239,13 @@ fn a_plan_is_explained_by_its_moves() {
 }
 
 #[test]
+fn a_given_plan_is_followed_and_not_searched_for() {
+    // There are 3 ** 15 states to search.
+    let hint = run("kind = 'hanoi'\ngiven.disks = 15", "plan = ['disk 1: A -> B']", &["--hint", "--brief"]);
+    assert!(hint.out.starts_with("Hint: disk 2: A -> C\n"), "{}", hint.out);
+}
+
+#[test]
 fn the_best_solution_is_the_one_explained() {
     let result = explained(
         "[find]\nx = '1..9'\ny = '1..9'\n[rules]\nsum = 'x + y == 10'\n[solve]\nmaximize = 'x * y'",
