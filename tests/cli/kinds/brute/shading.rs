@@ -38,6 +38,18 @@ fn nurikabe() {
     });
 }
 
+/// Islands of more than 30 cells are modelled in another way.
+#[test]
+fn nurikabe_with_one_large_island() {
+    same_solutions("nurikabe", "shaded", |random| {
+        let board = Board::random(random, 2..=3, 11..=16);
+        let clue = pick(random, &board.cells);
+        let seas = sequences(board.without(&[clue]), 2, |sea| !any_pair(sea, |a, b| a > b || gap(a, b) != 1));
+        let wanted = seas.iter().filter(|sea| groups(&board.without(sea)).len() == 1);
+        (board.clues(&[(clue, board.cells.len() - 2)]), wanted.map(|sea| board.ones(sea)).collect())
+    });
+}
+
 #[test]
 fn star_battle() {
     same_solutions("star-battle", "stars", |random| {
