@@ -47,7 +47,9 @@ class Hitori(Maker):
     def plant(self) -> None:
         side = max(self.height, self.width)
         rows, columns, names = (self.random.sample(range(side), side) for _ in range(3))
-        self.number = {(r, c): names[(rows[r - 1] + columns[c - 1]) % side] + 1 for r, c in self.cells}
+        self.number = {
+            (r, c): names[(rows[r - 1] + columns[c - 1]) % side] + 1 for r, c in self.cells
+        }
         self.shaded: set[Cell] = set()
         for cell in self.shuffled(self.cells):
             is_apart = self.shaded.isdisjoint(self.near(cell))
@@ -207,5 +209,6 @@ class StarBattle(Maker):
 
     def shut_out(self, rival: Shown) -> None:
         strays = self.shuffled({(r, c) for r, c in rival["stars"]} - self.stars)
-        if not any([self.hand_over(cell, is_free=False) for cell in strays]):
+        handed = [cell for cell in strays if self.hand_over(cell, is_free=False)]
+        if not handed:
             any(self.hand_over(cell, is_free=True) for cell in strays)

@@ -14,7 +14,9 @@ class Hashi(Maker):
             self.build(self.random.choice(self.islands), self.random.choice(STEPS))
 
     def build(self, start: Cell, step: Cell) -> None:
-        way = [moved(start, step, k) for k in range(1, self.random.choice([2, 2, 2, 3, 3, 4, 5]) + 1)]
+        way = [
+            moved(start, step, k) for k in range(1, self.random.choice([2, 2, 2, 3, 3, 4, 5]) + 1)
+        ]
         end = way.pop()
         if end not in self.on_board or any(cell in self.spanned for cell in [*way, end]):
             return
@@ -111,7 +113,9 @@ class Kakuro(Maker):
                 if near in self.white and min(len(run) for run in self.runs(near)) == 1:
                     self.white.remove(near)
                     gone.append(near)
-        if not is_forced and (len(gone) > 2 or len(pieces(self.white)) > len(pieces([*self.white, *gone]))):
+        if not is_forced and (
+            len(gone) > 2 or len(pieces(self.white)) > len(pieces([*self.white, *gone]))
+        ):
             self.white.update(gone)
 
     def choose(self, cell: Cell, noise: float = 2) -> None:
@@ -120,7 +124,10 @@ class Kakuro(Maker):
 
         def slack(digit: int) -> float:
             ends = (
-                (sum(run) + digit - sum(range(len(run) + 2)), sum(range(9 - len(run), 10)) - sum(run) - digit)
+                (
+                    sum(run) + digit - sum(range(len(run) + 2)),
+                    sum(range(9 - len(run), 10)) - sum(run) - digit,
+                )
                 for run in runs
             )
             return sum(float(min(pair)) ** 0.7 for pair in ends) + noise * self.random.random()

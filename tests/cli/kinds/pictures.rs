@@ -73,6 +73,24 @@ fn without_utf8_every_starter_is_drawn_in_ascii() {
 }
 
 #[test]
+fn a_terminal_gets_colour_unless_it_is_asked_not_to() {
+    let folder = Folder::new();
+    folder.write("p.toml", format!("{DIGITS}values = 'x'\ncolors = \"{{(1, 1): 'red'}}\""));
+    let on_terminal = |no_color: &str| {
+        let mut python = Command::new("python3");
+        python.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", env!("CARGO_BIN_EXE_gordian")]);
+        python.arg(folder.path("p.toml")).envs([
+            ("TERM", "xterm"),
+            ("LC_ALL", "C.UTF-8"),
+            ("NO_COLOR", no_color),
+        ]);
+        Run::from(python.output().unwrap()).out
+    };
+    assert!(on_terminal("").contains("│\x1b[38;5;16;48;5;210m 8 \x1b[0m│\x1b[36m 9 \x1b[0m│"));
+    assert!(on_terminal("1").contains("│ 8 │ 9 │"));
+}
+
+#[test]
 fn wide_characters_line_up() {
     let draw = "[draw]\ntop = ['縦', 'x', '😀']\nleft = ['横', 'y']";
     let out = solve(&(puzzle("hitori", "grid = ['数 a 🐺', 'é 独 b']") + draw), &[]).out;

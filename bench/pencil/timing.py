@@ -39,11 +39,15 @@ def main() -> int:
     wrong = 0
     for case in sorted((Path(__file__).parent / "cases").glob("*.toml")):
         command = [arguments.gordian, "solve", str(case), *options]
-        walls, processors, right = zip(*(measure(command) for _ in range(arguments.runs)), strict=True)
+        walls, processors, right = zip(
+            *(measure(command) for _ in range(arguments.runs)), strict=True
+        )
         puzzle = tomllib.loads(case.read_text(encoding="utf-8"))
         question = puzzle.get("solve", {}).get("want", "one")
         times = f"{statistics.median(walls):.3f} | {statistics.median(processors):.3f}"
-        print(f"| {puzzle['title']} | {question} | {times} | {'right' if all(right) else 'WRONG'} |")
+        print(
+            f"| {puzzle['title']} | {question} | {times} | {'right' if all(right) else 'WRONG'} |"
+        )
         wrong += not all(right)
     return int(wrong > 0)
 
