@@ -1,6 +1,7 @@
 //! The fixed limits on what a file may ask for, and the time and memory budget of one run.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub const FILE_BYTES: u64 = 64 << 20;
@@ -61,6 +62,8 @@ pub struct Budget {
     memory: usize,
     halted: AtomicU8,
     next_memory_check: AtomicU64,
+    /// Until the search starts, nothing has been found or printed that ending the process could lose.
+    is_preparing: Mutex<bool>,
     pub nodes: AtomicU64,
     pub solutions: AtomicU64,
 }
@@ -74,6 +77,7 @@ impl Budget {
             memory: memory.unwrap_or_else(default_memory),
             halted: AtomicU8::new(0),
             next_memory_check: AtomicU64::new(1_000),
+            is_preparing: Mutex::new(true),
             nodes: AtomicU64::new(0),
             solutions: AtomicU64::new(0),
         }
@@ -92,6 +96,18 @@ impl Budget {
 
     pub fn elapsed(&self) -> Duration {
         self.start.elapsed()
+    }
+
+    /// Notes that reading and compiling are over, and gives the time that they took.
+    pub fn end_preparation(&self) -> Duration {
+        *self.is_preparing.lock().unwrap_or_else(PoisonError::into_inner) = false;
+        self.elapsed()
+    }
+
+    /// Runs `work` unless the preparation is over, and keeps it from ending meanwhile.
+    pub fn while_preparing<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let is_preparing = self.is_preparing.lock().unwrap_or_else(PoisonError::into_inner);
+        is_preparing.then(work)
     }
 
     pub fn memory(&self) -> usize {

@@ -16,6 +16,7 @@ mod progress;
 mod solve;
 mod verify;
 mod watch;
+mod watchdog;
 
 use crate::limits;
 use clap::{CommandFactory, Parser, Subcommand};

@@ -12,7 +12,7 @@ const PAUSE: Duration = Duration::from_millis(500);
 /// Whether the line is on the screen, and whether anything else has been printed since the last look.
 static SCREEN: Mutex<(bool, bool)> = Mutex::new((false, false));
 
-fn erase() {
+pub fn erase() {
     if let Ok(mut screen) = SCREEN.lock()
         && std::mem::replace(&mut *screen, (false, true)).0
     {
@@ -21,10 +21,10 @@ fn erase() {
 }
 
 /// Standard output that takes the progress line off the screen before it writes.
-pub struct Stdout(io::StdoutLock<'static>);
+pub struct Stdout(io::Stdout);
 
 pub fn stdout() -> io::BufWriter<Stdout> {
-    io::BufWriter::with_capacity(1 << 16, Stdout(io::stdout().lock()))
+    io::BufWriter::with_capacity(1 << 16, Stdout(io::stdout()))
 }
 
 impl Write for Stdout {

@@ -125,8 +125,16 @@ pub fn run(arguments: &Arguments) -> Ending {
         });
     }
     let budget = arguments.limits.budget();
-    let loaded = input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
-    once(arguments, &loaded, &budget)
+    let work = || {
+        let loaded =
+            input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
+        once(arguments, &loaded, &budget)
+    };
+    if arguments.forced || arguments.spare {
+        work()
+    } else {
+        super::watchdog::guarding(arguments, &budget, work)
+    }
 }
 
 fn once(arguments: &Arguments, loaded: &Loaded, budget: &Budget) -> Ending {

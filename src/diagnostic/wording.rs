@@ -48,7 +48,7 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
     let digits = number.to_string();
     let mut out = String::new();
     for (at, digit) in digits.chars().enumerate() {
-        if at > 0 && (digits.len() - at) % 3 == 0 && out != "-" {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) && out != "-" {
             out.push(',');
         }
         out.push(digit);

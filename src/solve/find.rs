@@ -37,7 +37,7 @@ impl<'p> Run<'_, 'p, '_> {
             self.outcome.blank = self.eval.note(blank)?.flatten();
         }
         stop_on_errors(self.eval)?;
-        self.outcome.compile_time = self.eval.budget.elapsed();
+        self.outcome.compile_time = self.eval.budget.end_preparation();
         if self.options.check_only {
             return Ok(());
         }

@@ -97,7 +97,7 @@ impl<'p> Run<'_, 'p, '_> {
         let (packing, list) = (self.first_state()?, list.ok_or(Stop::Poisoned)?);
         stop_on_errors(self.eval)?;
         let Some(packing) = packing.filter(|_| !self.options.check_only) else { return Ok(()) };
-        self.outcome.compile_time = self.eval.budget.elapsed();
+        self.outcome.compile_time = self.eval.budget.end_preparation();
         let (streams, records) = self.plan_needs(list.len);
         let mut replay = Replay::new(self.eval);
         replay.records = records;

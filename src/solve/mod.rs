@@ -188,7 +188,7 @@ pub fn with_evaluator(
         (outcome.status, outcome.complete) = (Status::Stopped, false);
     }
     outcome.diagnostics = eval.faults.resolve(&loaded.sources, loaded.fallback());
-    outcome.seconds = budget.elapsed();
+    outcome.seconds = budget.end_preparation();
     // Freeing a huge model item by item would outlast the time limit's margin; the process is about to end.
     if outcome.halt.is_some()
         && outcome.seconds > Duration::from_millis(500)

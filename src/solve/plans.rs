@@ -278,7 +278,7 @@ impl Run<'_, '_, '_> {
         let Some(packing) = self.first_state()? else { return Ok(()) };
         let has_estimate = self.eval.program.setting("estimate").is_some();
         let grounded = ground(self.eval, &packing, has_estimate)?;
-        self.outcome.compile_time = self.eval.budget.elapsed();
+        self.outcome.compile_time = self.eval.budget.end_preparation();
         if self.options.check_only {
             return Ok(());
         }

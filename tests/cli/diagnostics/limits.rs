@@ -1,7 +1,7 @@
 //! Files from strangers: what is too large is refused, and nothing escapes the folder or steers the terminal.
 
 use super::codes;
-use crate::support::{Folder, result, solve};
+use crate::support::{Folder, Run, result, solve};
 use std::io::Read;
 use std::process::Stdio;
 
@@ -94,6 +94,16 @@ fn the_limits_of_a_run_hold_while_compiling() {
         let run = solve(puzzle, &[&format!("--{option}"), limit, "--json"]);
         assert_eq!((run.status, run.json()["stopped_by"].as_str()), (3, Some(option)));
     }
+}
+
+#[test]
+fn the_time_limit_holds_while_the_input_does_not_come() {
+    let folder = Folder::new();
+    let mut command = folder.command(&["solve", "-", "--time-limit", "50ms", "--json"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let _kept_open = child.stdin.take();
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((run.status, run.json()["stopped_by"].as_str()), (3, Some("time-limit")));
 }
 
 #[test]

@@ -4,6 +4,9 @@ use super::cases;
 use crate::support::{files_in, project};
 use std::path::Path;
 
+/// No file is known to cause it, so a unit test has its snapshot.
+const INTERNAL: &str = "internal";
+
 fn all_codes() -> Vec<String> {
     let source = std::fs::read_to_string(project("src/diagnostic/code.rs")).unwrap();
     let mut codes: Vec<String> = source
@@ -47,6 +50,15 @@ fn each_no_gets_its_reason() {
     compare_with_snapshot(&project("tests/cli/diagnostics/unsolvable.txt"), |title, report| {
         assert!(!report.is_empty() && !report.contains("error["), "{title}:\n{report}");
     });
+}
+
+#[test]
+fn every_code_has_cases() {
+    let mut with_cases: Vec<String> =
+        files_in("tests/cli/diagnostics/mistakes", "txt").iter().map(|path| stem(path)).collect();
+    with_cases.push(INTERNAL.into());
+    with_cases.sort();
+    assert_eq!(with_cases, all_codes());
 }
 
 #[test]

@@ -1,0 +1,55 @@
+//! Holds a run to its limits where it cannot look at them itself, as inside the TOML parser.
+
+use super::output::complain;
+use super::progress;
+use super::solve::Arguments;
+use crate::limits::{Budget, Halt, resident_bytes};
+use crate::render::json::JsonSink;
+use crate::render::verdict;
+use crate::solve::{Outcome, Status};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(5);
+/// How long the run gets to stop by itself, which lets it report the faults that it has found.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+/// Runs `work`, but ends the process if a limit is overrun before the search has started.
+pub fn guarding<T>(arguments: &Arguments, budget: &Budget, work: impl FnOnce() -> T) -> T {
+    let (done, waiting) = mpsc::channel::<()>();
+    let watch = move || {
+        let mut halted_at = None;
+        let mut look = || {
+            let Err(halt) = budget.poll() else { return };
+            let is_late = halted_at.get_or_insert_with(Instant::now).elapsed() > PATIENCE;
+            if is_late || resident_bytes().saturating_sub(budget.memory()) > budget.memory() / 10 {
+                abandon(arguments, budget, halt);
+            }
+        };
+        while waiting.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
+            && budget.while_preparing(&mut look).is_some()
+        {}
+    };
+    std::thread::scope(|scope| {
+        // Without the thread, the run still looks at its limits wherever it can.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
+        let _done = done;
+        work()
+    })
+}
+
+fn abandon(arguments: &Arguments, budget: &Budget, halt: Halt) -> ! {
+    let outcome = Outcome {
+        status: Status::Stopped,
+        halt: Some(halt),
+        seconds: budget.elapsed(),
+        ..Outcome::default()
+    };
+    if arguments.json {
+        let _ = JsonSink::new(progress::stdout(), &arguments.file.to_string_lossy()).finish(&outcome);
+    } else {
+        progress::erase();
+        complain(&(verdict::sentence(&outcome) + "\n"));
+    }
+    std::process::exit(outcome.exit_status(false).into())
+}
