@@ -164,6 +164,7 @@ impl Faults {
     /// More than anyone reads, and few enough that a hostile file cannot flood the screen.
     pub const MOST: usize = 50;
 
+    #[expect(clippy::boxed_local, reason = "faults travel in boxes, which keeps results small")]
     pub fn push(&mut self, mut fault: Box<Fault>) {
         let further = std::mem::take(&mut fault.further);
         let alike = self.list.iter().filter(|other| other.warning == fault.warning);
@@ -259,6 +260,7 @@ impl Diagnostic {
         self.fault.warning
     }
 
+    #[expect(clippy::boxed_local, reason = "faults travel in boxes, which keeps results small")]
     pub(crate) fn alone(mut fault: Box<Fault>, sources: &Sources) -> Diagnostic {
         // Messages quote names and values, which may be of any length.
         let texts = [&mut fault.message, &mut fault.label].into_iter().chain(&mut fault.help);
