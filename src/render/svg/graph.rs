@@ -19,6 +19,8 @@ fn layout(picture: &Picture) -> Vec<Point> {
     let mut points: Vec<Point> = (0..count).map(spiral).collect();
     let rounds = (30_000_000 / (count * count + picture.edges.len() + 1)).min(400);
     let pull = (3.0 * count as f64 / (picture.edges.len() + 1) as f64).min(1.0);
+    // Beyond this many gaps nodes ignore each other, so that an island is not driven far out.
+    let sight = (count as f64).sqrt().max(2.0);
     for round in 0..rounds {
         let mut forces: Vec<Point> = points.iter().map(|point| (-0.3 * point.0, -0.3 * point.1)).collect();
         let mut push = |a: usize, b: usize, strength: &dyn Fn(f64) -> f64| {
@@ -29,7 +31,8 @@ fn layout(picture: &Picture) -> Vec<Point> {
                 (forces[b].0 - x * scale, forces[b].1 - y * scale),
             );
         };
-        (0..count).for_each(|a| (0..a).for_each(|b| push(a, b, &|square| GAP * GAP / square)));
+        let repel = |square: f64| (GAP * GAP / square - 1.0 / sight.powi(2)).max(0.0);
+        (0..count).for_each(|a| (0..a).for_each(|b| push(a, b, &repel)));
         picture.edges.iter().for_each(|&(a, b)| push(a, b, &|square| -pull * square.sqrt() / GAP));
         let reach = 2.0 * GAP * (1.0 - round as f64 / rounds as f64).powi(2);
         for (point, force) in points.iter_mut().zip(forces) {
