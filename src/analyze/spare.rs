@@ -20,8 +20,11 @@ pub struct Spare {
     pub together: Vec<Culprit>,
 }
 
+type Clue = (Fact, Culprit);
+
 /// The passes that point at a mark in the user's data; without any such, the rules of the file itself.
-fn clues<'a>(eval: &mut Eval, passes: &'a [Pass]) -> Valued<(Vec<(&'a Pass, Culprit)>, Vec<Fact>)> {
+/// Also gives the facts of the other passes.
+fn clues(eval: &mut Eval, passes: &[Pass]) -> Valued<(Vec<Clue>, Vec<Fact>)> {
     let (program, sources) = (eval.program, &eval.program.loaded.sources);
     let places = passes.iter().map(|pass| eval.name_and_place(pass)).collect::<Valued<Vec<_>>>()?;
     let is_marked = |at: usize| {
@@ -33,8 +36,10 @@ fn clues<'a>(eval: &mut Eval, passes: &'a [Pass]) -> Valued<(Vec<(&'a Pass, Culp
     let (mut clues, mut others) = (Vec::new(), Vec::new());
     for (at, pass) in passes.iter().enumerate() {
         if is_marked(at) || !has_marks && is_own(at) {
-            clues
-                .push((pass, Culprit { rule: places[at].0.clone(), location: sources.locate(places[at].1) }));
+            clues.push((
+                pass.fact,
+                Culprit { rule: places[at].0.clone(), location: sources.locate(places[at].1) },
+            ));
         } else {
             others.push(pass.fact);
         }
@@ -55,7 +60,7 @@ pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spar
         stop_on_errors(eval)?;
         let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
         let (clues, demands) = clues(eval, &compiled.passes)?;
-        let switched = switches(eval, clues.iter().map(|clue| clue.0.fact));
+        let switched = switches(eval, clues.iter().map(|clue| clue.0));
         let lowering = Lowering {
             unknowns: &compiled.unknowns,
             demands: &demands,

@@ -15,7 +15,7 @@ mod tree;
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
 pub use outcome::{Culprit, Outcome, Status};
-pub use tree::{LabelledNode, LabelledTree};
+pub use tree::LabelledTree;
 
 use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::engine::Learning;
@@ -98,7 +98,6 @@ pub struct Request {
     pub sort: bool,
     pub has_objective: bool,
     pub is_plan: bool,
-    pub title: Option<String>,
 }
 
 impl Request {
@@ -116,7 +115,6 @@ impl Request {
             sort: options.sort || program.plain_setting("sort").is_some_and(|sort| sort.as_i64() == Some(1)),
             has_objective: program.objective().is_some() && !options.any,
             is_plan: program.is_plan,
-            title: program.loaded.own().title.clone(),
         }
     }
 

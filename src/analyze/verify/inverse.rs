@@ -195,7 +195,7 @@ impl<'p> Claims<'p> {
             1 => graph.key_list().iter().filter_map(|link| link.as_list()?.to_vec().ok()).flatten().collect(),
             _ => graph.key_list().iter().collect(),
         };
-        let mut by_label = FxHashMap::default();
+        let mut by_label = indexmap::IndexMap::new();
         for node in nodes {
             let shown = match label {
                 Some((document, label)) => open_value(eval, document, std::slice::from_ref(&node), label)?,
