@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `gordian generate` beside generators written for one genre, and prints a Markdown table."""
+"""Times `gordian generate` on one thread beside generators written for one genre."""
 
 import argparse
 import os
@@ -55,7 +55,15 @@ def check(gordian: str, command: list[str]) -> None:
 
 
 def row(gordian: str, case: Case, runs: int) -> str:
-    ours = [gordian, "generate", *case.arguments.split(), "--number", str(case.count), "--seed"]
+    ours = [
+        gordian,
+        "generate",
+        *case.arguments.split(),
+        "--threads=1",
+        "--number",
+        str(case.count),
+        "--seed",
+    ]
     check(gordian, [*ours, "0"])
     own = median(seconds([*ours, str(seed)]) for seed in range(runs)) / case.count
     name, *options = case.peer.format(count=case.count).split()

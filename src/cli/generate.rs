@@ -4,16 +4,25 @@ use super::options::Limits;
 use super::output::{Ending, Failure, complain, error_style, print};
 use super::{input, progress};
 use crate::analyze::explain::Grade;
-use crate::analyze::generate::{Generator, Symmetry, take_options};
+use crate::analyze::generate::{Generated, Generator, Symmetry, take_options};
 use crate::diagnostic::{Code, Fault, harmless, plural};
-use crate::file::{Loaded, Loader};
+use crate::file::Loader;
+use crate::limits::{Budget, Halt, with_deep_stack};
 use crate::random::Random;
 use crate::render::{puzzle_file::puzzle_file, verdict};
+use crate::solve::Outcome;
 use clap::ValueEnum;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+/// How many puzzles a thread may be ahead of the slowest.
+const AHEAD: usize = 16;
+
+/// The text of a puzzle, or the outcome of a run that met a fault or a limit.
+type Made = Result<Result<String, Failure>, Box<Outcome>>;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,20 +72,24 @@ fn path_from(folder: &Path, file: &Path) -> std::io::Result<String> {
 }
 
 impl Arguments {
-    /// What the new puzzles write as their `kind`.
-    fn kind(&self, loaded: &Loaded) -> Result<String, Failure> {
-        if self.file.is_file() && self.file.extension().is_some_and(|it| it == "toml") {
-            let folder = self.out.as_deref().unwrap_or(Path::new("."));
-            return path_from(folder, &self.file)
-                .map_err(|error| Failure::unwritable(folder.display(), &error));
-        }
-        let name =
-            loaded.own().kinds.first().map(|kind| kind.0.clone()).filter(|name| self.file == Path::new(name));
-        name.ok_or_else(|| {
-            Failure::option(
-                "the new puzzles need a kind that they can name",
-                "save the rules in a file that ends in .toml",
-            )
+    /// What the new puzzles write as their `kind`. A path is counted from their folder, which this makes.
+    fn kind(&self) -> Result<String, Failure> {
+        let folder = self.out.as_deref().unwrap_or(Path::new("."));
+        let kind = std::fs::create_dir_all(folder).and_then(|()| match self.file.is_file() {
+            true => path_from(folder, &self.file),
+            false => Ok(self.file.display().to_string()),
+        });
+        kind.map_err(|error| Failure::unwritable(folder.display(), &error))
+    }
+
+    fn text(&self, puzzle: &Generated, seed: u64, number: u32) -> Result<String, Failure> {
+        let origin = format!("Puzzle {number} of `{}`", self.command(seed));
+        puzzle_file(puzzle, &self.kind()?, &origin).map_err(|name| {
+            let fault = Fault::unplaced(
+                Code::CannotGenerate,
+                format!("`{name}` has `none` in it, which TOML cannot hold"),
+            );
+            fault.help("let its `start` mark a place without a clue with a text such as '.'").into()
         })
     }
 
@@ -115,15 +128,62 @@ pub fn run(arguments: &Arguments) -> Ending {
         let help = "add --force to replace it, or name another folder";
         return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
     }
+    let is_named = arguments.file.extension().is_some_and(|it| it == "toml") || !arguments.file.is_file();
+    if !is_named || arguments.file == Path::new("-") {
+        let help = "name a built-in kind, or a file that ends in .toml";
+        return Err(Failure::option("the new puzzles need a kind that they can name", help));
+    }
     let budget = arguments.limits.budget();
-    let mut loaded =
-        input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
+    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
+    let threads = arguments.limits.thread_count().min(arguments.number as usize) as u32;
+    let status = std::thread::scope(|scope| {
+        let spawn = |first| {
+            let ((sender, receiver), budget) = (mpsc::sync_channel(AHEAD), &budget);
+            let numbers = (first..=arguments.number).step_by(threads as usize);
+            scope.spawn(move || with_deep_stack(|| make(arguments, seed, numbers, budget, sender)));
+            receiver
+        };
+        let status = deliver(arguments, &Vec::from_iter((1..=threads).map(spawn)), &budget);
+        budget.halt(Halt::Cancelled);
+        status
+    })?;
+    let place = if arguments.number == 1 { arguments.path(1) } else { arguments.out.clone() };
+    if let Some(place) = place.filter(|_| status == 0) {
+        complain(&harmless(&format!(
+            "Wrote {} to {}\n",
+            plural(arguments.number, "puzzle"),
+            place.display()
+        )));
+    }
+    Ok(status)
+}
+
+/// Each puzzle has a seed of its own, so it does not matter which thread makes it.
+fn make(
+    arguments: &Arguments,
+    seed: u64,
+    numbers: impl Iterator<Item = u32>,
+    budget: &Budget,
+    sender: mpsc::SyncSender<Made>,
+) {
+    let mut loaded = input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, budget);
     let options = take_options(&mut loaded);
     let (symmetry, grades) = (arguments.symmetry, arguments.difficulty.clone());
-    let generator = Generator { loaded: &loaded, options, symmetry, grades, budget: &budget };
-    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
-    let mut random = Random::new(seed);
-    for number in 1..=arguments.number {
+    let generator = Generator { loaded: &loaded, options, symmetry, grades, budget };
+    for number in numbers {
+        let mut random =
+            Random::new(Random::new(seed).word() ^ Random::new(number.into()).word().rotate_left(32));
+        let made = generator.generate(&mut random).map(|puzzle| arguments.text(&puzzle, seed, number));
+        let is_last = made.is_err();
+        if sender.send(made).is_err() || is_last {
+            break;
+        }
+    }
+}
+
+/// Takes the puzzles from the threads in turn, and prints or writes them.
+fn deliver(arguments: &Arguments, threads: &[mpsc::Receiver<Made>], budget: &Budget) -> Ending {
+    for (number, thread) in (1..=arguments.number).zip(threads.iter().cycle()) {
         let line = || {
             format!(
                 "making puzzle {number} of {}, {} s so far (Ctrl-C stops)",
@@ -131,40 +191,25 @@ pub fn run(arguments: &Arguments) -> Ending {
                 budget.elapsed().as_secs()
             )
         };
-        let puzzle = match progress::showing(line, || generator.generate(&mut random)) {
-            Ok(puzzle) => puzzle,
+        let text = match progress::showing(line, || thread.recv()).map_err(std::io::Error::other)? {
+            Ok(text) => text?,
             Err(outcome) => {
                 complain(&verdict::diagnostics(&outcome, error_style().color));
-                let made = plural(number - 1, "puzzle");
-                outcome.halt.iter().for_each(|&halt| {
-                    complain(&format!("Stopped by {}, after {made}.\n", verdict::cause(halt)))
-                });
+                if let Some(halt) = outcome.halt {
+                    complain(&format!(
+                        "Stopped by {}, after {}.\n",
+                        verdict::cause(halt),
+                        plural(number - 1, "puzzle")
+                    ));
+                }
                 return Ok(outcome.exit_status(false));
             }
         };
-        if let Some(folder) = &arguments.out {
-            std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder.display(), &error))?;
-        }
-        let origin = format!("Puzzle {number} of `{}`", arguments.command(seed));
-        let text = puzzle_file(&puzzle, &arguments.kind(&loaded)?, &origin).map_err(|name| {
-            let fault = Fault::unplaced(
-                Code::CannotGenerate,
-                format!("`{name}` has `none` in it, which TOML cannot hold"),
-            );
-            fault.help("let its `start` mark a place without a clue with a text such as '.'")
-        })?;
         match arguments.path(number) {
             Some(path) => write(&path, &text, arguments.force)
                 .map_err(|error| Failure::unwritable(path.display(), &error))?,
             None => _ = print(&format!("{}{text}", if number > 1 { "\n" } else { "" }))?,
         }
-    }
-    if let Some(place) = if arguments.number == 1 { arguments.path(1) } else { arguments.out.clone() } {
-        complain(&harmless(&format!(
-            "Wrote {} to {}\n",
-            plural(arguments.number, "puzzle"),
-            place.display()
-        )));
     }
     Ok(0)
 }

@@ -12,7 +12,7 @@ use super::explain::{Grade, grade};
 use super::rivals::drop_spare;
 use crate::compile::compile;
 use crate::diagnostic::Fault;
-use crate::engine::Engine;
+use crate::engine::{Engine, Learning};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
@@ -110,7 +110,7 @@ impl Generator<'_> {
         Ok(puzzle.and_then(|puzzle| if fits(&puzzle) { Ok(puzzle) } else { Err(Miss::Difficulty) }))
     }
 
-    /// Solves the puzzle with some of the clues just as `solve` would. It gets no grade if it is too hard.
+    /// Solves the puzzle with some of the clues by its real rules. It gets no grade if it is too hard.
     fn check(&self, starts: &Givens, draft: &Draft, kept: &[Group]) -> Staged<Result<Generated, Miss>> {
         let mut clues: Vec<usize> = kept.concat();
         clues.sort_unstable();
@@ -122,7 +122,7 @@ impl Generator<'_> {
             ready(eval)?;
             let compiled = compile(eval, false)?;
             stop_on_errors(eval)?;
-            let mut engine = Engine::new(eval.budget, 1);
+            let mut engine = Engine { learning: Learning::On, ..Engine::new(eval.budget, 1) };
             let found = solutions(eval, &mut engine, &compiled.unknowns, &compiled.demands(), 2)?;
             let ([solution], None) = (&found[..], compiled.empty_slot) else {
                 return Ok(Err(Miss::Disagreement));

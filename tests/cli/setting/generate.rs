@@ -52,7 +52,7 @@ fn each_kind_gets_one_answer_and_no_clue_to_spare() {
 
 #[test]
 fn the_seed_decides_the_puzzles() {
-    let three = generated("sudoku --set size=6 --seed 7 --number 3");
+    let three = generated("sudoku --set size=6 --seed 7 --number 3 --threads 2");
     assert_eq!(three, generated("sudoku --set size=6 --seed 7 --number 3 --threads 1"));
     assert!(three.starts_with(&generated("sudoku --set size=6 --seed 7")));
     let others = generated("sudoku --set size=6 --seed 8");
