@@ -19,7 +19,7 @@ pub use deduction::{Grade, Technique};
 pub use terms::{Relation, Statement};
 
 use super::posed::pose;
-use super::verify::{Answer, Claims};
+use super::verify::{Answer, Claims, Visitor};
 use crate::compile::{Compiled, compile};
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
@@ -27,7 +27,9 @@ use crate::limits::Budget;
 use crate::model::{Domains, Fact, Var, Words};
 use crate::picture::Picture;
 use crate::solve::find::accept;
-use crate::solve::{Outcome, internal, shown_values, stop_on_errors, with_puzzle};
+use crate::solve::{
+    Options, Outcome, Shown, Status, internal, shown_values, solve, stop_on_errors, with_puzzle,
+};
 use crate::value::Value;
 use deduction::Deduction;
 use reasoner::Reasoner;
@@ -73,6 +75,11 @@ pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget)
         let explain = if eval.program.is_plan { plan::explain } else { explain_unknowns };
         explain(eval, grace, answer, outcome, &mut explanation)
     });
+    if outcome.request.is_plan && outcome.status == Status::Unsolvable && outcome.reasons.is_empty() {
+        // A search from the start keeps track of why the goal is out of reach.
+        let options = Options { threads: 1, ..Options::default() };
+        return (solve(loaded, &[], &options, budget, &mut Visitor(|_: &Shown| true)), explanation);
+    }
     (outcome, explanation)
 }
 

@@ -36,7 +36,7 @@ pub struct Findings {
 }
 
 /// Hands each solution to a function, which says whether to go on.
-struct Visitor<F>(F);
+pub struct Visitor<F>(pub F);
 
 impl<F: FnMut(&Shown) -> bool> Sink for Visitor<F> {
     fn solution(&mut self, shown: &Shown) -> bool {

@@ -256,6 +256,8 @@ fn the_best_solution_is_the_one_explained() {
 
 #[test]
 fn an_unsolvable_puzzle_gets_its_conflict() {
+    let walled = explained("kind = 'maze'\ngiven.grid = ['S#E']");
+    assert!(walled["status"] == "unsolvable" && walled["reasons"][0].is_string(), "{walled}");
     let run = run("kind = 'queens'\ngiven.n = 3", "", &["--json"]);
     assert_eq!((run.status, run.json()["conflict"].as_array().unwrap().len()), (1, 3));
 }
