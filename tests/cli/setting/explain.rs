@@ -183,6 +183,37 @@ fn random_puzzles_are_explained_soundly() {
 }
 
 #[test]
+fn the_referee_refuses_a_step_that_leaves_out_a_fact() {
+    let mut puzzle = Small::new(&["a", "b"], 3);
+    puzzle.add("A == 1", &["a"], |v| v[0] == 1);
+    puzzle.add("A + B == 4", &["a", "b"], |v| v[0] + v[1] == 4);
+    let mut result = explained(&puzzle.text);
+    puzzle.referee.judge(&result);
+    result["steps"][1]["known"] = json!([]);
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| puzzle.referee.judge(&result))).is_err()
+    );
+}
+
+#[test]
+fn what_is_said_of_named_conditions_is_true() {
+    let result = explained(&example("pencil/slitherlink.toml"));
+    let (inside, mut fences) = (&result["solutions"][0]["inside"], 0);
+    let facts = steps(&result)
+        .iter()
+        .flat_map(|step| ["known", "conclusions"].map(|key| step[key].as_array().unwrap()));
+    for fact in facts.flatten().filter(|fact| fact["if"].is_null()) {
+        let digits = fact["subject"].as_str().unwrap().split(|c: char| !c.is_ascii_digit());
+        let numbers: Vec<usize> = digits.filter_map(|number| number.parse().ok()).collect();
+        // A fence has one of its two cells inside.
+        let truth = numbers.chunks(2).filter(|cell| inside[cell[0] - 1][cell[1] - 1] == 1).count() == 1;
+        assert_eq!(fact["is"], truth, "{fact}");
+        fences += usize::from(numbers.len() == 4);
+    }
+    assert!(fences > 20);
+}
+
+#[test]
 fn every_starter_is_explained() {
     for path in files_in("puzzles/starters", "toml") {
         let result = explained(&std::fs::read_to_string(&path).unwrap());
