@@ -2,12 +2,14 @@
 
 mod fact;
 mod graph;
+mod linear;
 mod simplify;
 pub mod state;
 mod sum;
 
 pub use fact::{Domains, Fact, Var, Words, bits_of};
 pub use graph::{Graph, Shape, UnionFind};
+pub use linear::{LinearPart, Row};
 pub use simplify::Part;
 pub use sum::{IDENTITY, Sum, Tables, Term};
 

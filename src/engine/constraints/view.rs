@@ -8,6 +8,8 @@ use crate::value::number::floor_div;
 enum Trend {
     Rising,
     Falling,
+    /// Only two weights: these values have the greater, and this value has the lesser.
+    Split(u64, u32),
     Mixed,
 }
 
@@ -34,6 +36,11 @@ impl Part {
         match self.trend {
             Trend::Rising => ends(),
             Trend::Falling => (ends().1, ends().0),
+            Trend::Split(heavy, light) => {
+                let weight =
+                    |is_heavy| self.weights[if is_heavy { heavy.trailing_zeros() } else { light } as usize];
+                (weight(bits & !heavy == 0), weight(bits & heavy != 0))
+            }
             Trend::Mixed => bits_of(bits)
                 .map(|at| self.weights[at as usize])
                 .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it))),
@@ -73,6 +80,11 @@ impl Part {
         let passes = |weight: &i128| if sign > 0 { *weight >= bound } else { *weight <= -bound };
         let below = |count: usize| u64::MAX.checked_shr(64 - count as u32).unwrap_or(0);
         self.var.among(match (self.trend, sign > 0) {
+            (Trend::Split(heavy, light), _) => {
+                let kept =
+                    |values: u64, one: u32| if passes(&self.weights[one as usize]) { values } else { 0 };
+                kept(heavy, heavy.trailing_zeros()) | kept(!heavy, light)
+            }
             (Trend::Mixed, _) => self
                 .weights
                 .iter()
@@ -84,6 +96,14 @@ impl Part {
             _ => below(self.weights.partition_point(passes)),
         })
     }
+}
+
+fn split(weights: &[i128]) -> Option<Trend> {
+    let values_of =
+        |weight: &i128| weights.iter().zip(0..).fold(0, |bits, it| bits | u64::from(it.0 == weight) << it.1);
+    let (light, heavy) = (values_of(weights.iter().min()?), values_of(weights.iter().max()?));
+    ((light | heavy).count_ones() as usize == weights.len())
+        .then(|| Trend::Split(heavy, light.trailing_zeros()))
 }
 
 pub struct View {
@@ -100,7 +120,7 @@ impl View {
                 _ if term.var.is_wide() && term.scale < 0 => Trend::Falling,
                 (true, _) => Trend::Rising,
                 (_, true) => Trend::Falling,
-                _ => Trend::Mixed,
+                _ => split(&weights).unwrap_or(Trend::Mixed),
             };
             Part { var: term.var, trend, weights }
         };

@@ -1,6 +1,7 @@
 //! Lists and counts all solutions.
 
-use super::race::{Runner, direct_search};
+use super::race::direct_search;
+use super::runner::Runner;
 use super::split::split;
 use super::{Config, Engine, Goal, Race, Search, Solver, Step};
 use crate::limits::{Budget, Halt};

@@ -6,7 +6,9 @@ mod cover;
 mod driver;
 mod knapsack;
 mod race;
+mod relax;
 mod repair;
+mod runner;
 mod split;
 mod tree;
 
@@ -79,6 +81,7 @@ pub enum Learning {
     /// Searches with and without it share the time, by how they get on.
     #[default]
     Auto,
+    /// Learning from the first node, after the linear relaxation.
     On,
     /// Only the plain driver, with no accelerator either.
     Off,

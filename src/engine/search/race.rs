@@ -4,15 +4,15 @@
 //! work while its own estimate says that it will finish soon, and little otherwise. Shares are counted
 //! in work, not in time, so one thread always does the same. More threads run more searches side by side.
 
+use super::relax::Relaxation;
 use super::repair::Repair;
-use super::{Config, Cube, Engine, Learning, Search, Solver, Step, cover::cover};
+use super::runner::{POLL, Runner};
+use super::{Config, Cube, Engine, Learning, Search, Solver, Stats, Step, cover::cover};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact, Model, Words};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The work between looks at the clock.
-const POLL: u64 = 50_000;
 const MOST_LANES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,99 +23,10 @@ pub enum Goal {
     Minimize,
 }
 
-/// One search, going through cubes that it may share with others.
-pub(super) struct Runner {
-    pub search: Box<dyn Search>,
-    cubes: Arc<[Cube]>,
-    next_cube: Arc<AtomicUsize>,
-    is_in_cube: bool,
-    pub found: Vec<Domains>,
-    pub is_exhausted: bool,
-    reported_nodes: u64,
-    /// Its work and its progress at two earlier times, the first at most half as far along as now.
-    milestones: [(u64, f64); 2],
-}
-
-impl Runner {
-    pub fn new(search: Box<dyn Search>, cubes: Arc<[Cube]>, next_cube: Arc<AtomicUsize>) -> Self {
-        Runner {
-            search,
-            cubes,
-            next_cube,
-            is_in_cube: false,
-            found: Vec::new(),
-            is_exhausted: false,
-            reported_nodes: 0,
-            milestones: [(0, 0.0); 2],
-        }
-    }
-
-    pub fn run(&mut self, pause: u64) -> Step {
-        loop {
-            if !self.is_in_cube {
-                let Some(cube) = self.cubes.get(self.next_cube.fetch_add(1, Relaxed)) else {
-                    self.is_exhausted = true;
-                    return Step::Exhausted;
-                };
-                self.search.enter(cube);
-                self.is_in_cube = true;
-            }
-            match self.search.run(pause) {
-                Step::Exhausted => self.is_in_cube = false,
-                step => return step,
-            }
-        }
-    }
-
-    pub fn poll(&mut self, budget: &Budget) -> Result<(), Halt> {
-        let nodes = self.search.stats().nodes;
-        budget.nodes.fetch_add(nodes - std::mem::replace(&mut self.reported_nodes, nodes), Relaxed);
-        budget.poll()
-    }
-
-    fn progress(&self) -> f64 {
-        (self.next_cube.load(Relaxed).saturating_sub(1) as f64 + self.search.progress())
-            / self.cubes.len() as f64
-    }
-
-    /// The work still to come, at the pace of the search's own recent progress. The pace since the start
-    /// would flatter a search that got off well and then stuck.
-    pub fn remaining(&self) -> f64 {
-        let ((work, then), now) = (self.milestones[0], self.progress());
-        (self.search.work() - work) as f64 * (1.0 - now) / (now - then).max(1e-30)
-    }
-
-    fn is_finished(&self, goal: Goal) -> bool {
-        self.is_exhausted || goal == Goal::Collect(self.found.len())
-    }
-
-    fn work_for(
-        &mut self,
-        work: u64,
-        model: &Model,
-        goal: Goal,
-        budget: &Budget,
-        stop: &AtomicBool,
-    ) -> Result<(), Halt> {
-        if self.search.work() >= 2 * self.milestones[1].0 {
-            self.milestones = [self.milestones[1], (self.search.work(), self.progress())];
-        }
-        let end = self.search.work().saturating_add(work);
-        while self.search.work() < end && !self.is_finished(goal) && !stop.load(Relaxed) {
-            if self.run(end.min(self.search.work() + POLL)) == Step::Solution {
-                let solution = self.search.solution();
-                if let Some(objective) = model.objective {
-                    self.search.tighten(objective.at_most(solution.low(objective) - 1));
-                    self.found.clear();
-                }
-                self.found.push(solution);
-            }
-            if !self.is_finished(goal) {
-                self.poll(budget)?;
-            }
-        }
-        Ok(())
-    }
+enum Relaxing {
+    NotYet,
+    Running(Box<Relaxation>),
+    Over,
 }
 
 pub struct Race {
@@ -127,6 +38,9 @@ pub struct Race {
     has_direct: bool,
     /// It joins the others only when it has won.
     repair: Option<Runner>,
+    relaxing: Relaxing,
+    /// Of the searches that were dropped when the relaxation changed the model.
+    earlier: Stats,
     spent: u64,
     best: Option<Domains>,
     /// Whether the direct search found the best solution so far.
@@ -148,6 +62,8 @@ impl Race {
             runners: Vec::new(),
             has_direct,
             repair: None,
+            relaxing: Relaxing::NotYet,
+            earlier: Stats::default(),
             spent: 0,
             best: None,
             direct_leads: false,
@@ -232,6 +148,34 @@ impl Race {
         Ok(())
     }
 
+    fn try_relaxation(&mut self, round: u64, engine: &Engine) -> Result<(), Halt> {
+        let minimizes = self.goal == Goal::Minimize;
+        let start = if minimizes { 0 } else { 2_000_000 } + 100 * self.model.size() as u64;
+        if matches!(self.relaxing, Relaxing::NotYet) && (self.spent > start || !self.has_direct) {
+            self.relaxing = Relaxing::Running(Box::new(Relaxation::new(&self.model)));
+        }
+        let Relaxing::Running(relaxation) = &mut self.relaxing else { return Ok(()) };
+        if !relaxation.work_for(if minimizes || !self.has_direct { round } else { round / 12 }) {
+            return engine.budget.poll();
+        }
+        let mut floor = 0;
+        if let Some(objective) = self.model.objective {
+            let mut solver = Solver::new(&self.model, Config::default());
+            solver.settle(engine.budget)?;
+            floor = solver.domains().low(objective);
+        }
+        let stronger = relaxation.strengthened(&self.model, floor);
+        self.relaxing = Relaxing::Over;
+        let Some(model) = stronger else { return Ok(()) };
+        (self.model, self.repair) = (Arc::new(model), None);
+        self.runners.drain(..).for_each(|runner| self.earlier.add(&runner.search.stats()));
+        self.earlier.used("linear relaxation");
+        if self.has_direct {
+            self.add(direct_search(&self.model, engine.learning, false));
+        }
+        Ok(())
+    }
+
     fn try_repair(&mut self, round: u64, engine: &Engine) -> Result<(), Halt> {
         let is_first_round = self.has_direct && self.runners.len() == 1;
         if is_first_round && self.goal == Goal::Collect(1) && self.cubes[..] == [[]] {
@@ -247,15 +191,16 @@ impl Race {
     }
 
     fn round(&mut self, engine: &Engine) -> Result<(), Halt> {
-        let (model, goal, never) = (self.model.clone(), self.goal, AtomicBool::new(false));
         if self.has_direct && (self.spent == 0 || engine.learning == Learning::Off) {
             return self.head_start(engine.budget);
         }
         let round = (self.spent / 4).clamp(200_000, 10_000_000);
+        self.try_relaxation(round, engine)?;
         self.try_repair(round, engine)?;
         if self.is_finished() {
             return Ok(());
         }
+        let (model, goal) = (self.model.clone(), self.goal);
         let (first_learner, sixteenths) = (usize::from(self.has_direct), self.direct_share());
         let lanes = if self.spent < 2_000_000 { 1 } else { engine.threads.min(MOST_LANES) };
         let learners = (lanes - usize::from(sixteenths >= 8)).max(1);
@@ -308,9 +253,13 @@ impl Race {
     /// The solutions found, or the best one. Adds the work done to the engine's statistics.
     pub fn finish(mut self, engine: &mut Engine) -> Vec<Domains> {
         self.runners.iter().for_each(|runner| engine.stats.add(&runner.search.stats()));
+        engine.stats.add(&self.earlier);
+        self.earlier.methods.iter().for_each(|method| engine.stats.used(method));
         let leader =
             self.winner().or_else(|| (0..self.runners.len()).max_by_key(|&at| self.runners[at].found.len()));
-        let Some(leader) = leader.map(|at| self.runners.swap_remove(at)) else { return Vec::new() };
+        let Some(leader) = leader.map(|at| self.runners.swap_remove(at)) else {
+            return self.best.into_iter().collect();
+        };
         engine.stats.used(leader.search.method());
         self.best.map_or(leader.found, |best| vec![best])
     }

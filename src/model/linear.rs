@@ -1,0 +1,128 @@
+//! The part of a model that is linear, as rows over columns: one column for a number with wide bounds or a
+//! choice between two values, and one for each value of any other variable.
+
+use super::{Fact, IDENTITY, Law, Model, Sum, Term, Var, Words, bits_of};
+
+/// Rows with larger numbers are left out, so that no weighted total of rows can overflow.
+const LARGEST: i128 = 1 << 40;
+
+pub struct Column {
+    pub var: Var,
+    /// The column is 1 where a small variable has this value. For a wide one it is the distance from this value.
+    pub value: i64,
+    /// The most that the column can be.
+    pub range: i64,
+}
+
+/// `entries + constant <= 0`, or `== 0`.
+#[derive(Default)]
+pub struct Row {
+    pub entries: Vec<(u32, i128)>,
+    pub constant: i128,
+    pub is_equation: bool,
+}
+
+pub struct LinearPart {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    pub objective: Option<Row>,
+    /// The columns of each variable.
+    spans: Vec<std::ops::Range<u32>>,
+}
+
+impl LinearPart {
+    pub fn new(model: &Model) -> Self {
+        let spans = vec![0..0; model.domains.words.len()];
+        let mut part = LinearPart { columns: Vec::new(), rows: Vec::new(), objective: None, spans };
+        model.open_vars().for_each(|(var, _)| part.add_columns(var, model));
+        // Each list has the sign of its count of true facts.
+        for (lists, sign, is_equation) in
+            [(&model.clauses, -1, false), (&model.at_most_one, 1, false), (&model.exactly_one, 1, true)]
+        {
+            for facts in lists.iter().filter(|facts| facts.iter().all(|fact| !fact.var().is_wide())) {
+                let mut row = Row { entries: Vec::new(), constant: -sign, is_equation };
+                let weight = |fact: Fact, value: i64| sign * i128::from(fact.bits() >> value & 1);
+                facts.iter().for_each(|&fact| {
+                    part.add_term(&mut row, fact.var(), model, |value| weight(fact, value))
+                });
+                part.rows.push(row);
+            }
+        }
+        for constraint in model.constraints.iter().filter(|it| it.unless.is_empty() && !it.implied) {
+            let Law::Between { sum, low, high } = &constraint.law else { continue };
+            let (least, most) = model.tables.bounds(sum, &model.domains);
+            if *high < most || low == high {
+                part.rows.extend(part.row(&sum.clone().plus(-high), low == high, model));
+            }
+            if *low > least && low != high {
+                part.rows.extend(part.row(&sum.clone().negated().plus(*low), false, model));
+            }
+        }
+        part.objective = model.objective.and_then(|_| part.row(&model.objective_sum, false, model));
+        part
+    }
+
+    fn add_columns(&mut self, var: Var, model: &Model) {
+        let (first, low, high) = (self.columns.len() as u32, model.domains.low(var), model.domains.high(var));
+        if var.is_wide() {
+            self.columns.push(Column { var, value: low, range: high - low });
+        } else if model.domains.count(var) == 2 {
+            self.columns.push(Column { var, value: high, range: 1 });
+        } else {
+            let values = bits_of(model.domains.word(var));
+            self.columns.extend(values.map(|value| Column { var, value: value.into(), range: 1 }));
+            let entries = (first..self.columns.len() as u32).map(|column| (column, 1)).collect();
+            self.rows.push(Row { entries, constant: -1, is_equation: true });
+        }
+        self.spans[var.index()] = first..self.columns.len() as u32;
+    }
+
+    fn add_term(&self, row: &mut Row, var: Var, model: &Model, weight: impl Fn(i64) -> i128) {
+        let span = self.spans[var.index()].clone();
+        let base = if span.len() > 1 { 0 } else { weight(model.domains.low(var)) };
+        row.constant += base;
+        let entry = |column: u32| {
+            (column, weight(self.columns[column as usize].value + i64::from(var.is_wide())) - base)
+        };
+        row.entries.extend(span.map(entry).filter(|entry| entry.1 != 0));
+    }
+
+    fn row(&self, sum: &Sum, is_equation: bool, model: &Model) -> Option<Row> {
+        let mut row = Row { entries: Vec::new(), constant: sum.constant, is_equation };
+        for term in &sum.terms {
+            self.add_term(&mut row, term.var, model, |value| model.tables.weight(term, value));
+        }
+        (self.largest(&row).max(row.constant.abs()) < LARGEST).then_some(row)
+    }
+
+    /// The most that one entry can add to a row or take from it.
+    pub fn largest(&self, row: &Row) -> i128 {
+        let reach =
+            |&(column, weight): &(u32, i128)| weight.abs() * i128::from(self.columns[column as usize].range);
+        row.entries.iter().map(reach).max().unwrap_or(0)
+    }
+
+    /// The total of some rows, each times a factor below 2 ** 50, as a sum whose tables are added to the model.
+    pub fn total<'r>(&self, rows: impl Iterator<Item = (&'r Row, i128)>, model: &mut Model) -> Sum {
+        let (mut weights, mut sum) = (vec![0; self.columns.len()], Sum::default());
+        for (row, factor) in rows {
+            sum.constant += factor * row.constant;
+            row.entries.iter().for_each(|&(column, weight)| weights[column as usize] += factor * weight);
+        }
+        let weighted: Vec<(&Column, i128)> =
+            self.columns.iter().zip(weights).filter(|it| it.1 != 0).collect();
+        for own in weighted.chunk_by(|a, b| a.0.var == b.0.var) {
+            let (&Column { var, value, .. }, scale) = own[0];
+            if var.is_wide() || var.size() == 2 {
+                sum.constant -= if var.is_wide() { scale * i128::from(value) } else { 0 };
+                sum.terms.push(Term { var, table: IDENTITY, scale });
+            } else {
+                let mut table = vec![0; var.size() as usize];
+                own.iter().for_each(|(column, weight)| table[column.value as usize] = *weight);
+                sum.terms.push(Term { var, table: model.tables.0.len() as u32, scale: 1 });
+                model.tables.0.push(table.into());
+            }
+        }
+        sum
+    }
+}
