@@ -3,6 +3,7 @@
 use super::sums::MAGNITUDE;
 use super::{Circuit, Gate};
 use crate::diagnostic::Faulty;
+use crate::model::state::Entries;
 use crate::model::{Fact, Sum};
 use crate::value::number::{floor_div, too_large};
 use std::collections::BTreeMap;
@@ -75,11 +76,11 @@ impl Circuit {
     /// Keeps a long table for `lookup`, and gives its number.
     pub fn add_column(&mut self, entries: Vec<u32>) -> usize {
         let largest = entries.iter().copied().max().unwrap_or(0);
-        self.columns.push((Arc::new(entries), largest));
+        self.columns.push((Entries::new(entries), largest));
         self.columns.len() - 1
     }
 
-    pub fn column(&self, column: usize) -> &Arc<Vec<u32>> {
+    pub fn column(&self, column: usize) -> &Arc<Entries> {
         &self.columns[column].0
     }
 

@@ -114,7 +114,7 @@ impl Circuit {
                 values.iter().all(|facts| facts.iter().filter(|&&fact| fact == Fact::TRUE).count() <= 1),
             );
         }
-        self.test(Gate::Distinct { values, members, plain })
+        self.test(Gate::Distinct { values: values.into(), members, plain })
     }
 
     pub fn runs(&mut self, cells: Vec<Fact>, lengths: Vec<u32>) -> Fact {

@@ -8,9 +8,11 @@ mod sums;
 
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
 use crate::limits;
+use crate::model::state::Entries;
 use crate::model::{Domains, Fact, FactLists, Graph, IDENTITY, Sum, Tables, Term, Var};
 use indexmap::{IndexMap, map::Entry};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// The values of a wide variable that one page holds; its last bit means "none of these".
@@ -34,7 +36,7 @@ pub enum Gate {
     /// At most one fact of each list. `members` is how many of all the facts are certain to be true.
     /// `plain` has the variables, when the lists are just their values.
     Distinct {
-        values: FactLists,
+        values: Rc<FactLists>,
         members: usize,
         plain: Vec<Var>,
     },
@@ -80,6 +82,7 @@ impl Gate {
             Gate::Same(x, y) | Gate::Relation { x, y, .. } | Gate::Table { x, y, .. } => {
                 [*x, *y].into_iter().for_each(visit)
             }
+            Gate::Distinct { plain, .. } if !plain.is_empty() => plain.iter().copied().for_each(visit),
             Gate::Distinct { values, .. } => values.all_facts().iter().map(owner).for_each(visit),
             Gate::Apart(sums) | Gate::Maximum(sums) => sums.iter().flat_map(Sum::vars).for_each(visit),
             Gate::Graph(graph) => graph.facts().for_each(|fact| visit(owner(&fact))),
@@ -112,7 +115,7 @@ pub struct Circuit {
     /// The largest magnitude in each table.
     magnitudes: Vec<i128>,
     /// Long tables, each with its largest entry.
-    columns: Vec<(Arc<Vec<u32>>, u32)>,
+    columns: Vec<(Arc<Entries>, u32)>,
     size: usize,
 }
 

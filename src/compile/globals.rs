@@ -2,10 +2,14 @@
 
 use super::lower::Lowerer;
 use crate::circuit::Gate;
-use crate::model::{Fact, FactLists, Graph, Law, Shape, Sum, Var, Words};
+use crate::model::{Fact, FactLists, Graph, Law, Shape, Sum, Var, Words, bits_of};
+use smallvec::SmallVec;
 
 impl Lowerer<'_> {
     pub fn distinct(&mut self, unless: &[Fact], values: &FactLists, members: usize, plain: Vec<Var>) {
+        if unless.is_empty() && !plain.is_empty() {
+            return self.plainly_distinct(plain);
+        }
         let is_live = |facts: &&[Fact]| facts.iter().any(|&fact| !self.model.domains.fails(fact));
         let live: Vec<&[Fact]> = values.iter().filter(is_live).collect();
         if live.len() < members {
@@ -18,11 +22,32 @@ impl Lowerer<'_> {
             return self.post(unless, Law::Exclusive(values.clone()));
         }
         live.iter().for_each(|facts| self.group(facts.iter().copied(), exact));
-        if plain.is_empty() {
-            values.all_facts().iter().for_each(|fact| self.read(fact.var()));
-        } else {
-            self.cliques.push(plain);
+        values.all_facts().iter().for_each(|fact| self.read(fact.var()));
+    }
+
+    /// The usual case, small variables over one range, is worked on whole masks.
+    fn plainly_distinct(&mut self, vars: Vec<Var>) {
+        let (mut taken, mut offered, mut open) = (0, 0, SmallVec::<[Var; 32]>::new());
+        for &var in &vars {
+            self.include(var);
+            let word = self.model.domains.word(var);
+            if word.is_power_of_two() {
+                self.model.impossible |= taken & word != 0;
+                taken |= word;
+            } else {
+                offered |= word;
+                open.push(var);
+            }
         }
+        open.iter().for_each(|var| self.model.restrict(var.among(!taken)));
+        let spare = ((offered & !taken).count_ones() as usize).cmp(&open.len());
+        self.model.impossible |= spare.is_lt();
+        for value in bits_of(offered & !taken) {
+            self.scratch.clear();
+            self.scratch.extend(open.iter().map(|var| var.is(value)));
+            self.model.add_group(&mut self.scratch, spare.is_eq());
+        }
+        self.cliques.push(vars);
     }
 
     /// The same condition from plain gates, which can be negated.

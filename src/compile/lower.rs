@@ -42,7 +42,7 @@ pub(super) struct Lowerer<'a> {
     pub cliques: Vec<Vec<Var>>,
     /// Sums that must be zero.
     pub equations: Vec<Sum>,
-    scratch: Vec<Fact>,
+    pub scratch: Vec<Fact>,
     depth: usize,
     budget: &'a Budget,
     work: usize,
@@ -91,7 +91,7 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
 impl Lowerer<'_> {
     pub fn poll(&mut self) -> Result<(), Halt> {
         self.work += 1;
-        if self.work % 64 == 0 { self.budget.poll() } else { Ok(()) }
+        if self.work.is_multiple_of(64) { self.budget.poll() } else { Ok(()) }
     }
 
     /// Catches up with the variables that the circuit has gained.

@@ -39,9 +39,11 @@ impl FactLists {
 
     /// Leaves it empty, with room for as much again.
     pub fn take(&mut self) -> Self {
-        let room =
-            FactLists { facts: Vec::with_capacity(self.facts.len()), ends: Vec::with_capacity(self.len()) };
-        std::mem::replace(self, room)
+        std::mem::replace(self, FactLists::with_capacity(self.len(), self.facts.len()))
+    }
+
+    pub fn with_capacity(lists: usize, facts: usize) -> Self {
+        FactLists { facts: Vec::with_capacity(facts), ends: Vec::with_capacity(lists) }
     }
 
     pub fn len(&self) -> usize {

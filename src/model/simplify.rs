@@ -53,7 +53,7 @@ impl Model {
     /// Drops what is settled. It gives up after a few rounds; the search finishes the job.
     pub fn simplify(&mut self) {
         let mut scratch = Vec::new();
-        for _ in 0..6 {
+        for _ in 0..3 {
             let before = self.domains.clone();
             let lists =
                 [&mut self.clauses, &mut self.exactly_one, &mut self.at_most_one].map(FactLists::take);

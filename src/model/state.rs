@@ -41,23 +41,22 @@ impl Packing {
     /// Takes the size of each slot's domain and its first position.
     pub fn new(slots: impl Iterator<Item = (u64, u64)>) -> Self {
         let mut packing = Packing { width: 1, start: vec![0], ..Packing::default() };
-        for (size, start) in slots {
-            let bits = 64 - (size - 1).leading_zeros();
-            if packing.last_bits + bits > 64 {
-                (packing.width, packing.last_bits) = (packing.width + 1, 0);
-                packing.start.push(0);
-            }
-            let field = Field {
-                word: packing.width - 1,
-                shift: packing.last_bits % 64,
-                mask: u64::MAX.checked_shr(64 - bits).unwrap_or(0),
-                size,
-            };
-            field.set(&mut packing.start, start);
-            packing.fields.push(field);
-            packing.last_bits += bits;
-        }
+        slots.for_each(|(size, start)| _ = packing.add(size, start));
         packing
+    }
+
+    pub fn add(&mut self, size: u64, start: u64) -> Field {
+        let bits = 64 - (size - 1).leading_zeros();
+        if self.last_bits + bits > 64 {
+            (self.width, self.last_bits) = (self.width + 1, 0);
+            self.start.push(0);
+        }
+        let mask = u64::MAX.checked_shr(64 - bits).unwrap_or(0);
+        let field = Field { word: self.width - 1, shift: self.last_bits % 64, mask, size };
+        field.set(&mut self.start, start);
+        self.fields.push(field);
+        self.last_bits += bits;
+        field
     }
 }
 
@@ -114,7 +113,7 @@ pub enum Number {
     Field(Field),
     Piece(Piece),
     /// The entry at a position, or 0 if there is none.
-    Lookup(Box<Number>, Arc<Vec<u32>>),
+    Lookup(Box<Number>, Arc<Entries>),
     Truth(Box<Test>),
     Sum(Box<Total>),
     /// `table[x * columns + y]`
@@ -123,6 +122,30 @@ pub enum Number {
     Maximum(Vec<Number>),
     Product(Box<[Number; 2]>),
     Quotient(Box<[Number; 2]>),
+}
+
+/// A long table. Reading it mostly waits for memory, so it is stored in bytes where they will do.
+#[derive(Debug)]
+pub enum Entries {
+    Bytes(Vec<u8>),
+    Words(Vec<u32>),
+}
+
+impl Entries {
+    pub fn new(words: Vec<u32>) -> Arc<Self> {
+        Arc::new(match words.iter().all(|&word| word <= u8::MAX.into()) {
+            true => Entries::Bytes(words.iter().map(|&word| word as u8).collect()),
+            false => Entries::Words(words),
+        })
+    }
+
+    #[inline]
+    fn get(&self, at: usize) -> u32 {
+        match self {
+            Entries::Bytes(bytes) => bytes.get(at).map_or(0, |&byte| byte.into()),
+            Entries::Words(words) => words.get(at).map_or(0, |&word| word),
+        }
+    }
 }
 
 /// `scale * cut(field) + offset`, which is what the row or the column of a cell comes to.
@@ -231,9 +254,7 @@ impl Number {
     fn compound(&self, state: &[u64]) -> i64 {
         match self {
             Number::Constant(_) | Number::Field(_) | Number::Piece(_) => self.value(state),
-            Number::Lookup(at, column) => {
-                column.get(at.value(state) as usize).map_or(0, |&entry| entry.into())
-            }
+            Number::Lookup(at, entries) => entries.get(at.value(state) as usize).into(),
             Number::Truth(test) => test.holds(state).into(),
             Number::Sum(total) => {
                 let mut sum = total.constant;

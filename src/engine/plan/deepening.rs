@@ -8,10 +8,38 @@ use crate::limits::Budget;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub const NAME: &str = "IDA* search";
+/// The most that pattern databases take.
+const TABLE_BYTES: usize = 64 << 20;
+
+/// What is kept from pass to pass.
+pub struct Deepening {
+    bound: u64,
+    /// The puzzle with pattern databases as its estimate, if they beat its own.
+    patterned: Option<GroundSpace>,
+}
+
+impl Deepening {
+    pub fn new<S: Space>(planner: &mut Planner<S>) -> Result<Self, Abort> {
+        let mut patterned = None;
+        if let Some((tokens, ground)) = planner.tokens().zip(planner.space.ground())
+            && planner.budget.has_room(TABLE_BYTES)
+        {
+            let space = GroundSpace::new(tokens.estimated(ground.puzzle(), planner.budget)?);
+            let own = planner.space.estimate(&planner.question.start)?;
+            patterned = ((&space).estimate(&space.puzzle().packing.start)? >= own).then_some(space);
+        }
+        Ok(Deepening { bound: 0, patterned })
+    }
+
+    pub fn has_patterns(&self) -> bool {
+        self.patterned.is_some()
+    }
+}
 
 /// One pass under a bound.
 struct Pass<'a> {
     question: &'a Question,
+    start: &'a [u64],
     budget: &'a Budget,
     bound: u64,
     /// Whether to check the whole path for repeats, which lets a search without any plan end.
@@ -45,8 +73,7 @@ impl Pass<'_> {
     }
 
     fn run<P: Packed>(&self, space: &mut impl Space) -> Result<Yield, Abort> {
-        let (start, mut result, mut scratch) =
-            (&self.question.start, Yield::default(), Successors::default());
+        let (start, mut result, mut scratch) = (self.start, Yield::default(), Successors::default());
         let (estimate, most_moves) = (space.estimate(start)?, self.question.max_moves.unwrap_or(u64::MAX));
         if estimate.max(0) as u64 > self.bound {
             return Ok(Yield { next_bound: Some(estimate as u64), ..result });
@@ -102,21 +129,23 @@ impl Pass<'_> {
 }
 
 impl<S: Space> Planner<'_, S> {
-    /// Runs passes from `bound` on, until there is an answer or one ends after `most` nodes in all.
-    pub(super) fn deepen(&mut self, bound: &mut Option<u64>, most: u64) -> Result<Ending, Abort> {
+    /// Runs passes until there is an answer, or one ends after `most` nodes in all.
+    pub(super) fn deepen(&mut self, deepening: &mut Deepening, most: u64) -> Result<Ending, Abort> {
         let (first_node, mut last_pass) = (self.stats.nodes, 0);
         while self.stats.nodes - first_node < most {
             let is_split = self.space.ground().is_some() && self.question.threads > 1 && last_pass > 50_000;
+            let patterned = deepening.patterned.as_ref();
             let pass = Pass {
                 question: &self.question,
                 budget: self.budget,
-                bound: bound.unwrap_or(0),
-                is_careful: most == u64::MAX && !self.question.has_estimate,
+                start: patterned.map_or(&self.question.start, |space| &space.puzzle().packing.start),
+                bound: deepening.bound,
+                is_careful: most == u64::MAX && !self.question.has_estimate && patterned.is_none(),
                 split_depth: if is_split { 14 } else { u32::MAX },
                 next_subtree: AtomicUsize::new(0),
             };
-            let run = |ground| for_width!(pass.question.start.len(), pass.run_ground(ground));
-            let yields: Vec<Yield> = match self.space.ground() {
+            let run = |ground| for_width!(pass.start.len(), pass.run_ground(ground));
+            let yields: Vec<Yield> = match patterned.or(self.space.ground()) {
                 Some(ground) if !is_split => vec![run(ground)?],
                 Some(ground) => std::thread::scope(|scope| {
                     let workers: Vec<_> =
@@ -130,7 +159,7 @@ impl<S: Space> Planner<'_, S> {
             };
             last_pass = yields.iter().map(|part| part.stats.nodes).sum();
             self.stats.nodes += last_pass;
-            *bound = yields
+            let bound = yields
                 .iter()
                 .filter_map(|part| part.next_bound)
                 .min()
@@ -138,10 +167,12 @@ impl<S: Space> Planner<'_, S> {
             let plan = yields.into_iter().find_map(|part| part.plan);
             if plan.is_some() || bound.is_none() {
                 self.stats.used(NAME);
+                patterned.iter().for_each(|_| self.stats.used("pattern databases"));
                 (self.survey.cost, self.survey.plan) =
                     (plan.as_ref().map_or(0, |plan| plan.1), plan.map(|plan| plan.0));
                 return Ok(Ending::Done);
             }
+            deepening.bound = bound.unwrap_or(0);
         }
         Ok(Ending::Paused)
     }

@@ -119,6 +119,10 @@ impl GroundSpace {
         GroundSpace { puzzle, selector, masks, plain, weights, changes, rank: OnceLock::new() }
     }
 
+    pub(super) fn puzzle(&self) -> &GroundPuzzle {
+        &self.puzzle
+    }
+
     /// Whether a move may cost nothing.
     pub fn has_free_moves(&self) -> bool {
         self.puzzle.moves.iter().any(|each| each.cost == 0 || each.cost_factor.is_some())

@@ -5,6 +5,7 @@ mod deepening;
 mod depth_first;
 mod ground;
 mod packed;
+mod patterns;
 mod rank;
 mod selector;
 mod sweep;
@@ -17,8 +18,10 @@ use super::{Stats, Tree};
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
 use best_first::{BestFirst, Ending};
+use deepening::Deepening;
 use depth_first::{DepthFirst, Memory};
 use num_bigint::BigUint;
+use patterns::Tokens;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Why a search gave up.
@@ -138,7 +141,7 @@ pub struct Planner<'a, S> {
 #[inline]
 fn tick(stats: &mut Stats, budget: &Budget) -> Result<(), Halt> {
     stats.nodes += 1;
-    if stats.nodes % 256 != 0 {
+    if !stats.nodes.is_multiple_of(256) {
         return Ok(());
     }
     budget.nodes.fetch_add(256, Relaxed);
@@ -184,22 +187,41 @@ impl<'a, S: Space> Planner<'a, S> {
         {
             self.cheapest_first(wants_any)
         } else {
-            self.breadth_first(usize::MAX).map(drop)
+            match self.breadth_first(if self.tokens().is_some() { 200_000 } else { usize::MAX }) {
+                Ok(Ending::Paused) => self.cheapest_first(false),
+                result => result.map(drop),
+            }
         };
-        if result == Err(Abort::Full) { self.deepen(&mut None, u64::MAX).map(drop) } else { result }
+        if result != Err(Abort::Full) {
+            return result;
+        }
+        let mut deepening = Deepening::new(self)?;
+        self.deepen(&mut deepening, u64::MAX).map(drop)
+    }
+
+    /// Where tokens stand is known only for the puzzle's own first state.
+    fn tokens(&self) -> Option<Tokens> {
+        let puzzle = self.space.ground()?.puzzle();
+        Tokens::find(Some(puzzle).filter(|puzzle| puzzle.packing.start == self.question.start)?)
     }
 
     fn cheapest_first(&mut self, greedy: bool) -> Result<(), Abort> {
         let mut search = BestFirst::new(self, greedy)?;
-        let (mut labels, mut deepening) = (100_000, None);
+        let (mut labels, mut deepening) = (60_000, None);
         while search.run(self, labels)? == Ending::Paused {
-            // Where few paths meet again, remembering states costs more than it saves.
-            if self.question.has_estimate
-                && !greedy
-                && search.is_tree_like()
-                && self.deepen(&mut deepening, 100 * labels as u64)? == Ending::Done
-            {
-                return Ok(());
+            if !greedy && deepening.is_none() {
+                deepening = Some(Deepening::new(self)?);
+            }
+            if let Some(deepening) = &mut deepening {
+                // Where few paths meet again, remembering states costs more than it saves.
+                let nodes_per_label = match self.question.has_estimate && search.is_tree_like() {
+                    true => 100,
+                    false if deepening.has_patterns() && !search.saw_free_move => 10,
+                    false => 0,
+                };
+                if self.deepen(deepening, nodes_per_label * labels as u64)? == Ending::Done {
+                    return Ok(());
+                }
             }
             labels *= 2;
         }

@@ -92,7 +92,10 @@ impl Eval<'_> {
         let members = items.iter().filter(|item| item.0 == Fact::TRUE).count();
         if items.len() > 2 {
             if let Some(vars) = Self::plain_vars(items) {
-                let (mut values, mut facts) = (FactLists::default(), Vec::new());
+                let size = vars[0].size() as usize;
+                self.circuit.grow(size * vars.len())?;
+                let mut values = FactLists::with_capacity(size, size * vars.len());
+                let mut facts = Vec::with_capacity(vars.len());
                 for value in 0..vars[0].size() {
                     facts.clear();
                     facts.extend(vars.iter().map(|var| var.is(value)));

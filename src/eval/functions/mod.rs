@@ -77,7 +77,7 @@ impl<'p> Eval<'p> {
             Builtin::All | Builtin::Any => self.all_or_any(builtin == Builtin::All, items),
             Builtin::Sum | Builtin::Count => self.sum(builtin == Builtin::Count, items),
             _ => {
-                let mut all = Vec::new();
+                let mut all = Vec::with_capacity(16);
                 items(self, &mut |_, guard, value| {
                     all.push((guard, value));
                     Ok(crate::value::within_limit(all.len() as u128).map(|_| true)?)

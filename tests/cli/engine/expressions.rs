@@ -30,7 +30,8 @@ fn number(dice: &mut Dice, unknowns: &[Number], depth: u32) -> Number {
         vec![1, dice.within(0, 1)],
     );
     let (a, b, all) = (parts[0].text.clone(), varying.text.clone(), texts(&parts));
-    let (text, meaning): (String, fn(&[i64], i64) -> Option<i64>) = match dice.below(12) {
+    type Meaning = fn(&[i64], i64) -> Option<i64>;
+    let (text, meaning): (String, Meaning) = match dice.below(12) {
         0 => (format!("({a} * {b})"), |all, b| Some(all[0] * b)),
         1 => (format!("({a} // {b})"), |all, b| floor_divide(all[0], b)),
         2 => (format!("({a} % {b})"), |all, b| Some(all[0] - b * floor_divide(all[0], b)?)),

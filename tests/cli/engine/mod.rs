@@ -6,6 +6,7 @@ mod boards;
 mod expressions;
 mod plans;
 mod structures;
+mod tokens;
 mod unknowns;
 
 use crate::support::Folder;
