@@ -1,7 +1,7 @@
 //! The fixed limits on what a file may ask for, and the time and memory budget of one run.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub const FILE_BYTES: u64 = 64 << 20;
@@ -29,7 +29,7 @@ pub const STACK_BYTES: usize = 1 << 30;
 pub const STACK_IN_USE: usize = 200 << 20;
 
 /// Set by the Ctrl-C handler.
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Set by the command line, whose process ends soon after a halt and need not free its memory.
 pub static EXITS_AFTER_HALT: AtomicBool = AtomicBool::new(false);

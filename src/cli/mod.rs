@@ -20,6 +20,7 @@ mod watchdog;
 
 use crate::limits;
 use clap::{CommandFactory, Parser, Subcommand};
+use signal_hook::{consts::SIGINT, flag};
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
@@ -114,10 +115,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
     limits::EXITS_AFTER_HALT.store(true, Relaxed);
     // The first Ctrl-C asks for the best result so far; a second one ends the process.
-    let _ = ctrlc::set_handler(|| {
-        if limits::INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(130);
-        }
-    });
+    let _ = flag::register_conditional_shutdown(SIGINT, 130, limits::INTERRUPTED.clone())
+        .and_then(|_| flag::register(SIGINT, limits::INTERRUPTED.clone()));
     ExitCode::from(limits::with_deep_stack(|| cli.command.run().unwrap_or_else(output::Failure::report)))
 }

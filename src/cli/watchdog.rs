@@ -16,6 +16,10 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Runs `work`, but ends the process if a limit is overrun before the search has started.
 pub fn guarding<T>(arguments: &Arguments, budget: &Budget, work: impl FnOnce() -> T) -> T {
+    // The default limit on memory is far above what parsing can take, and a thread would slow every small puzzle.
+    if arguments.limits.time_limit.is_none() && arguments.limits.memory_limit.is_none() {
+        return work();
+    }
     let (done, waiting) = mpsc::channel::<()>();
     let watch = move || {
         let mut halted_at = None;

@@ -291,6 +291,7 @@ impl Network {
                 );
             }
             Reason::Lazy(by, hint) => {
+                self.store.work += self.posted[by as usize].propagator.work_to_explain();
                 self.posted[by as usize].propagator.explain(&self.store.before(position), goal, hint, out);
                 by
             }

@@ -18,6 +18,9 @@ pub struct Optimizer<'o, 'p, 'b> {
     pub best: Option<(Domains, Value)>,
 }
 
+/// Reads what is being optimised now from the best solution, if there is one.
+type Reading<'r, T> = &'r dyn Fn(&Option<(Domains, Value)>) -> Option<T>;
+
 /// A search for any solution within a bound.
 struct Probe {
     bound: i128,
@@ -43,12 +46,7 @@ impl Optimizer<'_, '_, '_> {
         Ok(())
     }
 
-    fn optimize(
-        &mut self,
-        item: &Value,
-        maximize: bool,
-        current: &dyn Fn(&Option<(Domains, Value)>) -> Option<Value>,
-    ) -> Valued<()> {
+    fn optimize(&mut self, item: &Value, maximize: bool, current: Reading<Value>) -> Valued<()> {
         let fraction = if item.is_number() { Some(self.eval.fraction(item)?) } else { None };
         let linear = fraction.and_then(|(num, den)| {
             Some((if maximize { num.negated() } else { num }, den.known()? * if maximize { -1 } else { 1 }))
@@ -115,11 +113,7 @@ impl Optimizer<'_, '_, '_> {
     /// A bound on a maximum bounds every part of it, so the model is lowered again for each bound: that
     /// shows cliques and symmetries which a moving bound would hide. One search tries to beat the best
     /// solution, while another tries a much lower bound, which can be easier either way.
-    fn narrow_down(
-        &mut self,
-        sum: &Sum,
-        current: &dyn Fn(&Option<(Domains, Value)>) -> Option<i128>,
-    ) -> Valued<()> {
+    fn narrow_down(&mut self, sum: &Sum, current: Reading<i128>) -> Valued<()> {
         let (mut floor, top) = self.eval.circuit.bounds(sum);
         let (mut probes, mut reach, mut work): ([Option<Probe>; 2], _, _) = ([None, None], 15, 1_000_000);
         loop {

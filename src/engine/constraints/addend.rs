@@ -25,6 +25,8 @@ impl Number for i128 {
 
 pub trait Addend: Send {
     type Number: Number;
+    /// What it costs to read its bounds.
+    const WORK: u64;
 
     fn var(&self) -> Var;
 
@@ -47,6 +49,7 @@ pub trait Addend: Send {
 
 impl Addend for Part {
     type Number = i128;
+    const WORK: u64 = 2;
 
     fn var(&self) -> Var {
         self.var
@@ -60,6 +63,7 @@ impl Addend for Part {
         Part::range_of(self, bits)
     }
 
+    #[inline]
     fn bounds(&self, words: &impl Words) -> (i128, i128) {
         Part::bounds(self, words)
     }
@@ -84,6 +88,7 @@ impl Multiple {
 
 impl Addend for Multiple {
     type Number = i64;
+    const WORK: u64 = 1;
 
     #[inline]
     fn var(&self) -> Var {

@@ -54,7 +54,7 @@ impl Cycle {
             };
             let (a, b, fact) = self.links[next as usize];
             visit(fact);
-            node = a ^ b ^ node;
+            node ^= a ^ b;
         }
     }
 

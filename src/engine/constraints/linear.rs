@@ -85,7 +85,7 @@ impl<A: Addend> Propagator for Linear<A> {
     fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
         let zero = A::Number::default();
         loop {
-            store.work += self.parts.len() as u64;
+            store.work += A::WORK * self.parts.len() as u64;
             let (mut least, mut most, mut widest, mut open, mut last_two) = (zero, zero, zero, 0, [0; 2]);
             for (at, (part, bounds)) in self.parts.iter().zip(&mut self.current).enumerate() {
                 *bounds = part.bounds(store);
@@ -156,6 +156,10 @@ impl<A: Addend> Propagator for Linear<A> {
                 out.push(part.reaches(negated, own));
             }
         }
+    }
+
+    fn work_to_explain(&self) -> u64 {
+        2 * A::WORK * self.parts.len() as u64
     }
 
     fn is_idempotent(&self) -> bool {

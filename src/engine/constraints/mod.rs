@@ -51,6 +51,11 @@ pub trait Propagator: Send {
     /// Adds facts of the past that make `goal` hold. Needed only by those that call `Store::set`.
     fn explain(&mut self, _past: &Past, _goal: Fact, _hint: u64, _out: &mut Vec<Fact>) {}
 
+    /// The work of `explain`, where that is far more than the length of its answer.
+    fn work_to_explain(&self) -> u64 {
+        0
+    }
+
     /// 0 runs first, 2 last.
     fn priority(&self) -> usize {
         1

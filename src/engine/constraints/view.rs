@@ -8,8 +8,8 @@ use crate::value::number::floor_div;
 enum Trend {
     Rising,
     Falling,
-    /// Only two weights: these values have the greater, and this value has the lesser.
-    Split(u64, u32),
+    /// Only two weights, of which these values have the greater.
+    Split(u64),
     Mixed,
 }
 
@@ -19,14 +19,18 @@ pub type Sign = i128;
 pub struct Part {
     pub var: Var,
     trend: Trend,
-    /// One for each value of a small variable; for a wide one, just its scale.
+    /// One for each value of a small variable; for a wide one just its scale, and for a split one its two.
     weights: Box<[i128]>,
 }
 
 impl Part {
     #[inline]
     pub fn weight(&self, value: i64) -> i128 {
-        if self.var.is_wide() { self.weights[0] * i128::from(value) } else { self.weights[value as usize] }
+        match self.trend {
+            _ if self.var.is_wide() => self.weights[0] * i128::from(value),
+            Trend::Split(heavy) => self.weights[(heavy >> value & 1) as usize],
+            _ => self.weights[value as usize],
+        }
     }
 
     /// The least and the greatest weight of some values of a small variable.
@@ -36,10 +40,8 @@ impl Part {
         match self.trend {
             Trend::Rising => ends(),
             Trend::Falling => (ends().1, ends().0),
-            Trend::Split(heavy, light) => {
-                let weight =
-                    |is_heavy| self.weights[if is_heavy { heavy.trailing_zeros() } else { light } as usize];
-                (weight(bits & !heavy == 0), weight(bits & heavy != 0))
+            Trend::Split(heavy) => {
+                (self.weights[usize::from(bits & !heavy == 0)], self.weights[usize::from(bits & heavy != 0)])
             }
             Trend::Mixed => bits_of(bits)
                 .map(|at| self.weights[at as usize])
@@ -80,10 +82,9 @@ impl Part {
         let passes = |weight: &i128| if sign > 0 { *weight >= bound } else { *weight <= -bound };
         let below = |count: usize| u64::MAX.checked_shr(64 - count as u32).unwrap_or(0);
         self.var.among(match (self.trend, sign > 0) {
-            (Trend::Split(heavy, light), _) => {
-                let kept =
-                    |values: u64, one: u32| if passes(&self.weights[one as usize]) { values } else { 0 };
-                kept(heavy, heavy.trailing_zeros()) | kept(!heavy, light)
+            (Trend::Split(heavy), _) => {
+                let kept = |values: u64, weight| if passes(weight) { values } else { 0 };
+                kept(!heavy, &self.weights[0]) | kept(heavy, &self.weights[1])
             }
             (Trend::Mixed, _) => self
                 .weights
@@ -98,12 +99,15 @@ impl Part {
     }
 }
 
-fn split(weights: &[i128]) -> Option<Trend> {
-    let values_of =
-        |weight: &i128| weights.iter().zip(0..).fold(0, |bits, it| bits | u64::from(it.0 == weight) << it.1);
-    let (light, heavy) = (values_of(weights.iter().min()?), values_of(weights.iter().max()?));
-    ((light | heavy).count_ones() as usize == weights.len())
-        .then(|| Trend::Split(heavy, light.trailing_zeros()))
+fn split(var: Var, weights: &[i128]) -> Option<Part> {
+    let (&light, &heavy) = (weights.iter().min()?, weights.iter().max()?);
+    let values =
+        weights.iter().zip(0..).fold(0, |bits, (&weight, at)| bits | u64::from(weight == heavy) << at);
+    (weights.len() > 2 && weights.iter().all(|weight| [light, heavy].contains(weight))).then(|| Part {
+        var,
+        trend: Trend::Split(values),
+        weights: [light, heavy].into(),
+    })
 }
 
 pub struct View {
@@ -120,9 +124,9 @@ impl View {
                 _ if term.var.is_wide() && term.scale < 0 => Trend::Falling,
                 (true, _) => Trend::Rising,
                 (_, true) => Trend::Falling,
-                _ => split(&weights).unwrap_or(Trend::Mixed),
+                _ => Trend::Mixed,
             };
-            Part { var: term.var, trend, weights }
+            split(term.var, &weights).unwrap_or(Part { var: term.var, trend, weights })
         };
         View { parts: sum.terms.iter().map(part).collect(), constant: sum.constant }
     }

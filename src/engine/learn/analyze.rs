@@ -227,11 +227,8 @@ impl Analysis {
         entries.iter().for_each(|&at| self.pending[store.trail[at as usize].var.index()] = 0);
     }
 
-    /// The decisions and assumptions that some facts rest on, or after `start` the conflict.
-    pub fn decisions_behind(&mut self, network: &mut Network, facts: Option<&[Fact]>) -> Vec<Fact> {
-        if let Some(facts) = facts {
-            facts.clone_into(&mut self.facts);
-        }
+    /// After `start`: the decisions and assumptions that the conflict rests on.
+    pub fn decisions_behind(&mut self, network: &mut Network) -> Vec<Fact> {
         self.prepare(&network.store);
         self.need_facts(&network.store, u32::MAX);
         let mut decisions = Vec::new();

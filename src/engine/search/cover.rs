@@ -4,6 +4,7 @@
 
 use super::{Search, Stats, Step};
 use crate::model::{Domains, Fact, Model, Role, Var, Words, bits_of};
+use smallvec::SmallVec;
 use std::array::from_fn;
 
 const MOST_GROUPS: usize = 1_024;
@@ -13,7 +14,7 @@ const MOST_PAIRED: usize = 2_048;
 /// The options, each one value of a variable, and the groups that they belong to.
 struct Layout {
     options: Vec<Fact>,
-    groups: Vec<Vec<u32>>,
+    groups: Vec<SmallVec<[u32; 12]>>,
     /// The first this many groups need exactly one option.
     exact: usize,
     /// Booleans that are false unless chosen.
@@ -37,7 +38,14 @@ impl Layout {
         grouped
             .chain(model.clauses.all_facts().iter().map(|&fact| !fact))
             .for_each(|fact| needs_false[fact.var().index()] |= fact.bits() & 1 == 1);
-        let mut layout = Layout { options: Vec::new(), groups: Vec::new(), exact: 0, lone: Vec::new() };
+        let mut layout = Layout {
+            options: Vec::with_capacity(4 * model.vars.len()),
+            groups: Vec::with_capacity(
+                MOST_GROUPS.min(model.vars.len() + model.exactly_one.len() + model.at_most_one.len()),
+            ),
+            exact: 0,
+            lone: Vec::new(),
+        };
         let mut first = vec![(0, 0u64); model.domains.words.len()];
         let fixed_members = [&model.exactly_one, &model.at_most_one, &model.clauses]
             .into_iter()
@@ -112,7 +120,7 @@ impl Layout {
                     }
                 }
                 join(&mut state, &group);
-                self.groups.push(group);
+                self.groups.push(group.into());
                 (self.groups.len() <= MOST_GROUPS).then_some(())?;
             }
         }

@@ -274,14 +274,9 @@ impl Solver {
             return Vec::new();
         }
         let (refused, reason) = self.network.store.conflict;
-        let mut core = self.analysis.decisions_behind(&mut self.network, None);
+        let mut core = self.analysis.decisions_behind(&mut self.network);
         core.extend((reason == Reason::Decision).then_some(refused));
         core
-    }
-
-    /// After `settle`: the facts of the cube, or parts of them, that make `fact` hold.
-    pub fn support(&mut self, fact: Fact) -> Vec<Fact> {
-        self.analysis.decisions_behind(&mut self.network, Some(&[fact]))
     }
 
     /// After `settle`: what has followed from the cube, in order.

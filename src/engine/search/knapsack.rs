@@ -109,11 +109,12 @@ impl Knapsack {
     fn ceiling(&self) -> i64 {
         let mut weights: Vec<i64> = self.items.iter().map(|item| item.weight).collect();
         weights.sort_unstable();
-        let most_items = weights
-            .iter()
-            .scan(0, |total, weight| Some(*total += weight).map(|()| *total))
-            .take_while(|&total| total <= self.capacity)
-            .count();
+        let mut room = self.capacity;
+        let fits = |weight: &&i64| {
+            room -= *weight;
+            room >= 0
+        };
+        let most_items = weights.iter().take_while(fits).count();
         let bound = |toll: i64| {
             let mut items: Vec<(i128, i128)> = self
                 .items
@@ -141,15 +142,11 @@ impl Knapsack {
     fn pack(&self, budget: &Budget, stats: &mut Stats) -> Result<Option<Option<Vec<bool>>>, Halt> {
         let Knapsack { items, capacity, is_exact } = self;
         let mut start = State { weight: 0, profit: 0, changes: 0, earlier: u32::MAX };
-        let fits = |item: &&Item| {
-            start.weight + item.weight <= *capacity
-                && (
-                    (start.weight, start.profit) = (start.weight + item.weight, start.profit + item.profit),
-                    true,
-                )
-                    .1
-        };
-        let greedy = items.iter().take_while(fits).count();
+        let mut greedy = 0;
+        while let Some(item) = items.get(greedy).filter(|item| start.weight + item.weight <= *capacity) {
+            (start.weight, start.profit) = (start.weight + item.weight, start.profit + item.profit);
+            greedy += 1;
+        }
         let (mut states, mut next, mut records) = (vec![start], Vec::new(), Vec::new());
         // Items before `left` are still packed in every state, and those from `right` on in none.
         let (mut left, mut right, mut removable, mut order) = (greedy, greedy, start.weight, Vec::new());

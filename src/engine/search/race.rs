@@ -120,6 +120,8 @@ impl Race {
             ..2.0 => 14,
             ..8.0 => 8,
             ..64.0 => 4,
+            // The estimate says little while the bound is still moving.
+            _ if self.goal == Goal::Minimize => 4,
             _ if self.spent < 50_000_000 => 2,
             _ => 1,
         }
