@@ -1,6 +1,7 @@
 //! Solves models and plans. `search/` is the driver, `constraints/` the propagators, `learn/` the
 //! clause learning, and `plan/` the search of states.
 
+mod audit;
 mod constraints;
 mod learn;
 pub mod plan;

@@ -1,5 +1,6 @@
 //! Draws the consequences of each change: exclusions first, then clauses, then propagators, cheap ones first.
 
+use super::audit::Audit;
 use super::constraints::{self, Events, Propagator, Wake};
 use super::learn::Clauses;
 use super::store::{Conflict, Entry, Outcome, Reason, Store};
@@ -65,6 +66,7 @@ pub struct Network {
     /// How much of the trail has been propagated.
     pub head: usize,
     pub propagations: u64,
+    audit: Option<Box<Audit>>,
 }
 
 impl Network {
@@ -131,6 +133,7 @@ impl Network {
             queues: Default::default(),
             head: 0,
             propagations: 0,
+            audit: explaining.then(|| Audit::new(model)).flatten(),
         };
         (0..network.posted.len() as u32)
             .for_each(|at| wake(&mut network.posted, &mut network.queues, at, GUARD));
@@ -278,6 +281,7 @@ impl Network {
 
     /// Facts that held before `position` on the trail, and that make `goal` hold for this reason.
     pub fn explain(&mut self, goal: Fact, reason: Reason, position: usize, out: &mut Vec<Fact>) {
+        let start = out.len();
         let by = match reason {
             Reason::Decision | Reason::Given => return,
             Reason::Fixed(var) => return out.push(Fact::new(var, self.store.word(var))),
@@ -303,6 +307,9 @@ impl Network {
         out.extend(
             self.posted.get(by as usize).into_iter().flat_map(|posted| &posted.unless).map(|&guard| !guard),
         );
+        if let Some(audit) = &mut self.audit {
+            audit.check(by as usize, goal, &out[start..]);
+        }
     }
 
     /// Facts that hold, and that cannot all hold in a solution.

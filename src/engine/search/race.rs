@@ -122,7 +122,7 @@ impl Race {
             ..64.0 => 4,
             // The estimate says little while the bound is still moving.
             _ if self.goal == Goal::Minimize => 4,
-            _ if self.spent < 50_000_000 => 2,
+            _ if self.spent < 50_000_000 => 3,
             _ => 1,
         }
     }
