@@ -9,6 +9,7 @@ use super::{Ratio, Text, Value, within_limit};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, plural};
 use crate::limits::{Budget, Halt};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// One row of text, as a slice of the text that knows where it was written.
@@ -53,11 +54,11 @@ impl<'a> Cells<'a> {
     fn push(&mut self, word: &'a str, place: Span) -> Faulty<()> {
         match word.as_bytes() {
             &[digit @ b'0'..=b'9'] => self.items.push(Value::Int((digit - b'0').into(), place)),
-            [b'0'..=b'9' | b'-', _, ..] if !word.contains(['e', 'E']) => match Ratio::parse(word) {
+            [_, _, ..] => match number_in(word) {
                 Some(number) => {
                     self.items.push(Value::from(number.map_err(|fault| fault.at(place))?).placed(place))
                 }
-                None => self.push_text(word, place),
+                None => self.push_text(if word == "．" { "." } else { word }, place),
             },
             _ => self.push_text(word, place),
         }
@@ -125,6 +126,20 @@ fn likely_cause(whole: &Value) -> Option<&'static str> {
     let escapes = "between double quotes, two backslashes stand for one; between ''' each stands for itself";
     let cause = causes.into_iter().find(|cause| text.string.contains(cause.0)).map(|cause| cause.1);
     cause.or((text.has_escapes() && text.string.contains('\\')).then_some(escapes))
+}
+
+/// The number in a cell, also in the full-width signs of East Asian keyboards, or as a spreadsheet's `2E+00`.
+fn number_in(word: &str) -> Option<Faulty<Ratio>> {
+    let plain = |c: char| match c {
+        '０'..='９' | '．' | '－' => char::from((c as u32 - 0xfee0) as u8),
+        '−' => '-',
+        _ => c,
+    };
+    word.chars().next().map(plain).filter(|first| matches!(first, '0'..='9' | '-'))?;
+    let word = if word.is_ascii() { Cow::Borrowed(word) } else { word.chars().map(plain).collect() };
+    // Without a sign after the `e`, it is more likely a label such as `2e4`.
+    let is_label = word.split_once(['e', 'E']).is_some_and(|(_, power)| !power.starts_with(['+', '-']));
+    if is_label { None } else { Ratio::parse(&word) }
 }
 
 fn characters(text: &str) -> impl Iterator<Item = &str> {
