@@ -1,12 +1,17 @@
 //! The JSON result. Solutions are written as they come, and the verdict after them.
 
 use crate::solve::{Outcome, Request, Shown, Sink, Status};
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 use std::io::{self, Write};
 
 /// JSON on one line, with the control characters that `serde_json` lets through escaped as well.
 pub fn line(value: &Json) -> String {
-    let (text, steers) = (value.to_string(), |c: char| ('\u{7f}'..='\u{9f}').contains(&c));
+    escaped(value.to_string())
+}
+
+fn escaped(text: String) -> String {
+    let steers = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
     if !text.contains(steers) {
         return text;
     }
@@ -15,6 +20,12 @@ pub fn line(value: &Json) -> String {
 
 pub fn solution(shown: &Shown) -> Json {
     shown.entries.iter().map(|(name, value)| (name.clone(), value.to_json())).collect()
+}
+
+/// Like `line(&solution(shown))`, without a tree that is many times the size of the text.
+fn solution_line(shown: &Shown) -> String {
+    let entries: IndexMap<_, _> = shown.entries.iter().map(|(name, value)| (name, value)).collect();
+    escaped(serde_json::to_string(&entries).unwrap_or_default())
 }
 
 /// Every key of the result but `file` and `solutions`.
@@ -104,7 +115,7 @@ impl<W: Write> Sink for JsonSink<W> {
         if let (Some(keys), Some(show)) = (&mut self.sort_keys, &self.sorted_by) {
             keys.push([shown.sort_key(show.as_deref()), shown.sort_key(None)].concat());
         }
-        let (text, separator) = (line(&solution(shown)), std::mem::replace(&mut self.separator, ","));
+        let (text, separator) = (solution_line(shown), std::mem::replace(&mut self.separator, ","));
         match std::mem::take(&mut self.is_in_plan) {
             true => self.write(&[if shown.entries.is_empty() { "]" } else { "]," }, &text[1..]]),
             false => self.write(&[separator, &text]),

@@ -3,7 +3,8 @@
 use super::{Array, Keys, Open, Value};
 use crate::diagnostic::{Code, Fault, Faulty, shortened};
 use crate::limits;
-use serde_json::Value as Json;
+use serde::{Serialize, Serializer};
+use serde_json::{Number, Value as Json};
 use std::fmt::{self, Write};
 
 /// Refuses text past a length, which ends the visit of a huge value early.
@@ -108,28 +109,7 @@ impl Value {
 
     /// The caller has checked the weight.
     pub fn to_json(&self) -> Json {
-        let list = |array: &Array| Json::Array(array.iter().map(|item| item.to_json()).collect());
-        match self {
-            Value::None | Value::Open(_) => Json::Null,
-            Value::Bool(truth, _) => Json::Bool(*truth),
-            Value::Int(number, _) => Json::from(*number),
-            Value::Ratio(ratio, _) => match ratio.decimal().and_then(|digits| digits.parse().ok()) {
-                Some(number) => Json::Number(number),
-                None => Json::String(ratio.to_string()),
-            },
-            Value::Text(text, _) => Json::from(&*text.string),
-            Value::Pair(row, column, _) => Json::from(vec![*row, *column]),
-            Value::Array(array, _) => match self.as_sequence() {
-                Some(sequence) => list(&sequence),
-                None if array.is_table() => {
-                    array.entries().map(|(key, item)| (key.to_string(), item.to_json())).collect()
-                }
-                None => array
-                    .entries()
-                    .map(|(key, item)| Json::from(vec![key.to_json(), item.to_json()]))
-                    .collect(),
-            },
-        }
+        serde_json::to_value(self).unwrap_or_default()
     }
 
     /// The value in the shape that its JSON has, for comparing with what a file or an answer wrote.
@@ -156,5 +136,28 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.write(out, false)
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::None | Value::Open(_) => out.serialize_none(),
+            Value::Bool(truth, _) => out.serialize_bool(*truth),
+            Value::Int(number, _) => out.serialize_i64(*number),
+            Value::Ratio(ratio, _) => {
+                match ratio.decimal().and_then(|digits| digits.parse::<Number>().ok()) {
+                    Some(number) => number.serialize(out),
+                    None => out.collect_str(ratio),
+                }
+            }
+            Value::Text(text, _) => out.serialize_str(&text.string),
+            Value::Pair(row, column, _) => [row, column].serialize(out),
+            Value::Array(array, _) => match self.as_sequence() {
+                Some(sequence) => out.collect_seq(sequence.iter()),
+                None if array.is_table() => out.collect_map(array.entries()),
+                None => out.collect_seq(array.entries()),
+            },
+        }
     }
 }
