@@ -8,6 +8,7 @@ pub mod judgement;
 pub mod puzzle_file;
 pub mod schema;
 pub mod svg;
+mod table;
 pub mod terminal;
 pub mod text;
 pub mod tree;

@@ -1,6 +1,6 @@
 //! Solutions for a person to read, or one entry of each for a script.
 
-use super::{Style, terminal};
+use super::{Style, table, terminal};
 use crate::diagnostic::{harmless, shortened};
 use crate::picture::Picture;
 use crate::solve::{Request, Shown, Sink, Want, plain_text};
@@ -28,14 +28,7 @@ pub struct TextSink<W> {
 /// A grid with its columns lined up. `is_marked` picks cells to put in brackets.
 fn grid_lines(grid: &Value, is_marked: impl Fn(&Value) -> bool) -> Vec<String> {
     let Some(array) = grid.as_array() else { return Vec::new() };
-    let text = |(cell, item): (Value, Value)| {
-        let text = if let Value::Bool(truth, _) = item {
-            if truth { "#" } else { "." }.into()
-        } else {
-            item.to_string()
-        };
-        if is_marked(&cell) { format!("[{text}]") } else { text }
-    };
+    let text = |(cell, item): (Value, Value)| table::cell_text(&item, is_marked(&cell));
     let texts: Vec<String> = array.entries().map(text).collect();
     let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
     // Marked cells are centred, so that their brackets stand on both sides of the column.
@@ -102,7 +95,8 @@ fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>)
             (vec![format!("[ {} ]", words.join(" "))], false)
         }
         ("table" | "map", Some(map)) => {
-            (map.entries().map(|(key, item)| format!("{key}: {item}{}", mark(&key))).collect(), true)
+            let listed = || map.entries().map(|(key, item)| format!("{key}: {item}{}", mark(&key))).collect();
+            (table::lines(&map, differs).unwrap_or_else(listed), true)
         }
         ("list", Some(list)) if rival.is_some() => {
             let items = list

@@ -85,3 +85,18 @@ fn endless_answers_start_at_once_and_stop_with_their_reader() {
         assert!(line.starts_with(first), "{line}");
     }
 }
+
+#[test]
+fn unknowns_by_two_names_are_a_table() {
+    let rota = |more: &str| {
+        let find =
+            format!("works = {{ for = 'who in staff, day in days{more}', in = '[len(who) == len(day)]' }}");
+        crate::support::solve(
+            &format!("[given]\nstaff = ['Ann', 'Zoë B']\ndays = ['Mon', 'Tues']\n[find]\n{find}"),
+            &[],
+        )
+        .out
+    };
+    assert_eq!(rota(""), "works:\n         Mon  Tues\n  Ann    #    .\n  Zoë B  .    .\n\nSolved.\n");
+    assert!(rota(" if len(who) != len(day)").starts_with("works:\n  [Ann, Tues]: false\n"));
+}
