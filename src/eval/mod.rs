@@ -298,7 +298,7 @@ impl<'p> Eval<'p> {
             Form::Arithmetic(operator, parts) => self.binary(*operator, parts),
             Form::Terms(first, rest) => self.terms(first, rest),
             Form::Range(ends) => {
-                let (first, last) = (self.eval(&ends[0])?, self.eval(&ends[1])?);
+                let (first, last) = self.range_ends(ends)?;
                 self.range(&first, &last)
             }
             Form::Join(parts) => {
@@ -352,6 +352,25 @@ impl<'p> Eval<'p> {
         self.require_known(&key, "a key").map_err(|stop| stop.at(expr.span))?;
         key.check_weight()?;
         Ok(key)
+    }
+
+    /// An end that varies may be a fraction, and is then rounded into the range.
+    #[inline]
+    fn range_ends(&mut self, ends: &'p [Expr; 2]) -> Valued<(Value, Value)> {
+        let (first, last) = (self.eval(&ends[0])?, self.eval(&ends[1])?);
+        if let (Value::Int(..), Value::Int(..)) = (&first, &last) {
+            return Ok((first, last));
+        }
+        Ok((self.rounded(first, &ends[0], -1)?, self.rounded(last, &ends[1], 1)?))
+    }
+
+    /// Rounds down if `sign` is 1, and up if it is -1.
+    fn rounded(&mut self, end: Value, expr: &Expr, sign: i64) -> Valued {
+        if !end.is_number() || self.fraction(&end)?.1.known() == Some(1) || !self.varies(expr) {
+            return Ok(end);
+        }
+        let floor = self.arithmetic(Arithmetic::FloorDivide, &end, &Value::int(sign))?;
+        self.arithmetic(Arithmetic::Multiply, &floor, &Value::int(sign))
     }
 
     fn range(&mut self, first: &Value, last: &Value) -> Valued {
