@@ -2,6 +2,7 @@
 
 use super::options::Limits;
 use super::output::{Ending, Failure, complain, error_style, output_style, print, save};
+use super::watchdog::guarding;
 use super::{input, progress, verify};
 use crate::analyze::explain::explain;
 use crate::analyze::verify::{self as judging, Answer};
@@ -46,10 +47,10 @@ pub fn run(arguments: &Arguments) -> Ending {
         ));
     }
     let budget = limits.budget();
-    let (loaded, mut answer) = match &arguments.answer {
-        Some(answer) => verify::load(file, answer, limits, &budget)?,
-        None => (input::load(&mut Loader::default(), file, &limits.settings, &budget), Answer::default()),
-    };
+    let (loaded, mut answer) = guarding(file, arguments.json, limits, &budget, || match &arguments.answer {
+        Some(answer) => verify::load(file, answer, limits, &budget),
+        None => Ok((input::load(&mut Loader::default(), file, &limits.settings, &budget), Answer::default())),
+    })?;
     answer.is_unfinished = true;
     if arguments.answer.is_some() {
         let (outcome, findings) = judging::verify(&loaded, &answer, limits.thread_count(), &budget);

@@ -2,6 +2,7 @@
 
 use super::options::{self, Limits, Question};
 use super::output::{Ending, Failure, complain, error_style, output_style, save};
+use super::watchdog::guarding;
 use super::{advice, input, progress, watch};
 use crate::file::{Loaded, Loader};
 use crate::limits::Budget;
@@ -117,23 +118,32 @@ fn tree_writer(path: &Path) -> Result<fn(&crate::solve::LabelledTree) -> String,
     }
 }
 
+/// A viewer would take the file for a damaged one of the sort that its name promises.
+fn check_picture_name(path: &Path) -> Result<(), Failure> {
+    match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        Some(other @ ("png" | "jpg" | "jpeg" | "gif" | "pdf" | "toml")) => Err(Failure::option(
+            format!("--svg cannot write a .{other} file"),
+            "name a .svg file, which any browser can show and print",
+        )),
+        _ => Ok(()),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Ending {
     arguments.tree.as_deref().map(tree_writer).transpose()?;
+    arguments.svg.as_deref().map(check_picture_name).transpose()?;
     if arguments.watch {
         return watch::watch(&arguments.file, &arguments.limits, |loaded, budget| {
             once(arguments, loaded, budget)
         });
     }
     let budget = arguments.limits.budget();
-    let work = || {
-        let loaded =
-            input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, &budget);
-        once(arguments, &loaded, &budget)
-    };
+    let Arguments { file, json, limits, .. } = arguments;
+    let load = || input::load(&mut Loader::default(), file, &limits.settings, &budget);
     if arguments.forced || arguments.spare {
-        work()
+        once(arguments, &guarding(file, *json, limits, &budget, load), &budget)
     } else {
-        super::watchdog::guarding(arguments, &budget, work)
+        guarding(file, *json, limits, &budget, || once(arguments, &load(), &budget))
     }
 }
 

@@ -2,21 +2,24 @@
 
 use super::options::Limits;
 use super::output::{Ending, Failure, complain, error_style, print};
+use super::watchdog::guarding;
 use super::{input, progress};
 use crate::analyze::verify::{Answer, Findings, verify};
-use crate::diagnostic::Span;
-use crate::file::{Loaded, Loader, encoding, unreadable};
+use crate::diagnostic::{Faults, Span};
+use crate::file::document::Entry;
+use crate::file::{Loaded, Loader, Program, encoding, unreadable};
 use crate::limits::Budget;
 use crate::render::json::JsonSink;
 use crate::render::judgement;
 use crate::solve::Outcome;
+use crate::value::{Text, Value};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A puzzle file, `-` for standard input, or the name of a built-in kind
     file: PathBuf,
-    /// A TOML or JSON table of unknowns or shown values, or `-`; a `.` is not filled in yet
+    /// A TOML or JSON table of unknowns or shown values, a bare grid or plan, or `-`; a `.` is not filled in yet
     answer: PathBuf,
     #[command(flatten)]
     limits: Limits,
@@ -43,7 +46,7 @@ pub fn load(
         _ => encoding::read_file(answer, true),
     };
     let answer = match read {
-        Ok(decoded) => Answer::read(&mut loaded, &name, decoded.text, budget),
+        Ok(decoded) => read_answer(&mut loaded, &name, decoded.text, budget),
         Err(why) => {
             return Ok((
                 Loaded::failed(unreadable(why, &name, Span::NONE), loaded.sources),
@@ -54,9 +57,36 @@ pub fn load(
     Ok((loaded, answer))
 }
 
+/// A table, or else the puzzle's first shown value as `--show` prints it.
+fn read_answer(loaded: &mut Loaded, name: &str, text: String, budget: &Budget) -> Answer {
+    let is_table = text.contains(['=', '{'])
+        || text.trim().is_empty()
+        || [".toml", ".json"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    let Some(shown) = (!is_table).then(|| main_answer(loaded)).flatten() else {
+        return Answer::read(loaded, name, text, budget);
+    };
+    let file = loaded.sources.add(name.into(), text.clone(), false);
+    let (start, written) = (text.len() - text.trim_start().len(), text.trim());
+    let span = file.span(start..start + written.len());
+    let item = Value::Text(Text::written(written.into(), vec![(0, span.start())]).into(), span);
+    Answer { entries: vec![Entry { name: shown.into(), span, item }], ..Answer::default() }
+}
+
+fn main_answer(loaded: &Loaded) -> Option<String> {
+    let program = Program::new(loaded, &[], &mut Faults::default());
+    match (program.show.first(), &program.public_variables()[..]) {
+        (Some(shown), _) => Some(shown.name.into()),
+        _ if program.is_plan => Some("plan".into()),
+        (_, &[only]) => Some(program.variables[only].name.into()),
+        _ => None,
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Ending {
     let budget = arguments.limits.budget();
-    let (loaded, answer) = load(&arguments.file, &arguments.answer, &arguments.limits, &budget)?;
+    let (loaded, answer) = guarding(&arguments.file, arguments.json, &arguments.limits, &budget, || {
+        load(&arguments.file, &arguments.answer, &arguments.limits, &budget)
+    })?;
     let (outcome, findings) = progress::showing(
         || progress::search_line(&budget),
         || verify(&loaded, &answer, arguments.limits.thread_count(), &budget),

@@ -1,12 +1,13 @@
 //! Holds a run to its limits where it cannot look at them itself, as inside the TOML parser.
 
+use super::options::Limits;
 use super::output::complain;
 use super::progress;
-use super::solve::Arguments;
 use crate::limits::{Budget, Halt, resident_bytes};
 use crate::render::json::JsonSink;
 use crate::render::verdict;
 use crate::solve::{Outcome, Status};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -15,9 +16,9 @@ const TICK: Duration = Duration::from_millis(5);
 const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Runs `work`, but ends the process if a limit is overrun before the search has started.
-pub fn guarding<T>(arguments: &Arguments, budget: &Budget, work: impl FnOnce() -> T) -> T {
+pub fn guarding<T>(file: &Path, json: bool, limits: &Limits, budget: &Budget, work: impl FnOnce() -> T) -> T {
     // The default limit on memory is far above what parsing can take, and a thread would slow every small puzzle.
-    if arguments.limits.time_limit.is_none() && arguments.limits.memory_limit.is_none() {
+    if limits.time_limit.is_none() && limits.memory_limit.is_none() {
         return work();
     }
     let (done, waiting) = mpsc::channel::<()>();
@@ -27,7 +28,7 @@ pub fn guarding<T>(arguments: &Arguments, budget: &Budget, work: impl FnOnce() -
             let Err(halt) = budget.poll() else { return };
             let is_late = halted_at.get_or_insert_with(Instant::now).elapsed() > PATIENCE;
             if is_late || resident_bytes().saturating_sub(budget.memory()) > budget.memory() / 10 {
-                abandon(arguments, budget, halt);
+                abandon(file, json, budget, halt);
             }
         };
         while waiting.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
@@ -42,15 +43,15 @@ pub fn guarding<T>(arguments: &Arguments, budget: &Budget, work: impl FnOnce() -
     })
 }
 
-fn abandon(arguments: &Arguments, budget: &Budget, halt: Halt) -> ! {
+fn abandon(file: &Path, json: bool, budget: &Budget, halt: Halt) -> ! {
     let outcome = Outcome {
         status: Status::Stopped,
         halt: Some(halt),
         seconds: budget.elapsed(),
         ..Outcome::default()
     };
-    if arguments.json {
-        let _ = JsonSink::new(progress::stdout(), &arguments.file.to_string_lossy()).finish(&outcome);
+    if json {
+        let _ = JsonSink::new(progress::stdout(), &file.to_string_lossy()).finish(&outcome);
     } else {
         progress::erase();
         complain(&(verdict::sentence(&outcome) + "\n"));

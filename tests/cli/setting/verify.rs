@@ -213,3 +213,15 @@ fn a_plan_cannot_be_completed_through_its_own_states() {
     judged(ring, "path = [[1, 2], [1, 3]]\ncells = 3", 1);
     judged(ring, "path = [[1, 1]]", 1);
 }
+
+#[test]
+fn a_bare_grid_list_or_plan_is_the_first_shown_value() {
+    let sudoku = "kind = 'sudoku'\ngiven.grid = '1.....3..4.....2'";
+    assert_eq!(judged(sudoku, "1 3 2 4\n4 2 3 1\n2 4 1 3\n3 1 4 2\n", 0)["whole"], true);
+    let blamed = &judged(sudoku, "1 . . .\n. . 3 3\n", 1)["blamed"][1];
+    assert_eq!((&blamed["line"], &blamed["column"]), (&json!(2), &json!(7)));
+    judged("kind = 'queens'\ngiven.n = 4", "2 4 1 3\n", 0);
+    judged("kind = 'queens'\ngiven.n = 4", "2 4 3 1\n", 1);
+    judged("kind = 'hanoi'\ngiven.disks = 1", "disk 1: A -> B\n", 0);
+    judged("[find]\nx = '1..9'\n[rules]\nbig = 'x > 6'", "7\n", 0);
+}
