@@ -12,6 +12,8 @@ pub const EXPRESSION_BYTES: usize = 4 << 20;
 pub const TOML_TOKENS: usize = 4_000_000;
 pub const NESTING: usize = 1_000;
 pub const CALL_DEPTH: usize = 5_000;
+/// The calls of a function that are worked out inside one call of itself.
+pub const RECURSIVE_CALLS: u32 = 2_000_000;
 pub const VALUE_DEPTH: u16 = 10_000;
 /// The largest numerator or denominator.
 pub const NUMBER: i128 = 10i128.pow(30);

@@ -33,6 +33,8 @@ pub struct Memo {
     /// The definitions whose results hold only for the current values of the variables.
     fleeting: Vec<usize>,
     is_fleeting: Vec<bool>,
+    /// For each function, the calls so far within its outermost unfinished call, that one included.
+    nested_calls: Vec<u32>,
 }
 
 /// A call that took fewer steps is cheaper to repeat than to remember.
@@ -46,6 +48,7 @@ impl Memo {
             calls: vec![Results::default(); count],
             fleeting: Vec::new(),
             is_fleeting: vec![false; count],
+            nested_calls: vec![0; count],
         }
     }
 
@@ -164,6 +167,21 @@ impl<'p> Eval<'p> {
         }
     }
 
+    /// Like `body`, but refuses a recursion that branches too much, long before it runs out of steps.
+    #[inline]
+    fn counted_body(&mut self, at: usize, arguments: &'p [Expr], base: usize) -> Valued<Lazy> {
+        let earlier = self.memo.nested_calls[at];
+        if earlier > limits::RECURSIVE_CALLS {
+            return Err(too_many_calls(self.program.definitions[at].name).into());
+        }
+        self.memo.nested_calls[at] += 1;
+        let result = self.body(at, arguments, base);
+        if earlier == 0 {
+            self.memo.nested_calls[at] = 0;
+        }
+        result
+    }
+
     #[inline]
     pub(super) fn call(&mut self, callee: u32, arguments: &'p [Expr]) -> Valued {
         match self.binding(callee) {
@@ -195,7 +213,7 @@ impl<'p> Eval<'p> {
         }
         self.stack.extend(values);
         let (before, remembered) = (self.steps, self.remembered_steps);
-        let result = self.body(at, arguments, base).map_err(|stop| {
+        let result = self.counted_body(at, arguments, base).map_err(|stop| {
             let values: Vec<String> =
                 self.stack[base..].iter().take(arguments.len()).map(Value::quoted).collect();
             stop.through(|| {
@@ -215,6 +233,14 @@ impl<'p> Eval<'p> {
         }
         Ok(result)
     }
+}
+
+fn too_many_calls(name: &str) -> Box<Fault> {
+    let message =
+        format!("`{name}` calls itself more than the limit of {} times", grouped(limits::RECURSIVE_CALLS));
+    Fault::unplaced(Code::SizeLimit, message).help(
+        "calls with the same arguments count once, so let more of them agree; or leave the search to [find]",
+    )
 }
 
 pub(super) fn depends_on_itself(name: &str) -> Box<Fault> {

@@ -13,6 +13,8 @@ use std::rc::Rc;
 pub enum Looping {
     /// Filters must be known.
     Plain,
+    /// Like `Plain`, and each pass stores an item.
+    Stored,
     /// Filters may depend on unknowns; the body is told when its pass counts.
     Guarded,
     /// Like `Plain`, and the elements are kept for `loop_elements`.
@@ -45,8 +47,13 @@ impl<'p> Eval<'p> {
             source => source?,
         };
         let count = source.size().map_err(|fault| fault.at(clause.source.span))?;
-        if count >= 16 && !inner.is_empty() && self.least_passes(count, loops)?.0 > limits::STEPS.into() {
-            return Err(too_much_work().at(clause.source.span).into());
+        if count >= 16 && !inner.is_empty() {
+            let (passes, is_exact) = self.least_passes(count, loops)?;
+            if passes > limits::STEPS.into() {
+                return Err(too_much_work().at(clause.source.span).into());
+            } else if is_exact && how == Looping::Stored {
+                within_limit(passes)?;
+            }
         }
         let (slots, elements, mut pace) = (self.stack.len(), self.elements.len(), Pace::default());
         let mut lazy = source.iter();
@@ -116,7 +123,7 @@ impl<'p> Eval<'p> {
         let mut kept = Fact::TRUE;
         for filter in &clause.filters {
             let fact = self.guarded_condition(filter, kept)?;
-            if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Keyed) {
+            if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Stored | Looping::Keyed) {
                 return Err(self.needs_known(&Value::truth(fact), "this filter").at(filter.span));
             }
             kept = self.circuit.and(kept, fact);
@@ -263,7 +270,7 @@ impl<'p> Eval<'p> {
         loops: &'p [Clause],
     ) -> Valued {
         let (mut keys, mut items) = (Vec::new(), Vec::new());
-        self.each(loops, Looping::Plain, Fact::TRUE, &mut |eval, _| {
+        self.each(loops, Looping::Stored, Fact::TRUE, &mut |eval, _| {
             if let Some(key) = key {
                 keys.push(eval.key(key)?);
             }

@@ -31,7 +31,9 @@ fn what_is_past_a_limit_is_refused() {
         (showing("subsets(1..100, 50)"), "size-limit"),
         (showing("sum(1 for a in 1..1000, b in 1..1000, c in 1..1000, d in 1..1000)"), "size-limit"),
         (showing("sum(sum(1 for a in 1..10 ** 5) for b in 1..10 ** 7)"), "size-limit"),
+        (showing("len([a for a in 1..10000, b in 1..10000])"), "size-limit"),
         (calling("f(n)"), "too-deep"),
+        (calling("1 if n > 10 ** 20 else f(2 * n) + f(2 * n + 1)"), "size-limit"),
         (calling("[0] if n == 0 else [f(n - 1), f(n - 1)]"), "size-limit"),
         (format!("[given]\na = {}", "[".repeat(MANY)), "toml-syntax"),
         (format!("[given]\n{}a = 1", "a.".repeat(MANY)), "toml-syntax"),
@@ -66,6 +68,13 @@ fn remembered_work_does_not_make_a_long_loop_look_hopeless() {
 }
 
 #[test]
+fn calls_that_are_remembered_do_not_count_as_branches() {
+    let paths = "[let]\n'f(a, b)' = '1 if a * b == 0 else f(a - 1, b) + f(a, b - 1)'\n";
+    let result = result(&(paths.to_string() + &showing("f(30, 30)")), &[]);
+    assert_eq!(result["solutions"][0]["value"], 118_264_581_564_861_424u64);
+}
+
+#[test]
 fn a_long_text_can_be_read_letter_by_letter() {
     let puzzle = format!("[given]\ntext = '{}'\n", "aß".repeat(50_000));
     let result = result(&(puzzle + &showing("count(text[k] == 'a' for k in 1..len(text))")), &[]);
@@ -88,7 +97,7 @@ fn reports_stay_short() {
 
 #[test]
 fn the_limits_of_a_run_hold_while_compiling() {
-    let slow = "[let]\n'f(n, a)' = '1 if n == 0 else f(n - 1, 2 * a) + f(n - 1, 2 * a + 1)'\n[find]\nx = '1..f(60, 1)'";
+    let slow = "[find]\nx = '1..sum(a * b for a in 1..30000, b in 1..30000)'";
     let large = "[find]\nx = '1..len([[0 for a in 1..1000] for b in 1..100000])'";
     for (puzzle, option, limit) in [(slow, "time-limit", "100ms"), (large, "memory-limit", "50M")] {
         let run = solve(puzzle, &[&format!("--{option}"), limit, "--json"]);
@@ -99,11 +108,14 @@ fn the_limits_of_a_run_hold_while_compiling() {
 #[test]
 fn the_time_limit_holds_while_the_input_does_not_come() {
     let folder = Folder::new();
-    let mut command = folder.command(&["solve", "-", "--time-limit", "50ms", "--json"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let _kept_open = child.stdin.take();
-    let run = Run::from(child.wait_with_output().unwrap());
-    assert_eq!((run.status, run.json()["stopped_by"].as_str()), (3, Some("time-limit")));
+    for start in ["solve -", "solve - --forced", "solve - --spare", "explain -", "verify queens -"] {
+        let arguments: Vec<&str> = start.split(' ').chain(["--time-limit", "50ms", "--json"]).collect();
+        let mut child =
+            folder.command(&arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let _kept_open = child.stdin.take();
+        let run = Run::from(child.wait_with_output().unwrap());
+        assert_eq!((run.status, run.json()["stopped_by"].as_str()), (3, Some("time-limit")), "{start}");
+    }
 }
 
 #[test]
