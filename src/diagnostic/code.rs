@@ -67,4 +67,6 @@ codes! {
     UnequalChain = "unequal-chain",
     EmptyRange = "empty-range",
     EmptyColumn = "empty-column",
+    AddedLists = "added-lists",
+    RuleOnGivens = "rule-on-givens",
 }

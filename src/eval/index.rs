@@ -85,7 +85,7 @@ impl<'p> Eval<'p> {
                 let texts: Vec<Value> = keys.iter().take(1_000).collect();
                 match key.as_str().and_then(|wrong| closest(wrong, texts.iter().filter_map(Value::as_str))) {
                     Some(near) => format!("did you mean '{near}'?"),
-                    None => format!("its keys are {}", listing(texts.iter().map(Value::quoted), "and")),
+                    None => advice_on_keys(array, &texts, key),
                 }
             }
             _ if matches!(key.as_str(), Some("length" | "len" | "size")) => "write `len(...)`".into(),
@@ -94,6 +94,12 @@ impl<'p> Eval<'p> {
             }
             _ if key.as_i64().is_some_and(|at| at < 0) => {
                 format!("positions run from 1 to {len}; the last item is at `len(...)`")
+            }
+            _ if self.program.is_plan && key_exprs.iter().any(|key| matches!(key.form, Form::Terms(..))) => {
+                format!(
+                    "it has {}, numbered from 1; keep a move within them with `if` in its `for`",
+                    plural(len, "item")
+                )
             }
             _ => format!("it has {}, numbered from 1", plural(len, "item")),
         };
@@ -179,8 +185,7 @@ impl<'p> Eval<'p> {
     }
 
     fn slice(&mut self, array_expr: &'p Expr, end_exprs: &'p [Expr; 2]) -> Valued {
-        let (value, first, last) =
-            (self.eval(array_expr)?, self.eval(&end_exprs[0])?, self.eval(&end_exprs[1])?);
+        let (value, (first, last)) = (self.eval(array_expr)?, self.range_ends(end_exprs)?);
         let range = self.range(&first, &last)?;
         match self.part(&value, &range) {
             Err(Stop::Undefined) => {
@@ -217,4 +222,17 @@ impl<'p> Eval<'p> {
         self.make_room(positions.len)?;
         Ok(Value::list((skipped..skipped + positions.len).map(|at| list.item(at)).collect()))
     }
+}
+
+/// For a table or a map, of which `keys` are the first keys.
+fn advice_on_keys(array: &Value, keys: &[Value], wrong: &Value) -> String {
+    let starts_so =
+        |key: &&Value| key.as_list().is_some_and(|parts| parts.len > 1 && parts.item(0) == *wrong);
+    if let Some(whole) = keys.iter().find(starts_so) {
+        return format!("write the whole key in one pair of brackets, as in {}", whole.quoted());
+    }
+    let known = listing(keys.iter().map(Value::quoted), "and");
+    let is_value = array.as_array().is_some_and(|array| array.iter().take(1_000).any(|item| item == *wrong));
+    let advice = if is_value { "; a loop gives its values, so loop over `keys(...)` for these" } else { "" };
+    format!("its keys are {known}{advice}")
 }

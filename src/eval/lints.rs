@@ -2,7 +2,8 @@
 
 use super::Eval;
 use crate::diagnostic::{Code, Fault, Span, closest, listing};
-use crate::file::Binding;
+use crate::file::document::Rule;
+use crate::file::{Binding, In};
 use crate::lang::{self, Comparison, Expr, Form, Logic};
 use crate::limits;
 use crate::model::Fact;
@@ -95,9 +96,47 @@ impl Eval<'_> {
                 Fault::new(Code::NeverMatches, span, format!("{} can never match here", written.described()));
             self.faults.push(fault.help(help).warning());
         }
+        self.report_rules_on_givens();
         self.rehearse_shown();
         if self.program.is_plan {
             self.report_truisms_of_state();
+        }
+    }
+
+    /// A kind may take its clues and show its answer under one name, such as `grid`. A rule reads the clues.
+    fn report_rules_on_givens(&mut self) {
+        let program = self.program;
+        let is_shown = |name: &&str| program.show.iter().any(|shown| shown.name == *name);
+        let is_added = |rule: &&In<Rule>| {
+            rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty()
+        };
+        for rule in program.rules.iter().filter(is_added) {
+            let mut twin = None;
+            let reads_answer = rule.item.require.iter().any(|require| {
+                program.reaches(rule.document, require, |binding| {
+                    if let Binding::Given(at) = binding {
+                        let input = program.data[at].input;
+                        twin = twin.or(input.map(|input| input.name).filter(is_shown));
+                    }
+                    matches!(binding, Binding::Variable(_))
+                })
+            });
+            let loops_over_answer = || {
+                let mut parts = rule.item.loops.iter().flat_map(|it| it.filters.iter().chain([&*it.source]));
+                parts
+                    .any(|part| program.reaches(rule.document, part, |it| matches!(it, Binding::Variable(_))))
+            };
+            if let Some(name) = twin.filter(|_| !reads_answer && !loops_over_answer()) {
+                let unknowns = program
+                    .public_variables()
+                    .into_iter()
+                    .map(|at| format!("`{}`", program.variables[at].name));
+                let message =
+                    format!("this rule reads `{name}` as it is given, and says nothing about the answer");
+                let fault = Fault::new(Code::RuleOnGivens, rule.item.require[0].span, message);
+                self.faults
+                    .push(fault.help(format!("the answer is in {}", listing(unknowns, "and"))).warning());
+            }
         }
     }
 

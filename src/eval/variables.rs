@@ -222,6 +222,9 @@ impl<'p> Eval<'p> {
                 .and_then(|text| closest(text, possible.iter().filter_map(Value::as_str)))
             {
                 Some(near) => format!("did you mean '{near}'?"),
+                None if value.as_array().is_some_and(|all| all.len > 0 && domain.position(&all.item(0)).is_some()) => {
+                    "`start` is one element's value; put the list under [given], and write `start = \"list[i]\"`".into()
+                }
                 None => format!("it can be {}", listing(possible.iter().map(Value::quoted), "or")),
             };
             let fault = Fault::new(

@@ -140,7 +140,9 @@ pub fn unreadable(why: Unreadable, name: &str, span: Span) -> Box<Fault> {
         }
         Unreadable::Because(why) => {
             Fault::new(Code::UnreadableFile, span, format!("cannot read {name}: {why}")).help(
-                if span.is_none() {
+                if span.is_none() && Path::new(name).is_dir() {
+                    "name a file in it; `gordian batch` and `gordian check` take folders"
+                } else if span.is_none() {
                     "check the path"
                 } else {
                     "a path is counted from the folder of the file that names it"

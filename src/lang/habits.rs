@@ -62,6 +62,11 @@ pub fn function_habit(name: &str) -> Option<&'static str> {
         "alldifferent" | "alldiff" | "AllDifferent" | "distinct" | "Distinct" => {
             "write `all_different(list)`"
         }
+        "exactly" | "exactly_one" | "at_most" | "atmost" | "at_least" | "atleast" => {
+            "count and compare, as in `count(x == 3 for x in list) <= 1`"
+        }
+        "even" | "odd" | "is_even" | "is_odd" => "write `x % 2 == 0` for even, and `x % 2 == 1` for odd",
+        "mean" | "avg" | "average" => "write `sum(list) / len(list)`",
         "forall" => "write `all(condition for x in list)`",
         "exists" => "write `any(condition for x in list)`",
         "length" | "size" => "write `len(list)`",

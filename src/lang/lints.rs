@@ -1,6 +1,6 @@
 //! Warnings that the syntax alone is enough for.
 
-use super::{Clause, Comparison, Expr, Form};
+use super::{Arithmetic, Clause, Comparison, Expr, Form};
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::value::Value;
 
@@ -16,6 +16,12 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
             }
         }
         Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
+        Form::Terms(first, rest) => {
+            if is_lines(first) && rest.iter().all(|(sign, part)| *sign == Arithmetic::Add && is_lines(part)) {
+                let fault = Fault::new(Code::AddedLists, expr.span, "`+` adds these lists item by item");
+                faults.push(fault.help("write `++` to put one after the other").warning());
+            }
+        }
         Form::Range(ends) => {
             if let [Form::Constant(Value::Int(first, _)), Form::Constant(Value::Int(last, _))] =
                 [&ends[0].form, &ends[1].form]
@@ -33,6 +39,12 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
         lint(part, faults);
         false
     });
+}
+
+/// Whether it is a list that nobody would take for a vector.
+fn is_lines(expr: &Expr) -> bool {
+    matches!(&expr.form, Form::Call { name, .. }
+        if matches!(&**name, "rows" | "columns" | "blocks" | "regions" | "neighbors" | "touching" | "pairs" | "subsets"))
 }
 
 pub fn lint_loops(loops: &[Clause], faults: &mut Faults) {

@@ -45,6 +45,16 @@ impl Parser<'_> {
             Kind::End if self.at == 0 => {
                 (self.span(), "this expression is empty".into(), "write one between the quotes".into())
             }
+            Kind::End if before == ".." => (
+                self.since(self.at - 1),
+                "this range has no end".into(),
+                "write the greatest value too, as in `0..1000`; it may be generous".into(),
+            ),
+            Kind::End if wanted == "`in`" && self.at == 1 => (
+                self.since(0),
+                "this loop has no name for its items".into(),
+                format!("write `item in {}`", shortened(before, 40)),
+            ),
             Kind::End => (
                 self.since(self.at - 1),
                 format!("the expression ends after `{}`", shortened(before, 40)),
@@ -80,6 +90,7 @@ impl Parser<'_> {
             }
             (_, "if") => "write `a if condition else b`, or `condition -> consequence`",
             (_, "for") => "the loop comes after its value, as in `all(x[i] > 0 for i in 1..9)`",
+            (_, "not") if ["==", "!="].contains(&before) => "put it in brackets, as in `a == (not b)`",
             (_, "not") => "write `!=`, `not in`, or `not` before the whole condition",
             (_, ":") => "write a range or a slice with two dots, as in `a[2..4]`",
             (_, ".") => "a number starts with a digit, as in `0.5`",
