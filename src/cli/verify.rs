@@ -68,7 +68,7 @@ fn read_answer(loaded: &mut Loaded, name: &str, text: String, budget: &Budget) -
     let file = loaded.sources.add(name.into(), text.clone(), false);
     let (start, written) = (text.len() - text.trim_start().len(), text.trim());
     let span = file.span(start..start + written.len());
-    let item = Value::Text(Text::written(written.into(), vec![(0, span.start())]).into(), span);
+    let item = Value::Text(Text::written(written, vec![(0, span.start())]).into(), span);
     Answer { entries: vec![Entry { name: shown.into(), span, item }], ..Answer::default() }
 }
 
