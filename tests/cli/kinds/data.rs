@@ -29,6 +29,7 @@ fn bad_data_is_reported_where_it_is_written() {
         ("binary", "bits = §-1", "from 0"),
         ("cables", "lengths = [20, §0]", "above 0"),
         ("cryptarithm", "equation = 'A §/ B = C'", "no meaning"),
+        ("cryptarithm", "equation = 'AB §x C = DEF'", "no sign between"),
         ("cryptarithm", "equation = §'A + = C'", "not an equation"),
         ("futoshiki", "grid = ['..', '..']\nless = [§[[1, 1], [1, 3]]]", "not a pair of cells"),
         ("hanoi", "disks = §-1", "from 0"),
