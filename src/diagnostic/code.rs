@@ -67,6 +67,7 @@ codes! {
     UnequalChain = "unequal-chain",
     EmptyRange = "empty-range",
     EmptyColumn = "empty-column",
+    ChainedConditions = "chained-conditions",
     AddedLists = "added-lists",
     RuleOnGivens = "rule-on-givens",
 }

@@ -85,6 +85,15 @@ impl<'p> Eval<'p> {
             if !value.as_str().is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit())) {
                 fault = fault.help(format!("write {wanted} for {}", described(input)));
             }
+            if value.is_number() && input.item.accepts(&Value::text("")) {
+                fault =
+                    fault.help(format!("put it in quotes if it is meant as a text for {}", described(input)));
+            } else if value.as_str().is_some() && types[..] == ["list"] {
+                fault = fault.help(format!(
+                    "write a list such as [1, 2], without quotes around it, for {}",
+                    described(input)
+                ));
+            }
             if value.as_array().is_some_and(|table| table.len == 1 && table.is_table())
                 && input.item.accepts(&Value::text(""))
             {

@@ -376,7 +376,16 @@ impl<'p> Eval<'p> {
     fn range(&mut self, first: &Value, last: &Value) -> Valued {
         for end in [first, last] {
             if end.as_whole().is_none() && !(end.is_open() && end.is_number()) {
-                return Err(end.is_not("a whole number").into());
+                let fault = end.is_not("a whole number");
+                let is_letter = end
+                    .as_str()
+                    .is_some_and(|text| text.chars().count() == 1 && text.starts_with(char::is_alphabetic));
+                return Err(if is_letter {
+                    fault.help("for letters, write `chars('abcde')`")
+                } else {
+                    fault
+                }
+                .into());
             }
         }
         Ok(match first.as_whole().zip(last.as_whole()) {

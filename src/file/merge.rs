@@ -258,6 +258,24 @@ impl<'p> Program<'p> {
         if self.loaded.incomplete {
             return;
         }
+        if let Some(layer) = self.draw.first()
+            && !self.draw.iter().any(|layer| matches!(layer.name, "board" | "nodes"))
+        {
+            let fault =
+                Fault::new(Code::MissingKey, layer.span, "[draw] needs a `board` for this to be drawn on");
+            faults.push(fault.help("add `board = \"[height, width]\"`, or name a grid; a graph has `nodes`"));
+        }
+        if let [own] = &self.loaded.documents[..]
+            && let Some(given) = own.givens.first()
+            && (own.expect.is_some() || !own.solve.is_empty())
+            && find.or(state).is_none()
+            && own.rules.is_empty()
+            && own.show.is_empty()
+        {
+            let help =
+                "name its kind above the first table, as in kind = \"sudoku\"; `gordian kinds` lists them";
+            return faults.push(shape(given.span, "this file has data and a question, but no puzzle", help));
+        }
         let Some(state) = state else {
             let keys = ["until", "max_moves", "max_cost", "estimate", "follow"]
                 .into_iter()

@@ -14,6 +14,13 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
                 let help = "write `all_different([a, b, c])`, or `a != b and b != c` if that is all you mean";
                 faults.push(Fault::new(Code::UnequalChain, expr.span, message).help(help).warning());
             }
+            if let [(_, value), (Comparison::Equal | Comparison::Unequal, _), _] = &rest[..]
+                && matches!(value.form, Form::Constant(_))
+            {
+                let message = "this is one chain of three comparisons, which must all hold";
+                let help = "to compare two conditions, put each in brackets: `(a == 1) == (b == 2)`";
+                faults.push(Fault::new(Code::ChainedConditions, expr.span, message).help(help).warning());
+            }
         }
         Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
         Form::Terms(first, rest) => {

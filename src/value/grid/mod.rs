@@ -212,6 +212,7 @@ pub fn read(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
     if by_word {
         warn_of_decimal_commas(&lines, warnings);
         warn_of_trailing_separators(&lines, warnings);
+        warn_of_bare_rows(&lines, warnings);
     }
     let mut cells = Cells::default();
     let bytes = lines.iter().map(|line| line.part.len() as u128).sum::<u128>();
@@ -250,6 +251,23 @@ fn warn_of_trailing_separators(lines: &[Line], warnings: &mut Faults) {
         let help =
             format!("if that is meant, write `.` in one of its cells; if not, remove each last `{sign}`");
         warnings.push(Fault::new(Code::EmptyColumn, first.span(sign), message).help(help).warning());
+    }
+}
+
+/// A spreadsheet saves its unused rows as bare separators. Where no other cell is left empty, they are hardly meant.
+fn warn_of_bare_rows(lines: &[Line], warnings: &mut Faults) {
+    let is_bare = |line: &&Line| line.part.chars().all(is_separator);
+    let is_full = |line: &Line| line.part.split([',', ';']).all(|field| !field.trim().is_empty());
+    let mut others = lines.iter().filter(|line| !is_bare(line)).peekable();
+    if let Some(bare) = lines.iter().find(is_bare)
+        && others.peek().is_some()
+        && others.all(is_full)
+    {
+        let fault =
+            Fault::new(Code::EmptyColumn, bare.span(bare.part), "these separators make a row of empty cells");
+        warnings.push(
+            fault.help("if that is meant, write `.` in one of its cells; if not, remove the line").warning(),
+        );
     }
 }
 
