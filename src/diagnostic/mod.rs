@@ -112,6 +112,10 @@ impl Fault {
     fn for_user(mut self, sources: &Sources, fallback: Span) -> Fault {
         let is_about_arguments =
             self.span.is_none() && matches!(self.code, Code::BadOption | Code::UnknownName);
+        // An option is not written anywhere in the file.
+        if self.code == Code::BadOption && sources.text(self.span).is_empty() {
+            return Fault { span: Span::NONE, ..self };
+        }
         let places = [self.span, self.culprit, self.caller, fallback];
         let place = places.into_iter().find(|&span| sources.is_users(span) && !is_about_arguments);
         if let Some(place) = place.filter(|&place| place != self.span) {

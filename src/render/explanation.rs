@@ -105,7 +105,7 @@ fn add_lines(step: &Step, depth: usize, lines: &mut Vec<Line>) {
         let label = match step.technique {
             Technique::Move => return add("now", step.conclusions.iter().map(words).collect()),
             Technique::Choice => {
-                return add("by choice", vec!["another solution has another value here".into()]);
+                return add("by choice,", vec!["since another solution has another value here".into()]);
             }
             Technique::Cases => "by trying each case of",
             Technique::Search => "by a search with",
