@@ -23,11 +23,12 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
             }
         }
         Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
-        Form::Terms(first, rest) => {
-            if is_lines(first) && rest.iter().all(|(sign, part)| *sign == Arithmetic::Add && is_lines(part)) {
-                let fault = Fault::new(Code::AddedLists, expr.span, "`+` adds these lists item by item");
-                faults.push(fault.help("write `++` to put one after the other").warning());
-            }
+        Form::Terms(first, rest)
+            if is_lines(first)
+                && rest.iter().all(|(sign, part)| *sign == Arithmetic::Add && is_lines(part)) =>
+        {
+            let fault = Fault::new(Code::AddedLists, expr.span, "`+` adds these lists item by item");
+            faults.push(fault.help("write `++` to put one after the other").warning());
         }
         Form::Range(ends) => {
             if let [Form::Constant(Value::Int(first, _)), Form::Constant(Value::Int(last, _))] =
