@@ -292,6 +292,7 @@ impl Run<'_, '_, '_> {
             max_moves: max_moves.map(|most| most.floor().min(u64::MAX.into()) as u64),
             has_estimate,
             plain: self.options.tree || self.options.learning == Learning::Off,
+            eager: self.options.learning == Learning::On,
             shard: self.options.shard,
             threads: self.options.threads,
             ..Question::default()

@@ -108,6 +108,8 @@ pub struct Question {
     pub has_estimate: bool,
     /// Use only the depth-first driver.
     pub plain: bool,
+    /// Try IDA* and pattern databases from the start, however small the puzzle is.
+    pub eager: bool,
     /// Index from 0, and count.
     pub shard: Option<(usize, usize)>,
     pub threads: usize,
@@ -183,6 +185,7 @@ impl<'a, S: Space> Planner<'a, S> {
                 result => result.map(drop),
             }
         } else if self.question.has_estimate
+            || self.question.eager
             || !self.question.is_uniform && (self.question.minimize || self.question.max_cost.is_some())
         {
             self.cheapest_first(wants_any)
@@ -207,7 +210,7 @@ impl<'a, S: Space> Planner<'a, S> {
 
     fn cheapest_first(&mut self, greedy: bool) -> Result<(), Abort> {
         let mut search = BestFirst::new(self, greedy)?;
-        let (mut labels, mut deepening) = (60_000, None);
+        let (mut labels, mut deepening) = (if self.question.eager { 1 } else { 60_000 }, None);
         while search.run(self, labels)? == Ending::Paused {
             if !greedy && deepening.is_none() {
                 deepening = Some(Deepening::new(self)?);
@@ -215,6 +218,7 @@ impl<'a, S: Space> Planner<'a, S> {
             if let Some(deepening) = &mut deepening {
                 // Where few paths meet again, remembering states costs more than it saves.
                 let nodes_per_label = match self.question.has_estimate && search.is_tree_like() {
+                    _ if self.question.eager => 100,
                     true => 100,
                     false if deepening.has_patterns() && !search.saw_free_move => 10,
                     false => 0,

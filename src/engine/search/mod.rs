@@ -81,7 +81,7 @@ pub enum Learning {
     /// Searches with and without it share the time, by how they get on.
     #[default]
     Auto,
-    /// Learning from the first node, after the linear relaxation.
+    /// Learning from the first node, after the linear relaxation; for plans, IDA* from the first state.
     On,
     /// Only the plain driver, with no accelerator either.
     Off,

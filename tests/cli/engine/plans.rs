@@ -231,3 +231,22 @@ fn random_token_games_agree_with_a_walk_of_every_plan() {
         game.case(dice)
     });
 }
+
+#[test]
+fn a_search_that_outgrows_its_memory_goes_on_depth_first() {
+    // There are over two million states, each of nine words.
+    let text = r#"
+        [state]
+        code = { for = "k in 1..9", in = "0..10 ** 12", start = 0 }
+        typed = { in = "0..9", start = 0 }
+        [moves.type]
+        for = "key in 1..5"
+        then = ["code[typed + 1] = key", "typed = typed + 1"]
+        [solve]
+        until = "sum(code) == 45"
+        minimize = "cost"
+    "#;
+    let result = crate::support::result(text, &["--memory-limit", "60M", "--threads", "1"]);
+    assert_eq!((&result["objective"], &result["optimal"]), (&9.into(), &true.into()), "{result}");
+    assert!(result["stats"]["methods"].to_string().contains("IDA*"));
+}
