@@ -1,9 +1,9 @@
 //! Whether a puzzle keeps its one solution when some of its clues are taken away.
 
-use super::assume::{FULL_SEARCH, assume, learning_solver};
+use super::assume::{Effort, FULL_SEARCH, assume, learning_solver};
 use super::posed::differs;
 use crate::compile::Lowering;
-use crate::engine::{Solver, Step};
+use crate::engine::{Search, Solver, Step};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact};
@@ -20,6 +20,17 @@ impl Rivals {
 
     pub fn find(&mut self, clues: &[Fact], budget: &Budget) -> Result<Option<&Domains>, Halt> {
         Ok((assume(&mut self.0, clues, FULL_SEARCH, budget)? == Step::Solution).then(|| self.0.domains()))
+    }
+
+    /// After `find` has found none: the clues that the proof used.
+    pub fn core(&mut self) -> Vec<Fact> {
+        self.0.core()
+    }
+
+    /// Makes a fact hold in all later searches.
+    pub fn settle_for_good(&mut self, fact: Fact, budget: &Budget) -> Result<(), Halt> {
+        self.0.tighten(fact);
+        assume(&mut self.0, &[], Effort::Propagation, budget).map(drop)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::recipe::{Recipe, Site, cannot};
 use super::symmetry::{Cell, Symmetry};
+use super::thin::Thinner;
 use crate::analyze::assume::{Effort, FULL_SEARCH, assume, cone};
 use crate::analyze::posed::differs;
-use crate::analyze::rivals::{Rivals, drop_spare};
 use crate::compile::{Lowering, compile};
 use crate::engine::{Config, Solver, Step};
-use crate::eval::{Eval, Stop, Valued};
+use crate::eval::{Eval, Valued};
 use crate::model::{Domains, Fact, Var, Words};
 use crate::random::Random;
 use crate::solve::find::model;
@@ -74,15 +74,10 @@ pub fn draft<'p>(
             .map(|(open, site)| shows(eval, open, &site.clue))
             .collect::<Valued<Vec<_>>>()?;
         let has_clue = |at: &usize| !matches!(sites[*at].clue, Value::None);
-        let clues: Vec<Fact> = (0..sites.len()).filter(has_clue).map(|at| facts[at]).collect();
-        let lowering = Lowering {
-            unknowns: &drafter.unknowns,
-            demands: &rules,
-            observed: &clues,
-            ..Lowering::default()
-        };
-        let mut rivals = Rivals::new(eval, &lowering, &solution)?;
-        if let Some(rival) = rivals.find(&clues, eval.budget)? {
+        let clues: Vec<Option<Fact>> =
+            (0..sites.len()).map(|at| has_clue(&at).then_some(facts[at])).collect();
+        let mut thinner = Thinner::new(eval, &drafter.unknowns, &rules, &clues, &solution)?;
+        if let Some(rival) = thinner.rival(eval.budget)? {
             let Some(next) = drafter.mend(&solution, rival, &facts)? else { break };
             solution = next;
             continue;
@@ -91,18 +86,7 @@ pub fn draft<'p>(
         groups.retain(|group| !group.is_empty());
         drafter.random.shuffle(&mut groups);
         groups.sort_by_key(|group| sites[group[0]].given);
-        let mut needed: Vec<&Group> = groups.iter().collect();
-        drop_spare(&mut needed, |kept, dropped| {
-            let mut cube: Vec<Fact> = kept.iter().copied().flatten().map(|&at| facts[at]).collect();
-            // A rival must go against what is dropped, which narrows the search.
-            if let [group] = dropped
-                && let [only] = group[..]
-            {
-                cube.push(!facts[only]);
-            }
-            Ok::<_, Stop>(rivals.find(&cube, eval.budget)?.is_none())
-        })?;
-        let needed = needed.into_iter().cloned().collect();
+        let needed = thinner.needed(&groups, &sites, eval.budget)?;
         return Ok(Ok(Draft { sites, groups, needed }));
     }
     Ok(Err(Miss::Ambiguous))

@@ -3,6 +3,7 @@
 mod draft;
 mod recipe;
 mod symmetry;
+mod thin;
 
 pub use recipe::{Options, take_options};
 pub use symmetry::Symmetry;
