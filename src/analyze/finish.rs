@@ -1,6 +1,6 @@
 //! Finds the rest of a plan that has been begun.
 
-use super::verify::plan::Path;
+use super::verify::Path;
 use crate::compile::ground::ground;
 use crate::engine::plan::{Abort, Planner, Question, Space, Successors};
 use crate::eval::{Eval, Step, Valued};

@@ -12,6 +12,8 @@ use crate::value::number::too_large;
 use std::sync::Arc;
 
 pub fn model(eval: &mut Eval, lowering: &Lowering) -> Valued<Arc<Model>> {
+    // A loop of small searches would never get as far as a look at the limits.
+    eval.budget.poll()?;
     let model = lower(&mut eval.circuit, lowering, eval.budget)?;
     eval.circuit.grow(0)?;
     if model.overflowed { Err(too_large().into()) } else { Ok(Arc::new(model)) }

@@ -74,6 +74,12 @@ impl<'e, 'p> Interpreter<'e, 'p> {
         state.iter().for_each(|&word| self.loaded.push(word));
     }
 
+    /// The evaluator, for work that may leave it in any state.
+    pub fn lend(&mut self) -> &mut Eval<'p> {
+        self.loaded.clear();
+        self.eval
+    }
+
     /// The step that a label stands for in a state. Labels number the sets of parameters that are offered.
     pub fn step_at(&mut self, state: &[u64], label: u32) -> Valued<Step> {
         self.load(state);

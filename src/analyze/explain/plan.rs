@@ -17,7 +17,7 @@ pub fn explain<'p>(
     out: &mut Explanation,
 ) -> Valued<()> {
     (outcome.complete, outcome.request.is_plan) = (true, true);
-    let Some(path) = play(eval, answer, outcome, &mut Findings::default())? else { return Ok(()) };
+    let Some(path) = play(eval, grace, answer, outcome, &mut Findings::default())? else { return Ok(()) };
     let cheapest = eval.program.objective().or(eval.program.setting("follow")).is_some();
     let Some(rest) = finish_plan(eval, grace, &path, cheapest, 1)? else {
         outcome.status = Status::Unsolvable;

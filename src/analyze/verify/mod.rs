@@ -4,10 +4,12 @@ mod answer;
 mod claims;
 mod inverse;
 pub mod plan;
+mod player;
 mod unknowns;
 
 pub use answer::Answer;
 pub use claims::Claims;
+pub use player::Path;
 
 use crate::file::Loaded;
 use crate::limits::Budget;

@@ -11,6 +11,7 @@ use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
 use crate::model::{Fact, Words};
 use crate::solve::find::{accept, each_solution, model};
+use crate::solve::optimize::Optimizer;
 use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
 use std::time::Duration;
 
@@ -115,6 +116,14 @@ fn best_objective<'p>(
         return Ok(());
     };
     outcome.maximizes = objective.maximize;
+    if claims.searched.is_empty() {
+        let unknowns = &compiled.unknowns;
+        let mut optimizer =
+            Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None };
+        optimizer.run(objective)?;
+        optimizer.best.iter().for_each(|(_, value)| outcome.set_objective(value));
+        return Ok(());
+    }
     loop {
         let value = eval.known_entry(entry)?;
         outcome.set_objective(&value);

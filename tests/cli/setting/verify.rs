@@ -225,3 +225,23 @@ fn a_bare_grid_list_or_plan_is_the_first_shown_value() {
     judged("kind = 'hanoi'\ngiven.disks = 1", "disk 1: A -> B\n", 0);
     judged("[find]\nx = '1..9'\n[rules]\nbig = 'x > 6'", "7\n", 0);
 }
+
+#[test]
+fn moves_that_are_said_alike_are_read_in_the_way_that_works() {
+    let hops = "[state]\nx = { in = '0..9', start = 0 }\n[moves.hop]\nfor = 'd in [1, 2]'\nthen = 'x = x + d'\n\
+                say = 'hop'\n[show]\nplan = 'plan'\nseen = 'sum(trace(x))'\n[solve]\nuntil = 'x == 4'\n";
+    let hurried = format!("{hops}max_moves = 2");
+    assert_eq!(judged(hops, "plan = ['hop', 'hop']", 0)["whole"], true);
+    assert_eq!(judged(&hurried, "plan = ['hop', 'hop']", 0)["whole"], true);
+    assert_eq!(judged(&hurried, "plan = ['hop']", 0)["whole"], false);
+    judged(&hurried, "plan = ['hop', 'hop', 'hop']", 1);
+    assert_eq!(judged(hops, "plan = ['hop', 'hop', 'hop']\nseen = 9", 0)["whole"], true);
+}
+
+#[test]
+fn a_helper_with_a_vast_range_takes_its_best_value() {
+    let puzzle = "[find]\nx = '1..3'\n_h = '1..1000000000'\n[rules]\nroom = '_h <= 100000000 * x'\n\
+                  [solve]\nmaximize = '_h'";
+    let verdict = judged(puzzle, "x = 2", 0);
+    assert_eq!((&verdict["objective"], &verdict["optimal"]), (&json!(200_000_000), &json!(false)));
+}
