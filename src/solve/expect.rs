@@ -4,6 +4,7 @@ use super::{Options, Outcome, Request, Shown, Status, Want};
 use crate::diagnostic::shortened;
 use crate::file::Program;
 use crate::value::Value;
+use num_bigint::BigUint;
 use serde_json::{Map, Value as Json};
 
 /// `[expect]`, and how much of it a run's question can settle. A shard carries this to `merge`.
@@ -29,6 +30,11 @@ pub fn compare(program: &Program, options: &Options, first: Option<&Shown>, outc
     }
 }
 
+/// A count beyond 64 bits is written as text.
+fn as_count(value: &Json) -> Option<BigUint> {
+    value.as_str().map_or_else(|| value.to_string().parse(), str::parse).ok()
+}
+
 impl Expectation {
     /// Nothing if the file expects nothing, or if the options make it another puzzle.
     pub fn new(program: &Program, options: &Options, request: &Request) -> Option<Self> {
@@ -46,35 +52,51 @@ impl Expectation {
         })
     }
 
+    /// How many solutions a run has shown there to be, whether or not it counted all.
+    fn least_count(&self, outcome: &Outcome) -> BigUint {
+        match (&outcome.count, outcome.unique) {
+            _ if outcome.status != Status::Solved => BigUint::ZERO,
+            (Some(count), _) if self.same_solutions => count.clone(),
+            (_, Some(false)) if self.same_solutions => 2u8.into(),
+            _ => 1u8.into(),
+        }
+    }
+
     /// `first` is the first solution. Tables are equal in any order, and numbers by their digits.
     pub fn judge(&self, first: Option<Json>, outcome: &mut Outcome) {
         let has_ended = outcome.halt.is_none();
+        let is_unsolvable = has_ended && outcome.status == Status::Unsolvable;
         let count = outcome
             .count
             .clone()
             .filter(|_| outcome.complete)
             .or(outcome.unique.filter(|&unique| unique).map(|_| 1u8.into()))
-            .filter(|_| self.same_solutions);
+            .filter(|_| self.same_solutions || is_unsolvable);
+        let least = self.least_count(outcome);
         let unique = outcome
             .unique
             .filter(|_| self.same_solutions)
-            .or(count.as_ref().map(|count| *count == 1u8.into()));
-        let mut surprises = Vec::new();
+            .or(count.as_ref().map(|count| *count == 1u8.into()))
+            .or((least > 1u8.into()).then_some(false));
+        let (mut surprises, mut shortfall) = (Vec::new(), None);
         let mut judge = |name: &str, wanted: &Json, got: Option<Json>, advice: &str| match got {
             Some(got) if got != *wanted => surprises.push(format!(
                 "{name} is {}, not {}",
                 shortened(&got.to_string(), 200),
                 shortened(&wanted.to_string(), 200)
             )),
-            None if self.own_question && has_ended => surprises.push(match outcome.status {
-                Status::Unsolvable => format!("{name} is expected, but there is no solution"),
-                _ => format!("{name} is expected, but the run does not settle it; {advice}"),
-            }),
+            None if is_unsolvable => surprises.push(format!("{name} is expected, but there is no solution")),
+            None if self.own_question && has_ended => {
+                surprises.push(format!("{name} is expected, but the run does not settle it; {advice}"))
+            }
             _ => {}
         };
         for (name, wanted) in &self.values {
             match &**name {
                 "status" => judge(name, wanted, has_ended.then(|| outcome.status.name().into()), ""),
+                "count" if count.is_none() && as_count(wanted).is_some_and(|wanted| wanted < least) => {
+                    shortfall = Some(format!("count is at least {least}, not {wanted}"));
+                }
                 "count" => {
                     let got = count.as_ref().and_then(|count| match wanted {
                         Json::String(_) => Some(count.to_string().into()),
@@ -104,6 +126,7 @@ impl Expectation {
                 }
             }
         }
+        surprises.extend(shortfall);
         outcome.expected = Some(surprises.is_empty() && has_ended);
         outcome.surprises = surprises;
     }

@@ -253,3 +253,27 @@ fn check_reports_faults_without_searching() {
     assert_eq!((run.status, &json_lines(&run.out)[1]["warnings"][0]["code"]), (0, &"unused-given".into()));
     assert_eq!(folder.run(&["check", "class/e-cargo.toml"]).status, 2);
 }
+
+#[test]
+fn another_question_is_held_to_all_that_it_settles() {
+    for (rule, expect, option, is_met) in [
+        ("x > 0", "count = 0", "--one", false),
+        ("x > 0", "count = 1", "--unique", false),
+        ("x > 0", "count = 2", "--limit=3", false),
+        ("x > 0", "unique = true", "--limit=2", false),
+        ("x > 5", "solution.x = 1", "--one", false),
+        ("x > 0", "count = 5", "--one", true),
+        ("x > 0", "count = 5", "--unique", true),
+        ("x > 0", "count = 5", "--limit=5", true),
+        ("x > 5", "count = 0", "--one", true),
+    ] {
+        let folder = Folder::new();
+        folder.write("p.toml", counting(5) + &format!("[rules]\nrule = '{rule}'\n[expect]\n{expect}\n"));
+        let run = folder.run(&["batch", "p.toml", "--json", option]);
+        assert_eq!(
+            (run.status, &run.json()["expected"]),
+            ((!is_met).into(), &is_met.into()),
+            "{expect} {option}"
+        );
+    }
+}
