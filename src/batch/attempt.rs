@@ -88,8 +88,9 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
         Source::Imported(text) => import::origin(&job.name, text),
     };
     let loaded = loader.load(&origin, &task.settings, &budget);
-    if !task.tags.is_empty() {
-        return (Answer::HasTag(may_have_tag(&loaded, &task.tags)), budget.halted().is_some());
+    if let Some(tags) = &task.survey {
+        let is_taken = tags.is_empty() || may_have_tag(&loaded, tags);
+        return (Answer::Surveyed(is_taken.then(|| loaded.fingerprint())), budget.halted().is_some());
     }
     let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&loaded, &task.options));
     let mut sink = Collector::new(&job.name, task);

@@ -14,6 +14,7 @@ pub mod shard;
 mod skip;
 pub mod store;
 mod stored;
+pub mod survey;
 pub mod table;
 pub mod totals;
 pub mod walk;

@@ -19,8 +19,8 @@ pub struct Task {
     pub settings: Vec<(String, String)>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<usize>,
-    /// If there are any, the only work is to find out whether the puzzle has one of them.
-    pub tags: Vec<String>,
+    /// If set, the only work is to read the puzzle, and to see if it has one of these tags. No tags match all.
+    pub survey: Option<Vec<String>>,
     pub wants_fingerprint: bool,
     /// Whether the JSON result is printed, stored or reported.
     pub wants_line: bool,
@@ -57,7 +57,8 @@ pub enum Answer {
     Done(Record),
     /// The stored result still holds. This is a picture of the puzzle, if one is wanted.
     Unchanged(String),
-    HasTag(bool),
+    /// The fingerprint of its files, if it has one of the tags.
+    Surveyed(Option<String>),
 }
 
 /// What a worker does after a reply.

@@ -3,14 +3,31 @@
 use super::unwritable;
 use crate::diagnostic::Faulty;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 pub struct Replacement {
     path: PathBuf,
-    /// The file being written and the one that it will replace. Devices and pipes are written directly.
-    pending: Option<(PathBuf, PathBuf)>,
+    /// The file that this will replace. Devices and pipes have none, and are written directly.
+    target: Option<PathBuf>,
     out: BufWriter<File>,
+}
+
+/// A new hidden file beside `target`.
+fn draft_of(target: &Path) -> io::Result<(PathBuf, File)> {
+    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let draft = target.with_file_name(format!(".{name}.{}.part", std::process::id()));
+    // A killed run with the same process id may have left one.
+    let _ = fs::remove_file(&draft);
+    File::create_new(&draft).map(|file| (draft, file))
+}
+
+fn put_in_place(mut content: &File, target: &Path) -> io::Result<()> {
+    let (draft, mut file) = draft_of(target)?;
+    let _ = fs::metadata(target).map(|old| file.set_permissions(old.permissions()));
+    let copied = content.rewind().and_then(|()| io::copy(&mut content, &mut file));
+    let moved = copied.and_then(|_| file.sync_all()).and_then(|()| fs::rename(&draft, target));
+    moved.inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 impl Replacement {
@@ -19,22 +36,18 @@ impl Replacement {
     }
 
     fn open(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
             return Ok(Replacement {
                 path: path.into(),
-                pending: None,
+                target: None,
                 out: BufWriter::new(File::create(path)?),
             });
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let name = target.file_name().unwrap_or_default().to_string_lossy();
-        let draft = target.with_file_name(format!(".{name}.{}.part", std::process::id()));
-        // A killed run with the same process id may have left one.
-        let _ = fs::remove_file(&draft);
-        let file = File::create_new(&draft)?;
-        let _ = old.map(|old| file.set_permissions(old.permissions()));
-        Ok(Replacement { path: path.into(), pending: Some((draft, target)), out: BufWriter::new(file) })
+        // The file has no name while it is written, so a run that is killed leaves nothing behind.
+        let (draft, file) = draft_of(&target)?;
+        fs::remove_file(draft)?;
+        Ok(Replacement { path: path.into(), target: Some(target), out: BufWriter::new(file) })
     }
 
     pub fn write(&mut self, work: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Faulty<()> {
@@ -43,19 +56,7 @@ impl Replacement {
 
     pub fn finish(mut self) -> Faulty<()> {
         self.write(Write::flush)?;
-        if let Some((draft, target)) = &self.pending {
-            let moved = self.out.get_ref().sync_all().and_then(|()| fs::rename(draft, target));
-            moved.map_err(|error| unwritable(&self.path, &error))?;
-        }
-        self.pending = None;
-        Ok(())
-    }
-}
-
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        if let Some((draft, _)) = &self.pending {
-            let _ = fs::remove_file(draft);
-        }
+        let placed = self.target.as_ref().map_or(Ok(()), |target| put_in_place(self.out.get_ref(), target));
+        placed.map_err(|error| unwritable(&self.path, &error))
     }
 }

@@ -24,31 +24,6 @@ pub trait Audience {
     fn flush(&mut self) -> Result<(), Self::Error>;
 }
 
-struct Selection(Vec<bool>);
-
-impl Customer for Selection {
-    type Error = Box<Fault>;
-
-    fn answer(&mut self, position: usize, answer: Answer) -> Faulty<()> {
-        self.0[position] = !matches!(answer, Answer::HasTag(false));
-        Ok(())
-    }
-}
-
-/// The puzzles that have one of the tags. Workers read them, since a file can be huge or hostile.
-pub fn tagged(puzzles: Vec<Puzzle>, tags: &[String], task: &Task, workers: usize) -> Faulty<Vec<Puzzle>> {
-    if tags.is_empty() {
-        return Ok(puzzles);
-    }
-    let mut selection = Selection(vec![false; puzzles.len()]);
-    pool::work(&puzzles, &Task { tags: tags.to_vec(), ..task.clone() }, workers, &mut selection)?;
-    Ok(puzzles
-        .into_iter()
-        .zip(selection.0)
-        .filter_map(|(puzzle, is_taken)| is_taken.then_some(puzzle))
-        .collect())
-}
-
 pub struct Batch<'a> {
     pub puzzles: &'a [Puzzle],
     pub task: &'a Task,

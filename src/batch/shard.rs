@@ -79,12 +79,17 @@ pub struct Part {
 }
 
 impl Part {
-    /// Leaves only this part's puzzles.
-    pub fn take(puzzles: &mut Vec<Puzzle>, (index, count): (usize, usize), task: &Task) -> Part {
+    /// Leaves only this part's puzzles. `contents` is the fingerprint of the files of all parts.
+    pub fn take(
+        puzzles: &mut Vec<Puzzle>,
+        contents: &str,
+        (index, count): (usize, usize),
+        task: &Task,
+    ) -> Part {
         let question = format!("{} {}", question(&task.options), json!(task.settings));
         let names =
             puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
-        let run = fingerprint(names.chain([question.as_bytes(), VERSION.as_bytes()]));
+        let run = fingerprint(names.chain([contents, &question, VERSION].map(str::as_bytes)));
         let total = puzzles.len();
         *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();
         Part { index, count, total, run }

@@ -6,9 +6,10 @@ use super::progress;
 use crate::batch::protocol::Task;
 use crate::batch::record::{Grade, Record};
 use crate::batch::report::Reports;
-use crate::batch::run::{Audience, Batch, tagged};
+use crate::batch::run::{Audience, Batch};
 use crate::batch::shard::Part;
 use crate::batch::store::Store;
+use crate::batch::survey::survey;
 use crate::batch::table::Table;
 use crate::batch::walk;
 use crate::diagnostic::{grouped, harmless, plural};
@@ -117,11 +118,16 @@ impl Audience for Printer {
 }
 
 impl Keeping {
-    fn check_distinct(&self) -> Result<(), Failure> {
+    fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
         let paths: Vec<_> = self.out.iter().chain(&self.reports).collect();
         let place =
             |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
         let places: Vec<_> = paths.iter().map(|path| place(path)).collect();
+        if let Some(input) = inputs.iter().find(|input| !places.is_empty() && places.contains(&place(input)))
+        {
+            let message = format!("{} is one of the puzzles, and would be written over", input.display());
+            return Err(Failure::option(message, "give --out and each --report a file of its own"));
+        }
         match (0..paths.len()).find(|&at| places[..at].contains(&places[at])) {
             Some(at) => Err(Failure::option(
                 format!("{} would be written twice", paths[at].display()),
@@ -134,7 +140,7 @@ impl Keeping {
 
 fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -> Ending {
     let (start, limits, is_check) = (Instant::now(), &arguments.limits, options.check_only);
-    keeping.check_distinct()?;
+    keeping.check_distinct(&arguments.paths)?;
     let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
     let mut store = keeping.out.as_deref().map(Store::open).transpose()?;
     let mut task = Task {
@@ -142,7 +148,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
         settings: limits.settings.clone(),
         time_limit: limits.time_limit,
         memory_limit: limits.memory_limit,
-        tags: Vec::new(),
+        survey: None,
         wants_fingerprint: store.is_some(),
         wants_line: arguments.json || store.is_some() || !reports.is_empty(),
         wants_words: !arguments.json || !reports.is_empty(),
@@ -150,7 +156,11 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
         color: error_style().color,
     };
     let workers = limits.thread_count();
-    let mut puzzles = tagged(walk::puzzles(&arguments.paths), &arguments.tags, &task, workers)?;
+    let mut puzzles = walk::puzzles(&arguments.paths);
+    let contents = match keeping.shard.is_some() || !arguments.tags.is_empty() {
+        true => survey(&mut puzzles, &arguments.tags, &task, workers)?,
+        false => String::new(),
+    };
     if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
         complain(if arguments.tags.is_empty() {
             "No puzzles were found. Name a file to hear why it is not taken for one.\n"
@@ -158,7 +168,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
             "No puzzle has that tag.\n"
         });
     }
-    let part = keeping.shard.map(|shard| Part::take(&mut puzzles, shard, &task));
+    let part = keeping.shard.map(|shard| Part::take(&mut puzzles, &contents, shard, &task));
     let (ended, total) = (AtomicUsize::new(0), puzzles.len());
     // With fewer puzzles than threads, each puzzle gets several.
     task.options.threads = (workers / total.max(1)).max(1);

@@ -54,7 +54,8 @@ fn check_same_run(first: &Piece, other: &Piece) -> Faulty<()> {
     }
     if one.run != two.run || first.total() != other.total() || one.batch.is_some() != two.batch.is_some() {
         let message = format!("{} and {} come from different runs", first.described(), other.described());
-        let what = if one.batch.is_some() { "list of puzzles" } else { "puzzle, kinds, data files" };
+        let what =
+            if one.batch.is_some() { "puzzles, kinds, data files" } else { "puzzle, kinds, data files" };
         return Err(refusal(
             message,
             format!("all shards need the same {what}, options and version of Gordian; remove stale results"),

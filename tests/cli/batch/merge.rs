@@ -235,3 +235,18 @@ fn the_shards_of_a_batch_join_into_its_lines_status_and_reports() {
     resume("2-of-2.jsonl", "2/2");
     assert_eq!(merge(&folder, &["part.jsonl", "2-of-2.jsonl"]).out.lines().count(), 6);
 }
+
+#[test]
+fn shards_of_a_batch_must_have_read_the_same_files() {
+    for edited in ["in/a.toml", "rules.toml"] {
+        let (folder, puzzle) = (Folder::new(), "kind = '../rules.toml'\n");
+        folder.write("rules.toml", counting(2)).write("in/a.toml", puzzle).write("in/b.toml", puzzle);
+        let run = |shard, name| folder.run(&["batch", "in", "--shard", shard, "--out", name, "--resume"]);
+        run("1/2", "1.jsonl");
+        folder.write(edited, folder.read(edited) + "[rules]\nsmall = 'x < 2'\n");
+        run("2/2", "2.jsonl");
+        assert_refused(&folder, &["1.jsonl", "2.jsonl"], "different runs");
+        run("1/2", "1.jsonl");
+        assert_eq!(merge(&folder, &["1.jsonl", "2.jsonl"]).status, 0);
+    }
+}

@@ -101,3 +101,22 @@ fn the_page_sorts_filters_and_keeps_text_as_text_in_a_browser() {
     let said = page.eval(&format!("{junit}.querySelectorAll('testcase system-out')[5].textContent"));
     assert!(said.as_str().unwrap().starts_with(MARKUP), "{said}");
 }
+
+#[test]
+fn a_report_does_not_replace_a_puzzle() {
+    let (folder, borders) = (crate::support::Folder::new(), "0,1\n1,0\n");
+    let run = folder.write("map.csv", borders).run(&["batch", "map.csv", "--report", "./map.csv"]);
+    assert_eq!((run.status, &*folder.read("map.csv")), (2, borders));
+}
+
+#[test]
+fn a_killed_batch_leaves_no_draft_of_its_report() {
+    let folder = crate::support::Folder::new();
+    folder.write("in/a.toml", super::counting(1)).write("in/b.toml", super::ENDLESS);
+    let arguments = ["batch", "in", "--out", "out.jsonl", "--report", "report.html"];
+    let mut batch = folder.command(&arguments).spawn().unwrap();
+    super::wait_for_lines(&folder, "out.jsonl", 1, &mut batch);
+    batch.kill().unwrap();
+    batch.wait().unwrap();
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
