@@ -10,6 +10,7 @@ use crate::file::Loaded;
 use crate::limits::Budget;
 use crate::model::Fact;
 use crate::solve::{Culprit, Outcome, stop_on_errors, with_puzzle};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Spare {
@@ -23,7 +24,7 @@ pub struct Spare {
 type Clue = (Fact, Culprit);
 
 /// The passes that point at a mark in the user's data; without any such, the rules of the file itself.
-/// Also gives the facts of the other passes.
+/// Passes with the same mark are one clue, since they go together. Also gives the facts of the other passes.
 fn clues(eval: &mut Eval, passes: &[Pass]) -> Valued<(Vec<Clue>, Vec<Fact>)> {
     let (program, sources) = (eval.program, &eval.program.loaded.sources);
     let places = passes.iter().map(|pass| eval.name_and_place(pass)).collect::<Valued<Vec<_>>>()?;
@@ -33,9 +34,14 @@ fn clues(eval: &mut Eval, passes: &[Pass]) -> Valued<(Vec<Clue>, Vec<Fact>)> {
     };
     let has_marks = (0..passes.len()).any(is_marked);
     let is_own = |at: usize| program.rules[passes[at].rule].document + 1 == program.loaded.documents.len();
-    let (mut clues, mut others) = (Vec::new(), Vec::new());
+    let (mut clues, mut others, mut by_mark) = (Vec::<Clue>::new(), Vec::new(), FxHashMap::default());
     for (at, pass) in passes.iter().enumerate() {
-        if is_marked(at) || !has_marks && is_own(at) {
+        if is_marked(at)
+            && let Some(clue) = by_mark.get(&places[at].1).map(|&clue: &usize| &mut clues[clue])
+        {
+            clue.0 = eval.circuit.and(clue.0, pass.fact);
+        } else if is_marked(at) || !has_marks && is_own(at) {
+            by_mark.insert(places[at].1, clues.len());
             clues.push((
                 pass.fact,
                 Culprit { rule: places[at].0.clone(), location: sources.locate(places[at].1) },

@@ -18,6 +18,7 @@ pub struct Classes<'p> {
     boards: FxHashSet<Board>,
     /// Bit 0 mirrors the rows, bit 1 the columns, and bit 2 swaps the two.
     respected: Vec<u8>,
+    has_warned: bool,
 }
 
 fn transformed((width, cells): &Board, how: u8) -> Board {
@@ -43,6 +44,7 @@ impl<'p> Classes<'p> {
             symbols: FxHashMap::default(),
             boards: FxHashSet::default(),
             respected: (0..8).collect(),
+            has_warned: false,
         })
     }
 
@@ -51,14 +53,21 @@ impl<'p> Classes<'p> {
         let (grid, _, width) = eval.as_grid(&value).map_err(|stop| stop.at(self.entry.item.span))?;
         value.check_weight()?;
         let symbol = |value| {
-            Some(self.symbols.len() as u32).map_or(0, |next| *self.symbols.entry(value).or_insert(next))
+            let next = self.symbols.len() as u32;
+            *self.symbols.entry(value).or_insert(next)
         };
         Ok((width, grid.iter().map(symbol).collect()))
     }
 
     pub fn add(&mut self, eval: &mut Eval<'p>) -> Valued<()> {
         let board = self.board(eval)?;
-        self.boards.insert(board);
+        if !self.boards.insert(board) && !std::mem::replace(&mut self.has_warned, true) {
+            let message = "different solutions have the same `distinct` grid, so they are counted as one";
+            let fault = Fault::new(Code::BadValue, self.entry.item.span, message);
+            eval.faults.push(
+                fault.help("under [solve], let `distinct` be a grid that shows every unknown").warning(),
+            );
+        }
         Ok(())
     }
 

@@ -111,3 +111,21 @@ fn watch_runs_again_when_the_puzzle_or_its_kind_is_saved() {
     child.wait().unwrap();
     assert_eq!(json!(results), json!([4, "error", 10, 2]));
 }
+
+#[test]
+fn rules_that_point_at_one_mark_are_one_clue() {
+    let puzzle = "given.clue = [2]\nfind.x = '1..2'\n[rules]\n\
+                  least = { for = 'i in keys(clue)', require = 'x >= clue[i]', at = 'clue[i]' }\n\
+                  same = { for = 'i in keys(clue)', require = 'x == clue[i]', at = 'clue[i]' }";
+    let found = result(puzzle, &["--spare"]);
+    assert_eq!((&found["unique"], &found["spare"]), (&json!(true), &json!([])));
+}
+
+#[test]
+fn a_distinct_grid_that_hides_part_of_the_solution_is_pointed_out() {
+    let board = "solve.distinct = 'g'\n[find]\ng = { for = 'c in cells(2, 2)', in = 'bool' }\n";
+    for (more, warnings) in [("", 0), ("k = '1..3'", 1)] {
+        let found = result(&format!("{board}{more}"), &["--distinct"]);
+        assert_eq!((&found["count"], texts(&found["warnings"], "code").len()), (&json!(6), warnings));
+    }
+}
