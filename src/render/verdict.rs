@@ -43,6 +43,7 @@ pub fn sentence(outcome: &Outcome) -> String {
             let best = objective.map(|objective| format!("The best so far has {objective}."));
             format!("Stopped by {cause}. {}", found.or(best).unwrap_or("The answer is not proved.".into()))
         }
+        (Status::Unsolvable, _, Want::One | Want::Unique) => "No solution, and that is proved.".into(),
         (Status::Unsolvable, ..) => format!("No solution: proved that there are 0 {noun}s."),
         (.., Want::Unique) if outcome.unique == Some(true) => format!("Solved, and proved unique{with}."),
         (.., Want::Unique) => {
