@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 pub struct Thinner {
     rivals: Rivals,
-    /// For each site that has a clue, what to assume for the clue to hold.
+    /// For each site with a clue whose fate is open, what to assume for the clue to hold.
     handles: Vec<Option<Fact>>,
     /// Whether the handles are switches, so that a clue which is gone costs nothing. Clues that only
     /// narrow single unknowns are cheaper to assume as they are.
@@ -75,6 +75,10 @@ impl Thinner {
             cube.extend(going.iter().map(|&handle| !handle));
         }
         if self.rivals.find(&cube, budget)?.is_some() {
+            if !self.is_switched && dropped.len() == 1 {
+                // It stays in every later search, so it need not be assumed afresh for each.
+                self.settle(dropped[0], |clue| clue, budget)?;
+            }
             return Ok(false);
         }
         if self.is_switched {
@@ -84,13 +88,17 @@ impl Thinner {
                     && self.handles_of(&[group]).iter().all(|handle| !used.contains(handle))
             };
             let idle: Vec<&Group> = kept.iter().filter(is_idle).chain(dropped).copied().collect();
-            for &site in idle.into_iter().flatten() {
-                if let Some(switch) = self.handles[site].take() {
-                    self.rivals.settle_for_good(!switch, budget)?;
-                }
-            }
+            idle.into_iter().try_for_each(|group| self.settle(group, |switch| !switch, budget))?;
         }
         Ok(true)
+    }
+
+    /// Gives up the handles of a group, after making what `fate` says of each hold for good.
+    fn settle(&mut self, group: &Group, fate: fn(Fact) -> Fact, budget: &Budget) -> Result<(), Halt> {
+        for handle in group.iter().filter_map(|&site| self.handles[site].take()) {
+            self.rivals.settle_for_good(fate(handle), budget)?;
+        }
+        Ok(())
     }
 
     fn handles_of(&self, groups: &[&Group]) -> Vec<Fact> {
