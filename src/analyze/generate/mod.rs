@@ -8,15 +8,16 @@ mod thin;
 pub use recipe::{Options, take_options};
 pub use symmetry::Symmetry;
 
-use super::assume::solutions;
+use super::assume::learning_solver;
 use super::explain::{Grade, grade};
 use super::rivals::drop_spare;
-use crate::compile::compile;
+use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::Fault;
-use crate::engine::{Engine, Learning};
+use crate::engine::Step;
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
+use crate::model::Domains;
 use crate::random::Random;
 use crate::solve::find::accept;
 use crate::solve::{Outcome, Status, prepare, shown_values, stop_on_errors, with_evaluator};
@@ -123,14 +124,10 @@ impl Generator<'_> {
             ready(eval)?;
             let compiled = compile(eval, false)?;
             stop_on_errors(eval)?;
-            let mut engine = Engine { learning: Learning::On, ..Engine::new(eval.budget, 1) };
-            let found = solutions(eval, &mut engine, &compiled.unknowns, &compiled.demands(), 2)?;
-            let ([solution], None) = (&found[..], compiled.empty_slot) else {
-                return Ok(Err(Miss::Disagreement));
-            };
+            let Some(solution) = only_solution(eval, &compiled)? else { return Ok(Err(Miss::Disagreement)) };
             let most = self.grades.as_ref().map(|grades| *grades.end());
             let grade = most.map_or(Ok(None), |most| grade(eval, &compiled, solution.clone(), most))?;
-            accept(eval, solution)?;
+            accept(eval, &solution)?;
             let set = eval.program.data.iter().filter(|(_, datum)| datum.from_setting);
             givens.extend(set.filter_map(|(name, datum)| Some((name.to_string(), datum.value.clone()?))));
             let solution = shown_values(eval, |_| true)?;
@@ -162,6 +159,17 @@ impl Generator<'_> {
         let message = if tries > 1 { format!("in {tries} tries, {why}") } else { why.into() };
         cannot(self.loaded.fallback(), message).help(help)
     }
+}
+
+/// One learning search does this sooner than the engine's race of methods, which takes long to set up.
+fn only_solution(eval: &mut Eval, compiled: &Compiled) -> Valued<Option<Domains>> {
+    let (unknowns, demands) = (&compiled.unknowns, &compiled.demands());
+    let mut solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
+    if compiled.empty_slot.is_some() || solver.run_for(u64::MAX, eval.budget)? != Step::Solution {
+        return Ok(None);
+    }
+    let solution = solver.domains().clone();
+    Ok((solver.run_for(u64::MAX, eval.budget)? == Step::Exhausted).then_some(solution))
 }
 
 fn ready(eval: &mut Eval) -> Valued<()> {
