@@ -6,6 +6,7 @@ mod install;
 mod merge;
 mod reports;
 mod resume;
+mod stored;
 
 use crate::support::Folder;
 use serde_json::Value as Json;
