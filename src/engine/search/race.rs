@@ -154,7 +154,8 @@ impl Race {
         let minimizes = self.goal == Goal::Minimize;
         let start = if minimizes { 0 } else { 2_000_000 } + 100 * self.model.size() as u64;
         if matches!(self.relaxing, Relaxing::NotYet) && (self.spent > start || !self.has_direct) {
-            self.relaxing = Relaxing::Running(Box::new(Relaxation::new(&self.model)));
+            self.relaxing =
+                Relaxation::new(&self.model).map_or(Relaxing::Over, |it| Relaxing::Running(it.into()));
         }
         let Relaxing::Running(relaxation) = &mut self.relaxing else { return Ok(()) };
         if !relaxation.work_for(if minimizes || !self.has_direct { round } else { round / 12 }) {
@@ -204,7 +205,12 @@ impl Race {
         }
         let (model, goal) = (self.model.clone(), self.goal);
         let (first_learner, sixteenths) = (usize::from(self.has_direct), self.direct_share());
-        let lanes = if self.spent < 2_000_000 { 1 } else { engine.threads.min(MOST_LANES) };
+        // Setting up a further search holds up the first, so it waits until that is a small part of the whole.
+        let lanes = if self.spent < 2_000_000 + 150 * model.size() as u64 {
+            1
+        } else {
+            engine.threads.min(MOST_LANES)
+        };
         let learners = (lanes - usize::from(sixteenths >= 8)).max(1);
         while self.runners.len() < first_learner + learners {
             let seed = (self.runners.len() - first_learner) as u64;

@@ -49,7 +49,11 @@ fn scaled(part: &LinearPart, row: &Row, divisor: f64) -> Scaled {
 }
 
 impl Relaxation {
-    pub fn new(model: &Model) -> Self {
+    /// `None` if there is nothing to count or to bound.
+    pub fn new(model: &Model) -> Option<Self> {
+        let has_sum =
+            model.constraints.iter().any(|constraint| matches!(constraint.law, Law::Between { .. }));
+        (has_sum || !model.at_most_one.is_empty() || !model.exactly_one.is_empty()).then_some(())?;
         let part = LinearPart::new(model);
         let rows: Vec<Scaled> =
             part.rows.iter().map(|row| scaled(&part, row, part.largest(row).max(1) as f64)).collect();
@@ -58,7 +62,7 @@ impl Relaxation {
         let priced = part.objective.as_ref().map_or(Vec::new(), |row| scaled(&part, row, 1.0).entries);
         let unit = priced.iter().map(|entry| entry.1.abs()).sum::<f64>() / priced.len().max(1) as f64;
         priced.iter().for_each(|entry| costs[entry.0 as usize] = entry.1 / unit);
-        Relaxation {
+        Some(Relaxation {
             strides: loads.iter().map(|load: &f64| 1.0 / load.max(0.01)).collect(),
             primal: vec![0.0; costs.len()],
             dual: vec![0.0; rows.len()],
@@ -70,7 +74,7 @@ impl Relaxation {
             rows,
             costs,
             unit,
-        }
+        })
     }
 
     /// Gives whether there is nothing more to do.
@@ -91,12 +95,18 @@ impl Relaxation {
                 let next = (*value - stride * *ahead).clamp(0.0, 1.0);
                 (*ahead, *value) = (2.0 * next - *value, next);
             }
+            let mut largest_change = 0.0f64;
             for (row, dual) in self.rows.iter().zip(&mut self.dual) {
                 let excess = row
                     .entries
                     .iter()
                     .fold(row.constant, |sum, entry| sum + entry.1 * ahead[entry.0 as usize]);
-                *dual = (*dual + row.stride * excess).max(row.floor);
+                let old = std::mem::replace(dual, (*dual + row.stride * excess).max(row.floor));
+                largest_change = largest_change.max((*dual - old).abs());
+            }
+            // Without an objective, dual values that have come to rest mean that the rows can all be met.
+            if self.part.objective.is_none() && largest_change < 1e-4 {
+                return true;
             }
         }
         false
