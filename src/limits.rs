@@ -61,7 +61,10 @@ impl Halt {
 pub struct Budget {
     start: Instant,
     deadline: Option<Instant>,
-    memory: usize,
+    /// Without one, the default holds, which is looked up only once a run has gone on for a while.
+    memory: Option<usize>,
+    /// Whether it may go a fifth past that.
+    is_grace: bool,
     halted: AtomicU8,
     next_memory_check: AtomicU64,
     /// Until the search starts, nothing has been found or printed that ending the process could lose.
@@ -76,9 +79,10 @@ impl Budget {
         Budget {
             start,
             deadline: time.and_then(|time| start.checked_add(time)),
-            memory: memory.unwrap_or_else(default_memory),
+            memory,
+            is_grace: false,
             halted: AtomicU8::new(0),
-            next_memory_check: AtomicU64::new(1_000),
+            next_memory_check: AtomicU64::new(if memory.is_some() { 1_000 } else { 10_000 }),
             is_preparing: Mutex::new(true),
             nodes: AtomicU64::new(0),
             solutions: AtomicU64::new(0),
@@ -88,12 +92,15 @@ impl Budget {
     /// A budget for optional work, which ends after `time` or with this one.
     pub fn part(&self, time: Duration) -> Self {
         let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        Budget::new(Some(left.map_or(time, |left| left.min(time))), Some(self.memory))
+        Budget {
+            is_grace: self.is_grace,
+            ..Budget::new(Some(left.map_or(time, |left| left.min(time))), self.memory)
+        }
     }
 
     /// A fresh budget for reporting what was found, after this one may have run out.
     pub fn grace(&self) -> Self {
-        Budget::new(None, Some(self.memory.saturating_add(self.memory / 5)))
+        Budget { is_grace: true, ..Budget::new(None, self.memory) }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -113,7 +120,8 @@ impl Budget {
     }
 
     pub fn memory(&self) -> usize {
-        self.memory
+        let memory = self.memory.unwrap_or_else(default_memory);
+        memory.saturating_add(if self.is_grace { memory / 5 } else { 0 })
     }
 
     pub fn halt(&self, why: Halt) -> Halt {
@@ -146,7 +154,7 @@ impl Budget {
         let micros = (now - self.start).as_micros() as u64;
         if micros >= self.next_memory_check.load(Relaxed) {
             self.next_memory_check.store(micros + 2_000, Relaxed);
-            if resident_bytes() > self.memory {
+            if resident_bytes() > self.memory() {
                 return Err(self.halt(Halt::Memory));
             }
         }
@@ -154,7 +162,7 @@ impl Budget {
     }
 
     pub fn has_room(&self, bytes: usize) -> bool {
-        bytes < 1 << 20 || resident_bytes().saturating_add(bytes) <= self.memory
+        bytes < 1 << 20 || resident_bytes().saturating_add(bytes) <= self.memory()
     }
 
     /// To be called before one large allocation, which polling would notice too late.

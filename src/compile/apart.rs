@@ -2,6 +2,7 @@
 
 use super::cliques::Graph;
 use super::lower::Lowerer;
+use crate::circuit::Gate;
 use crate::limits::Halt;
 use crate::model::{Fact, Law, Sum, Words};
 use indexmap::IndexSet;
@@ -30,10 +31,19 @@ impl Lowerer<'_> {
         Ok(pairs.iter().zip(facts).filter(|it| covered.contains(it.0)).map(|it| it.1).collect())
     }
 
+    pub fn apart(&mut self, unless: &[Fact], sums: Vec<Sum>) {
+        let mut bounds = sums.iter().map(|sum| self.circuit.bounds(sum));
+        if bounds.all(|(low, high)| high.max(-low) < 1 << 60) {
+            return self.post(unless, Law::Apart(sums));
+        }
+        let pairwise = self.spell_out(&Gate::Apart(sums));
+        self.require(unless, pairwise);
+    }
+
     fn keep_apart(&mut self, sums: Vec<&Sum>) {
         let totals: Vec<Sum> = sums.into_iter().map(|sum| self.circuit.total(sum)).collect();
         let cases = totals.iter().map(|total| self.circuit.values(total, 64)).collect::<Option<Vec<_>>>();
-        let Some(cases) = cases else { return self.post(&[], Law::Apart(totals)) };
+        let Some(cases) = cases else { return self.apart(&[], totals) };
         self.sync();
         totals.iter().flat_map(Sum::vars).for_each(|var| self.read(var));
         let mut takers = cases.concat();

@@ -243,7 +243,7 @@ impl Lowerer<'_> {
             Some(Gate::Distinct { values, members, plain }) if positive => {
                 self.distinct(unless, &values, members, plain)
             }
-            Some(Gate::Apart(sums)) if positive => self.post(unless, Law::Apart(sums)),
+            Some(Gate::Apart(sums)) if positive => self.apart(unless, sums),
             Some(Gate::Runs { cells, lengths }) if positive => self.runs(unless, &cells, &lengths),
             Some(Gate::Graph(graph)) if positive => self.graph(unless, graph),
             Some(Gate::Graph(graph)) => self.post(unless, Law::NotGraph(graph)),

@@ -102,7 +102,7 @@ pub enum Law {
     },
     /// At most one fact of each list. Used under a guard, where `Model::at_most_one` cannot be.
     Exclusive(FactLists),
-    /// All differ, reasoning on bounds.
+    /// All differ, reasoning on bounds, which must lie within 2 ** 60 of zero.
     Apart(Vec<Sum>),
     Graph(Graph),
     NotGraph(Graph),

@@ -4,13 +4,13 @@
 use super::view::{Sign, View};
 use super::{Events, Propagator, Wake, any_change};
 use crate::engine::store::{Outcome, Store};
-use crate::model::{Domains, Fact};
+use crate::model::{Domains, Fact, IDENTITY, Model, Sum, Term, Var, Words};
 
 #[derive(Clone, Copy, Default)]
 struct Range {
-    low: i128,
+    low: i64,
     /// One past its greatest value.
-    end: i128,
+    end: i64,
     /// The places of those two among `Apart::points`.
     low_rank: usize,
     end_rank: usize,
@@ -18,15 +18,17 @@ struct Range {
 
 pub struct Apart {
     members: Vec<View>,
+    /// For each member that is just a variable plus a number, those two.
+    shifted: Vec<Option<(Var, i64)>>,
     /// Of each member times the sign in hand, so that one routine moves both bounds.
     ranges: Vec<Range>,
     by_low: Vec<usize>,
     by_end: Vec<usize>,
     /// The different ends of the ranges, in order.
-    points: Vec<i128>,
+    points: Vec<i64>,
     /// For the stretch below each point: its free values, and links to the next stretch that has some
     /// and to the end of the Hall interval that it lies in.
-    free: Vec<i128>,
+    free: Vec<i64>,
     open: Vec<usize>,
     hall: Vec<usize>,
 }
@@ -45,7 +47,7 @@ fn relink(links: &mut [usize], mut from: usize, end: usize, target: usize) {
 }
 
 /// Insertion sort, since the order changes little from run to run.
-fn resort(order: &mut [usize], key: impl Fn(usize) -> i128) {
+fn resort(order: &mut [usize], key: impl Fn(usize) -> i64) {
     if order.len() > 200 {
         return order.sort_by_key(|&member| key(member));
     }
@@ -60,7 +62,12 @@ fn resort(order: &mut [usize], key: impl Fn(usize) -> i128) {
 }
 
 impl Apart {
-    pub fn new(members: Vec<View>) -> Self {
+    pub fn new(sums: &[Sum], model: &Model) -> Self {
+        let members: Vec<View> = sums.iter().map(|sum| View::new(sum, model)).collect();
+        let shifted = |sum: &Sum| match sum.terms[..] {
+            [Term { var, table: IDENTITY, scale: 1 }] => Some((var, sum.constant.try_into().ok()?)),
+            _ => None,
+        };
         let (order, slots): (Vec<usize>, _) = ((0..members.len()).collect(), 2 * members.len() + 2);
         Apart {
             ranges: vec![Range::default(); members.len()],
@@ -70,6 +77,7 @@ impl Apart {
             free: vec![0; slots],
             open: vec![0; slots],
             hall: vec![0; slots],
+            shifted: sums.iter().map(shifted).collect(),
             members,
         }
     }
@@ -78,7 +86,7 @@ impl Apart {
         let Apart { ranges, points, .. } = self;
         points.clear();
         points.push(ranges[self.by_low[0]].low - 2);
-        let mut place = |point: i128| {
+        let mut place = |point: i64| {
             if points[points.len() - 1] != point {
                 points.push(point);
             }
@@ -102,25 +110,25 @@ impl Apart {
     }
 
     /// Says that the other members fill the shortest interval below `end` that `member` starts in.
-    fn because(&self, member: usize, end: i128, sign: Sign, domains: &Domains, out: &mut Vec<Fact>) {
+    fn because(&self, member: usize, end: i64, sign: Sign, domains: &Domains, out: &mut Vec<Fact>) {
         let inside =
             || self.by_low.iter().rev().filter(|&&other| other != member && self.ranges[other].end <= end);
-        let fills = |&(&other, count): &(&usize, i128)| {
+        let fills = |&(&other, count): &(&usize, i64)| {
             self.ranges[other].low <= self.ranges[member].low && count >= end - self.ranges[other].low
         };
         let (start, count) =
             inside().zip(1..).find(fills).map_or((end, 0), |it| (self.ranges[*it.0].low, it.1));
         debug_assert!(count > 0, "no Hall interval ends at {end}");
         for &other in inside().take(count as usize) {
-            self.members[other].because(domains, sign, start, out);
-            self.members[other].because(domains, -sign, 1 - end, out);
+            self.members[other].because(domains, sign, start.into(), out);
+            self.members[other].because(domains, -sign, (1 - end).into(), out);
         }
-        self.members[member].because(domains, sign, start, out);
+        self.members[member].because(domains, sign, start.into(), out);
     }
 
     /// The same, where one mask has room for all values from `least` on: each member, by rising end, takes
     /// the lowest free value, and a stretch of taken values that reaches its end is a Hall interval.
-    fn raise_lows_in_mask(&self, store: &mut Store, sign: Sign, least: i128) -> Outcome {
+    fn raise_lows_in_mask(&self, store: &mut Store, sign: Sign, least: i64) -> Outcome {
         let (mut taken, mut hall) = (0u128, 0u128);
         for &member in &self.by_end {
             let Range { low, end, .. } = self.ranges[member];
@@ -128,8 +136,8 @@ impl Apart {
             let value = low + (taken >> low).trailing_ones();
             if value >= end || hall >> low & 1 == 1 {
                 let bound =
-                    least + i128::from(if value >= end { end } else { low + (hall >> low).trailing_ones() });
-                self.members[member].raise(store, sign, bound, |domains, out| {
+                    least + i64::from(if value >= end { end } else { low + (hall >> low).trailing_ones() });
+                self.members[member].raise(store, sign, bound.into(), |domains, out| {
                     self.because(member, bound, sign, domains, out)
                 })?;
                 if value >= end {
@@ -173,7 +181,7 @@ impl Apart {
             if spare < 0 || self.hall[low_rank] > low_rank {
                 let beyond = if spare < 0 { end_rank } else { last_along(&self.hall, low_rank) };
                 let bound = self.points[beyond];
-                self.members[member].raise(store, sign, bound, |domains, out| {
+                self.members[member].raise(store, sign, bound.into(), |domains, out| {
                     self.because(member, bound, sign, domains, out)
                 })?;
                 if spare < 0 {
@@ -198,13 +206,18 @@ impl Propagator for Apart {
     }
 
     fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
-        for (range, member) in self.ranges.iter_mut().zip(&self.members) {
-            let (low, high) = member.bounds(store);
-            (range.low, range.end) = (low, high + 1);
+        for ((range, member), shifted) in self.ranges.iter_mut().zip(&self.members).zip(&self.shifted) {
+            (range.low, range.end) = match *shifted {
+                Some((var, offset)) => (store.low(var) + offset, store.high(var) + offset + 1),
+                None => {
+                    let (low, high) = member.bounds(store);
+                    (low as i64, high as i64 + 1)
+                }
+            };
         }
         resort(&mut self.by_low, |member| self.ranges[member].low);
         resort(&mut self.by_end, |member| self.ranges[member].end);
-        store.work += 6 * self.ranges.len() as u64;
+        store.work += 4 * self.ranges.len() as u64;
         self.raise_lows(store, 1)?;
         self.mirror();
         let result = self.raise_lows(store, -1);

@@ -95,7 +95,7 @@ pub fn build(law: &Law, model: &Model, store: &mut Store) -> Box<dyn Propagator>
         }),
         Law::Page { wide, page, first } => Box::new(page::Page { wide: *wide, page: *page, first: *first }),
         Law::Exclusive(lists) => Box::new(exclusive::Exclusive::new(lists)),
-        Law::Apart(sums) => Box::new(apart::Apart::new(sums.iter().map(view).collect())),
+        Law::Apart(sums) => Box::new(apart::Apart::new(sums, model)),
         Law::Graph(graph) => match graph.shape {
             Shape::Connected => Box::new(connected::Connected::new(graph, store)),
             Shape::Loop => Box::new(cycle::Cycle::new(graph, store)),

@@ -116,7 +116,7 @@ impl Race {
                 _ => 1,
             },
             _ if direct.found.len() > rivals.max(2) => 14,
-            ..1_000.0 if self.direct_leads => 14,
+            ..1_000.0 if self.direct_leads => 15,
             ..2.0 => 14,
             ..8.0 => 8,
             ..64.0 => 4,

@@ -365,3 +365,15 @@ fn a_sum_explains_a_conflict_in_a_domain_with_holes() {
         240
     );
 }
+
+#[test]
+fn all_different_holds_on_vast_numbers() {
+    let text = r#"
+        [find]
+        x = { for = "k in 1..3", in = "0..10 ** 6" }
+        [rules]
+        small = "sum(x) <= 4"
+        apart = "all_different(10 ** 20 + each for each in x)"
+    "#;
+    assert_eq!(crate::support::result(text, &["--count"])["count"], 12);
+}
