@@ -39,7 +39,19 @@ impl Brancher {
         if config.seed != 0 {
             random.shuffle(&mut vars);
         }
-        vars.sort_by_key(|it| it.1);
+        // Among variables with equally few values, those in the most sums narrow the most others.
+        let mut sums = vec![0u32; words];
+        for constraint in
+            model.constraints.iter().filter(|it| !config.learn && !it.implied && it.unless.is_empty())
+        {
+            if let Law::Between { sum, low, high } = &constraint.law
+                && low == high
+                && sum.terms.len() > 3
+            {
+                sum.vars().for_each(|var| sums[var.index()] += 1);
+            }
+        }
+        vars.sort_by_key(|&(var, role)| (role, std::cmp::Reverse(sums[var.index()])));
         let (mut helpers, mut saved, mut pages) =
             (vec![false; words], vec![UNSET; words], FxHashMap::<_, Vec<_>>::default());
         vars.iter().for_each(|&(var, role)| helpers[var.index()] = role == Role::Helper);

@@ -116,12 +116,16 @@ impl Race {
                 _ => 1,
             },
             _ if direct.found.len() > rivals.max(2) => 14,
-            ..1_000.0 if self.direct_leads => 15,
+            // The estimate says little while the bound is still moving.
+            left if self.goal == Goal::Minimize => match left {
+                ..1_000.0 if self.direct_leads => 15,
+                ..8.0 => 13,
+                ..1_000.0 => 8,
+                _ => 4,
+            },
             ..2.0 => 14,
             ..8.0 => 8,
             ..64.0 => 4,
-            // The estimate says little while the bound is still moving.
-            _ if self.goal == Goal::Minimize => 4,
             _ if self.spent < 50_000_000 => 3,
             _ => 1,
         }
