@@ -1,7 +1,7 @@
 //! Bounds on sums. Those that only count facts become clauses and groups.
 
 use super::lower::Lowerer;
-use crate::model::{Fact, IDENTITY, Law, Sum, Term, Var, Words, bits_of};
+use crate::model::{Fact, IDENTITY, Law, Sum, Term, Var, bits_of};
 use crate::value::number::{ceil_div, floor_div};
 
 impl Lowerer<'_> {
@@ -62,20 +62,10 @@ impl Lowerer<'_> {
 
     /// If every term adds either nothing or one and the same step: the facts that they do, and the step.
     fn counted_facts(&self, sum: &Sum) -> Option<(Vec<Fact>, i128)> {
-        let (tables, domains) = (&self.model.tables, &self.model.domains);
         let mut step = None;
         let fact = |term: &Term| {
-            let (low, high) = tables.term_bounds(term, domains);
-            if term.var.is_wide() || *step.get_or_insert(high - low) != high - low {
-                return None;
-            }
-            let mut bits = 0;
-            for value in bits_of(domains.word(term.var)) {
-                let weight = Some(tables.weight(term, value.into()))
-                    .filter(|&weight| weight == low || weight == high)?;
-                bits |= u64::from(weight == high) << value;
-            }
-            Some(term.var.among(bits))
+            let (fact, own) = self.model.tables.as_flag(term, &self.model.domains)?;
+            (*step.get_or_insert(own) == own).then_some(fact)
         };
         let facts = sum.terms.iter().map(fact).collect::<Option<_>>()?;
         Some((facts, step?))

@@ -1,7 +1,7 @@
 //! Sums of weighted variables. Any function of one small variable is a table of weights, so offsets,
 //! negations, indicators and look-ups need no variables of their own.
 
-use super::{Domains, Var, Words, bits_of};
+use super::{Domains, Fact, Var, Words, bits_of};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -76,6 +76,19 @@ impl Tables {
                 .fold((i128::MAX, i128::MIN), widen),
             _ => bits_of(domains.word(term.var)).map(i64::from).fold((i128::MAX, i128::MIN), widen),
         }
+    }
+
+    /// For a term that has at most two weights left: the fact that it has the greater, and by how much that is greater.
+    pub fn as_flag(&self, term: &Term, domains: &Domains) -> Option<(Fact, i128)> {
+        if term.var.is_wide() {
+            return None;
+        }
+        let ((light, heavy), mut bits) = (self.term_bounds(term, domains), 0);
+        for value in bits_of(domains.word(term.var)) {
+            let weight = Some(self.weight(term, value.into())).filter(|it| [light, heavy].contains(it))?;
+            bits |= u64::from(weight == heavy) << value;
+        }
+        Some((term.var.among(bits), heavy - light))
     }
 
     pub fn bounds(&self, sum: &Sum, domains: &Domains) -> (i128, i128) {

@@ -3,7 +3,7 @@
 
 use super::{Events, Propagator, Wake};
 use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Model, Sum, Words, bits_of};
+use crate::model::{Fact, Model, Sum, Words};
 use std::cmp::Reverse;
 
 /// Facts with their weights, and the most that those which hold may weigh.
@@ -29,14 +29,8 @@ impl Tally {
         }
         let mut facts = Vec::new();
         for term in &sum.terms {
-            let (light, heavy) = model.tables.term_bounds(term, &model.domains);
-            let mut bits = 0;
-            for value in bits_of(Some(model.domains.word(term.var)).filter(|_| !term.var.is_wide())?) {
-                let weight =
-                    Some(model.tables.weight(term, value.into())).filter(|it| [light, heavy].contains(it))?;
-                bits |= u64::from(weight == heavy) << value;
-            }
-            facts.extend((light < heavy).then(|| (term.var.among(bits), (heavy - light) as u32)));
+            let (fact, step) = model.tables.as_flag(term, &model.domains)?;
+            facts.extend((step > 0).then_some((fact, step as u32)));
         }
         facts.sort_by_key(|fact| Reverse(fact.1));
         let opposites = facts.iter().map(|&(fact, weight)| (!fact, weight)).collect();
