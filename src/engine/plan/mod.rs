@@ -178,6 +178,7 @@ impl<'a, S: Space> Planner<'a, S> {
             return self.find_depth_first(Memory::Path);
         }
         let wants_any = !self.question.minimize && !self.has_limits();
+        let mut deepening = None;
         let result = if wants_any && !self.question.has_estimate {
             // Depth-first plans wander, so a short look for a short one comes first, unless none can wander.
             match if self.is_acyclic() { Ok(Ending::Paused) } else { self.breadth_first(200_000) } {
@@ -188,17 +189,17 @@ impl<'a, S: Space> Planner<'a, S> {
             || self.question.eager
             || !self.question.is_uniform && (self.question.minimize || self.question.max_cost.is_some())
         {
-            self.cheapest_first(wants_any)
+            self.cheapest_first(wants_any, &mut deepening)
         } else {
             match self.breadth_first(if self.tokens().is_some() { 200_000 } else { usize::MAX }) {
-                Ok(Ending::Paused) => self.cheapest_first(false),
+                Ok(Ending::Paused) => self.cheapest_first(false, &mut deepening),
                 result => result.map(drop),
             }
         };
         if result != Err(Abort::Full) {
             return result;
         }
-        let mut deepening = Deepening::new(self)?;
+        let mut deepening = deepening.map_or_else(|| Deepening::new(self), Ok)?;
         self.deepen(&mut deepening, u64::MAX).map(drop)
     }
 
@@ -208,21 +209,24 @@ impl<'a, S: Space> Planner<'a, S> {
         Tokens::find(Some(puzzle).filter(|puzzle| puzzle.packing.start == self.question.start)?)
     }
 
-    fn cheapest_first(&mut self, greedy: bool) -> Result<(), Abort> {
+    /// `deepening` outlives it, so that its tables and its bound still serve if memory runs out.
+    fn cheapest_first(&mut self, greedy: bool, deepening: &mut Option<Deepening>) -> Result<(), Abort> {
         let mut search = BestFirst::new(self, greedy)?;
-        let (mut labels, mut deepening) = (if self.question.eager { 1 } else { 60_000 }, None);
+        let mut labels = if self.question.eager { 1 } else { 60_000 };
         while search.run(self, labels)? == Ending::Paused {
             if !greedy && deepening.is_none() {
-                deepening = Some(Deepening::new(self)?);
+                *deepening = Some(Deepening::new(self)?);
             }
-            if let Some(deepening) = &mut deepening {
+            if let Some(deepening) = deepening {
                 // Where few paths meet again, remembering states costs more than it saves.
-                let nodes_per_label = match self.question.has_estimate && search.is_tree_like() {
-                    _ if self.question.eager => 100,
-                    true => 100,
-                    false if deepening.has_patterns() && !search.saw_free_move => 10,
-                    false => 0,
-                };
+                let nodes_per_label =
+                    if self.question.eager || self.question.has_estimate && search.is_tree_like() {
+                        100
+                    } else if deepening.has_patterns() && !search.saw_free_move {
+                        10
+                    } else {
+                        0
+                    };
                 if self.deepen(deepening, nodes_per_label * labels as u64)? == Ending::Done {
                     return Ok(());
                 }
