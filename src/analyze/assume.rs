@@ -2,7 +2,7 @@
 
 use crate::circuit::Circuit;
 use crate::compile::Lowering;
-use crate::engine::{Config, Engine, Goal, Solver, Step};
+use crate::engine::{Engine, Goal, SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact, Var};
@@ -20,7 +20,7 @@ pub enum Effort {
 pub const FULL_SEARCH: Effort = Effort::Search(u64::MAX);
 
 pub fn learning_solver(eval: &mut Eval, lowering: &Lowering) -> Valued<Solver> {
-    Ok(Solver::new(&*model(eval, lowering)?, Config { learn: true, ..Config::default() }))
+    Ok(Solver::new(&*model(eval, lowering)?, SolverConfig { learn: true, ..SolverConfig::default() }))
 }
 
 /// A fresh switch for each fact, paired with it as `Lowering::switched` wants. The switches are in rising order.
@@ -37,7 +37,12 @@ pub fn switched_on(switched: &[(Fact, Fact)], facts: &[Fact]) -> Vec<usize> {
     found
 }
 
-pub fn assume(solver: &mut Solver, facts: &[Fact], effort: Effort, budget: &Budget) -> Result<Step, Halt> {
+pub fn assume(
+    solver: &mut Solver,
+    facts: &[Fact],
+    effort: Effort,
+    budget: &Budget,
+) -> Result<SearchStatus, Halt> {
     budget.poll()?;
     solver.reenter(facts);
     match effort {

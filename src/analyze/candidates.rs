@@ -1,9 +1,9 @@
 //! Which values some variables take in at least one solution of a model.
 
 use super::assume::{Effort, assume};
-use crate::engine::{Solver, Step};
+use crate::engine::{SearchStatus, Solver};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Var, Words, bits_of};
+use crate::model::{DomainView, Domains, Fact, Var, bits_of};
 
 /// The strongest facts about `vars` that hold in every solution: the values of a small variable, and
 /// the bounds of a wide one. What cannot be ruled out with the effort counts as possible.
@@ -44,13 +44,13 @@ struct Search<'a> {
 impl Search<'_> {
     fn allows(&mut self, fact: Fact) -> Result<bool, Halt> {
         let step = assume(self.solver, &[fact], self.effort, self.budget)?;
-        if step == Step::Solution {
+        if step == SearchStatus::Solution {
             self.seen
                 .iter_mut()
                 .zip(self.vars)
                 .for_each(|(seen, &var)| *seen |= self.solver.domains().word(var));
         }
-        Ok(step != Step::Exhausted)
+        Ok(step != SearchStatus::Exhausted)
     }
 
     /// The lower bound of a wide variable, found by halving.

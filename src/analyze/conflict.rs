@@ -2,7 +2,7 @@
 
 use crate::compile::{Compiled, Lowering};
 use crate::diagnostic::listing;
-use crate::engine::{Config, Engine, Goal, Race, Search, Solver, Step};
+use crate::engine::{Engine, Enumerator, Goal, Race, SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Pass, Stop, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::Fact;
@@ -103,7 +103,10 @@ impl Switchboard {
         let switches: Vec<Fact> = facts.iter().map(|_| eval.circuit.small(2, false).is(1)).collect();
         let switched: Vec<(Fact, Fact)> = switches.iter().copied().zip(facts.iter().copied()).collect();
         let model = model(eval, &Lowering { switched: &switched, ..*lowering })?;
-        Ok(Switchboard { solver: Solver::new(&model, Config { learn: true, ..Config::default() }), switches })
+        Ok(Switchboard {
+            solver: Solver::new(&model, SolverConfig { learn: true, ..SolverConfig::default() }),
+            switches,
+        })
     }
 
     /// The positions of the switches among some facts.
@@ -125,7 +128,7 @@ impl Switchboard {
         self.solver.reenter(&chosen.map(|at| self.switches[at]).collect::<Vec<_>>());
         let step = if work == 0 { self.solver.settle(budget)? } else { self.solver.run_for(work, budget)? };
         budget.poll()?;
-        Ok((step == Step::Exhausted).then(|| self.solver.core()).map(|core| self.among(&core)))
+        Ok((step == SearchStatus::Exhausted).then(|| self.solver.core()).map(|core| self.among(&core)))
     }
 }
 

@@ -4,11 +4,11 @@ use super::assume::{FULL_SEARCH, assume, learning_solver};
 use super::candidates::candidates;
 use super::posed::{needs_unknowns, pose, slot_var};
 use crate::compile::{Lowering, compile};
-use crate::engine::{Solver, Step};
+use crate::engine::{SearchStatus, Solver};
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Var, Words, bits_of};
+use crate::model::{DomainView, Domains, Var, bits_of};
 use crate::picture::{self, Picture};
 use crate::solve::{Outcome, stop_on_errors, with_puzzle};
 use crate::value::{Keys, Value};
@@ -111,7 +111,7 @@ impl Survey {
         for at in low..=high {
             let cube = [var.at_least(at), var.at_most(at)];
             if !self.seen.contains(&(var, at))
-                && assume(&mut self.solver, &cube, FULL_SEARCH, eval.budget)? == Step::Solution
+                && assume(&mut self.solver, &cube, FULL_SEARCH, eval.budget)? == SearchStatus::Solution
             {
                 let wide = self.vars.iter().filter(|var| var.is_wide());
                 self.seen.extend(wide.map(|&var| (var, self.solver.domains().low(var))));

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::engine::Engine;
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::solve::optimize::Optimizer;
 use crate::solve::{Outcome, Status};
 

@@ -3,7 +3,7 @@
 use super::assume::{Effort, FULL_SEARCH, assume, learning_solver};
 use super::posed::differs;
 use crate::compile::Lowering;
-use crate::engine::{Search, Solver, Step};
+use crate::engine::{Enumerator, SearchStatus, Solver};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact};
@@ -19,7 +19,8 @@ impl Rivals {
     }
 
     pub fn find(&mut self, clues: &[Fact], budget: &Budget) -> Result<Option<&Domains>, Halt> {
-        Ok((assume(&mut self.0, clues, FULL_SEARCH, budget)? == Step::Solution).then(|| self.0.domains()))
+        Ok((assume(&mut self.0, clues, FULL_SEARCH, budget)? == SearchStatus::Solution)
+            .then(|| self.0.domains()))
     }
 
     /// After `find` has found none: the clues that the proof used.

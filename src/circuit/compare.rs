@@ -1,7 +1,7 @@
 //! Comparisons of sums with zero, each in the simplest form that its variables allow.
 
-use super::{Circuit, Gate, MOST_PAGED};
-use crate::model::{Fact, IDENTITY, Sum, Var, Words};
+use super::{Circuit, Gate, MOST_WINDOWED};
+use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use crate::value::number::{ceil_div, floor_div, gcd};
 
 impl Circuit {
@@ -48,7 +48,9 @@ impl Circuit {
         let sum = divided(&sum, divisor, sum.constant / divisor);
         let value = -sum.constant as i64;
         match sum.terms[..] {
-            [term] if i128::from(self.domains.high(term.var)) < MOST_PAGED => self.has_value(term.var, value),
+            [term] if i128::from(self.domains.high(term.var)) < MOST_WINDOWED => {
+                self.has_value(term.var, value)
+            }
             [term] => self.and(term.var.at_least(value), term.var.at_most(value)),
             _ => self.test(Gate::Zero(sum)),
         }

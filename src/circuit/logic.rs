@@ -1,7 +1,7 @@
 //! Boolean gates.
 
 use super::{Circuit, Gate};
-use crate::model::{Fact, FactLists, Graph, Sum, Var, Words};
+use crate::model::{DomainView, Fact, FactLists, Graph, Sum, Var};
 
 impl Circuit {
     pub fn all(&mut self, facts: impl IntoIterator<Item = Fact>) -> Fact {

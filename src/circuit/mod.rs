@@ -15,10 +15,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The values of a wide variable that one page holds; its last bit means "none of these".
-pub const PAGE: i64 = 63;
+/// The values of a wide variable that one window holds; its last bit means "none of these".
+pub const WINDOW: i64 = 63;
 /// Wide variables up to this many values can have holes.
-pub const MOST_PAGED: i128 = 4_096;
+pub const MOST_WINDOWED: i128 = 4_096;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
@@ -54,7 +54,7 @@ pub enum Gate {
     },
     /// A small variable whose value is the position of the one true fact.
     Pick(Vec<Fact>),
-    Page {
+    Window {
         wide: Var,
         first: i64,
     },
@@ -86,7 +86,7 @@ impl Gate {
             Gate::Distinct { values, .. } => values.all_facts().iter().map(owner).for_each(visit),
             Gate::Apart(sums) | Gate::Maximum(sums) => sums.iter().flat_map(Sum::vars).for_each(visit),
             Gate::Graph(graph) => graph.facts().for_each(|fact| visit(owner(&fact))),
-            Gate::Page { wide, .. } => visit(*wide),
+            Gate::Window { wide, .. } => visit(*wide),
             Gate::Product(a, b) | Gate::Quotient(a, b) => a.vars().chain(b.vars()).for_each(visit),
             Gate::Select(cases) => {
                 cases.iter().flat_map(|(fact, sum)| sum.vars().chain([owner(fact)])).for_each(visit)
@@ -204,7 +204,8 @@ impl Circuit {
 
     /// Whether a fact only narrows single unknowns, as a clue does.
     pub fn is_plain(&self, fact: Fact) -> bool {
-        let is_direct = |fact: &Fact| matches!(self.gate_of(fact.var()), None | Some((Gate::Page { .. }, _)));
+        let is_direct =
+            |fact: &Fact| matches!(self.gate_of(fact.var()), None | Some((Gate::Window { .. }, _)));
         is_direct(&fact)
             || fact.bits() == 2
                 && matches!(self.gate_of(fact.var()), Some((Gate::And(parts), _)) if parts.iter().all(is_direct))

@@ -1,8 +1,8 @@
 //! Building sums, and listing the values that one can take.
 
-use super::{Circuit, Gate, MOST_PAGED, PAGE};
+use super::{Circuit, Gate, MOST_WINDOWED, WINDOW};
 use crate::diagnostic::Faulty;
-use crate::model::{Fact, IDENTITY, Sum, Term, Var, Words};
+use crate::model::{DomainView, Fact, IDENTITY, Sum, Term, Var};
 use crate::value::number::too_large;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -120,9 +120,9 @@ impl Circuit {
         if !var.is_wide() {
             return var.is(value as u32).normal();
         }
-        let first = value / PAGE * PAGE;
-        let size = (self.domains.high(var) + 1 - first).min(PAGE) as u32 + 1;
-        self.small_gate(Gate::Page { wide: var, first }, size).is((value - first) as u32)
+        let first = value / WINDOW * WINDOW;
+        let size = (self.domains.high(var) + 1 - first).min(WINDOW) as u32 + 1;
+        self.small_gate(Gate::Window { wide: var, first }, size).is((value - first) as u32)
     }
 
     /// Each value that a sum can take, in rising order, with the fact that it does; `None` for more than `most`.
@@ -156,7 +156,7 @@ impl Circuit {
     pub fn is_listable(&self, sum: &Sum) -> bool {
         let (low, high) = self.bounds(sum);
         match sum.terms[..] {
-            [term] => i128::from(self.domains.high(term.var)) < MOST_PAGED,
+            [term] => i128::from(self.domains.high(term.var)) < MOST_WINDOWED,
             _ => high - low < 64,
         }
     }

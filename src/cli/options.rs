@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use crate::engine::Learning;
+use crate::engine::{Method, Strategy};
 use crate::limits::Budget;
 use crate::solve::{Options, Want};
 use clap::Args;
@@ -65,6 +65,10 @@ pub struct Question {
     /// Clause learning: `off` also switches off every accelerator, leaving plain backtracking
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ["auto", "on", "off"])]
     learning: String,
+    /// Use this method of search, by its name in `--stats`, as far as it applies; for tests and benchmarks
+    #[arg(long, value_name = "NAME", value_parser = strategy, conflicts_with = "learning")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    method: Option<Strategy>,
 }
 
 impl Question {
@@ -83,14 +87,24 @@ impl Question {
             sort: self.sort,
             distinct: self.distinct,
             threads,
-            learning: match &*self.learning {
-                "on" => Learning::On,
-                "off" => Learning::Off,
-                _ => Learning::Auto,
-            },
+            learning: self.method.unwrap_or(match &*self.learning {
+                "on" => Strategy::Learning,
+                "off" => Strategy::Backtracking,
+                _ => Strategy::Auto,
+            }),
             ..Options::default()
         }
     }
+}
+
+fn strategy(name: &str) -> Result<Strategy, String> {
+    if name == "hurried" {
+        return Ok(Strategy::Hurried);
+    }
+    Method::named(name).map(Strategy::Forced).ok_or_else(|| {
+        let names: Vec<&str> = Method::ALL.iter().map(|method| method.name()).collect();
+        format!("the methods are: {}", names.join(", "))
+    })
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

@@ -4,7 +4,7 @@ use super::cliques::Graph;
 use super::lower::Lowerer;
 use crate::circuit::Gate;
 use crate::limits::Halt;
-use crate::model::{Fact, Law, Sum, Words};
+use crate::model::{ConstraintKind, DomainView, Fact, Sum};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -31,13 +31,13 @@ impl Lowerer<'_> {
         Ok(pairs.iter().zip(facts).filter(|it| covered.contains(it.0)).map(|it| it.1).collect())
     }
 
-    pub fn apart(&mut self, unless: &[Fact], sums: Vec<Sum>) {
+    pub fn apart(&mut self, guards: &[Fact], sums: Vec<Sum>) {
         let mut bounds = sums.iter().map(|sum| self.circuit.bounds(sum));
         if bounds.all(|(low, high)| high.max(-low) < 1 << 60) {
-            return self.post(unless, Law::Apart(sums));
+            return self.post(guards, ConstraintKind::Apart(sums));
         }
         let pairwise = self.spell_out(&Gate::Apart(sums));
-        self.require(unless, pairwise);
+        self.require(guards, pairwise);
     }
 
     fn keep_apart(&mut self, sums: Vec<&Sum>) {

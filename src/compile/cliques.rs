@@ -2,7 +2,7 @@
 
 use super::lower::Lowerer;
 use crate::limits::Halt;
-use crate::model::{Fact, UnionFind, Var, Words, bits_of};
+use crate::model::{DomainView, Fact, UnionFind, Var, bits_of};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 

@@ -1,7 +1,7 @@
 //! Constraints that follow from the others and let the search see more.
 
 use super::lower::Lowerer;
-use crate::model::{Constraint, Fact, IDENTITY, Law, Sum, Var, Words, bits_of};
+use crate::model::{Constraint, ConstraintKind, DomainView, Fact, IDENTITY, Sum, Var, bits_of};
 use crate::value::number::{ceil_div, gcd};
 use rustc_hash::FxHashMap;
 
@@ -11,8 +11,8 @@ impl Lowerer<'_> {
         let low = low.unwrap_or_else(|| self.model.tables.bounds(&sum, &self.model.domains).0.min(high));
         sum.vars().for_each(|var| self.read(var));
         self.model.constraints.push(Constraint {
-            unless: Vec::new(),
-            law: Law::Between { sum, low, high },
+            guards: Vec::new(),
+            kind: ConstraintKind::Between { sum, low, high },
             implied: true,
         });
     }
@@ -26,8 +26,10 @@ impl Lowerer<'_> {
         let link = self.minus(objective, &Sum::of(var, IDENTITY, low));
         (self.model.objective, self.model.objective_sum) = (Some(var), objective.clone().plus(-low));
         let limits: Vec<(Sum, i128, i128)> = (self.model.constraints.iter())
-            .filter_map(|constraint| match &constraint.law {
-                Law::Between { sum, low, high } if constraint.unless.is_empty() && sum.terms.len() >= 8 => {
+            .filter_map(|constraint| match &constraint.kind {
+                ConstraintKind::Between { sum, low, high }
+                    if constraint.guards.is_empty() && sum.terms.len() >= 8 =>
+                {
                     Some((sum.clone(), *low, *high))
                 }
                 _ => None,
@@ -104,9 +106,9 @@ impl Lowerer<'_> {
             .model
             .constraints
             .iter()
-            .filter(|constraint| constraint.unless.is_empty() && !constraint.implied)
+            .filter(|constraint| constraint.guards.is_empty() && !constraint.implied)
         {
-            if let Law::Between { sum, low, high } = &constraint.law
+            if let ConstraintKind::Between { sum, low, high } = &constraint.kind
                 && sum.vars().filter(is_vast).count() >= 2
             {
                 let (least, most) = self.model.tables.bounds(sum, &domains);

@@ -2,7 +2,7 @@
 
 use super::lower::Lowerer;
 use crate::circuit::Gate;
-use crate::model::{Fact, Law, Sum, Var};
+use crate::model::{ConstraintKind, Fact, Sum, Var};
 
 impl Lowerer<'_> {
     pub fn define(&mut self, var: Var) {
@@ -13,8 +13,10 @@ impl Lowerer<'_> {
             return;
         }
         match gate {
-            Gate::Table { x, y, table } => self.post(&[], Law::Table { x, y, out: var, table }),
-            Gate::Page { wide, first } => self.post(&[], Law::Page { wide, page: var, first }),
+            Gate::Table { x, y, table } => self.post(&[], ConstraintKind::Table { x, y, out: var, table }),
+            Gate::Window { wide, first } => {
+                self.post(&[], ConstraintKind::Channel { wide, window: var, first })
+            }
             Gate::Pick(facts) => {
                 for (fact, value) in facts.into_iter().zip(0..) {
                     self.clause(&[], &[!fact, var.is(value)]);
@@ -22,12 +24,12 @@ impl Lowerer<'_> {
                 }
             }
             Gate::Total(sum) => self.equate(&[], &sum, &result),
-            Gate::Product(a, b) => self.post(&[], Law::Product([a, b, result])),
+            Gate::Product(a, b) => self.post(&[], ConstraintKind::Product([a, b, result])),
             Gate::Quotient(dividend, divisor) => self.define_quotient(&dividend, divisor, result),
-            Gate::Maximum(parts) => self.post(&[], Law::Maximum { result, parts }),
+            Gate::Maximum(parts) => self.post(&[], ConstraintKind::Maximum { result, parts }),
             Gate::Select(cases) => {
                 cases.iter().for_each(|(fact, sum)| self.equate(&[!*fact], sum, &result));
-                self.post(&[], Law::Hull { result, cases });
+                self.post(&[], ConstraintKind::Hull { result, cases });
             }
             Gate::Lookup(..) => self.model.overflowed = true,
             _ if self.status[var.index()].demanded => {}
@@ -45,9 +47,9 @@ impl Lowerer<'_> {
         difference
     }
 
-    fn equate(&mut self, unless: &[Fact], a: &Sum, b: &Sum) {
+    fn equate(&mut self, guards: &[Fact], a: &Sum, b: &Sum) {
         let difference = self.minus(a, b);
-        self.between(unless, &difference, Some(0), Some(0));
+        self.between(guards, &difference, Some(0), Some(0));
     }
 
     fn define_quotient(&mut self, dividend: &Sum, divisor: Sum, quotient: Sum) {
@@ -61,6 +63,6 @@ impl Lowerer<'_> {
         let rest = self.circuit.number(0, self.circuit.bounds(&divisor).1 - 1, helper);
         let (whole, room) = (self.minus(dividend, &rest), self.minus(&divisor, &rest));
         self.between(&[], &room, Some(1), None);
-        self.post(&[], Law::Product([quotient, divisor, whole]));
+        self.post(&[], ConstraintKind::Product([quotient, divisor, whole]));
     }
 }

@@ -2,24 +2,24 @@
 
 use super::lower::Lowerer;
 use crate::circuit::Gate;
-use crate::model::{Fact, FactLists, Graph, Law, Shape, Sum, Var, Words, bits_of};
+use crate::model::{ConstraintKind, DomainView, Fact, FactLists, Graph, Shape, Sum, Var, bits_of};
 use smallvec::SmallVec;
 
 impl Lowerer<'_> {
-    pub fn distinct(&mut self, unless: &[Fact], values: &FactLists, members: usize, plain: Vec<Var>) {
-        if unless.is_empty() && !plain.is_empty() {
+    pub fn distinct(&mut self, guards: &[Fact], values: &FactLists, members: usize, plain: Vec<Var>) {
+        if guards.is_empty() && !plain.is_empty() {
             return self.plainly_distinct(plain);
         }
         let is_live = |facts: &&[Fact]| facts.iter().any(|&fact| !self.model.domains.fails(fact));
         let live: Vec<&[Fact]> = values.iter().filter(is_live).collect();
         if live.len() < members {
-            return self.clause(unless, &[]);
+            return self.clause(guards, &[]);
         }
         // With no value to spare, each must be taken.
         let exact = live.len() == members;
-        if !unless.is_empty() {
-            live.iter().filter(|_| exact).for_each(|facts| self.clause(unless, facts));
-            return self.post(unless, Law::Exclusive(values.clone()));
+        if !guards.is_empty() {
+            live.iter().filter(|_| exact).for_each(|facts| self.clause(guards, facts));
+            return self.post(guards, ConstraintKind::Exclusive(values.clone()));
         }
         live.iter().for_each(|facts| self.group(facts.iter().copied(), exact));
         values.all_facts().iter().for_each(|fact| self.read(fact.var()));
@@ -74,18 +74,18 @@ impl Lowerer<'_> {
     }
 
     /// Each run gets a variable for how far it lies from its leftmost place.
-    pub fn runs(&mut self, unless: &[Fact], cells: &[Fact], lengths: &[u32]) {
+    pub fn runs(&mut self, guards: &[Fact], cells: &[Fact], lengths: &[u32]) {
         let slack =
             (cells.len() + 1 - lengths.iter().map(|&length| length as usize + 1).sum::<usize>()) as i64;
         // Under a guard the places are free whenever the runs need not hold.
-        let helper = !unless.is_empty() || cells.iter().any(|cell| self.circuit.is_helper(cell.var()));
+        let helper = !guards.is_empty() || cells.iter().any(|cell| self.circuit.is_helper(cell.var()));
         let mut covers = vec![Vec::new(); cells.len()];
         let (mut leftmost, mut previous) = (0, None);
         for &length in lengths {
             let (shift, length) = (self.circuit.number(0, slack.into(), helper), i64::from(length));
             for at in leftmost..leftmost + slack + length {
                 let covered = self.shift_between(&shift, at - leftmost - length + 1, at - leftmost);
-                self.clause(unless, &[!covered, cells[at as usize]]);
+                self.clause(guards, &[!covered, cells[at as usize]]);
                 covers[at as usize].push(covered);
             }
             for offset in 0..=slack {
@@ -94,21 +94,21 @@ impl Lowerer<'_> {
                     cells
                         .get(beside as usize)
                         .into_iter()
-                        .for_each(|&cell| self.clause(unless, &[!here, !cell]));
+                        .for_each(|&cell| self.clause(guards, &[!here, !cell]));
                 }
                 if let Some(previous) = &previous {
                     let order = [
                         !self.shift_between(previous, offset, slack),
                         self.shift_between(&shift, offset, slack),
                     ];
-                    self.clause(unless, &order);
+                    self.clause(guards, &order);
                 }
             }
             (leftmost, previous) = (leftmost + length + 1, Some(shift));
         }
         for (&cell, mut covered) in cells.iter().zip(covers) {
             covered.push(!cell);
-            self.clause(unless, &covered);
+            self.clause(guards, &covered);
         }
     }
 
@@ -119,52 +119,52 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn graph(&mut self, unless: &[Fact], graph: Graph) {
+    pub fn graph(&mut self, guards: &[Fact], graph: Graph) {
         match graph.shape {
             Shape::Connected => {}
-            Shape::Loop => self.loop_degrees(unless, &graph),
-            Shape::Circuit => self.circuit_degrees(unless, &graph),
+            Shape::Loop => self.loop_degrees(guards, &graph),
+            Shape::Circuit => self.circuit_degrees(guards, &graph),
         }
-        self.post(unless, Law::Graph(graph));
+        self.post(guards, ConstraintKind::Graph(graph));
     }
 
-    fn loop_degrees(&mut self, unless: &[Fact], graph: &Graph) {
-        self.clause(unless, &graph.links.iter().map(|link| link.2).collect::<Vec<_>>());
+    fn loop_degrees(&mut self, guards: &[Fact], graph: &Graph) {
+        self.clause(guards, &graph.links.iter().map(|link| link.2).collect::<Vec<_>>());
         for near in graph.adjacency() {
             let links: Vec<Fact> = near.iter().map(|&(_, link)| graph.links[link as usize].2).collect();
             for at in 0..links.len() {
                 let mut onward = links.clone();
                 onward[at] = !onward[at];
-                self.clause(unless, &onward);
+                self.clause(guards, &onward);
             }
             if links.len() <= 8 {
                 self.at_least(
-                    unless,
+                    guards,
                     &links.iter().map(|&link| !link).collect::<Vec<_>>(),
                     links.len().saturating_sub(2),
                 );
             } else {
                 let degree = self.circuit.count(links);
-                self.between(unless, &degree, None, Some(2));
+                self.between(guards, &degree, None, Some(2));
             }
         }
     }
 
     /// The links that leave a node exclude each other already, being values of one expression.
-    fn circuit_degrees(&mut self, unless: &[Fact], graph: &Graph) {
+    fn circuit_degrees(&mut self, guards: &[Fact], graph: &Graph) {
         let count = graph.nodes.len();
         let (mut leaving, mut arriving) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for &(from, to, fact) in &graph.links {
             if from == to && count > 1 {
-                self.clause(unless, &[!fact]);
+                self.clause(guards, &[!fact]);
             } else {
                 leaving[from as usize].push(fact);
                 arriving[to as usize].push(fact);
             }
         }
-        leaving.iter().for_each(|facts| self.clause(unless, facts));
+        leaving.iter().for_each(|facts| self.clause(guards, facts));
         let mut values = FactLists::default();
         arriving.iter().for_each(|facts| values.push(facts));
-        self.distinct(unless, &values, count, Vec::new());
+        self.distinct(guards, &values, count, Vec::new());
     }
 }

@@ -7,7 +7,7 @@
 
 use super::steps::{Labels, Template};
 use super::translate::Translator;
-use crate::circuit::MOST_PAGED;
+use crate::circuit::MOST_WINDOWED;
 use crate::diagnostic::Code;
 use crate::eval::{Eval, Outcome, Step, Stop, Valued};
 use crate::limits::{self, Halt};
@@ -87,7 +87,7 @@ impl<'e, 'p> Grounder<'e, 'p> {
                     .iter()
                     .fold(size, |cases, &(slot, _)| cases.saturating_mul(self.packing.fields[slot].size));
                 let domain = &self.eval.variables.slots[slot].domain;
-                let is_listed = (65..=MOST_PAGED as u64 + 1).contains(&size)
+                let is_listed = (65..=MOST_WINDOWED as u64 + 1).contains(&size)
                     && !matches!(domain.items, Items::Range { .. });
                 if cases > FEW_CASES && !is_listed && !self.with_say && !self.eval.indirect.may_compute {
                     self.eval.indirect.may_compute = true;

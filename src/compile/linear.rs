@@ -1,13 +1,13 @@
 //! Bounds on sums. Those that only count facts become clauses and groups.
 
 use super::lower::Lowerer;
-use crate::model::{Fact, IDENTITY, Law, Sum, Term, Var, bits_of};
+use crate::model::{ConstraintKind, Fact, IDENTITY, Sum, Term, Var, bits_of};
 use crate::value::number::{ceil_div, floor_div};
 
 impl Lowerer<'_> {
-    pub fn between(&mut self, unless: &[Fact], whole: &Sum, low: Option<i128>, high: Option<i128>) {
+    pub fn between(&mut self, guards: &[Fact], whole: &Sum, low: Option<i128>, high: Option<i128>) {
         self.sync();
-        if unless.is_empty() && low.is_some() && low == high {
+        if guards.is_empty() && low.is_some() && low == high {
             self.equations.push(whole.clone().plus(-low.unwrap_or(0)));
         }
         // Whatever else reads the sum's own variable then sees these bounds too.
@@ -20,7 +20,7 @@ impl Lowerer<'_> {
         let (least, most) = self.model.tables.bounds(&sum, &self.model.domains);
         let (low, high) = (low.unwrap_or(least).max(least), high.unwrap_or(most).min(most));
         if low > high {
-            return self.clause(unless, &[]);
+            return self.clause(guards, &[]);
         }
         if (low, high) == (least, most) {
             return;
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         if let Some((facts, step)) = self.counted_facts(&sum) {
             let (fewest, most) =
                 (ceil_div(low - least, step) as usize, floor_div(high - least, step) as usize);
-            if self.cardinality(unless, &facts, fewest, most) {
+            if self.cardinality(guards, &facts, fewest, most) {
                 return;
             }
         }
@@ -37,13 +37,13 @@ impl Lowerer<'_> {
                 let fits =
                     |&value: &u32| (low..=high).contains(&self.model.tables.value(&sum, |_| value.into()));
                 let bits = (0..x.var.size()).filter(fits).fold(0, |bits, value| bits | 1 << value);
-                self.clause(unless, &[x.var.among(bits)]);
+                self.clause(guards, &[x.var.among(bits)]);
             }
             [x] => {
                 let (ends, size) = ([low - sum.constant, high - sum.constant], x.scale.abs());
                 let [first, last] = if x.scale > 0 { ends } else { [-ends[1], -ends[0]] };
-                self.clause(unless, &[x.var.at_least(ceil_div(first, size) as i64)]);
-                self.clause(unless, &[x.var.at_most(floor_div(last, size) as i64)]);
+                self.clause(guards, &[x.var.at_least(ceil_div(first, size) as i64)]);
+                self.clause(guards, &[x.var.at_most(floor_div(last, size) as i64)]);
             }
             [x, y] if !x.var.is_wide() && !y.var.is_wide() => {
                 let weights = |term: &Term| {
@@ -52,11 +52,11 @@ impl Lowerer<'_> {
                         .collect::<Vec<_>>()
                 };
                 let (first, second) = (weights(&x), weights(&y));
-                self.relation(unless, x.var, y.var, |u, v| {
+                self.relation(guards, x.var, y.var, |u, v| {
                     (low..=high).contains(&(sum.constant + first[u as usize] + second[v as usize]))
                 });
             }
-            _ => self.post(unless, Law::Between { sum, low, high }),
+            _ => self.post(guards, ConstraintKind::Between { sum, low, high }),
         }
     }
 
@@ -72,18 +72,18 @@ impl Lowerer<'_> {
     }
 
     /// Gives false if the count is better left to the propagator for sums.
-    fn cardinality(&mut self, unless: &[Fact], facts: &[Fact], fewest: usize, most: usize) -> bool {
+    fn cardinality(&mut self, guards: &[Fact], facts: &[Fact], fewest: usize, most: usize) -> bool {
         let count = facts.len();
         let opposites: Vec<Fact> = facts.iter().map(|&fact| !fact).collect();
         if fewest > most {
-            self.clause(unless, &[]);
-        } else if unless.is_empty() && most == 1 {
+            self.clause(guards, &[]);
+        } else if guards.is_empty() && most == 1 {
             self.group(facts.iter().copied(), fewest == 1);
-        } else if unless.is_empty() && fewest + 1 == count && count > 2 {
+        } else if guards.is_empty() && fewest + 1 == count && count > 2 {
             self.group(opposites, most == fewest);
         } else if count <= 5 || [fewest, count - most].iter().all(|&needed| needed <= 1 || needed == count) {
-            self.at_least(unless, facts, fewest);
-            self.at_least(unless, &opposites, count - most);
+            self.at_least(guards, facts, fewest);
+            self.at_least(guards, &opposites, count - most);
         } else {
             return false;
         }
@@ -91,30 +91,30 @@ impl Lowerer<'_> {
     }
 
     /// One clause for each way to leave out all but one of the facts that are needed.
-    pub fn at_least(&mut self, unless: &[Fact], facts: &[Fact], needed: usize) {
+    pub fn at_least(&mut self, guards: &[Fact], facts: &[Fact], needed: usize) {
         match needed {
             0 => {}
-            1 => self.clause(unless, facts),
-            _ if needed == facts.len() => facts.iter().for_each(|&fact| self.clause(unless, &[fact])),
+            1 => self.clause(guards, facts),
+            _ if needed == facts.len() => facts.iter().for_each(|&fact| self.clause(guards, &[fact])),
             _ => {
                 for subset in (0u64..1 << facts.len())
                     .filter(|subset| subset.count_ones() as usize + needed == facts.len() + 1)
                 {
-                    self.clause(unless, &bits_of(subset).map(|at| facts[at as usize]).collect::<Vec<_>>());
+                    self.clause(guards, &bits_of(subset).map(|at| facts[at as usize]).collect::<Vec<_>>());
                 }
             }
         }
     }
 
-    pub fn same(&mut self, unless: &[Fact], x: Var, y: Var, equal: bool) {
+    pub fn same(&mut self, guards: &[Fact], x: Var, y: Var, equal: bool) {
         if !x.is_wide() {
-            return self.relation(unless, x, y, |u, v| (u == v) == equal);
+            return self.relation(guards, x, y, |u, v| (u == v) == equal);
         }
         let difference = self.minus(&Sum::of(x, IDENTITY, 0), &Sum::of(y, IDENTITY, 0));
         if equal {
-            self.between(unless, &difference, Some(0), Some(0))
+            self.between(guards, &difference, Some(0), Some(0))
         } else {
-            self.post(unless, Law::NonZero(difference))
+            self.post(guards, ConstraintKind::NonZero(difference))
         }
     }
 }

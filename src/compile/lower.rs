@@ -5,7 +5,7 @@
 
 use crate::circuit::{Circuit, Gate};
 use crate::limits::{Budget, Halt};
-use crate::model::{Constraint, Fact, Law, Model, Role, Sum, Var, Words, bits_of};
+use crate::model::{Constraint, ConstraintKind, DomainView, Fact, Model, Role, Sum, Var, bits_of};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -163,9 +163,9 @@ impl Lowerer<'_> {
         self.model
     }
 
-    pub fn clause(&mut self, unless: &[Fact], facts: &[Fact]) {
+    pub fn clause(&mut self, guards: &[Fact], facts: &[Fact]) {
         self.sync();
-        let all = || unless.iter().chain(facts).copied();
+        let all = || guards.iter().chain(facts).copied();
         if all().any(|fact| self.model.domains.holds(fact)) {
             return;
         }
@@ -196,87 +196,87 @@ impl Lowerer<'_> {
         self.scratch = scratch;
     }
 
-    pub fn post(&mut self, unless: &[Fact], law: Law) {
+    pub fn post(&mut self, guards: &[Fact], kind: ConstraintKind) {
         self.sync();
-        law.scope().into_iter().chain(unless.iter().map(|fact| fact.var())).for_each(|var| self.read(var));
-        self.model.constraints.push(Constraint { unless: unless.to_vec(), law, implied: false });
+        kind.scope().into_iter().chain(guards.iter().map(|fact| fact.var())).for_each(|var| self.read(var));
+        self.model.constraints.push(Constraint { guards: guards.to_vec(), kind, implied: false });
     }
 
-    /// Makes `fact` hold unless one of `unless` does.
-    pub fn require(&mut self, unless: &[Fact], fact: Fact) {
+    /// Makes `fact` hold unless one of `guards` does.
+    pub fn require(&mut self, guards: &[Fact], fact: Fact) {
         self.sync();
-        if unless.iter().chain([&fact]).any(|&fact| self.model.domains.holds(fact)) {
+        if guards.iter().chain([&fact]).any(|&fact| self.model.domains.holds(fact)) {
             return;
         }
         // A gate is written out once; if it comes again, its result gets a variable.
         let status = &mut self.status[fact.var().index()];
         if status.used || status.demanded || self.depth > 8 || std::mem::replace(&mut status.inlined, true) {
-            return self.clause(unless, &[fact]);
+            return self.clause(guards, &[fact]);
         }
-        let unless: Vec<Fact> =
-            unless.iter().copied().filter(|&fact| !self.model.domains.fails(fact)).collect();
+        let guards: Vec<Fact> =
+            guards.iter().copied().filter(|&fact| !self.model.domains.fails(fact)).collect();
         self.depth += 1;
-        self.expand(&unless, fact);
+        self.expand(&guards, fact);
         self.depth -= 1;
     }
 
     /// Like `require`, in terms of the gate's inputs.
-    pub fn expand(&mut self, unless: &[Fact], fact: Fact) {
+    pub fn expand(&mut self, guards: &[Fact], fact: Fact) {
         let positive = fact.bits() == 2;
         match self.circuit.gate_of(fact.var()).map(|(gate, _)| gate.clone()) {
             Some(Gate::And(parts)) if positive => {
-                parts.into_iter().for_each(|part| self.require(unless, part))
+                parts.into_iter().for_each(|part| self.require(guards, part))
             }
-            Some(Gate::And(parts)) => self.disjunction(unless, parts.into_iter().map(|part| !part).collect()),
-            Some(Gate::AtMostZero(sum)) if positive => self.between(unless, &sum, None, Some(0)),
-            Some(Gate::AtMostZero(sum)) => self.between(unless, &sum, Some(1), None),
-            Some(Gate::Zero(sum)) if positive => self.between(unless, &sum, Some(0), Some(0)),
-            Some(Gate::Zero(sum)) => self.post(unless, Law::NonZero(sum)),
-            Some(Gate::Same(x, y)) if !positive && unless.is_empty() => self.differing.push((x, y)),
-            Some(Gate::Same(x, y)) => self.same(unless, x, y, positive),
+            Some(Gate::And(parts)) => self.disjunction(guards, parts.into_iter().map(|part| !part).collect()),
+            Some(Gate::AtMostZero(sum)) if positive => self.between(guards, &sum, None, Some(0)),
+            Some(Gate::AtMostZero(sum)) => self.between(guards, &sum, Some(1), None),
+            Some(Gate::Zero(sum)) if positive => self.between(guards, &sum, Some(0), Some(0)),
+            Some(Gate::Zero(sum)) => self.post(guards, ConstraintKind::NonZero(sum)),
+            Some(Gate::Same(x, y)) if !positive && guards.is_empty() => self.differing.push((x, y)),
+            Some(Gate::Same(x, y)) => self.same(guards, x, y, positive),
             Some(Gate::Relation { x, y, rows }) => {
-                self.relation(unless, x, y, |u, v| (rows[u as usize] >> v & 1 == 1) == positive)
+                self.relation(guards, x, y, |u, v| (rows[u as usize] >> v & 1 == 1) == positive)
             }
             Some(Gate::Table { x, y, table }) => {
-                self.relation(unless, x, y, |u, v| fact.bits() >> table[(u * y.size() + v) as usize] & 1 == 1)
+                self.relation(guards, x, y, |u, v| fact.bits() >> table[(u * y.size() + v) as usize] & 1 == 1)
             }
             Some(Gate::Distinct { values, members, plain }) if positive => {
-                self.distinct(unless, &values, members, plain)
+                self.distinct(guards, &values, members, plain)
             }
-            Some(Gate::Apart(sums)) if positive => self.apart(unless, sums),
-            Some(Gate::Runs { cells, lengths }) if positive => self.runs(unless, &cells, &lengths),
-            Some(Gate::Graph(graph)) if positive => self.graph(unless, graph),
-            Some(Gate::Graph(graph)) => self.post(unless, Law::NotGraph(graph)),
+            Some(Gate::Apart(sums)) if positive => self.apart(guards, sums),
+            Some(Gate::Runs { cells, lengths }) if positive => self.runs(guards, &cells, &lengths),
+            Some(Gate::Graph(graph)) if positive => self.graph(guards, graph),
+            Some(Gate::Graph(graph)) => self.post(guards, ConstraintKind::NotGraph(graph)),
             Some(gate @ (Gate::Distinct { .. } | Gate::Apart(_) | Gate::Runs { .. })) => {
                 let spelt = self.spell_out(&gate);
-                self.require(unless, !spelt);
+                self.require(guards, !spelt);
             }
             _ => {
                 self.read(fact.var());
-                self.clause(unless, &[fact]);
+                self.clause(guards, &[fact]);
             }
         }
     }
 
-    fn disjunction(&mut self, unless: &[Fact], mut facts: Vec<Fact>) {
+    fn disjunction(&mut self, guards: &[Fact], mut facts: Vec<Fact>) {
         facts.retain(|&fact| !self.model.domains.fails(fact));
         let is_fresh_gate =
             |fact: &Fact| self.circuit.gate_of(fact.var()).is_some() && !self.status[fact.var().index()].used;
         match facts.iter().rposition(is_fresh_gate) {
-            Some(last) if facts.len() + unless.len() <= 3 => {
+            Some(last) if facts.len() + guards.len() <= 3 => {
                 let gate = facts.remove(last);
-                self.require(&[unless, &facts].concat(), gate);
+                self.require(&[guards, &facts].concat(), gate);
             }
             _ => {
-                self.add_supports(unless, &facts);
-                self.clause(unless, &facts);
+                self.add_supports(guards, &facts);
+                self.clause(guards, &facts);
             }
         }
     }
 
     /// When every alternative says something about a variable, each of its values needs an alternative
     /// that allows it. This makes `[x, y, z] in rows` a full table constraint.
-    fn add_supports(&mut self, unless: &[Fact], alternatives: &[Fact]) {
+    fn add_supports(&mut self, guards: &[Fact], alternatives: &[Fact]) {
         let mut allowed: FxHashMap<Var, Vec<u64>> = FxHashMap::default();
         for &alternative in alternatives {
             let parts = match self.circuit.gate_of(alternative.var()) {
@@ -294,14 +294,14 @@ impl Lowerer<'_> {
                 let clause: Vec<Fact> =
                     supports.map(|(&alternative, _)| alternative).chain([!var.is(value)]).collect();
                 if clause.len() <= alternatives.len() {
-                    self.clause(unless, &clause);
+                    self.clause(guards, &clause);
                 }
             }
         }
     }
 
     /// Clauses that keep exactly the values with a partner.
-    pub fn relation(&mut self, unless: &[Fact], x: Var, y: Var, holds: impl Fn(u32, u32) -> bool) {
+    pub fn relation(&mut self, guards: &[Fact], x: Var, y: Var, holds: impl Fn(u32, u32) -> bool) {
         let mut clauses: Vec<[Fact; 2]> = Vec::new();
         for (from, to) in [(x, y), (y, x)] {
             let (sources, targets) = (self.model.domains.word(from), self.model.domains.word(to));
@@ -319,6 +319,6 @@ impl Lowerer<'_> {
         }
         clauses.sort_unstable();
         clauses.dedup();
-        clauses.iter().for_each(|clause| self.clause(unless, clause));
+        clauses.iter().for_each(|clause| self.clause(guards, clause));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::circuit::{Circuit, Gate};
 use crate::model::state::{Check, Cut, Field, Number, Piece, Test, Total};
-use crate::model::{Fact, IDENTITY, Sum, Var, Words};
+use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use rustc_hash::FxHashMap;
 
 /// Each method gives `None` for what has no such form, or would grow too large as a tree.
@@ -80,12 +80,12 @@ impl Translator<'_> {
             }
             _ if var.is_wide() => (Check::AtMostZero(plus(self.value(var.owner())?, fact.bound())), true),
             (None, Some(value)) => return self.add_value(var, value.into(), test),
-            (Some(&Gate::Page { wide, first }), Some(value))
+            (Some(&Gate::Window { wide, first }), Some(value))
                 if value + 1 < var.size() && self.fields.contains_key(&wide) =>
             {
                 return self.add_value(wide, first as u64 + u64::from(value), test);
             }
-            (Some(&Gate::Page { wide, first }), _)
+            (Some(&Gate::Window { wide, first }), _)
                 if let Some((value, truth)) =
                     [(fact, true), (!fact, false)].into_iter().find_map(|(fact, truth)| {
                         Some((fact.single().filter(|value| value + 1 < var.size())?, truth))
@@ -208,7 +208,7 @@ impl Translator<'_> {
                     .map(|(&fact, at)| Some((self.test(fact)?, Number::Constant(at))))
                     .collect::<Option<_>>()?,
             ),
-            &Gate::Page { wide, first } => {
+            &Gate::Window { wide, first } => {
                 let elsewhere = self.circuit.domains.high(var);
                 let outside = [wide.at_most(first - 1), wide.at_least(first + elsewhere)]
                     .map(|fact| Some((self.test(fact)?, Number::Constant(elsewhere))));

@@ -1,8 +1,8 @@
 //! In debug builds, holds the propagators' explanations to their constraints: plain backtracking must find no
 //! way to meet the constraint and the explanation without the goal.
 
-use super::{Config, Search, Solver, Step};
-use crate::model::{Fact, Law, Model, Role, Words};
+use super::{Enumerator, SearchStatus, Solver, SolverConfig};
+use crate::model::{ConstraintKind, DomainView, Fact, Model, Role};
 
 /// Each check is a search, so only small models get them, and only so many.
 const LARGEST: usize = 2_000;
@@ -27,9 +27,9 @@ impl Audit {
         };
         self.checks += 1;
         let Model { domains, tables, .. } = &self.model;
-        let mut alone = match constraint.law {
+        let mut alone = match constraint.kind {
             // These leave the degrees of their nodes to clauses.
-            Law::Graph(_) => Model { objective: None, ..self.model.clone() },
+            ConstraintKind::Graph(_) => Model { objective: None, ..self.model.clone() },
             _ => Model {
                 domains: domains.clone(),
                 tables: tables.clone(),
@@ -38,12 +38,12 @@ impl Audit {
             },
         };
         alone.constraints = vec![constraint.clone()];
-        let mut solver = Solver::new(&alone, Config::default());
+        let mut solver = Solver::new(&alone, SolverConfig::default());
         solver.enter(&[because, &[!goal]].concat());
         assert!(
-            solver.run(WORK) != Step::Solution,
+            solver.run(WORK) != SearchStatus::Solution,
             "{because:?} is no reason for {goal:?} by {constraint:?}: {:?}",
-            constraint.law.scope().iter().map(|&var| solver.domains().low(var)).collect::<Vec<_>>()
+            constraint.kind.scope().iter().map(|&var| solver.domains().low(var)).collect::<Vec<_>>()
         );
     }
 }

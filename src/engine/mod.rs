@@ -1,14 +1,19 @@
-//! Solves models and plans. `search/` is the driver, `constraints/` the propagators, `learn/` the
-//! clause learning, and `plan/` the search of states.
+//! Solves models and plans. `schedule` shares the work between the methods; `search/` has those for unknowns,
+//! with their propagators in `constraints/` and clause learning in `learn/`; `plan/` has those for moves.
 
 mod audit;
 mod constraints;
 mod learn;
+mod method;
 pub mod plan;
 mod propagate;
+#[allow(dead_code)]
+mod schedule;
 mod search;
 mod store;
+mod tuning;
 
+pub use method::{Method, Stats, Strategy};
 pub use search::{
-    Config, Engine, Goal, Learning, Race, Search, Solver, Stats, Step, Tree, TreeNode, Verdict, shard_cubes,
+    Engine, Enumerator, Goal, Race, SearchStatus, Solver, SolverConfig, Tree, TreeNode, Verdict, shard_cubes,
 };

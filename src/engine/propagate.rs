@@ -3,8 +3,8 @@
 use super::audit::Audit;
 use super::constraints::{self, Events, Propagator, Wake};
 use super::learn::Clauses;
-use super::store::{Conflict, Entry, Outcome, Reason, Store};
-use crate::model::{Fact, Model, Var, Words};
+use super::store::{Conflict, OrConflict, Reason, Store, TrailEntry};
+use crate::model::{DomainView, Fact, Model, Var};
 use std::collections::VecDeque;
 
 /// Lists packed into one allocation.
@@ -46,7 +46,7 @@ const GUARD: u32 = u32::MAX - 1;
 
 struct Posted {
     propagator: Box<dyn Propagator>,
-    unless: Vec<Fact>,
+    guards: Vec<Fact>,
     events: Events,
     queued: bool,
     priority: usize,
@@ -145,8 +145,8 @@ impl Network {
     fn post_all(model: &Model, store: &mut Store) -> (Vec<Posted>, Packed<Subscription>) {
         let (mut posted, mut subscriptions) = (Vec::new(), Vec::new());
         for (constraint, at) in model.constraints.iter().zip(0..) {
-            let propagator = constraints::build(&constraint.law, model, store);
-            let guards = constraint.unless.iter().map(|&guard| Wake::When(!guard, GUARD));
+            let propagator = constraints::build(&constraint.kind, model, store);
+            let guards = constraint.guards.iter().map(|&guard| Wake::When(!guard, GUARD));
             for wake in propagator.wakes().into_iter().chain(guards) {
                 let (fact, tag) = match wake {
                     Wake::Loses(fact) => (fact, ANY),
@@ -160,7 +160,7 @@ impl Network {
             let (priority, idempotent) = (propagator.priority(), propagator.is_idempotent());
             posted.push(Posted {
                 propagator,
-                unless: constraint.unless.clone(),
+                guards: constraint.guards.clone(),
                 events: Events::default(),
                 queued: false,
                 priority,
@@ -171,7 +171,7 @@ impl Network {
     }
 
     /// Runs until nothing more follows, and gives true, or until the work counter reaches `pause`.
-    pub fn propagate(&mut self, pause: u64) -> Outcome<bool> {
+    pub fn propagate(&mut self, pause: u64) -> OrConflict<bool> {
         let result = self.settle(pause);
         if result.is_err() {
             self.clear_queues();
@@ -188,7 +188,7 @@ impl Network {
     }
 
     #[inline]
-    fn settle(&mut self, pause: u64) -> Outcome<bool> {
+    fn settle(&mut self, pause: u64) -> OrConflict<bool> {
         loop {
             while let Some(&entry) = self.store.trail.get(self.head) {
                 self.head += 1;
@@ -213,7 +213,7 @@ impl Network {
     }
 
     #[inline]
-    fn exclude(&mut self, entry: &Entry) -> Outcome {
+    fn exclude(&mut self, entry: &TrailEntry) -> OrConflict {
         if entry.var.is_wide() || !entry.new.is_power_of_two() {
             return Ok(());
         }
@@ -235,7 +235,7 @@ impl Network {
     }
 
     #[inline]
-    fn notify(&mut self, entry: &Entry) {
+    fn notify(&mut self, entry: &TrailEntry) {
         for subscription in self.subscriptions.get(entry.var.index()) {
             let bits = subscription.bits;
             let fires = match (subscription.tag, entry.var.is_wide()) {
@@ -251,11 +251,11 @@ impl Network {
     }
 
     #[inline]
-    fn run(&mut self, at: u32) -> Outcome {
+    fn run(&mut self, at: u32) -> OrConflict {
         let (posted, store) = (&mut self.posted[at as usize], &mut self.store);
         posted.queued = false;
         store.work += 4;
-        let mut open = posted.unless.iter().copied().filter(|&guard| !store.fails(guard));
+        let mut open = posted.guards.iter().copied().filter(|&guard| !store.fails(guard));
         let (guard, second) = (open.next(), open.next());
         let mut result = Ok(());
         if second.is_none() && guard.is_none_or(|guard| !store.holds(guard)) {
@@ -266,7 +266,7 @@ impl Network {
         }
         posted.events.clear();
         let (Err(Conflict), Some(guard)) = (result, guard) else { return result };
-        // The law cannot hold, so its last open guard must.
+        // The constraint cannot hold, so its last open guard must.
         let mut because = Vec::new();
         if self.store.explaining {
             self.explain_conflict(&mut because);
@@ -305,7 +305,7 @@ impl Network {
             }
         };
         out.extend(
-            self.posted.get(by as usize).into_iter().flat_map(|posted| &posted.unless).map(|&guard| !guard),
+            self.posted.get(by as usize).into_iter().flat_map(|posted| &posted.guards).map(|&guard| !guard),
         );
         if let Some(audit) = &mut self.audit {
             audit.check(by as usize, goal, &out[start..]);
@@ -324,7 +324,7 @@ impl Network {
         let store = &mut self.store;
         self.posted
             .iter_mut()
-            .filter(|posted| posted.unless.is_empty())
+            .filter(|posted| posted.guards.is_empty())
             .find_map(|posted| posted.propagator.suggest(store))
     }
 }

@@ -1,6 +1,6 @@
 //! The domains during search, and the trail that undoes changes and remembers their reasons.
 
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 
 pub const NO_ENTRY: u32 = u32::MAX;
 
@@ -25,7 +25,7 @@ pub enum Reason {
 
 /// One change of one word.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct TrailEntry {
     pub var: Var,
     /// The change before it to the same word.
     pub previous: u32,
@@ -38,7 +38,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug)]
 pub struct Conflict;
 
-pub type Outcome<T = ()> = Result<T, Conflict>;
+pub type OrConflict<T = ()> = Result<T, Conflict>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
@@ -49,7 +49,7 @@ pub struct Mark {
 
 pub struct Store {
     pub domains: Domains,
-    pub trail: Vec<Entry>,
+    pub trail: Vec<TrailEntry>,
     /// The latest entry for each word.
     pub last: Vec<u32>,
     pub level: u32,
@@ -67,7 +67,7 @@ pub struct Store {
     cell_trail: Vec<(u32, u32)>,
 }
 
-impl Words for Store {
+impl DomainView for Store {
     #[inline]
     fn word(&self, var: Var) -> u64 {
         self.domains.word(var)
@@ -96,7 +96,7 @@ impl Store {
 
     /// Makes a fact hold. Gives whether anything changed.
     #[inline]
-    pub fn assign(&mut self, fact: Fact, reason: Reason) -> Outcome<bool> {
+    pub fn assign(&mut self, fact: Fact, reason: Reason) -> OrConflict<bool> {
         if self.holds(fact) {
             return Ok(false);
         }
@@ -112,13 +112,13 @@ impl Store {
     #[inline]
     pub fn change(&mut self, var: Var, old: u64, new: u64, reason: Reason) {
         let previous = std::mem::replace(&mut self.last[var.index()], self.trail.len() as u32);
-        self.trail.push(Entry { var, previous, old, new, reason, level: self.level });
+        self.trail.push(TrailEntry { var, previous, old, new, reason, level: self.level });
         self.domains.words[var.index()] = new;
     }
 
     /// For propagators: makes a fact hold, to be explained later with `hint`.
     #[inline]
-    pub fn set(&mut self, fact: Fact, hint: u64) -> Outcome<bool> {
+    pub fn set(&mut self, fact: Fact, hint: u64) -> OrConflict<bool> {
         if self.probing && !self.fails(fact) {
             Ok(false)
         } else {
@@ -126,13 +126,13 @@ impl Store {
         }
     }
 
-    pub fn fail(&mut self, hint: u64) -> Outcome {
+    pub fn fail(&mut self, hint: u64) -> OrConflict {
         self.set(Fact::FALSE, hint).map(drop)
     }
 
     /// For propagators: makes a fact hold because of facts that do, which `because` lists if they are wanted.
     #[inline]
-    pub fn imply(&mut self, fact: Fact, because: impl FnOnce(&Domains, &mut Vec<Fact>)) -> Outcome<bool> {
+    pub fn imply(&mut self, fact: Fact, because: impl FnOnce(&Domains, &mut Vec<Fact>)) -> OrConflict<bool> {
         if self.holds(fact) || self.probing && !self.fails(fact) {
             return Ok(false);
         }
@@ -205,7 +205,7 @@ pub struct Past<'s> {
     position: u32,
 }
 
-impl Words for Past<'_> {
+impl DomainView for Past<'_> {
     #[inline]
     fn word(&self, var: Var) -> u64 {
         let (mut word, mut at) = (self.store.word(var), self.store.last[var.index()]);

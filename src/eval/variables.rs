@@ -2,13 +2,13 @@
 
 use super::definitions::depends_on_itself;
 use super::{Eval, Looping, Stop, Valued, repeated_key};
-use crate::circuit::MOST_PAGED;
+use crate::circuit::MOST_WINDOWED;
 use crate::diagnostic::{Code, Fault, Span, closest, grouped, listing};
 use crate::file::In;
 use crate::file::document::Variable;
 use crate::lang::Expr;
 use crate::limits::{self, Halt};
-use crate::model::{Domains, Fact, Sum, Words};
+use crate::model::{DomainView, Domains, Fact, Sum};
 use crate::value::{Array, Items, Keys, Open, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -293,7 +293,7 @@ impl<'p> Eval<'p> {
             return Ok((position.clone(), self.number(position.plus(first), Sum::constant(1))?));
         }
         let Some(var) = position.vars().next() else { return Ok((position, domain.item(0))) };
-        if self.program.is_plan && last > MOST_PAGED {
+        if self.program.is_plan && last > MOST_WINDOWED {
             return self.item_at(domain, &position).map(|value| (position, value));
         }
         if matches!((last, domain.item(0), domain.item(1)), (1, Value::Bool(false, _), Value::Bool(true, _)))

@@ -202,7 +202,7 @@ impl Domains {
     }
 }
 
-impl Words for Domains {
+impl DomainView for Domains {
     #[inline]
     fn word(&self, var: Var) -> u64 {
         self.words[var.index()]
@@ -210,7 +210,7 @@ impl Words for Domains {
 }
 
 /// Questions about domains, as they are or as they were.
-pub trait Words {
+pub trait DomainView {
     fn word(&self, var: Var) -> u64;
 
     /// The least value that is left.

@@ -1,7 +1,7 @@
 //! The part of a model that is linear, as rows over columns: one column for a number with wide bounds or a
 //! choice between two values, and one for each value of any other variable.
 
-use super::{Fact, IDENTITY, Law, Model, Sum, Term, Var, Words, bits_of};
+use super::{ConstraintKind, DomainView, Fact, IDENTITY, Model, Sum, Term, Var, bits_of};
 
 /// Rows with larger numbers are left out, so that no weighted total of rows can overflow.
 const LARGEST: i128 = 1 << 40;
@@ -48,8 +48,8 @@ impl LinearPart {
                 part.rows.push(row);
             }
         }
-        for constraint in model.constraints.iter().filter(|it| it.unless.is_empty() && !it.implied) {
-            let Law::Between { sum, low, high } = &constraint.law else { continue };
+        for constraint in model.constraints.iter().filter(|it| it.guards.is_empty() && !it.implied) {
+            let ConstraintKind::Between { sum, low, high } = &constraint.kind else { continue };
             let (least, most) = model.tables.bounds(sum, &model.domains);
             if *high < most || low == high {
                 part.rows.extend(part.row(&sum.clone().plus(-high), low == high, model));

@@ -7,10 +7,10 @@ mod simplify;
 pub mod state;
 mod sum;
 
-pub use fact::{Domains, Fact, Var, Words, bits_of};
+pub use fact::{DomainView, Domains, Fact, Var, bits_of};
 pub use graph::{Graph, Shape, UnionFind};
 pub use linear::{LinearPart, Row};
-pub use simplify::Part;
+pub use simplify::Component;
 pub use sum::{IDENTITY, Sum, Tables, Term};
 
 /// What a variable means for the identity of solutions.
@@ -68,7 +68,7 @@ impl FactLists {
 }
 
 #[derive(Clone, Debug)]
-pub enum Law {
+pub enum ConstraintKind {
     /// `low <= sum <= high`
     Between {
         sum: Sum,
@@ -94,10 +94,10 @@ pub enum Law {
         result: Sum,
         cases: Vec<(Fact, Sum)>,
     },
-    /// `page` has one value for each of `wide` from `first` on, and a last one for all others.
-    Page {
+    /// `window` has one value for each of `wide` from `first` on, and a last one for all others.
+    Channel {
         wide: Var,
-        page: Var,
+        window: Var,
         first: i64,
     },
     /// At most one fact of each list. Used under a guard, where `Model::at_most_one` cannot be.
@@ -108,23 +108,25 @@ pub enum Law {
     NotGraph(Graph),
 }
 
-/// A law that must hold unless one of some facts does.
+/// A constraint that must hold unless one of some facts does.
 #[derive(Clone, Debug)]
 pub struct Constraint {
-    pub unless: Vec<Fact>,
-    pub law: Law,
+    pub guards: Vec<Fact>,
+    pub kind: ConstraintKind,
     /// It only defines the objective variable, or follows from the rest.
     pub implied: bool,
 }
 
-impl Law {
+impl ConstraintKind {
     pub fn sums(&self) -> Vec<&Sum> {
         match self {
-            Law::Between { sum, .. } | Law::NonZero(sum) => vec![sum],
-            Law::Product(sums) => sums.iter().collect(),
-            Law::Maximum { result, parts } => parts.iter().chain([result]).collect(),
-            Law::Hull { result, cases } => cases.iter().map(|case| &case.1).chain([result]).collect(),
-            Law::Apart(sums) => sums.iter().collect(),
+            ConstraintKind::Between { sum, .. } | ConstraintKind::NonZero(sum) => vec![sum],
+            ConstraintKind::Product(sums) => sums.iter().collect(),
+            ConstraintKind::Maximum { result, parts } => parts.iter().chain([result]).collect(),
+            ConstraintKind::Hull { result, cases } => {
+                cases.iter().map(|case| &case.1).chain([result]).collect()
+            }
+            ConstraintKind::Apart(sums) => sums.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -134,11 +136,13 @@ impl Law {
         let owner = |fact: &Fact| fact.var().owner();
         let mut vars: Vec<Var> = self.sums().into_iter().flat_map(Sum::vars).collect();
         match self {
-            Law::Table { x, y, out, .. } => vars.extend([x, y, out]),
-            Law::Hull { cases, .. } => vars.extend(cases.iter().map(|case| owner(&case.0))),
-            Law::Page { wide, page, .. } => vars.extend([wide, page]),
-            Law::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
-            Law::Graph(graph) | Law::NotGraph(graph) => vars.extend(graph.facts().map(|fact| owner(&fact))),
+            ConstraintKind::Table { x, y, out, .. } => vars.extend([x, y, out]),
+            ConstraintKind::Hull { cases, .. } => vars.extend(cases.iter().map(|case| owner(&case.0))),
+            ConstraintKind::Channel { wide, window, .. } => vars.extend([wide, window]),
+            ConstraintKind::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
+            ConstraintKind::Graph(graph) | ConstraintKind::NotGraph(graph) => {
+                vars.extend(graph.facts().map(|fact| owner(&fact)))
+            }
             _ => {}
         }
         vars.sort_unstable();

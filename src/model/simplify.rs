@@ -1,6 +1,6 @@
 //! Adds clauses and groups in their simplest form, and splits a model into independent parts.
 
-use super::{Constraint, Fact, FactLists, Law, Model, UnionFind, Var, Words};
+use super::{Constraint, ConstraintKind, DomainView, Fact, FactLists, Model, UnionFind, Var};
 
 impl Model {
     pub fn restrict(&mut self, fact: Fact) {
@@ -75,23 +75,23 @@ impl Model {
             }
         }
         let Model { constraints, domains, tables, .. } = self;
-        constraints.retain_mut(|Constraint { unless, law, .. }| {
-            unless.retain(|&fact| !domains.fails(fact));
-            let is_met = match law {
-                Law::Between { sum, low, high } => {
+        constraints.retain_mut(|Constraint { guards, kind, .. }| {
+            guards.retain(|&fact| !domains.fails(fact));
+            let is_met = match kind {
+                ConstraintKind::Between { sum, low, high } => {
                     *sum = tables.reduced(sum, domains);
                     let (least, most) = tables.bounds(sum, domains);
                     *low <= least && most <= *high
                 }
                 _ => false,
             };
-            !is_met && !unless.iter().any(|&fact| domains.holds(fact))
+            !is_met && !guards.iter().any(|&fact| domains.holds(fact))
         });
     }
 
     /// Parts that share no open variable, and the open variables that nothing constrains.
     /// In each part, only its own variables are in use.
-    pub fn split(&self) -> (Vec<Part>, Vec<Var>) {
+    pub fn split(&self) -> (Vec<Component>, Vec<Var>) {
         let mut groups = UnionFind::new(self.domains.words.len());
         let mut tied = vec![false; self.domains.words.len()];
         let scopes = self
@@ -99,11 +99,11 @@ impl Model {
             .into_iter()
             .flat_map(FactLists::iter)
             .map(|facts| facts.iter().map(|fact| fact.var().owner()).collect());
-        let law_scopes = self
+        let constraint_scopes = self
             .constraints
             .iter()
-            .map(|it| [it.law.scope(), it.unless.iter().map(|fact| fact.var().owner()).collect()].concat());
-        let anchors: Vec<usize> = (scopes.chain(law_scopes))
+            .map(|it| [it.kind.scope(), it.guards.iter().map(|fact| fact.var().owner()).collect()].concat());
+        let anchors: Vec<usize> = (scopes.chain(constraint_scopes))
             .map(|scope: Vec<Var>| {
                 let mut open =
                     scope.into_iter().filter(|&var| !self.domains.is_fixed(var)).map(Var::index).peekable();
@@ -115,7 +115,7 @@ impl Model {
                 anchor
             })
             .collect();
-        let mut parts: indexmap::IndexMap<usize, Part> = indexmap::IndexMap::new();
+        let mut parts: indexmap::IndexMap<usize, Component> = indexmap::IndexMap::new();
         for (at, anchor) in anchors.into_iter().enumerate() {
             parts.entry(groups.root(anchor)).or_default().members.push(at);
         }
@@ -130,7 +130,7 @@ impl Model {
         [&self.clauses, &self.at_most_one, &self.exactly_one]
     }
 
-    pub fn part(&self, part: &Part) -> Model {
+    pub fn part(&self, part: &Component) -> Model {
         let vars = part.vars.iter().map(|&at| self.vars[at]).collect();
         let mut model =
             Model { domains: self.domains.clone(), vars, tables: self.tables.clone(), ..Model::default() };
@@ -150,7 +150,7 @@ impl Model {
 }
 
 #[derive(Default)]
-pub struct Part {
+pub struct Component {
     vars: Vec<usize>,
     /// Positions among the clauses, the groups and the constraints, counted in that order.
     members: Vec<usize>,

@@ -128,14 +128,14 @@ pub enum Number {
 #[derive(Debug)]
 pub enum Entries {
     Bytes(Vec<u8>),
-    Words(Vec<u32>),
+    DomainView(Vec<u32>),
 }
 
 impl Entries {
     pub fn new(words: Vec<u32>) -> Arc<Self> {
         Arc::new(match words.iter().all(|&word| word <= u8::MAX.into()) {
             true => Entries::Bytes(words.iter().map(|&word| word as u8).collect()),
-            false => Entries::Words(words),
+            false => Entries::DomainView(words),
         })
     }
 
@@ -143,7 +143,7 @@ impl Entries {
     fn get(&self, at: usize) -> u32 {
         match self {
             Entries::Bytes(bytes) => bytes.get(at).map_or(0, |&byte| byte.into()),
-            Entries::Words(words) => words.get(at).map_or(0, |&word| word),
+            Entries::DomainView(words) => words.get(at).map_or(0, |&word| word),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sums of weighted variables. Any function of one small variable is a table of weights, so offsets,
 //! negations, indicators and look-ups need no variables of their own.
 
-use super::{Domains, Fact, Var, Words, bits_of};
+use super::{DomainView, Domains, Fact, Var, bits_of};
 use smallvec::SmallVec;
 use std::sync::Arc;
 

@@ -65,7 +65,7 @@ pub fn verdict(outcome: &Outcome) -> Map<String, Json> {
                 "nodes": stats.nodes,
                 "failures": stats.failures,
                 "propagations": stats.propagations,
-                "methods": stats.methods,
+                "methods": stats.method_names(),
             })),
         ),
     ];

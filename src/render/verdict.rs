@@ -122,7 +122,7 @@ pub fn stats(outcome: &Outcome) -> String {
         stats.nodes,
         stats.failures,
         stats.propagations,
-        if stats.methods.is_empty() { "none was needed".into() } else { stats.methods.join(", ") },
+        if stats.methods.is_empty() { "none was needed".into() } else { stats.method_names().join(", ") },
         compiling.as_secs_f64(),
         (outcome.seconds - compiling).as_secs_f64(),
         outcome.seconds.as_secs_f64(),

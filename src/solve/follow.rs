@@ -9,6 +9,7 @@ use super::replay::{Played, Replay};
 use super::{Run, Want, emit::shown_names, stop_on_errors};
 use crate::compile::ground::{self, Grounder, Variant};
 use crate::diagnostic::{Code, Fault, Span, grouped, plural};
+use crate::engine::Method;
 use crate::eval::{Eval, Step, Stop, Valued};
 use crate::file::{Binding, In, PlanWord};
 use crate::lang::{Builtin, Expr, Form};
@@ -126,7 +127,7 @@ impl<'p> Run<'_, 'p, '_> {
         }
         self.outcome.set_objective(&replay.cost.into());
         self.outcome.stats.nodes = made;
-        self.outcome.stats.used("the plan in `follow`");
+        self.outcome.stats.used(Method::Follow);
         replay.finish(self.eval);
         let is_other_shard = self.options.shard.is_some_and(|shard| shard.0 > 0);
         if is_other_shard { Ok(()) } else { self.emitter.emit(self.eval, streams).map(drop) }

@@ -18,7 +18,7 @@ pub use outcome::{Culprit, Outcome, Status};
 pub use tree::LabelledTree;
 
 use crate::diagnostic::{Code, Fault, Faults, Span};
-use crate::engine::Learning;
+use crate::engine::Strategy;
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Loaded, Program};
 use crate::limits::{Budget, Halt};
@@ -64,7 +64,7 @@ pub struct Options {
     pub show: Option<String>,
     pub sort: bool,
     pub threads: usize,
-    pub learning: Learning,
+    pub learning: Strategy,
     /// Index from 0, and count.
     pub shard: Option<(usize, usize)>,
     pub tree: bool,

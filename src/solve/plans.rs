@@ -6,8 +6,9 @@ use super::{Run, Want, distinct::Classes, emit::Emitter, internal, stop_on_error
 use crate::analyze::{conflict, dead_end};
 use crate::compile::ground::{Grounded, ground};
 use crate::compile::steps::Labels;
+use crate::engine::Method;
 use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey};
-use crate::engine::{Learning, Stats, Tree};
+use crate::engine::{Stats, Strategy, Tree};
 use crate::eval::{Eval, Step, Stop, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
@@ -146,7 +147,7 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         if let Some(Grounded { puzzle, labels, scale }) = grounded.filter(|_| !self.question.plain) {
             let space = GroundSpace::new(puzzle);
             self.question.is_uniform = space.is_uniform();
-            self.stats.used("ground moves");
+            self.stats.used(Method::GroundMoves);
             return self.search(Ground { space: &space, labels: &labels, eval }, scale, budget).1.map(drop);
         }
         self.question.is_uniform = program.moves.iter().all(|each| each.item.cost.is_none());
@@ -291,8 +292,8 @@ impl Run<'_, '_, '_> {
             minimize: self.request().has_objective,
             max_moves: max_moves.map(|most| most.floor().min(u64::MAX.into()) as u64),
             has_estimate,
-            plain: self.options.tree || self.options.learning == Learning::Off,
-            eager: self.options.learning == Learning::On,
+            plain: self.options.tree || self.options.learning == Strategy::Backtracking,
+            eager: self.options.learning == Strategy::Learning,
             shard: self.options.shard,
             threads: self.options.threads,
             ..Question::default()

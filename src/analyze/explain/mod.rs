@@ -24,7 +24,7 @@ use crate::compile::{Compiled, compile};
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::picture::Picture;
 use crate::solve::find::accept;
 use crate::solve::{

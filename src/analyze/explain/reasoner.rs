@@ -7,7 +7,7 @@ use crate::analyze::assume::solutions;
 use crate::analyze::posed::differs;
 use crate::engine::Engine;
 use crate::eval::{Eval, Valued};
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 

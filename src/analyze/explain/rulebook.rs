@@ -8,10 +8,10 @@ use crate::analyze::assume::{
 };
 use crate::analyze::candidates::candidates;
 use crate::compile::Lowering;
-use crate::engine::{Config, Search, Solver, Step};
+use crate::engine::{Enumerator, SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::solve::find::model;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -92,7 +92,7 @@ impl Rulebook {
     ) -> Result<Option<Vec<Fact>>, Halt> {
         let mut cube = self.knowledge(&self.scopes[rule], known);
         cube.push(self.rules[rule].0);
-        if assume(&mut self.solver, &cube, Effort::Propagation, budget)? == Step::Exhausted {
+        if assume(&mut self.solver, &cube, Effort::Propagation, budget)? == SearchStatus::Exhausted {
             return Ok(None);
         }
         let after = self.scopes[rule].iter().flat_map(|&var| self.solver.domains().describe(var));
@@ -148,7 +148,7 @@ impl Rulebook {
         let demands: Vec<Fact> = self.knowledge(&self.terms, known).into_iter().chain(self.facts()).collect();
         let lowering =
             Lowering { demands: &demands, observed: &observing(&self.terms), ..Lowering::default() };
-        Ok(Solver::new(&*model(eval, &lowering)?, Config::default()))
+        Ok(Solver::new(&*model(eval, &lowering)?, SolverConfig::default()))
     }
 
     /// The rules and facts from which the search proves `goal`, which must follow from them all.
@@ -178,7 +178,7 @@ fn needed(
 ) -> Result<Vec<Fact>, Halt> {
     let follows = |solver: &mut Solver, known: &[Fact]| {
         assume(solver, &[&[!goal], known, always].concat(), effort, budget)
-            .map(|step| step == Step::Exhausted)
+            .map(|step| step == SearchStatus::Exhausted)
     };
     // What is known of the goal's own term tends to get the blame even where it is not needed.
     if let [others @ .., own] = &known[..]

@@ -4,7 +4,7 @@ use super::deduction::{Deduction, Technique, beyond, gathered};
 use super::reasoner::Reasoner;
 use super::trail::Ground;
 use crate::eval::Valued;
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 

@@ -4,9 +4,9 @@ use super::deduction::{Deduction, Technique};
 use super::reasoner::Reasoner;
 use super::trail::Ground;
 use crate::analyze::assume::{Effort, assume};
-use crate::engine::Step;
+use crate::engine::SearchStatus;
 use crate::eval::Valued;
-use crate::model::{Fact, Var, Words, bits_of};
+use crate::model::{DomainView, Fact, Var, bits_of};
 
 /// The lengths, in rounds, of the suppositions to look for, one after the other.
 const ROUNDS: [usize; 3] = [2, 5, LONGEST];
@@ -45,8 +45,8 @@ impl Reasoner<'_, '_> {
         let (mut solver, mut probes) = (self.rules.together(self.eval, &self.trail.domains)?, Vec::new());
         for &var in self.rules.terms.iter().filter(|&&var| !self.trail.domains.is_fixed(var)) {
             for fact in self.alternatives(var) {
-                let breaks =
-                    assume(&mut solver, &[fact], Effort::Propagation, self.eval.budget)? == Step::Exhausted;
+                let breaks = assume(&mut solver, &[fact], Effort::Propagation, self.eval.budget)?
+                    == SearchStatus::Exhausted;
                 let (reach, width) = (solver.consequences().count(), self.trail.domains.count(var));
                 probes.push(Probe { fact, breaks, reach, width });
             }

@@ -3,7 +3,7 @@
 use super::deduction::Deduction;
 use super::reasoner::Reasoner;
 use crate::eval::Valued;
-use crate::model::{Domains, Var, Words};
+use crate::model::{DomainView, Domains, Var};
 
 pub struct Teller<'e, 'p> {
     pub reasoner: Reasoner<'e, 'p>,

@@ -1,7 +1,7 @@
 //! All that has been found out, in order and with its grounds. Much of it is never worth telling.
 
 use super::deduction::Deduction;
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 

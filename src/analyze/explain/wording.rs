@@ -4,7 +4,7 @@ use super::deduction::Deduction;
 use super::terms::Terms;
 use super::{Explanation, Statement, Step};
 use crate::eval::{Eval, Pass, Valued};
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::picture::{self, Picture};
 
 pub struct Writer<'a> {
@@ -61,7 +61,7 @@ impl Writer<'_> {
         self.fill_in(eval, facts.iter().map(|fact| fact.var().owner()));
     }
 
-    /// Words one part of a supposition, and points out what in it holds only as long as that does.
+    /// DomainView one part of a supposition, and points out what in it holds only as long as that does.
     fn word_part(&self, eval: &mut Eval, part: &Deduction, is_last: bool) -> Valued<Step> {
         let mut step = self.word(eval, part)?;
         let (known, supposed): (Vec<Fact>, _) = part.known.iter().partition(|&&fact| self.known.holds(fact));

@@ -6,9 +6,9 @@ use super::thin::Thinner;
 use crate::analyze::assume::{Effort, FULL_SEARCH, assume, cone};
 use crate::analyze::posed::differs;
 use crate::compile::{Lowering, compile};
-use crate::engine::{Config, Solver, Step};
+use crate::engine::{SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Valued};
-use crate::model::{Domains, Fact, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::random::Random;
 use crate::solve::find::model;
 use crate::solve::stop_on_errors;
@@ -156,7 +156,7 @@ impl Drafter<'_, '_> {
         Ok(move || {
             Solver::new(
                 &model,
-                Config { learn: true, wander: true, seed: seeds.word() | 2, ..Config::default() },
+                SolverConfig { learn: true, wander: true, seed: seeds.word() | 2, ..SolverConfig::default() },
             )
         })
     }
@@ -166,8 +166,8 @@ impl Drafter<'_, '_> {
         loop {
             let mut solver = wanderer();
             match assume(&mut solver, &[], Effort::Search(effort), self.eval.budget)? {
-                Step::Paused => effort = effort.saturating_add(effort / 2),
-                step => return Ok((step == Step::Solution).then(|| solver.domains().clone())),
+                SearchStatus::Paused => effort = effort.saturating_add(effort / 2),
+                step => return Ok((step == SearchStatus::Solution).then(|| solver.domains().clone())),
             }
         }
     }
@@ -188,7 +188,7 @@ impl Drafter<'_, '_> {
         self.demands.push(circuit.or(is_neither, !has_same_clues));
         let mut solver = self.wanderers()?();
         let mut kept: Vec<Fact> = self.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
-        while assume(&mut solver, &kept, FULL_SEARCH, self.eval.budget)? == Step::Exhausted {
+        while assume(&mut solver, &kept, FULL_SEARCH, self.eval.budget)? == SearchStatus::Exhausted {
             let (blamed, before): (FxHashSet<Var>, _) =
                 (solver.core().into_iter().map(Fact::var).collect(), kept.len());
             kept.retain(|fact| !blamed.contains(&fact.var()));

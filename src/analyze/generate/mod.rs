@@ -13,7 +13,7 @@ use super::explain::{Grade, grade};
 use super::rivals::drop_spare;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::Fault;
-use crate::engine::Step;
+use crate::engine::SearchStatus;
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
@@ -165,11 +165,11 @@ impl Generator<'_> {
 fn only_solution(eval: &mut Eval, compiled: &Compiled) -> Valued<Option<Domains>> {
     let (unknowns, demands) = (&compiled.unknowns, &compiled.demands());
     let mut solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
-    if compiled.empty_slot.is_some() || solver.run_for(u64::MAX, eval.budget)? != Step::Solution {
+    if compiled.empty_slot.is_some() || solver.run_for(u64::MAX, eval.budget)? != SearchStatus::Solution {
         return Ok(None);
     }
     let solution = solver.domains().clone();
-    Ok((solver.run_for(u64::MAX, eval.budget)? == Step::Exhausted).then_some(solution))
+    Ok((solver.run_for(u64::MAX, eval.budget)? == SearchStatus::Exhausted).then_some(solution))
 }
 
 fn ready(eval: &mut Eval) -> Valued<()> {

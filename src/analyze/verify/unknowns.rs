@@ -6,10 +6,10 @@ use crate::analyze::assume::{Effort, assume, learning_solver, pare_down, solutio
 use crate::analyze::conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
-use crate::engine::{Engine, Step};
+use crate::engine::{Engine, SearchStatus};
 use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
-use crate::model::{Fact, Words};
+use crate::model::{DomainView, Fact};
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::Optimizer;
 use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
@@ -151,7 +151,7 @@ fn reject<'p>(
     let switched = switches(eval, compiled.passes.iter().map(|pass| pass.fact));
     let mut solver =
         learning_solver(eval, &Lowering { demands: facts, switched: &switched, ..Lowering::default() })?;
-    if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == Step::Exhausted {
+    if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
         findings.blamed = match claims.iter().find(|claim| claim.fact == Fact::FALSE) {
             Some(impossible) => vec![culprit(impossible)],
             None => blame(eval, &[], facts)?.into_iter().flatten().map(|at| culprit(&claims[at])).collect(),
@@ -164,7 +164,7 @@ fn reject<'p>(
     }
     let mut broken = Vec::new();
     for (pass, &(switch, _)) in compiled.passes.iter().zip(&switched) {
-        if assume(&mut solver, &[switch], Effort::Propagation, eval.budget)? == Step::Exhausted {
+        if assume(&mut solver, &[switch], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
             broken.push(pass);
         }
     }
@@ -194,7 +194,7 @@ fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Option<Vec<
     let mut core_of = |chosen: &[usize]| -> Valued<Option<Vec<usize>>> {
         let cube: Vec<Fact> = chosen.iter().map(|&at| switched[at].0).collect();
         match assume(&mut solver, &cube, BLAME_EFFORT, &patience) {
-            Ok(Step::Exhausted) => Ok(Some(switched_on(&switched, &solver.core()))),
+            Ok(SearchStatus::Exhausted) => Ok(Some(switched_on(&switched, &solver.core()))),
             _ => Ok(None),
         }
     };

@@ -1,7 +1,7 @@
 //! One term of a sum. Most are a multiple of a variable and fit 64 bits, which is several times faster.
 
-use super::view::Part;
-use crate::model::{Fact, Var, Words};
+use super::view::TermView;
+use crate::model::{DomainView, Fact, Var};
 use std::ops::{Add, Neg, Sub};
 
 pub trait Number:
@@ -35,7 +35,7 @@ pub trait Addend: Send {
     /// The least and the greatest weight of some values of a small variable.
     fn range_of(&self, bits: u64) -> (Self::Number, Self::Number);
 
-    fn bounds(&self, words: &impl Words) -> (Self::Number, Self::Number);
+    fn bounds(&self, words: &impl DomainView) -> (Self::Number, Self::Number);
 
     /// That its weight, or with `negated` the opposite of that, is at least `bound`.
     fn reaches(&self, negated: bool, bound: Self::Number) -> Fact;
@@ -47,7 +47,7 @@ pub trait Addend: Send {
     }
 }
 
-impl Addend for Part {
+impl Addend for TermView {
     type Number = i128;
     const WORK: u64 = 2;
 
@@ -56,16 +56,16 @@ impl Addend for Part {
     }
 
     fn weight(&self, value: i64) -> i128 {
-        Part::weight(self, value)
+        TermView::weight(self, value)
     }
 
     fn range_of(&self, bits: u64) -> (i128, i128) {
-        Part::range_of(self, bits)
+        TermView::range_of(self, bits)
     }
 
     #[inline]
-    fn bounds(&self, words: &impl Words) -> (i128, i128) {
-        Part::bounds(self, words)
+    fn bounds(&self, words: &impl DomainView) -> (i128, i128) {
+        TermView::bounds(self, words)
     }
 
     fn reaches(&self, negated: bool, bound: i128) -> Fact {
@@ -106,7 +106,7 @@ impl Addend for Multiple {
     }
 
     #[inline]
-    fn bounds(&self, words: &impl Words) -> (i64, i64) {
+    fn bounds(&self, words: &impl DomainView) -> (i64, i64) {
         match self.var.is_wide() {
             true => self.weights(words.word(self.var) as i64, -(words.word(self.var.flipped()) as i64)),
             false => self.range_of(words.word(self.var)),

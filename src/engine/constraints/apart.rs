@@ -3,8 +3,8 @@
 
 use super::view::{Sign, View};
 use super::{Events, Propagator, Wake, any_change};
-use crate::engine::store::{Outcome, Store};
-use crate::model::{Domains, Fact, IDENTITY, Model, Sum, Term, Var, Words};
+use crate::engine::store::{OrConflict, Store};
+use crate::model::{DomainView, Domains, Fact, IDENTITY, Model, Sum, Term, Var};
 
 #[derive(Clone, Copy, Default)]
 struct Range {
@@ -128,7 +128,7 @@ impl Apart {
 
     /// The same, where one mask has room for all values from `least` on: each member, by rising end, takes
     /// the lowest free value, and a stretch of taken values that reaches its end is a Hall interval.
-    fn raise_lows_in_mask(&self, store: &mut Store, sign: Sign, least: i64) -> Outcome {
+    fn raise_lows_in_mask(&self, store: &mut Store, sign: Sign, least: i64) -> OrConflict {
         let (mut taken, mut hall) = (0u128, 0u128);
         for &member in &self.by_end {
             let Range { low, end, .. } = self.ranges[member];
@@ -153,7 +153,7 @@ impl Apart {
         Ok(())
     }
 
-    fn raise_lows(&mut self, store: &mut Store, sign: Sign) -> Outcome {
+    fn raise_lows(&mut self, store: &mut Store, sign: Sign) -> OrConflict {
         let (least, end) =
             (self.ranges[self.by_low[0]].low, self.ranges[self.by_end[self.by_end.len() - 1]].end);
         if end - least <= 128 {
@@ -205,7 +205,7 @@ impl Propagator for Apart {
         any_change(self.members.iter().flat_map(View::vars))
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         for ((range, member), shifted) in self.ranges.iter_mut().zip(&self.members).zip(&self.shifted) {
             (range.low, range.end) = match *shifted {
                 Some((var, offset)) => (store.low(var) + offset, store.high(var) + offset + 1),

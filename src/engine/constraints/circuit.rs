@@ -2,8 +2,8 @@
 //! the two ends of each path, so that none closes too soon.
 
 use super::{Events, Propagator, Wake};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Graph, Words};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Graph};
 
 pub struct Circuit {
     links: Vec<(u32, u32, Fact)>,
@@ -36,7 +36,7 @@ impl Circuit {
         self.cells + 4 * node as usize + field
     }
 
-    fn take_in(&self, store: &mut Store, link: u32) -> Outcome {
+    fn take_in(&self, store: &mut Store, link: u32) -> OrConflict {
         let (from, to, fact) = self.links[link as usize];
         match store.cell(self.at(from, OUT)).max(store.cell(self.at(to, IN))) {
             0 => {}
@@ -102,7 +102,7 @@ impl Propagator for Circuit {
         self.links.iter().zip(0..).map(|(link, tag)| Wake::When(link.2, tag)).collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
         // A run that only probes must leave the cells as they were, or what it saw would never be acted on.
         let before = store.mark();
         let all = 0..if events.afresh { self.links.len() as u32 } else { 0 };

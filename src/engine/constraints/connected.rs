@@ -5,8 +5,8 @@
 //! also finds the nodes and links that some true node cannot do without (Tarjan's cut vertices).
 
 use super::{Events, Propagator, Stamps, Wake};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Graph, Words};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Graph};
 
 pub struct Connected {
     graph: Graph,
@@ -109,7 +109,7 @@ impl Connected {
         found == nodes.len()
     }
 
-    fn search(&mut self, store: &mut Store, anchor: u32) -> Outcome {
+    fn search(&mut self, store: &mut Store, anchor: u32) -> OrConflict {
         let count = self.graph.nodes.len() as u32;
         let hint = |node: u32, needed: u32| u64::from(node) << 32 | u64::from(needed);
         let mut needed = Vec::new();
@@ -203,7 +203,7 @@ impl Propagator for Connected {
             .collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
         if let Some(anchor) = store.cell(self.anchor).checked_sub(1) {
             let is_settled =
                 !events.afresh && self.graph.nodes.len() > SMALL && self.has_detours(store, &events.tags);

@@ -2,8 +2,8 @@
 //! each path, so that no path closes while a true link lies outside it.
 
 use super::{Events, Propagator, Stamps, Wake};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Graph, Words};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Graph};
 
 pub struct Cycle {
     links: Vec<(u32, u32, Fact)>,
@@ -58,7 +58,7 @@ impl Cycle {
         }
     }
 
-    fn take_in(&mut self, store: &mut Store, link: u32) -> Outcome {
+    fn take_in(&mut self, store: &mut Store, link: u32) -> OrConflict {
         let (a, b, fact) = self.links[link as usize];
         let own = |store: &Store, node| [0, 1].map(|slot| store.cell(self.at(node, LINKS + slot)));
         if own(store, a).contains(&(link + 1)) {
@@ -106,7 +106,7 @@ impl Propagator for Cycle {
         self.links.iter().zip(0..).map(|(link, tag)| Wake::When(link.2, tag)).collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
         // Links are only ever added, so looking afresh means taking in those that were missed. A run that
         // only probes must leave the cells as they were, or what it saw would never be acted on.
         let before = store.mark();

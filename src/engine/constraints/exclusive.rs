@@ -1,8 +1,8 @@
 //! At most one fact of each list, under a guard.
 
 use super::{Events, Propagator, Wake};
-use crate::engine::store::{Outcome, Store};
-use crate::model::{FactLists, Words};
+use crate::engine::store::{OrConflict, Store};
+use crate::model::{DomainView, FactLists};
 
 pub struct Exclusive {
     lists: FactLists,
@@ -17,7 +17,7 @@ impl Exclusive {
         Exclusive { lists: lists.clone(), places: places.collect() }
     }
 
-    fn exclude(&self, store: &mut Store, tag: u32) -> Outcome {
+    fn exclude(&self, store: &mut Store, tag: u32) -> OrConflict {
         let (list, at) = self.places[tag as usize];
         let facts = self.lists.get(list as usize);
         let taken = facts[at as usize];
@@ -35,7 +35,7 @@ impl Propagator for Exclusive {
         self.lists.all_facts().iter().zip(0..).map(|(&fact, tag)| Wake::When(fact, tag)).collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
         let all = 0..if events.afresh { self.places.len() as u32 } else { 0 };
         all.chain(events.tags.iter().copied()).try_for_each(|tag| self.exclude(store, tag))
     }

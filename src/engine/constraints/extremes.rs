@@ -2,8 +2,8 @@
 
 use super::view::View;
 use super::{Events, Propagator, Wake, any_change};
-use crate::engine::store::{Outcome, Store};
-use crate::model::{Fact, Words};
+use crate::engine::store::{OrConflict, Store};
+use crate::model::{DomainView, Fact};
 
 pub struct Maximum {
     pub result: View,
@@ -15,7 +15,7 @@ impl Propagator for Maximum {
         any_change(self.parts.iter().chain([&self.result]).flat_map(View::vars))
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         let Maximum { result, parts } = self;
         store.work += 6 * parts.len() as u64;
         let mut most = i128::MIN;
@@ -50,7 +50,7 @@ impl Propagator for Hull {
         any_change(self.cases.iter().flat_map(|(fact, view)| view.vars().chain([fact.var().owner()])))
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         store.work += 2 * self.cases.len() as u64;
         for sign in [1, -1] {
             let live = self.cases.iter().filter(|case| !store.fails(case.0)).map(|case| case.1.bounds(store));

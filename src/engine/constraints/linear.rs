@@ -3,8 +3,8 @@
 use super::addend::{Addend, Multiple, Number};
 use super::view::View;
 use super::{Events, Propagator, Wake, any_change, describe_others};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, IDENTITY, Model, Sum, Words, bits_of};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, IDENTITY, Model, Sum, bits_of};
 
 type Bounds<A> = (<A as Addend>::Number, <A as Addend>::Number);
 
@@ -57,7 +57,7 @@ impl<A: Addend> Linear<A> {
     }
 
     /// With two small variables left in an equation, each value needs a partner.
-    fn match_last_two(&self, store: &mut Store, pair: [usize; 2], least: A::Number) -> Outcome {
+    fn match_last_two(&self, store: &mut Store, pair: [usize; 2], least: A::Number) -> OrConflict {
         let [x, y] = pair.map(|at| &self.parts[at]);
         let rest = self.high - (least - self.current[pair[0]].0 - self.current[pair[1]].0);
         let (mut kept_x, mut kept_y) = (0, 0);
@@ -82,7 +82,7 @@ impl<A: Addend> Propagator for Linear<A> {
         self.parts.iter().zip(&self.initial).map(wake).collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         let zero = A::Number::default();
         loop {
             store.work += A::WORK * self.parts.len() as u64;
@@ -174,7 +174,7 @@ impl Propagator for NonZero {
         any_change(self.0.vars())
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         store.work += self.0.parts.len() as u64;
         let (mut rest, mut open) = (self.0.constant, None);
         for part in &self.0.parts {

@@ -2,6 +2,7 @@
 
 mod addend;
 mod apart;
+mod channel;
 mod circuit;
 mod connected;
 mod cycle;
@@ -9,15 +10,14 @@ mod exclusive;
 mod extremes;
 mod linear;
 mod not_graph;
-mod page;
 mod product;
 mod table;
 mod tally;
 mod ternary;
 mod view;
 
-use super::store::{Outcome, Past, Store};
-use crate::model::{Fact, Law, Model, Shape, Var, Words};
+use super::store::{OrConflict, Past, Store};
+use crate::model::{ConstraintKind, DomainView, Fact, Model, Shape, Var};
 use view::View;
 
 pub enum Wake {
@@ -42,11 +42,11 @@ impl Events {
     }
 }
 
-/// Must fail, at the latest, when all its variables are fixed and break its law.
+/// Must fail, at the latest, when all its variables are fixed and break its constraint.
 pub trait Propagator: Send {
     fn wakes(&self) -> Vec<Wake>;
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome;
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict;
 
     /// Adds facts of the past that make `goal` hold. Needed only by those that call `Store::set`.
     fn explain(&mut self, _past: &Past, _goal: Fact, _hint: u64, _out: &mut Vec<Fact>) {}
@@ -71,37 +71,39 @@ pub trait Propagator: Send {
     }
 }
 
-pub fn build(law: &Law, model: &Model, store: &mut Store) -> Box<dyn Propagator> {
+pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn Propagator> {
     let view = |sum| View::new(sum, model);
-    match law {
-        Law::Between { sum, low, high } => match ternary::Ternary::new(sum, *low, *high) {
+    match kind {
+        ConstraintKind::Between { sum, low, high } => match ternary::Ternary::new(sum, *low, *high) {
             Some(ternary) => Box::new(ternary),
             None => match tally::Tally::new(sum, *low, *high, model, store) {
                 Some(tally) => Box::new(tally),
                 None => linear::between(sum, *low, *high, model),
             },
         },
-        Law::NonZero(sum) => Box::new(linear::NonZero(view(sum))),
-        Law::Table { x, y, out, table } => {
+        ConstraintKind::NonZero(sum) => Box::new(linear::NonZero(view(sum))),
+        ConstraintKind::Table { x, y, out, table } => {
             Box::new(table::Table { vars: [*x, *y, *out], table: table.clone() })
         }
-        Law::Product(sums) => Box::new(product::Product(sums.each_ref().map(view))),
-        Law::Maximum { result, parts } => {
+        ConstraintKind::Product(sums) => Box::new(product::Product(sums.each_ref().map(view))),
+        ConstraintKind::Maximum { result, parts } => {
             Box::new(extremes::Maximum { result: view(result), parts: parts.iter().map(view).collect() })
         }
-        Law::Hull { result, cases } => Box::new(extremes::Hull {
+        ConstraintKind::Hull { result, cases } => Box::new(extremes::Hull {
             result: view(result),
             cases: cases.iter().map(|(fact, sum)| (*fact, view(sum))).collect(),
         }),
-        Law::Page { wide, page, first } => Box::new(page::Page { wide: *wide, page: *page, first: *first }),
-        Law::Exclusive(lists) => Box::new(exclusive::Exclusive::new(lists)),
-        Law::Apart(sums) => Box::new(apart::Apart::new(sums, model)),
-        Law::Graph(graph) => match graph.shape {
+        ConstraintKind::Channel { wide, window, first } => {
+            Box::new(channel::Channel { wide: *wide, window: *window, first: *first })
+        }
+        ConstraintKind::Exclusive(lists) => Box::new(exclusive::Exclusive::new(lists)),
+        ConstraintKind::Apart(sums) => Box::new(apart::Apart::new(sums, model)),
+        ConstraintKind::Graph(graph) => match graph.shape {
             Shape::Connected => Box::new(connected::Connected::new(graph, store)),
             Shape::Loop => Box::new(cycle::Cycle::new(graph, store)),
             Shape::Circuit => Box::new(circuit::Circuit::new(graph, store)),
         },
-        Law::NotGraph(graph) => Box::new(not_graph::NotGraph(graph.clone())),
+        ConstraintKind::NotGraph(graph) => Box::new(not_graph::NotGraph(graph.clone())),
     }
 }
 

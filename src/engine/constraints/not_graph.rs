@@ -1,8 +1,8 @@
 //! A graph that must not have a shape.
 
 use super::{Events, Propagator, Wake, any_change};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Graph, Shape, Words};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Graph, Shape};
 
 pub struct NotGraph(pub Graph);
 
@@ -25,7 +25,7 @@ impl Propagator for NotGraph {
         any_change(self.0.facts().map(|fact| fact.var().owner()))
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         store.work += (self.0.nodes.len() + self.0.links.len()) as u64;
         if self.0.shape == Shape::Connected && self.is_surely_connected(store) {
             return store.fail(0);

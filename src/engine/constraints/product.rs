@@ -2,7 +2,7 @@
 
 use super::view::View;
 use super::{Events, Propagator, Wake, any_change};
-use crate::engine::store::{Outcome, Store};
+use crate::engine::store::{OrConflict, Store};
 use crate::model::{Domains, Fact};
 use crate::value::number::{ceil_div, floor_div};
 
@@ -11,7 +11,7 @@ pub struct Product(pub [View; 3]);
 /// Beyond every number in a model, and far from overflow.
 const HUGE: i128 = 1 << 122;
 
-fn narrow(store: &mut Store, target: &View, (low, high): (i128, i128), from: [&View; 2]) -> Outcome {
+fn narrow(store: &mut Store, target: &View, (low, high): (i128, i128), from: [&View; 2]) -> OrConflict {
     let because =
         |domains: &Domains, out: &mut Vec<Fact>| from.iter().for_each(|view| view.describe(domains, out));
     target.raise(store, 1, low.clamp(-HUGE, HUGE), because)?;
@@ -31,7 +31,7 @@ impl Propagator for Product {
         any_change(self.0.iter().flat_map(View::vars))
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         store.work += 30;
         let [a, b, c] = &self.0;
         let (left, right) = (a.bounds(store), b.bounds(store));

@@ -1,8 +1,8 @@
 //! Any function of two small variables, given as a table.
 
 use super::{Events, Propagator, Wake, any_change, describe_others};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Var, Words, bits_of};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Var, bits_of};
 
 pub struct Table {
     /// The two arguments and the result.
@@ -15,7 +15,7 @@ impl Propagator for Table {
         any_change(self.vars)
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         let [xs, ys, results] = self.vars.map(|var| store.word(var));
         let mut kept = [0u64; 3];
         for x in bits_of(xs) {

@@ -2,8 +2,8 @@
 //! however long the sum is.
 
 use super::{Events, Propagator, Wake};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, Model, Sum, Words};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, Model, Sum};
 use std::cmp::Reverse;
 
 /// Facts with their weights, and the most that those which hold may weigh.
@@ -53,7 +53,7 @@ impl Propagator for Tally {
             .collect()
     }
 
-    fn propagate(&mut self, store: &mut Store, events: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
         let mut totals = self.sides.each_ref().map(|side| store.cell(side.total));
         if events.afresh {
             store.work += (self.sides[0].facts.len() + self.sides[1].facts.len()) as u64 / 2;

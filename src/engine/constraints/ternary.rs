@@ -2,8 +2,8 @@
 //! that have partners.
 
 use super::{Events, Propagator, Wake, any_change, describe_others};
-use crate::engine::store::{Outcome, Past, Store};
-use crate::model::{Fact, IDENTITY, Sum, Var, Words, bits_of};
+use crate::engine::store::{OrConflict, Past, Store};
+use crate::model::{DomainView, Fact, IDENTITY, Sum, Var, bits_of};
 
 pub struct Ternary {
     vars: [Var; 3],
@@ -46,7 +46,7 @@ impl Propagator for Ternary {
         any_change(self.vars)
     }
 
-    fn propagate(&mut self, store: &mut Store, _: &Events) -> Outcome {
+    fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         let mirror = |bits: u64| if self.mirrored { bits.reverse_bits() } else { bits };
         let [mut x, mut y, z] = self.vars;
         if store.is_fixed(y) {

@@ -1,7 +1,7 @@
 //! A sum as the propagators see it: something with bounds that can be read, narrowed and explained.
 
-use crate::engine::store::{Outcome, Store};
-use crate::model::{Domains, Fact, Model, Sum, Var, Words, bits_of};
+use crate::engine::store::{OrConflict, Store};
+use crate::model::{DomainView, Domains, Fact, Model, Sum, Var, bits_of};
 use crate::value::number::floor_div;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,14 +16,14 @@ enum Trend {
 /// Which bound is meant. The upper bound of a number is the lower bound of its negation.
 pub type Sign = i128;
 
-pub struct Part {
+pub struct TermView {
     pub var: Var,
     trend: Trend,
     /// One for each value of a small variable; for a wide one just its scale, and for a split one its two.
     weights: Box<[i128]>,
 }
 
-impl Part {
+impl TermView {
     #[inline]
     pub fn weight(&self, value: i64) -> i128 {
         match self.trend {
@@ -50,7 +50,7 @@ impl Part {
     }
 
     #[inline]
-    pub fn bounds(&self, words: &impl Words) -> (i128, i128) {
+    pub fn bounds(&self, words: &impl DomainView) -> (i128, i128) {
         if !self.var.is_wide() {
             return self.range_of(words.word(self.var));
         }
@@ -60,7 +60,7 @@ impl Part {
 
     /// The least that `sign * weight` can be.
     #[inline]
-    pub fn least(&self, words: &impl Words, sign: Sign) -> i128 {
+    pub fn least(&self, words: &impl DomainView, sign: Sign) -> i128 {
         let (low, high) = self.bounds(words);
         if sign > 0 { low } else { -high }
     }
@@ -99,11 +99,11 @@ impl Part {
     }
 }
 
-fn split(var: Var, weights: &[i128]) -> Option<Part> {
+fn split(var: Var, weights: &[i128]) -> Option<TermView> {
     let (&light, &heavy) = (weights.iter().min()?, weights.iter().max()?);
     let values =
         weights.iter().zip(0..).fold(0, |bits, (&weight, at)| bits | u64::from(weight == heavy) << at);
-    (weights.len() > 2 && weights.iter().all(|weight| [light, heavy].contains(weight))).then(|| Part {
+    (weights.len() > 2 && weights.iter().all(|weight| [light, heavy].contains(weight))).then(|| TermView {
         var,
         trend: Trend::Split(values),
         weights: [light, heavy].into(),
@@ -111,7 +111,7 @@ fn split(var: Var, weights: &[i128]) -> Option<Part> {
 }
 
 pub struct View {
-    pub parts: Vec<Part>,
+    pub parts: Vec<TermView>,
     pub constant: i128,
 }
 
@@ -126,7 +126,7 @@ impl View {
                 (_, true) => Trend::Falling,
                 _ => Trend::Mixed,
             };
-            split(term.var, &weights).unwrap_or(Part { var: term.var, trend, weights })
+            split(term.var, &weights).unwrap_or(TermView { var: term.var, trend, weights })
         };
         View { parts: sum.terms.iter().map(part).collect(), constant: sum.constant }
     }
@@ -136,7 +136,7 @@ impl View {
     }
 
     #[inline]
-    pub fn bounds(&self, words: &impl Words) -> (i128, i128) {
+    pub fn bounds(&self, words: &impl DomainView) -> (i128, i128) {
         self.parts
             .iter()
             .map(|part| part.bounds(words))
@@ -144,7 +144,7 @@ impl View {
     }
 
     /// Adds facts that hold and make `sign * self >= bound`, which must be so.
-    pub fn because(&self, words: &impl Words, sign: Sign, bound: i128, out: &mut Vec<Fact>) {
+    pub fn because(&self, words: &impl DomainView, sign: Sign, bound: i128, out: &mut Vec<Fact>) {
         match &self.parts[..] {
             [only] => out.push(only.at_least(sign, bound - sign * self.constant)),
             parts => out.extend(parts.iter().map(|part| part.at_least(sign, part.least(words, sign)))),
@@ -152,7 +152,7 @@ impl View {
     }
 
     /// Adds facts that give both of its bounds.
-    pub fn describe(&self, words: &impl Words, out: &mut Vec<Fact>) {
+    pub fn describe(&self, words: &impl DomainView, out: &mut Vec<Fact>) {
         let (low, high) = self.bounds(words);
         self.because(words, 1, low, out);
         self.because(words, -1, -high, out);
@@ -165,7 +165,7 @@ impl View {
         sign: Sign,
         bound: i128,
         because: impl Fn(&Domains, &mut Vec<Fact>),
-    ) -> Outcome {
+    ) -> OrConflict {
         let (low, high) = self.bounds(store);
         let (least, most) = if sign > 0 { (low, high) } else { (-high, -low) };
         if least >= bound {

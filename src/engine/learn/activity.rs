@@ -2,8 +2,8 @@
 //! of a sudoku do, has a score for each value; any other has one score.
 
 use super::order::Order;
-use crate::engine::store::{Entry, Store};
-use crate::model::{Model, Var, Words, bits_of};
+use crate::engine::store::{Store, TrailEntry};
+use crate::model::{DomainView, Model, Var, bits_of};
 
 #[derive(Clone, Copy, Default)]
 struct Items {
@@ -47,7 +47,7 @@ impl Activity {
 
     /// Called with an entry that is about to be undone.
     #[inline]
-    pub fn release(&mut self, entry: &Entry) {
+    pub fn release(&mut self, entry: &TrailEntry) {
         let (Items { first, by_value }, fixes) =
             (self.of_var[entry.var.owner().index()], entry.new.is_power_of_two());
         if by_value {
@@ -58,7 +58,7 @@ impl Activity {
         }
     }
 
-    pub fn reward<'e>(&mut self, entries: impl Iterator<Item = &'e Entry>, decay: f64) {
+    pub fn reward<'e>(&mut self, entries: impl Iterator<Item = &'e TrailEntry>, decay: f64) {
         for entry in entries {
             let Items { first, by_value } = self.of_var[entry.var.owner().index()];
             if !by_value {

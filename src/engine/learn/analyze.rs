@@ -1,8 +1,8 @@
 //! Traces a conflict back along the trail: to a clause that forces one variable, or to the assumptions.
 
 use crate::engine::propagate::Network;
-use crate::engine::store::{Entry, NO_ENTRY, Reason, Store};
-use crate::model::{Fact, Var, Words};
+use crate::engine::store::{NO_ENTRY, Reason, Store, TrailEntry};
+use crate::model::{DomainView, Fact, Var};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
@@ -40,7 +40,7 @@ pub struct Analysis {
 
 /// Calls `visit` with each entry that `fact` holds by, and the part of it that is wanted.
 #[inline]
-fn each_cause(store: &Store, fact: Fact, mut visit: impl FnMut(u32, &Entry, u64) -> bool) -> bool {
+fn each_cause(store: &Store, fact: Fact, mut visit: impl FnMut(u32, &TrailEntry, u64) -> bool) -> bool {
     let (mut at, mut missing) = (store.last[fact.var().index()], !fact.bits() & fact.var().all());
     while at != NO_ENTRY && (missing != 0 || fact.var().is_wide()) {
         let entry = &store.trail[at as usize];
@@ -137,7 +137,7 @@ impl Analysis {
         while self.pending_words > 1 {
             at -= 1;
             if self.notes[at].state == State::Needed {
-                let Entry { var, reason, .. } = network.store.trail[at];
+                let TrailEntry { var, reason, .. } = network.store.trail[at];
                 self.notes[at].state = State::NotImplied;
                 self.pending[var.index()] -= 1;
                 self.pending_words -= usize::from(self.pending[var.index()] == 0);

@@ -1,8 +1,8 @@
 //! Clauses, propagated through two watched facts. A fact about a small variable is watched through
 //! one value that supports it; `x != v` is watched through `x` becoming `v`.
 
-use crate::engine::store::{Entry, NO_ENTRY, Outcome, Reason, Store};
-use crate::model::{Domains, Fact, Model, Var, Words, bits_of};
+use crate::engine::store::{NO_ENTRY, OrConflict, Reason, Store, TrailEntry};
+use crate::model::{DomainView, Domains, Fact, Model, Var, bits_of};
 
 #[derive(Clone, Copy)]
 struct Watcher {
@@ -159,7 +159,7 @@ impl Clauses {
     }
 
     #[inline]
-    pub fn propagate(&mut self, store: &mut Store, entry: &Entry) -> Outcome {
+    pub fn propagate(&mut self, store: &mut Store, entry: &TrailEntry) -> OrConflict {
         let Lists { first, values } = self.lists[entry.var.index()];
         let first = first as usize;
         match entry.var.size() {
@@ -182,7 +182,7 @@ impl Clauses {
     }
 
     /// Looks at the clauses of one list, each of which watches a fact about `var`.
-    fn visit(&mut self, store: &mut Store, list: usize, var: Var) -> Outcome {
+    fn visit(&mut self, store: &mut Store, list: usize, var: Var) -> OrConflict {
         let mut watchers = std::mem::take(&mut self.watchers[list]);
         let (mut next, mut result) = (watchers.len(), Ok(()));
         store.work += watchers.len() as u64;

@@ -2,6 +2,7 @@
 
 use super::table::StateTable;
 use super::{Abort, Planner, Space, Successors, tick};
+use crate::engine::Method;
 use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl<S: Space> Planner<'_, S> {
             }
             at += 1;
         }
-        self.stats.used("breadth-first search");
+        self.stats.used(Method::BreadthFirst);
         match goal {
             Some((id, moves)) => {
                 (self.survey.plan, self.survey.cost) =
@@ -166,9 +167,9 @@ impl BestFirst {
                 found => found,
             };
             planner.stats.used(if planner.question.has_estimate {
-                "A* search"
+                Method::AStar
             } else {
-                "cheapest-first search"
+                Method::CheapestFirst
             });
             match found {
                 Some((at, _)) => {

@@ -3,11 +3,12 @@
 use super::best_first::Ending;
 use super::packed::{Packed, Wide, for_width};
 use super::{Abort, Edge, GroundSpace, Planner, Question, Space, Successors, tick};
+use crate::engine::Method;
 use crate::engine::Stats;
 use crate::limits::Budget;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub const NAME: &str = "IDA* search";
+pub const NAME: Method = Method::IdaStar;
 /// The most that pattern databases take.
 const TABLE_BYTES: usize = 64 << 20;
 
@@ -167,7 +168,7 @@ impl<S: Space> Planner<'_, S> {
             let plan = yields.into_iter().find_map(|part| part.plan);
             if plan.is_some() || bound.is_none() {
                 self.stats.used(NAME);
-                patterned.iter().for_each(|_| self.stats.used("pattern databases"));
+                patterned.iter().for_each(|_| self.stats.used(Method::PatternDatabases));
                 (self.survey.cost, self.survey.plan) =
                     (plan.as_ref().map_or(0, |plan| plan.1), plan.map(|plan| plan.0));
                 return Ok(Ending::Done);

@@ -8,6 +8,7 @@ use super::best_first::BestFirst;
 use super::table::{StateTable, hash};
 use super::tally::Tally;
 use super::{Abort, Edge, Planner, Space, Successors, Visit, tick};
+use crate::engine::Method;
 use crate::engine::Verdict;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -204,7 +205,7 @@ impl DepthFirst {
             blocked: 0,
         }];
         planner.tree.iter_mut().for_each(|tree| *tree = Default::default());
-        planner.stats.used("depth-first search");
+        planner.stats.used(Method::DepthFirst);
         let result = self.search(planner, visit);
         planner.count = self.frames.iter().map(|frame| frame.count.total()).sum();
         result

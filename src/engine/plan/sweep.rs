@@ -4,6 +4,7 @@
 use super::packed::{Packed, for_width};
 use super::table::hash;
 use super::{Abort, Planner, Space, Successors, tick};
+use crate::engine::Method;
 use crate::limits::Budget;
 use std::collections::BTreeMap;
 
@@ -81,7 +82,7 @@ impl<S: Space> Planner<'_, S> {
         if result == Err(Abort::Full) {
             return Ok(false);
         }
-        self.stats.used("counting by layers");
+        self.stats.used(Method::Layers);
         result.map(|()| true)
     }
 

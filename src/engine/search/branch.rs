@@ -1,11 +1,11 @@
 //! Chooses decisions: without learning the variable with the fewest values, and with
 //! learning the most active one, at the value that it had last.
 
-use super::Config;
+use super::SolverConfig;
 use crate::engine::learn::Activity;
 use crate::engine::propagate::Network;
-use crate::engine::store::{Entry, Store};
-use crate::model::{Fact, Law, Model, Role, Var, Words, bits_of};
+use crate::engine::store::{Store, TrailEntry};
+use crate::model::{ConstraintKind, DomainView, Fact, Model, Role, Var, bits_of};
 use crate::random::Random;
 use rustc_hash::FxHashMap;
 
@@ -17,8 +17,8 @@ pub struct Brancher {
     /// Shown variables first, helpers last.
     vars: Vec<(Var, Role)>,
     helpers: Vec<bool>,
-    /// The pages of wide variables, each with its first value.
-    pages: FxHashMap<Var, Vec<(Var, i64)>>,
+    /// The windows of wide variables, each with its first value.
+    windows: FxHashMap<Var, Vec<(Var, i64)>>,
     order: Option<Activity>,
     helpers_last: bool,
     /// For each variable, the value that it had last.
@@ -32,7 +32,7 @@ pub struct Brancher {
 }
 
 impl Brancher {
-    pub fn new(model: &Model, config: Config) -> Self {
+    pub fn new(model: &Model, config: SolverConfig) -> Self {
         let words = model.domains.words.len();
         let mut vars: Vec<(Var, Role)> = model.open_vars().collect();
         let mut random = Random::new(config.seed);
@@ -42,9 +42,9 @@ impl Brancher {
         // Among variables with equally few values, those in the most sums narrow the most others.
         let mut sums = vec![0u32; words];
         for constraint in
-            model.constraints.iter().filter(|it| !config.learn && !it.implied && it.unless.is_empty())
+            model.constraints.iter().filter(|it| !config.learn && !it.implied && it.guards.is_empty())
         {
-            if let Law::Between { sum, low, high } = &constraint.law
+            if let ConstraintKind::Between { sum, low, high } = &constraint.kind
                 && low == high
                 && sum.terms.len() > 3
             {
@@ -52,16 +52,17 @@ impl Brancher {
             }
         }
         vars.sort_by_key(|&(var, role)| (role, std::cmp::Reverse(sums[var.index()])));
-        let (mut helpers, mut saved, mut pages) =
+        let (mut helpers, mut saved, mut windows) =
             (vec![false; words], vec![UNSET; words], FxHashMap::<_, Vec<_>>::default());
         vars.iter().for_each(|&(var, role)| helpers[var.index()] = role == Role::Helper);
         for constraint in &model.constraints {
-            if let Law::Page { wide, page, first } = constraint.law {
-                pages.entry(wide).or_default().push((page, first));
+            if let ConstraintKind::Channel { wide, window, first } = constraint.kind {
+                windows.entry(wide).or_default().push((window, first));
             }
         }
-        pages.retain(|&wide, pages| {
-            pages.iter().map(|page| u64::from(page.0.size()) - 1).sum::<u64>() >= model.domains.count(wide)
+        windows.retain(|&wide, windows| {
+            windows.iter().map(|window| u64::from(window.0.size()) - 1).sum::<u64>()
+                >= model.domains.count(wide)
         });
         for term in &model.objective_sum.terms {
             let ends = [model.domains.low(term.var), model.domains.high(term.var)];
@@ -72,7 +73,7 @@ impl Brancher {
         Brancher {
             vars,
             helpers,
-            pages,
+            windows,
             order,
             helpers_last: false,
             target: vec![UNSET; words],
@@ -121,10 +122,10 @@ impl Brancher {
 
     #[inline]
     fn size(&self, store: &Store, var: Var) -> u64 {
-        match self.pages.get(&var).filter(|_| var.is_wide()) {
-            Some(pages) => pages
+        match self.windows.get(&var).filter(|_| var.is_wide()) {
+            Some(windows) => windows
                 .iter()
-                .map(|&(page, _)| u64::from((store.word(page) & page.all() >> 1).count_ones()))
+                .map(|&(window, _)| u64::from((store.word(window) & window.all() >> 1).count_ones()))
                 .sum(),
             None => store.count(var),
         }
@@ -186,7 +187,7 @@ impl Brancher {
 
     /// Called with the entries that are about to be undone.
     #[inline]
-    pub fn release(&mut self, entries: &[Entry]) {
+    pub fn release(&mut self, entries: &[TrailEntry]) {
         let Some(order) = &mut self.order else { return };
         for entry in entries {
             order.release(entry);

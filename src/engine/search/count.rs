@@ -3,9 +3,10 @@
 use super::race::direct_search;
 use super::runner::Runner;
 use super::split::split;
-use super::{Config, Engine, Goal, Race, Search, Solver, Step};
+use super::{Engine, Enumerator, Goal, Race, SearchStatus, Solver, SolverConfig};
+use crate::engine::Method;
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Law, Model, Role, Words, bits_of};
+use crate::model::{ConstraintKind, DomainView, Domains, Model, Role, bits_of};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,15 +24,15 @@ fn drain(
     runner: &mut Runner,
     budget: &Budget,
     count: &mut u64,
-    mut at_solution: impl FnMut(&dyn Search) -> bool,
+    mut at_solution: impl FnMut(&dyn Enumerator) -> bool,
 ) -> Result<(), Halt> {
     loop {
         let (pause, before) = (runner.search.work() + 50_000, *count);
         while runner.search.work() < pause && *count - before < 4_096 {
             match runner.run(pause) {
-                Step::Exhausted => return Ok(()),
-                Step::Paused => break,
-                Step::Solution => {
+                SearchStatus::Exhausted => return Ok(()),
+                SearchStatus::Paused => break,
+                SearchStatus::Solution => {
                     *count += 1;
                     if !at_solution(&*runner.search) {
                         return Ok(());
@@ -74,7 +75,7 @@ impl Engine<'_> {
         race.runners.iter().for_each(|loser| self.stats.add(&loser.search.stats()));
         drop(race);
         self.stats.used(runner.search.method());
-        let learns = runner.search.method() == "clause learning";
+        let learns = runner.search.method() == Method::ClauseLearning;
         if self.threads > 1 && most.is_none() && (learns || runner.remaining() > WORTH_THREADS) {
             self.stats.add(&runner.search.stats());
             return self.enumerate_together(&model, learns, visit);
@@ -106,7 +107,7 @@ impl Engine<'_> {
             mpsc::sync_channel::<Domains>((1_000_000 / model.domains.words.len()).clamp(1, 1_024));
         let work = |sender: mpsc::SyncSender<Domains>| {
             let search = if learns {
-                Box::new(Solver::new(model, Config { learn: true, ..Config::default() }))
+                Box::new(Solver::new(model, SolverConfig { learn: true, ..SolverConfig::default() }))
             } else {
                 direct_search(model, learning, false)
             };
@@ -165,7 +166,7 @@ impl Engine<'_> {
     fn count_parts(
         &mut self,
         model: &Model,
-        (parts, loose): (Vec<crate::model::Part>, Vec<crate::model::Var>),
+        (parts, loose): (Vec<crate::model::Component>, Vec<crate::model::Var>),
         total: &mut BigUint,
     ) -> Result<(), Halt> {
         // A part without solutions must not wait behind one with very many, and makes a partial product no bound.
@@ -182,7 +183,7 @@ impl Engine<'_> {
             let part = model.part(part);
             let (count, result) = match count_sums(&part, self.budget) {
                 Some(count) => {
-                    self.stats.used("table of sums");
+                    self.stats.used(Method::TableOfSums);
                     (count, Ok(()))
                 }
                 None => Some(self.enumerate(Arc::new(part), None, None))
@@ -204,11 +205,11 @@ impl Engine<'_> {
 fn count_sums(model: &Model, budget: &Budget) -> Option<BigUint> {
     const MOST_SUMS: usize = 200_000;
     let [constraint] = &model.constraints[..] else { return None };
-    let Law::Between { sum, low, high } = &constraint.law else { return None };
+    let ConstraintKind::Between { sum, low, high } = &constraint.kind else { return None };
     let is_plain = model.vars.iter().all(|&(var, role)| role == Role::Shown && !var.is_wide())
         && sum.vars().all(|var| !var.is_wide());
     if !is_plain
-        || !constraint.unless.is_empty()
+        || !constraint.guards.is_empty()
         || model.clauses.len() + model.at_most_one.len() + model.exactly_one.len() > 0
     {
         return None;

@@ -2,8 +2,9 @@
 //! Algorithm X does, on the group with the fewest options. Each option is a mask of its groups, so
 //! one pass over the live options both filters them and counts them for every group at once.
 
-use super::{Search, Stats, Step};
-use crate::model::{Domains, Fact, Model, Role, Var, Words, bits_of};
+use super::{Enumerator, SearchStatus, Stats};
+use crate::engine::Method;
+use crate::model::{DomainView, Domains, Fact, Model, Role, Var, bits_of};
 use smallvec::SmallVec;
 use std::array::from_fn;
 
@@ -128,7 +129,7 @@ impl Layout {
     }
 }
 
-pub fn cover(model: &Model) -> Option<Box<dyn Search>> {
+pub fn cover(model: &Model) -> Option<Box<dyn Enumerator>> {
     let layout = Layout::new(model).filter(|_| !model.impossible)?;
     Some(match layout.groups.len().div_ceil(64) {
         ..=1 => Box::new(Cover::<1>::new(layout, model)),
@@ -279,7 +280,7 @@ impl<const W: usize> Cover<W> {
     }
 }
 
-impl<const W: usize> Search for Cover<W> {
+impl<const W: usize> Enumerator for Cover<W> {
     fn enter(&mut self, cube: &[Fact]) {
         let mut domains = self.base.clone();
         self.layout.lone.iter().for_each(|var| domains.words[var.index()] = 3);
@@ -304,13 +305,13 @@ impl<const W: usize> Search for Cover<W> {
         }
     }
 
-    fn run(&mut self, pause: u64) -> Step {
+    fn run(&mut self, pause: u64) -> SearchStatus {
         if self.entered.take().is_some_and(|count| self.settle(0, count, self.exact)) {
-            return Step::Solution;
+            return SearchStatus::Solution;
         }
         while let Some(frame) = self.frames.last() {
             if self.work >= pause {
-                return Step::Paused;
+                return SearchStatus::Paused;
             }
             let Frame { start, end, needed, group, next, chosen, .. } = *frame;
             let Some(at) = (next..end).find(|&at| self.is_in(self.live[at], group)) else {
@@ -325,10 +326,10 @@ impl<const W: usize> Search for Cover<W> {
             let taken = self.masks[self.live[at] as usize];
             let child_end = self.filter(start..end, end, &taken);
             if self.settle(end, child_end, from_fn(|at| needed[at] & !taken[at])) {
-                return Step::Solution;
+                return SearchStatus::Solution;
             }
         }
-        Step::Exhausted
+        SearchStatus::Exhausted
     }
 
     fn solution(&self) -> Domains {
@@ -359,7 +360,7 @@ impl<const W: usize> Search for Cover<W> {
         self.stats.clone()
     }
 
-    fn method(&self) -> &'static str {
-        "exact cover"
+    fn method(&self) -> Method {
+        Method::ExactCover
     }
 }

@@ -4,15 +4,16 @@
 //! that learns first blocks a few solutions with clauses instead, which proves uniqueness much faster.
 
 use super::branch::Brancher;
-use super::{Search, Stats, Step, Tree, Verdict};
+use super::{Enumerator, SearchStatus, Stats, Tree, Verdict};
+use crate::engine::Method;
 use crate::engine::learn::{Analysis, Restarts};
 use crate::engine::propagate::Network;
-use crate::engine::store::{Mark, Outcome, Reason};
+use crate::engine::store::{Mark, OrConflict, Reason};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Model, Role, Var, Words};
+use crate::model::{DomainView, Domains, Fact, Model, Role, Var};
 
 #[derive(Clone, Copy, Default)]
-pub struct Config {
+pub struct SolverConfig {
     pub learn: bool,
     /// 0 is the usual order of decisions; any other shuffles it.
     pub seed: u64,
@@ -66,7 +67,7 @@ enum Phase {
 }
 
 impl Solver {
-    pub fn new(model: &Model, config: Config) -> Self {
+    pub fn new(model: &Model, config: SolverConfig) -> Self {
         Solver {
             network: Network::new(model, config.learn, !config.ignores_symmetry),
             brancher: Brancher::new(model, config),
@@ -168,7 +169,7 @@ impl Solver {
     }
 
     /// Settles what holds before any decision, then assumes the cube on level 1.
-    fn start(&mut self, pause: u64) -> Outcome<bool> {
+    fn start(&mut self, pause: u64) -> OrConflict<bool> {
         self.back_to(0);
         self.phase = Phase::Impossible;
         for unit in std::mem::take(&mut self.network.clauses.units).into_iter().chain(self.bound) {
@@ -214,22 +215,22 @@ impl Solver {
     }
 
     /// Propagates the cube without deciding anything. `Paused` then means that nothing more follows.
-    pub fn settle(&mut self, budget: &Budget) -> Result<Step, Halt> {
+    pub fn settle(&mut self, budget: &Budget) -> Result<SearchStatus, Halt> {
         loop {
             match self.advance(self.work() + 100_000) {
-                Some(Step::Paused) => budget.poll()?,
+                Some(SearchStatus::Paused) => budget.poll()?,
                 Some(step) => return Ok(step),
-                None => return Ok(Step::Paused),
+                None => return Ok(SearchStatus::Paused),
             }
         }
     }
 
     /// Like `run`, for an amount of work and with an eye on the budget.
-    pub fn run_for(&mut self, work: u64, budget: &Budget) -> Result<Step, Halt> {
+    pub fn run_for(&mut self, work: u64, budget: &Budget) -> Result<SearchStatus, Halt> {
         let end = self.work().saturating_add(work);
         loop {
             match self.run(end.min(self.work() + 100_000)) {
-                Step::Paused if self.work() < end => budget.poll()?,
+                SearchStatus::Paused if self.work() < end => budget.poll()?,
                 step => return Ok(step),
             }
         }
@@ -237,10 +238,10 @@ impl Solver {
 
     /// Comes to a point where a decision is needed, and gives `None`, or to the end of a step.
     #[inline]
-    fn advance(&mut self, pause: u64) -> Option<Step> {
+    fn advance(&mut self, pause: u64) -> Option<SearchStatus> {
         loop {
             let settled = match self.phase {
-                Phase::Refuted | Phase::Done | Phase::Impossible => return Some(Step::Exhausted),
+                Phase::Refuted | Phase::Done | Phase::Impossible => return Some(SearchStatus::Exhausted),
                 Phase::AtSolution => {
                     self.leave_solution();
                     continue;
@@ -254,7 +255,7 @@ impl Solver {
             });
             match settled {
                 Ok(true) if self.network.store.work < pause => return None,
-                Ok(_) => return Some(Step::Paused),
+                Ok(_) => return Some(SearchStatus::Paused),
                 Err(_) if self.phase == Phase::Impossible => {
                     self.tree.iter_mut().for_each(|tree| tree.judge(Verdict::DeadEnd))
                 }
@@ -299,7 +300,7 @@ impl Solver {
     }
 }
 
-impl Search for Solver {
+impl Enumerator for Solver {
     fn enter(&mut self, cube: &[Fact]) {
         cube.clone_into(&mut self.cube);
         if self.phase != Phase::Impossible {
@@ -310,7 +311,7 @@ impl Search for Solver {
         }
     }
 
-    fn run(&mut self, pause: u64) -> Step {
+    fn run(&mut self, pause: u64) -> SearchStatus {
         loop {
             if let Some(step) = self.advance(pause) {
                 return step;
@@ -335,7 +336,7 @@ impl Search for Solver {
                 self.phase = Phase::AtSolution;
                 self.brancher.note_solution(&self.network.store);
                 self.tree.iter_mut().for_each(|tree| tree.judge(Verdict::Solution));
-                return Step::Solution;
+                return SearchStatus::Solution;
             };
             self.decide(decision, false, scanned);
         }
@@ -366,7 +367,7 @@ impl Search for Solver {
         Stats { propagations: self.network.propagations, ..self.stats.clone() }
     }
 
-    fn method(&self) -> &'static str {
-        if self.restarts.is_some() { "clause learning" } else { "backtracking" }
+    fn method(&self) -> Method {
+        if self.restarts.is_some() { Method::ClauseLearning } else { Method::Backtracking }
     }
 }

@@ -4,8 +4,9 @@
 //! states that no other beats and that a linear bound does not rule out (after Pisinger's minknap).
 
 use super::Stats;
+use crate::engine::Method;
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, IDENTITY, Law, Model, Var, Words};
+use crate::model::{ConstraintKind, DomainView, Domains, IDENTITY, Model, Var};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -39,11 +40,11 @@ fn recognise(model: &Model) -> Option<Knapsack> {
     let objective = model.objective?;
     let mut limits = model.constraints.iter().filter(|constraint| !constraint.implied);
     let (Some(limit), None) = (limits.next(), limits.next()) else { return None };
-    let Law::Between { sum, low, high } = &limit.law else { return None };
+    let ConstraintKind::Between { sum, low, high } = &limit.kind else { return None };
     let are_booleans = model.open_vars().all(|(var, _)| var == objective || var.size() == 2)
         && sum.terms.iter().chain(&model.objective_sum.terms).all(|term| term.table == IDENTITY);
     if !are_booleans
-        || !limit.unless.is_empty()
+        || !limit.guards.is_empty()
         || model.clauses.len() + model.at_most_one.len() + model.exactly_one.len() > 0
     {
         return None;
@@ -92,7 +93,7 @@ pub fn solve(model: &Model, budget: &Budget, stats: &mut Stats) -> Result<Option
         (i128::from(b.profit) * i128::from(a.weight)).cmp(&(i128::from(a.profit) * i128::from(b.weight)))
     });
     let Some(packed) = knapsack.pack(budget, stats)? else { return Ok(None) };
-    stats.used("dynamic programming");
+    stats.used(Method::Knapsack);
     Ok(Some(packed.map(|packed| {
         knapsack
             .items

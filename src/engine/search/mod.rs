@@ -12,11 +12,12 @@ mod runner;
 mod split;
 mod tree;
 
-pub use driver::{Config, Solver};
+pub use driver::{Solver, SolverConfig};
 pub use race::{Goal, Race};
 pub use split::shard_cubes;
 pub use tree::{Tree, TreeNode, Verdict};
 
+use super::{Method, Stats, Strategy};
 use crate::limits::Budget;
 use crate::model::{Domains, Fact};
 
@@ -24,42 +25,19 @@ use crate::model::{Domains, Fact};
 pub type Cube = Vec<Fact>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum SearchStatus {
     Solution,
     Exhausted,
     Paused,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Stats {
-    pub nodes: u64,
-    pub failures: u64,
-    pub propagations: u64,
-    /// The methods that gave answers, in the order first used.
-    pub methods: Vec<&'static str>,
-}
-
-impl Stats {
-    pub fn add(&mut self, other: &Stats) {
-        self.nodes += other.nodes;
-        self.failures += other.failures;
-        self.propagations += other.propagations;
-    }
-
-    pub fn used(&mut self, method: &'static str) {
-        if !self.methods.contains(&method) {
-            self.methods.push(method);
-        }
-    }
-}
-
 /// A search that can be paused and taken up again.
-pub trait Search: Send {
+pub trait Enumerator: Send {
     /// Starts on a cube, leaving whatever it was doing.
     fn enter(&mut self, cube: &[Fact]);
 
     /// Goes on until the next solution, the end of the cube, or until `work` reaches `pause`.
-    fn run(&mut self, pause: u64) -> Step;
+    fn run(&mut self, pause: u64) -> SearchStatus;
 
     fn solution(&self) -> Domains;
 
@@ -73,25 +51,14 @@ pub trait Search: Send {
 
     fn stats(&self) -> Stats;
 
-    fn method(&self) -> &'static str;
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Learning {
-    /// Searches with and without it share the time, by how they get on.
-    #[default]
-    Auto,
-    /// Learning from the first node, after the linear relaxation; for plans, IDA* from the first state.
-    On,
-    /// Only the plain driver, with no accelerator either.
-    Off,
+    fn method(&self) -> Method;
 }
 
 /// What all searches of one run share.
 pub struct Engine<'a> {
     pub budget: &'a Budget,
     pub threads: usize,
-    pub learning: Learning,
+    pub learning: Strategy,
     /// The part of the search that this run covers.
     pub cubes: Vec<Cube>,
     pub stats: Stats,
@@ -103,7 +70,7 @@ impl<'a> Engine<'a> {
         Engine {
             budget,
             threads,
-            learning: Learning::Auto,
+            learning: Strategy::Auto,
             cubes: vec![Vec::new()],
             stats: Stats::default(),
             tree: None,

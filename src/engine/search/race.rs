@@ -7,9 +7,10 @@
 use super::relax::Relaxation;
 use super::repair::Repair;
 use super::runner::{POLL, Runner};
-use super::{Config, Cube, Engine, Learning, Search, Solver, Stats, Step, cover::cover};
+use super::{Cube, Engine, Enumerator, SearchStatus, Solver, SolverConfig, Stats, Strategy, cover::cover};
+use crate::engine::Method;
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Model, Words};
+use crate::model::{DomainView, Domains, Fact, Model};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -47,14 +48,15 @@ pub struct Race {
     direct_leads: bool,
 }
 
-pub(super) fn direct_search(model: &Model, learning: Learning, guided: bool) -> Box<dyn Search> {
-    let accelerated = if learning == Learning::Auto { cover(model) } else { None };
-    accelerated.unwrap_or_else(|| Box::new(Solver::new(model, Config { guided, ..Config::default() })))
+pub(super) fn direct_search(model: &Model, learning: Strategy, guided: bool) -> Box<dyn Enumerator> {
+    let accelerated = if learning == Strategy::Auto { cover(model) } else { None };
+    accelerated
+        .unwrap_or_else(|| Box::new(Solver::new(model, SolverConfig { guided, ..SolverConfig::default() })))
 }
 
 impl Race {
     pub fn new(model: Arc<Model>, goal: Goal, engine: &Engine) -> Self {
-        let has_direct = engine.learning != Learning::On;
+        let has_direct = engine.learning != Strategy::Learning;
         let mut race = Race {
             model,
             goal,
@@ -74,7 +76,7 @@ impl Race {
         race
     }
 
-    fn add(&mut self, mut search: Box<dyn Search>) {
+    fn add(&mut self, mut search: Box<dyn Enumerator>) {
         self.bound().into_iter().for_each(|bound| search.tighten(bound));
         self.runners.push(Runner::new(search, self.cubes.clone(), Arc::default()));
     }
@@ -167,7 +169,7 @@ impl Race {
         }
         let mut floor = 0;
         if let Some(objective) = self.model.objective {
-            let mut solver = Solver::new(&self.model, Config::default());
+            let mut solver = Solver::new(&self.model, SolverConfig::default());
             solver.settle(engine.budget)?;
             floor = solver.domains().low(objective);
         }
@@ -176,7 +178,7 @@ impl Race {
         let Some(model) = stronger else { return Ok(()) };
         (self.model, self.repair) = (Arc::new(model), None);
         self.runners.drain(..).for_each(|runner| self.earlier.add(&runner.search.stats()));
-        self.earlier.used("linear relaxation");
+        self.earlier.used(Method::LinearRelaxation);
         if self.has_direct {
             self.add(direct_search(&self.model, engine.learning, false));
         }
@@ -198,7 +200,7 @@ impl Race {
     }
 
     fn round(&mut self, engine: &Engine) -> Result<(), Halt> {
-        if self.has_direct && (self.spent == 0 || engine.learning == Learning::Off) {
+        if self.has_direct && (self.spent == 0 || engine.learning == Strategy::Backtracking) {
             return self.head_start(engine.budget);
         }
         let round = (self.spent / 4).clamp(200_000, 10_000_000);
@@ -218,7 +220,10 @@ impl Race {
         let learners = (lanes - usize::from(sixteenths >= 8)).max(1);
         while self.runners.len() < first_learner + learners {
             let seed = (self.runners.len() - first_learner) as u64;
-            self.add(Box::new(Solver::new(&model, Config { learn: true, seed, ..Config::default() })));
+            self.add(Box::new(Solver::new(
+                &model,
+                SolverConfig { learn: true, seed, ..SolverConfig::default() },
+            )));
         }
         self.spent += round;
         let direct_share = round * sixteenths / 16;
@@ -266,7 +271,7 @@ impl Race {
     pub fn finish(mut self, engine: &mut Engine) -> Vec<Domains> {
         self.runners.iter().for_each(|runner| engine.stats.add(&runner.search.stats()));
         engine.stats.add(&self.earlier);
-        self.earlier.methods.iter().for_each(|method| engine.stats.used(method));
+        self.earlier.methods.iter().for_each(|&method| engine.stats.used(method));
         let leader =
             self.winner().or_else(|| (0..self.runners.len()).max_by_key(|&at| self.runners[at].found.len()));
         let Some(leader) = leader.map(|at| self.runners.swap_remove(at)) else {
@@ -294,7 +299,7 @@ impl Engine<'_> {
         }
         let mut race = Race::new(model.clone(), goal, self);
         let mut result = race.run(1, self);
-        if result.is_ok() && !race.is_finished() && self.learning == Learning::Auto && self.cubes == [[]] {
+        if result.is_ok() && !race.is_finished() && self.learning == Strategy::Auto && self.cubes == [[]] {
             match super::knapsack::solve(&model, self.budget, &mut self.stats) {
                 Ok(None) => {}
                 Ok(Some(best)) => return (best.into_iter().collect(), Ok(())),
@@ -311,20 +316,20 @@ impl Engine<'_> {
         model: &Model,
         visit: &mut dyn FnMut(&Domains) -> bool,
     ) -> Result<(), Halt> {
-        let mut solver = Solver::new(model, Config::default());
+        let mut solver = Solver::new(model, SolverConfig::default());
         solver.tree = Some(super::Tree::default());
         let mut result = Ok(());
         'cubes: for cube in &self.cubes {
             solver.enter(cube);
             loop {
                 match solver.run(solver.work() + POLL) {
-                    Step::Exhausted => break,
-                    Step::Solution if !visit(solver.domains()) => break 'cubes,
-                    Step::Solution => model
+                    SearchStatus::Exhausted => break,
+                    SearchStatus::Solution if !visit(solver.domains()) => break 'cubes,
+                    SearchStatus::Solution => model
                         .objective
                         .into_iter()
                         .for_each(|it| solver.tighten(it.at_most(solver.domains().low(it) - 1))),
-                    Step::Paused => {}
+                    SearchStatus::Paused => {}
                 }
                 result = self.budget.poll();
                 if result.is_err() {

@@ -4,7 +4,7 @@
 //! weigh the rows, which are added up in whole numbers to one new constraint. That constraint follows from
 //! the model whatever the weights are, so no rounding can make an answer wrong.
 
-use crate::model::{Constraint, IDENTITY, Law, LinearPart, Model, Row, Term};
+use crate::model::{Constraint, ConstraintKind, IDENTITY, LinearPart, Model, Row, Term};
 
 const MOST_STEPS: u64 = 2_400;
 const STEPS_BETWEEN_LOOKS: u64 = 20;
@@ -51,8 +51,10 @@ fn scaled(part: &LinearPart, row: &Row, divisor: f64) -> Scaled {
 impl Relaxation {
     /// `None` if there is nothing to count or to bound.
     pub fn new(model: &Model) -> Option<Self> {
-        let has_sum =
-            model.constraints.iter().any(|constraint| matches!(constraint.law, Law::Between { .. }));
+        let has_sum = model
+            .constraints
+            .iter()
+            .any(|constraint| matches!(constraint.kind, ConstraintKind::Between { .. }));
         (has_sum || !model.at_most_one.is_empty() || !model.exactly_one.is_empty()).then_some(())?;
         let part = LinearPart::new(model);
         let rows: Vec<Scaled> =
@@ -142,8 +144,8 @@ impl Relaxation {
             return Some(Model { impossible: true, ..model });
         }
         model.constraints.push(Constraint {
-            unless: Vec::new(),
-            law: Law::Between { sum, low, high: 0 },
+            guards: Vec::new(),
+            kind: ConstraintKind::Between { sum, low, high: 0 },
             implied: true,
         });
         objective.map(|_| model)

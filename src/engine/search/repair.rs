@@ -2,9 +2,10 @@
 //! and then keeps changing the one that ends the most clashes, but not straight back (tabu search, after
 //! Hertz and de Werra's TabuCol). It can find a solution, but never shows that there is none.
 
-use super::{Config, Search, Solver, Stats, Step};
+use super::{Enumerator, SearchStatus, Solver, SolverConfig, Stats};
+use crate::engine::Method;
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Law, Model, Var, Words, bits_of};
+use crate::model::{ConstraintKind, DomainView, Domains, Fact, Model, Var, bits_of};
 use crate::random::Random;
 use std::ops::Range;
 
@@ -41,9 +42,9 @@ pub struct Repair {
 }
 
 fn suits(model: &Model) -> bool {
-    let is_one_page = |law: &Law| matches!(law, Law::Page { wide, .. } if model.domains.count(*wide) < 64);
+    let is_one_window = |kind: &ConstraintKind| matches!(kind, ConstraintKind::Channel { wide, .. } if model.domains.count(*wide) < 64);
     let groups = model.at_most_one.iter().chain(model.exactly_one.iter());
-    model.constraints.iter().all(|constraint| is_one_page(&constraint.law))
+    model.constraints.iter().all(|constraint| is_one_window(&constraint.kind))
         && model
             .clauses
             .iter()
@@ -57,8 +58,9 @@ impl Repair {
         if !suits(model) {
             return Ok(None);
         }
-        let mut judge = Solver::new(model, Config { ignores_symmetry: true, ..Config::default() });
-        if judge.settle(budget)? == Step::Exhausted {
+        let mut judge =
+            Solver::new(model, SolverConfig { ignores_symmetry: true, ..SolverConfig::default() });
+        if judge.settle(budget)? == SearchStatus::Exhausted {
             return Ok(None);
         }
         let domains = judge.domains();
@@ -174,7 +176,7 @@ impl Repair {
     }
 }
 
-impl Search for Repair {
+impl Enumerator for Repair {
     fn enter(&mut self, _: &[Fact]) {
         for range in self.ranges.clone() {
             range
@@ -184,15 +186,15 @@ impl Search for Repair {
         }
     }
 
-    fn run(&mut self, pause: u64) -> Step {
+    fn run(&mut self, pause: u64) -> SearchStatus {
         while self.work < pause && !self.has_given_up {
             if self.total == 0 {
                 let cube: Vec<Fact> =
                     self.current.iter().map(|&choice| self.choices[choice as usize].fact).collect();
                 self.judge.enter(&cube);
                 self.has_given_up = true;
-                if self.judge.run(u64::MAX) == Step::Solution {
-                    return Step::Solution;
+                if self.judge.run(u64::MAX) == SearchStatus::Solution {
+                    return SearchStatus::Solution;
                 }
             }
             (self.steps, self.work, self.fewest) =
@@ -200,7 +202,7 @@ impl Search for Repair {
             self.best_change().into_iter().for_each(|choice| self.take(choice));
         }
         self.work = self.work.max(pause);
-        Step::Paused
+        SearchStatus::Paused
     }
 
     fn solution(&self) -> Domains {
@@ -219,7 +221,7 @@ impl Search for Repair {
         Stats { nodes: self.steps, ..Stats::default() }
     }
 
-    fn method(&self) -> &'static str {
-        "local search"
+    fn method(&self) -> Method {
+        Method::LocalSearch
     }
 }

@@ -1,8 +1,8 @@
 //! One search in a race or on a thread: the cubes that it goes through, what it has found, and its pace.
 
-use super::{Cube, Goal, Search, Step};
+use super::{Cube, Enumerator, Goal, SearchStatus};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Model, Words};
+use crate::model::{DomainView, Domains, Model};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -11,7 +11,7 @@ pub(super) const POLL: u64 = 50_000;
 
 /// One search, going through cubes that it may share with others.
 pub(super) struct Runner {
-    pub search: Box<dyn Search>,
+    pub search: Box<dyn Enumerator>,
     cubes: Arc<[Cube]>,
     next_cube: Arc<AtomicUsize>,
     is_in_cube: bool,
@@ -23,7 +23,7 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(search: Box<dyn Search>, cubes: Arc<[Cube]>, next_cube: Arc<AtomicUsize>) -> Self {
+    pub fn new(search: Box<dyn Enumerator>, cubes: Arc<[Cube]>, next_cube: Arc<AtomicUsize>) -> Self {
         Runner {
             search,
             cubes,
@@ -36,18 +36,18 @@ impl Runner {
         }
     }
 
-    pub fn run(&mut self, pause: u64) -> Step {
+    pub fn run(&mut self, pause: u64) -> SearchStatus {
         loop {
             if !self.is_in_cube {
                 let Some(cube) = self.cubes.get(self.next_cube.fetch_add(1, Relaxed)) else {
                     self.is_exhausted = true;
-                    return Step::Exhausted;
+                    return SearchStatus::Exhausted;
                 };
                 self.search.enter(cube);
                 self.is_in_cube = true;
             }
             match self.search.run(pause) {
-                Step::Exhausted => self.is_in_cube = false,
+                SearchStatus::Exhausted => self.is_in_cube = false,
                 step => return step,
             }
         }
@@ -88,7 +88,7 @@ impl Runner {
         }
         let end = self.search.work().saturating_add(work);
         while self.search.work() < end && !self.is_finished(goal) && !stop.load(Relaxed) {
-            if self.run(end.min(self.search.work() + POLL)) == Step::Solution {
+            if self.run(end.min(self.search.work() + POLL)) == SearchStatus::Solution {
                 let solution = self.search.solution();
                 if let Some(objective) = model.objective {
                     self.search.tighten(objective.at_most(solution.low(objective) - 1));

@@ -1,8 +1,8 @@
 //! Splits a search into cubes, the same way every time, for threads and for shards.
 
-use super::{Config, Cube, Search, Solver, Step};
+use super::{Cube, Enumerator, SearchStatus, Solver, SolverConfig};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Model, Role, Var, Words, bits_of};
+use crate::model::{DomainView, Domains, Fact, Model, Role, Var, bits_of};
 use std::collections::VecDeque;
 
 /// Facts of which exactly one holds in every solution, and as few as can be found.
@@ -24,7 +24,7 @@ fn branches(model: &Model, shown: &[Var], domains: &Domains) -> Option<Vec<Fact>
 
 /// Refines cubes, level by level, until there are about `wanted`. They stay disjoint and lose no solution.
 pub fn split(model: &Model, cubes: &[Cube], wanted: usize, budget: &Budget) -> Result<Vec<Cube>, Halt> {
-    let mut solver = Solver::new(model, Config::default());
+    let mut solver = Solver::new(model, SolverConfig::default());
     let shown: Vec<Var> = model.open_vars().filter(|it| it.1 == Role::Shown).map(|it| it.0).collect();
     let (mut open, mut whole): (VecDeque<Cube>, Vec<Cube>) = (cubes.iter().cloned().collect(), Vec::new());
     let most_work = 20_000 * wanted as u64;
@@ -32,7 +32,7 @@ pub fn split(model: &Model, cubes: &[Cube], wanted: usize, budget: &Budget) -> R
         let Some(cube) = open.pop_front() else { break };
         budget.poll()?;
         solver.enter(&cube);
-        if solver.settle(budget)? != Step::Exhausted {
+        if solver.settle(budget)? != SearchStatus::Exhausted {
             match branches(model, &shown, solver.domains()).filter(|_| cube.len() < 200) {
                 Some(facts) => open.extend(facts.into_iter().map(|fact| [&cube[..], &[fact]].concat())),
                 None => whole.push(cube),

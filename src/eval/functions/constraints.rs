@@ -1,6 +1,6 @@
 //! `all_different`, `count_distinct`, `runs`, `circuit`, `connected` and `loop`.
 
-use crate::circuit::{Gate, MOST_PAGED};
+use crate::circuit::{Gate, MOST_WINDOWED};
 use crate::diagnostic::{Code, Fault};
 use crate::eval::{Eval, Valued};
 use crate::model::{Fact, FactLists, Graph, IDENTITY, Shape, Var};
@@ -29,7 +29,8 @@ impl Eval<'_> {
         for (guard, value) in items {
             value.check_weight()?;
             let is_sum = matches!(value.as_open(), Some(Open::Number(sum, _)) if sum.terms.len() > 1);
-            let Some(cases) = self.known_cases(value, if is_sum { 64 } else { MOST_PAGED as usize })? else {
+            let Some(cases) = self.known_cases(value, if is_sum { 64 } else { MOST_WINDOWED as usize })?
+            else {
                 return Ok(None);
             };
             self.circuit.grow(cases.len())?;
@@ -163,7 +164,7 @@ impl Eval<'_> {
         let mut links = Vec::new();
         for (item, from) in next.iter().zip(0..) {
             item.check_weight()?;
-            let cases = match self.known_cases(&item, MOST_PAGED as usize)? {
+            let cases = match self.known_cases(&item, MOST_WINDOWED as usize)? {
                 Some(cases) => cases,
                 None => next
                     .key_list()
