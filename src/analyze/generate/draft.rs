@@ -109,7 +109,8 @@ fn orbits(
     symmetry: Symmetry,
     board: Option<Cell>,
 ) -> Valued<(Vec<Group>, Vec<Fact>)> {
-    if symmetry == Symmetry::None {
+    // A random start may have no place for a clue at all, which is symmetric enough.
+    if symmetry == Symmetry::None || sites.is_empty() {
         return Ok(((0..sites.len()).map(|at| vec![at]).collect(), Vec::new()));
     }
     let refuse = |why: &str, help: &str| cannot(eval.program.loaded.fallback(), why).help(help);

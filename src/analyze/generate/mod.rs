@@ -12,7 +12,7 @@ use super::assume::learning_solver;
 use super::explain::{Grade, grade};
 use super::rivals::drop_spare;
 use crate::compile::{Compiled, Lowering, compile};
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Code, Fault};
 use crate::engine::SearchStatus;
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::Loaded;
@@ -66,30 +66,61 @@ impl Generator<'_> {
         result.filter(|_| outcome.status == Status::Solved).ok_or_else(|| Box::new(outcome))
     }
 
+    /// Tries until it has a puzzle. A fault that depends on the luck of one try ends only that try.
     pub fn generate(&self, random: &mut Random) -> Staged<Generated> {
-        let (mut options, mut tries, mut faulty) = (self.options.clone(), 0, 0);
+        let mut options = self.options.clone();
+        let is_random =
+            self.stage(&Vec::new(), |eval| Ok(Recipe::new(eval, &mut options)?.is_random(eval)))?;
+        let mut tries = 0;
+        let mut faulty_tries = 0;
         loop {
-            let (starts, is_random) = self.stage(&Vec::new(), |eval| {
-                let recipe = Recipe::new(eval, &mut options)?;
-                Ok((recipe.starts(eval, self.symmetry, random)?, recipe.is_random(eval)))
-            })?;
-            let board = starts.iter().find_map(|start| size_of_grid(&start.1));
-            let draft = self.stage(&written(starts.clone()), |eval| {
-                ready(eval)?;
-                let recipe = Recipe::new(eval, &mut options)?;
-                draft(eval, &recipe, (self.symmetry, board), random)
-            })?;
-            let miss = match draft {
-                Ok(draft) => match self.finish(&starts, &draft, tries >= STRICT_TRIES)? {
-                    Ok(puzzle) => return Ok(puzzle),
-                    Err(miss) => miss,
-                },
-                Err(miss) => miss,
-            };
-            (tries, faulty) = (tries + 1, faulty + usize::from(miss == Miss::Disagreement));
-            if tries == TRIES || faulty == FAULTY_TRIES || miss == Miss::NoSolution && !is_random {
-                return self.stage(&Vec::new(), |_| Err(self.give_up(miss, tries).into()));
+            let result = self.try_once(&mut options, random, tries >= STRICT_TRIES);
+            tries += 1;
+            match result {
+                Ok(Ok(puzzle)) => return Ok(puzzle),
+                Ok(Err(miss)) => {
+                    faulty_tries += usize::from(miss == Miss::Disagreement);
+                    if tries == TRIES
+                        || faulty_tries == FAULTY_TRIES
+                        || miss == Miss::NoSolution && !is_random
+                    {
+                        return self.stage(&Vec::new(), |_| Err(self.give_up(miss, tries).into()));
+                    }
+                }
+                Err(outcome) => {
+                    let is_hopeless =
+                        has_error(&outcome, Code::Internal) || has_error(&outcome, Code::SizeLimit);
+                    // A kind's checks may well refuse most of what is drawn at random.
+                    faulty_tries += usize::from(!has_error(&outcome, Code::FailedCheck));
+                    if outcome.status != Status::Error
+                        || is_hopeless
+                        || tries == TRIES
+                        || faulty_tries == FAULTY_TRIES
+                    {
+                        return Err(outcome);
+                    }
+                }
             }
+        }
+    }
+
+    fn try_once(
+        &self,
+        options: &mut Options,
+        random: &mut Random,
+        may_ease: bool,
+    ) -> Staged<Result<Generated, Miss>> {
+        let starts =
+            self.stage(&Vec::new(), |eval| Recipe::new(eval, options)?.starts(eval, self.symmetry, random))?;
+        let board = starts.iter().find_map(|(_, start)| size_of_grid(start));
+        let draft = self.stage(&written(starts.clone()), |eval| {
+            ready(eval)?;
+            let recipe = Recipe::new(eval, options)?;
+            draft(eval, &recipe, (self.symmetry, board), random)
+        })?;
+        match draft {
+            Ok(draft) => self.finish(&starts, &draft, may_ease),
+            Err(miss) => Ok(Err(miss)),
         }
     }
 
@@ -170,6 +201,10 @@ fn only_solution(eval: &mut Eval, compiled: &Compiled) -> Valued<Option<Domains>
     }
     let solution = solver.domains().clone();
     Ok((solver.run_for(u64::MAX, eval.budget)? == SearchStatus::Exhausted).then_some(solution))
+}
+
+fn has_error(outcome: &Outcome, code: Code) -> bool {
+    outcome.diagnostics.iter().any(|diagnostic| !diagnostic.is_warning() && diagnostic.code() == code.name())
 }
 
 fn ready(eval: &mut Eval) -> Valued<()> {
