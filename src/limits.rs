@@ -61,6 +61,7 @@ impl Halt {
 pub struct Budget {
     start: Instant,
     deadline: Option<Instant>,
+    polls_left: Option<AtomicU64>,
     /// Without one, the default holds, which is looked up only once a run has gone on for a while.
     memory: Option<usize>,
     /// Whether it may go a fifth past that.
@@ -79,6 +80,7 @@ impl Budget {
         Budget {
             start,
             deadline: time.and_then(|time| start.checked_add(time)),
+            polls_left: None,
             memory,
             is_grace: false,
             halted: AtomicU8::new(0),
@@ -89,13 +91,20 @@ impl Budget {
         }
     }
 
-    /// A budget for optional work, which ends after `time` or with this one.
-    pub fn part(&self, time: Duration) -> Self {
-        let left = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+    /// A budget for optional work, which ends with this one or after it has been polled so often.
+    /// Loops poll after a fixed amount of work, so that does not depend on the machine's load.
+    pub fn part(&self, polls: u64) -> Self {
         Budget {
+            deadline: self.deadline,
             is_grace: self.is_grace,
-            ..Budget::new(Some(left.map_or(time, |left| left.min(time))), self.memory)
+            polls_left: Some(AtomicU64::new(polls)),
+            ..Budget::new(None, self.memory)
         }
+    }
+
+    /// The time that the whole run may take.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(self.start))
     }
 
     /// A fresh budget for reporting what was found, after this one may have run out.
@@ -148,7 +157,8 @@ impl Budget {
             return Err(why);
         }
         let now = Instant::now();
-        if self.deadline.is_some_and(|deadline| now >= deadline) {
+        let is_used_up = self.polls_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) == 0);
+        if is_used_up || self.deadline.is_some_and(|deadline| now >= deadline) {
             return Err(self.halt(Halt::Time));
         }
         let micros = (now - self.start).as_micros() as u64;

@@ -23,20 +23,43 @@ pub fn learning_solver(eval: &mut Eval, lowering: &Lowering) -> Valued<Solver> {
     Ok(Solver::new(&*model(eval, lowering)?, SolverConfig { learn: true, ..SolverConfig::default() }))
 }
 
-/// A fresh switch for each fact, paired with it as `Lowering::switched` wants. The switches are in rising order.
-pub fn switches(eval: &mut Eval, facts: impl IntoIterator<Item = Fact>) -> Vec<(Fact, Fact)> {
-    facts.into_iter().map(|fact| (eval.circuit.small(2, false).is(1), fact)).collect()
+/// Facts that each hold only while a switch of their own is on, so that a solver can be asked about any
+/// choice of them. The literature calls such a switch a selector.
+pub struct Switches {
+    /// Each switch with its fact, as `Lowering::switched` wants. The switches are in rising order.
+    pub pairs: Vec<(Fact, Fact)>,
 }
 
-/// The positions of the switches that are among some facts.
-pub fn switched_on(switched: &[(Fact, Fact)], facts: &[Fact]) -> Vec<usize> {
-    let position = |fact: &Fact| switched.binary_search_by_key(fact, |pair| pair.0).ok();
-    let mut found: Vec<usize> = facts.iter().filter_map(position).collect();
-    found.sort_unstable();
-    found.dedup();
-    found
+impl Switches {
+    pub fn new(eval: &mut Eval, facts: impl IntoIterator<Item = Fact>) -> Self {
+        let pairs: Vec<_> =
+            facts.into_iter().map(|fact| (eval.circuit.small(2, false).is(1), fact)).collect();
+        debug_assert!(pairs.is_sorted());
+        Switches { pairs }
+    }
+
+    /// What to assume for the fact at a position to hold.
+    pub fn on(&self, position: usize) -> Fact {
+        let (switch, _) = self.pairs[position];
+        switch
+    }
+
+    pub fn fact(&self, position: usize) -> Fact {
+        let (_, fact) = self.pairs[position];
+        fact
+    }
+
+    /// The positions of the switches that are among some facts, in rising order.
+    pub fn among(&self, facts: &[Fact]) -> Vec<usize> {
+        let position = |fact: &Fact| self.pairs.binary_search_by_key(fact, |&(switch, _)| switch).ok();
+        let mut found: Vec<usize> = facts.iter().filter_map(position).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
 }
 
+/// Looks for a solution in which `facts` hold. The solver keeps what it learns, but not the assumptions.
 pub fn assume(
     solver: &mut Solver,
     facts: &[Fact],
@@ -67,7 +90,8 @@ pub fn pare_down<T: Copy, E>(
 
 /// The variables that a fact depends on, its own included.
 pub fn cone(circuit: &Circuit, fact: Fact) -> FxHashSet<Var> {
-    let (mut pending, mut seen) = (vec![fact.var().owner()], FxHashSet::default());
+    let mut pending = vec![fact.var().owner()];
+    let mut seen = FxHashSet::default();
     while let Some(var) = pending.pop() {
         if seen.insert(var)
             && let Some((gate, _)) = circuit.gate_of(var)

@@ -1,5 +1,6 @@
 //! Says why a puzzle of moves has no plan.
 
+use super::allowance::Allowance;
 use crate::diagnostic::{Span, listing, plural, shortened};
 use crate::engine::plan::Survey;
 use crate::eval::{Eval, Looping, Outcome, Valued};
@@ -53,9 +54,31 @@ pub fn reasons(
     reasons
 }
 
+/// Bounds one look through the states. What it finds holds only if it has seen them all.
+struct Patience {
+    allowance: Allowance,
+    /// The evaluator's steps that have been paid for.
+    paid: u64,
+}
+
+impl Patience {
+    fn new(eval: &Eval) -> Self {
+        Patience { allowance: Allowance::of_steps(PATIENCE, eval.budget), paid: eval.steps_taken() }
+    }
+
+    /// Pays for the work so far and for loading one more state.
+    fn lasts(&mut self, eval: &Eval) -> Valued<bool> {
+        eval.budget.poll()?;
+        self.allowance.spend(eval.steps_taken() - self.paid + eval.variables.slots.len() as u64);
+        self.paid = eval.steps_taken();
+        Ok(!self.allowance.is_spent())
+    }
+}
+
 /// The moves that are never possible, and the rules that forbid others.
 fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
-    let (program, packing, patience) = (space.eval.program, space.packing, space.eval.budget.part(PATIENCE));
+    let (program, packing) = (space.eval.program, space.packing);
+    let mut patience = Patience::new(space.eval);
     let mut is_idle: Vec<bool> =
         program.moves.iter().map(|action| program.loaded.sources.is_users(action.span)).collect();
     let (mut rules, mut outcome) = (IndexSet::<String>::new(), Outcome::default());
@@ -64,7 +87,9 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
         if !seeks_rules && !is_idle.contains(&true) {
             break;
         }
-        patience.poll()?;
+        if !patience.lasts(space.eval)? {
+            return Ok(Vec::new());
+        }
         space.load(state);
         let mut successors = Vec::new();
         for (action, is_idle) in
@@ -84,7 +109,9 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
             })?;
         }
         for next in successors.iter().filter(|_| seeks_rules) {
-            patience.poll()?;
+            if !patience.lasts(space.eval)? {
+                return Ok(Vec::new());
+            }
             space.load(next);
             if let Some(pass) = space.eval.broken_rule()? {
                 rules.insert(format!("\"{}\"", space.eval.name_and_place(&pass)?.0));
@@ -160,9 +187,12 @@ fn unmet_parts(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
         },
         _ => (until.document, until.item),
     };
-    let (patience, mut parts) = (space.eval.budget.part(PATIENCE), Parts::default());
+    let mut patience = Patience::new(space.eval);
+    let mut parts = Parts::default();
     for state in states.chunks_exact(space.packing.width) {
-        patience.poll()?;
+        if !patience.lasts(space.eval)? {
+            return Ok(Vec::new());
+        }
         space.load(state);
         space.eval.within(document, &[], |eval| {
             eval.attempt(|eval| note_parts(eval, document, goal, &[], &mut parts))

@@ -12,7 +12,8 @@ use crate::model::{DomainView, Domains, Var, bits_of};
 use crate::picture::{self, Picture};
 use crate::solve::{Outcome, stop_on_errors, with_puzzle};
 use crate::value::{Keys, Value};
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
 /// Of a longer range, only the ends are found.
 const MOST_LISTED: u64 = 1_000;
@@ -56,31 +57,37 @@ pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Bu
         let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
         let (unknowns, demands) = (&compiled.unknowns, &[compiled.demands(), posed.best].concat());
         let solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
-        let vars = unknowns.iter().copied().filter(|&var| !eval.circuit.is_helper(var)).collect();
-        let mut survey = Survey::new(solver, vars, eval)?;
-        let unknowns = eval.program.public_variables().into_iter().map(|at| survey.unknown(eval, at));
+        let vars: Vec<Var> = unknowns.iter().copied().filter(|&var| !eval.circuit.is_helper(var)).collect();
+        let mut finder = ValueFinder::new(solver, &vars, eval)?;
+        let unknowns = eval.program.public_variables().into_iter().map(|at| finder.unknown(eval, at));
         forced = Forced { unknowns: unknowns.collect::<Valued<_>>()?, board: picture::partial(eval)? };
         Ok(())
     });
     (outcome, forced)
 }
 
-struct Survey {
+/// Finds the values that remain for each slot.
+struct ValueFinder {
     solver: Solver,
-    vars: Vec<Var>,
     /// The values of the small variables, and the bounds of the wide ones.
     domains: Domains,
-    /// The values that wide variables have had in some solution.
-    seen: FxHashSet<(Var, i64)>,
+    /// The wide variables whose values are few enough to list, each with those that no solution has shown yet.
+    unseen: IndexMap<Var, BTreeSet<i64>>,
 }
 
-impl Survey {
-    fn new(mut solver: Solver, vars: Vec<Var>, eval: &Eval) -> Result<Self, Halt> {
+impl ValueFinder {
+    fn new(mut solver: Solver, vars: &[Var], eval: &Eval) -> Result<Self, Halt> {
         let mut domains = eval.circuit.domains.clone();
-        for fact in candidates(&mut solver, &vars, FULL_SEARCH, eval.budget)? {
+        for fact in candidates(&mut solver, vars, FULL_SEARCH, eval.budget)? {
             let _ = domains.restrict(fact);
         }
-        Ok(Survey { solver, vars, domains, seen: FxHashSet::default() })
+        let mut unseen = IndexMap::new();
+        for &var in vars.iter().filter(|&&var| var.is_wide() && domains.count(var) <= MOST_LISTED) {
+            eval.budget.poll()?;
+            // Each bound has been found in a solution.
+            unseen.insert(var, (domains.low(var) + 1..domains.high(var)).collect());
+        }
+        Ok(ValueFinder { solver, domains, unseen })
     }
 
     /// Also gives the evaluator the values that are forced.
@@ -105,18 +112,31 @@ impl Survey {
         let (low, high) = (self.domains.low(var), self.domains.high(var));
         if !var.is_wide() {
             return Ok(Possible::Values(bits_of(self.domains.word(var)).map(|at| item(at.into())).collect()));
-        } else if self.domains.count(var) > MOST_LISTED {
+        } else if !self.unseen.contains_key(&var) {
             return Ok(Possible::Between(item(low), item(high)));
         }
-        for at in low..=high {
-            let cube = [var.at_least(at), var.at_most(at)];
-            if !self.seen.contains(&(var, at))
-                && assume(&mut self.solver, &cube, FULL_SEARCH, eval.budget)? == SearchStatus::Solution
-            {
-                let wide = self.vars.iter().filter(|var| var.is_wide());
-                self.seen.extend(wide.map(|&var| (var, self.solver.domains().low(var))));
+        let mut values = Vec::new();
+        for value in low..=high {
+            if !self.unseen[&var].contains(&value) || self.allows(var, value, eval.budget)? {
+                values.push(item(value));
             }
         }
-        Ok(Possible::Values((low..=high).filter(|&at| self.seen.contains(&(var, at))).map(item).collect()))
+        Ok(Possible::Values(values))
+    }
+
+    /// Whether some solution gives a wide variable this value. The next search is steered toward unseen values.
+    fn allows(&mut self, var: Var, value: i64, budget: &Budget) -> Result<bool, Halt> {
+        let cube = [var.at_least(value), var.at_most(value)];
+        if assume(&mut self.solver, &cube, FULL_SEARCH, budget)? != SearchStatus::Solution {
+            return Ok(false);
+        }
+        let mut wanted = Vec::new();
+        for (&var, unseen) in &mut self.unseen {
+            let shown = self.solver.domains().low(var);
+            unseen.remove(&shown);
+            wanted.extend(unseen.range(shown..).chain(unseen.first()).next().map(|&next| (var, next)));
+        }
+        self.solver.prefer(&wanted);
+        Ok(true)
     }
 }

@@ -1,5 +1,6 @@
 //! What takes many runs of the engine: conflicts, verdicts on answers, explanations and new puzzles.
 
+mod allowance;
 mod assume;
 mod candidates;
 pub mod conflict;
@@ -10,5 +11,6 @@ pub mod forced;
 pub mod generate;
 mod posed;
 mod rivals;
+mod shrink;
 pub mod spare;
 pub mod verify;

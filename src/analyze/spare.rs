@@ -1,6 +1,6 @@
 //! The clues that a puzzle does not need to have just one solution.
 
-use super::assume::switches;
+use super::assume::Switches;
 use super::posed::{needs_unknowns, pose};
 use super::rivals::{Rivals, drop_spare};
 use crate::compile::{Lowering, compile};
@@ -66,7 +66,7 @@ pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spar
         stop_on_errors(eval)?;
         let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
         let (clues, demands) = clues(eval, &compiled.passes)?;
-        let switched = switches(eval, clues.iter().map(|clue| clue.0));
+        let switched = Switches::new(eval, clues.iter().map(|clue| clue.0)).pairs;
         let lowering = Lowering {
             unknowns: &compiled.unknowns,
             demands: &demands,

@@ -34,6 +34,11 @@ impl Pace {
 }
 
 impl<'p> Eval<'p> {
+    /// The work so far.
+    pub fn steps_taken(&self) -> u64 {
+        self.steps
+    }
+
     /// How many passes `loops` surely make when the first has `count` items, and whether these are
     /// exactly the passes that count.
     pub(super) fn least_passes(&mut self, count: usize, loops: &'p [Clause]) -> Result<(u128, bool), Halt> {

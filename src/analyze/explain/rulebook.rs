@@ -3,9 +3,7 @@
 use super::deduction::{Deduction, Technique, both};
 use super::terms::Terms;
 use super::trail::Trail;
-use crate::analyze::assume::{
-    Effort, FULL_SEARCH, assume, learning_solver, pare_down, switched_on, switches,
-};
+use crate::analyze::assume::{Effort, FULL_SEARCH, Switches, assume, learning_solver, pare_down};
 use crate::analyze::candidates::candidates;
 use crate::compile::Lowering;
 use crate::engine::{Enumerator, SearchStatus, Solver, SolverConfig};
@@ -23,7 +21,7 @@ const MOST_PARED: usize = 60;
 
 pub struct Rulebook {
     /// Each rule with its switch.
-    rules: Vec<(Fact, Fact)>,
+    rules: Switches,
     scopes: Vec<Vec<Var>>,
     readers: FxHashMap<Var, Vec<usize>>,
     /// The unknowns, and the other terms that are in some scope.
@@ -48,7 +46,8 @@ impl Rulebook {
         rules: &[Fact],
         claims: &[Fact],
     ) -> Valued<(Self, Domains)> {
-        let (scopes, rules) = (terms.scopes(eval, rules)?, switches(eval, rules.iter().copied()));
+        let scopes = terms.scopes(eval, rules)?;
+        let rules = Switches::new(eval, rules.iter().copied());
         let mut readers = FxHashMap::<Var, Vec<usize>>::default();
         for (rule, scope) in scopes.iter().enumerate() {
             scope.iter().for_each(|&var| readers.entry(var).or_default().push(rule));
@@ -58,7 +57,7 @@ impl Rulebook {
         terms.dedup();
         let observed = &[&observing(&terms), claims].concat();
         let mut solver =
-            learning_solver(eval, &Lowering { switched: &rules, observed, ..Lowering::default() })?;
+            learning_solver(eval, &Lowering { switched: &rules.pairs, observed, ..Lowering::default() })?;
         assume(&mut solver, &[], Effort::Propagation, eval.budget)?;
         let root = solver.domains().clone();
         assume(&mut solver, claims, Effort::Propagation, eval.budget)?;
@@ -67,7 +66,7 @@ impl Rulebook {
     }
 
     pub fn facts(&self) -> impl Iterator<Item = Fact> + '_ {
-        self.rules.iter().map(|rule| rule.1)
+        self.rules.pairs.iter().map(|&(_, fact)| fact)
     }
 
     pub fn work(&self) -> u64 {
@@ -91,7 +90,7 @@ impl Rulebook {
         budget: &Budget,
     ) -> Result<Option<Vec<Fact>>, Halt> {
         let mut cube = self.knowledge(&self.scopes[rule], known);
-        cube.push(self.rules[rule].0);
+        cube.push(self.rules.on(rule));
         if assume(&mut self.solver, &cube, Effort::Propagation, budget)? == SearchStatus::Exhausted {
             return Ok(None);
         }
@@ -100,7 +99,8 @@ impl Rulebook {
     }
 
     fn alone(&self, eval: &mut Eval, rule: usize, known: &[Fact]) -> Valued<Solver> {
-        let (demands, observed) = (&[known, &[self.rules[rule].1]].concat(), &observing(&self.scopes[rule]));
+        let (demands, observed) =
+            (&[known, &[self.rules.fact(rule)]].concat(), &observing(&self.scopes[rule]));
         learning_solver(eval, &Lowering { demands, observed, ..Lowering::default() })
     }
 
@@ -134,7 +134,7 @@ impl Rulebook {
             let solver = &mut self.alone(eval, rule, &[])?;
             (Technique::Cases, needed(solver, &[], known, goal, CASES_EFFORT, eval.budget)?)
         } else {
-            let switch = &[self.rules[rule].0];
+            let switch = &[self.rules.on(rule)];
             (
                 Technique::Direct,
                 needed(&mut self.solver, switch, known, goal, Effort::Propagation, eval.budget)?,
@@ -153,15 +153,18 @@ impl Rulebook {
 
     /// The rules and facts from which the search proves `goal`, which must follow from them all.
     pub fn prove(&self, eval: &mut Eval, goal: Fact, known: &Domains) -> Valued<Deduction> {
-        let lowering =
-            Lowering { switched: &self.rules, observed: &observing(&self.terms), ..Lowering::default() };
+        let lowering = Lowering {
+            switched: &self.rules.pairs,
+            observed: &observing(&self.terms),
+            ..Lowering::default()
+        };
         let mut solver = learning_solver(eval, &lowering)?;
         let mut all = self.knowledge(&self.terms, known);
-        all.extend(self.rules.iter().map(|rule| rule.0));
+        all.extend(self.rules.pairs.iter().map(|&(switch, _)| switch));
         // What this learns makes the further questions quick.
         assume(&mut solver, &[&[!goal], &all[..]].concat(), FULL_SEARCH, eval.budget)?;
         let mut used = needed(&mut solver, &[], all, goal, CASES_EFFORT, eval.budget)?;
-        let rules = switched_on(&self.rules, &used);
+        let rules = self.rules.among(&used);
         used.retain(|fact| self.terms.binary_search(&fact.var().owner()).is_ok());
         Ok(Deduction::new(Technique::Search, rules, used, vec![goal]))
     }

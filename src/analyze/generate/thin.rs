@@ -5,7 +5,7 @@
 
 use super::draft::Group;
 use super::recipe::Site;
-use crate::analyze::assume::switches;
+use crate::analyze::assume::Switches;
 use crate::analyze::rivals::{Rivals, drop_spare};
 use crate::compile::Lowering;
 use crate::eval::{Eval, Valued};
@@ -33,7 +33,7 @@ impl Thinner {
         let facts: Vec<Fact> = clues.iter().copied().flatten().collect();
         let is_switched = !facts.iter().all(|&fact| eval.circuit.is_plain(fact));
         let (switched, observed) =
-            if is_switched { (switches(eval, facts), Vec::new()) } else { (Vec::new(), facts) };
+            if is_switched { (Switches::new(eval, facts).pairs, Vec::new()) } else { (Vec::new(), facts) };
         let lowering = Lowering {
             unknowns,
             demands: rules,
@@ -42,7 +42,7 @@ impl Thinner {
             ..Lowering::default()
         };
         let rivals = Rivals::new(eval, &lowering, solution)?;
-        let mut in_order = switched.iter().map(|pair| pair.0).chain(observed);
+        let mut in_order = switched.iter().map(|&(switch, _)| switch).chain(observed);
         let handles = clues.iter().map(|clue| clue.and_then(|_| in_order.next())).collect();
         Ok(Thinner { rivals, handles, is_switched })
     }

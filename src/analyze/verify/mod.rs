@@ -11,6 +11,7 @@ pub use answer::Answer;
 pub use claims::Claims;
 pub use player::Path;
 
+use super::allowance::side_budget;
 use crate::file::Loaded;
 use crate::limits::Budget;
 use crate::solve::{Culprit, Options, Outcome, Shown, Sink, Status, Want, solve, with_puzzle};
@@ -60,8 +61,9 @@ pub fn verify(loaded: &Loaded, answer: &Answer, threads: usize, budget: &Budget)
     if let Some((_, own)) =
         outcome.objective.as_ref().filter(|_| findings.has_objective && outcome.status == Status::Solved)
     {
-        let options = Options { want: Some(Want::One), threads, no_reasons: true, ..Options::default() };
-        let best = solve(loaded, &[], &options, &budget.part(PATIENCE), &mut Visitor(|_: &Shown| true));
+        let options = Options { want: Some(Want::One), threads: 1, no_reasons: true, ..Options::default() };
+        let best =
+            solve(loaded, &[], &options, &side_budget(PATIENCE, budget), &mut Visitor(|_: &Shown| true));
         let other = best.objective.filter(|best| best.1 != *own);
         outcome.optimal = best.optimal && other.is_none();
         findings.better = other.filter(|_| best.optimal).map(|best| best.0);

@@ -2,11 +2,12 @@
 
 use super::claims::{Claim, Claims, fits};
 use super::{Answer, Findings};
-use crate::analyze::assume::{Effort, assume, learning_solver, pare_down, solutions, switched_on, switches};
+use crate::analyze::allowance::Allowance;
+use crate::analyze::assume::{Effort, Switches, assume, learning_solver, pare_down, solutions};
 use crate::analyze::conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
-use crate::engine::{Engine, SearchStatus};
+use crate::engine::{Engine, Enumerator, SearchStatus};
 use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Fact};
@@ -16,8 +17,8 @@ use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
 use std::time::Duration;
 
 /// The limits on narrowing down which parts of an answer are to blame.
-const BLAME_TIME: Duration = Duration::from_secs(2);
-const BLAME_EFFORT: Effort = Effort::Search(3_000_000);
+const BLAME_PATIENCE: Duration = Duration::from_secs(2);
+const BLAME_WORK: u64 = 3_000_000;
 const MOST_PARED: usize = 1_000;
 
 pub fn judge<'p>(
@@ -148,9 +149,11 @@ fn reject<'p>(
 ) -> Valued<()> {
     let sources = &eval.program.loaded.sources;
     let culprit = |claim: &Claim| Culprit { rule: claim.text.clone(), location: sources.locate(claim.place) };
-    let switched = switches(eval, compiled.passes.iter().map(|pass| pass.fact));
-    let mut solver =
-        learning_solver(eval, &Lowering { demands: facts, switched: &switched, ..Lowering::default() })?;
+    let switches = Switches::new(eval, compiled.passes.iter().map(|pass| pass.fact));
+    let mut solver = learning_solver(
+        eval,
+        &Lowering { demands: facts, switched: &switches.pairs, ..Lowering::default() },
+    )?;
     if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
         findings.blamed = match claims.iter().find(|claim| claim.fact == Fact::FALSE) {
             Some(impossible) => vec![culprit(impossible)],
@@ -163,8 +166,10 @@ fn reject<'p>(
         return Ok(());
     }
     let mut broken = Vec::new();
-    for (pass, &(switch, _)) in compiled.passes.iter().zip(&switched) {
-        if assume(&mut solver, &[switch], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
+    for (at, pass) in compiled.passes.iter().enumerate() {
+        if assume(&mut solver, &[switches.on(at)], Effort::Propagation, eval.budget)?
+            == SearchStatus::Exhausted
+        {
             broken.push(pass);
         }
     }
@@ -188,15 +193,22 @@ fn reject<'p>(
 
 /// The positions of a few claims that cannot hold together with `rules`, unless that takes too long to tell.
 fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Option<Vec<usize>>> {
-    let (switched, patience) = (switches(eval, claims.iter().copied()), eval.budget.part(BLAME_TIME));
-    let mut solver =
-        learning_solver(eval, &Lowering { demands: rules, switched: &switched, ..Lowering::default() })?;
+    let switches = Switches::new(eval, claims.iter().copied());
+    let mut allowance = Allowance::of_search(BLAME_PATIENCE, eval.budget);
+    let mut solver = learning_solver(
+        eval,
+        &Lowering { demands: rules, switched: &switches.pairs, ..Lowering::default() },
+    )?;
     let mut core_of = |chosen: &[usize]| -> Valued<Option<Vec<usize>>> {
-        let cube: Vec<Fact> = chosen.iter().map(|&at| switched[at].0).collect();
-        match assume(&mut solver, &cube, BLAME_EFFORT, &patience) {
-            Ok(SearchStatus::Exhausted) => Ok(Some(switched_on(&switched, &solver.core()))),
-            _ => Ok(None),
+        if allowance.is_spent() {
+            return Ok(None);
         }
+        let cube: Vec<Fact> = chosen.iter().map(|&at| switches.on(at)).collect();
+        let before = solver.work();
+        // The verdict stands even if a limit ends this search.
+        let status = assume(&mut solver, &cube, Effort::Search(BLAME_WORK), eval.budget);
+        allowance.spend(solver.work() - before);
+        Ok((status == Ok(SearchStatus::Exhausted)).then(|| switches.among(&solver.core())))
     };
     let Some(mut core) = core_of(&Vec::from_iter(0..claims.len()))? else { return Ok(None) };
     if core.len() <= MOST_PARED {

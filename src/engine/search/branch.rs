@@ -215,6 +215,11 @@ impl Brancher {
         }
     }
 
+    pub fn prefer(&mut self, var: Var, value: i64) {
+        self.saved[var.index()] = value;
+        self.target[var.index()] = value;
+    }
+
     /// Better solutions tend to lie near the last one.
     pub fn note_solution(&mut self, store: &Store) {
         if self.order.is_some() && !self.helpers_last {

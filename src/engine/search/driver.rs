@@ -291,6 +291,16 @@ impl Solver {
         })
     }
 
+    /// Leaves the cube, and makes the next search try these values first.
+    pub fn prefer(&mut self, values: &[(Var, i64)]) {
+        self.reenter(&[]);
+        // Undoing a decision saves its value, so that has to come first.
+        self.back_to(0);
+        for &(var, value) in values {
+            self.brancher.prefer(var, value);
+        }
+    }
+
     /// Forgets the last solution instead of ruling it out, so that the next cube may find it again.
     pub fn reenter(&mut self, cube: &[Fact]) {
         if self.phase == Phase::AtSolution {
