@@ -2,7 +2,8 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::file::{Loader, Origin};
-use crate::limits::{Budget, with_deep_stack};
+use crate::host::with_deep_stack;
+use crate::limits::Budget;
 use crate::render::json;
 use crate::solve::{Options, Outcome, Shown, Sink, Status, Want, plain_text, solve};
 use std::fmt;

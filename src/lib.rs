@@ -18,13 +18,16 @@ mod diagnostic;
 mod engine;
 mod eval;
 mod file;
+mod host;
 mod import;
 mod lang;
 mod limits;
 mod model;
 mod picture;
+mod process;
 mod random;
 mod render;
+mod save;
 mod solve;
 mod value;
 

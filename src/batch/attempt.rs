@@ -80,7 +80,7 @@ impl Sink for Collector {
 
 /// Also gives whether a limit or Ctrl-C stopped the work.
 pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
-    let budget = Budget::new(task.time_limit, task.memory_limit);
+    let budget = Budget::on(std::sync::Arc::new(crate::process::Process), task.time_limit, task.memory_limit);
     let origin = match job.source {
         Source::File => Origin::Path(PathBuf::from(&job.name)),
         Source::OddFile(path) => Origin::Path(path.into()),

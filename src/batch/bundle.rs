@@ -3,7 +3,8 @@
 //! They go in word for word, and not merged, so that private names, comments and credits stay as they are.
 
 use crate::diagnostic::{Code, Fault, Faulty};
-use crate::file::{Loaded, Loader, Origin, lexical};
+use crate::file::{Loaded, Loader, Origin};
+use crate::host::lexical;
 use crate::import::quoted;
 use crate::limits::Budget;
 use indexmap::IndexMap;

@@ -7,7 +7,6 @@ pub mod pool;
 mod process;
 pub mod protocol;
 pub mod record;
-pub mod replace;
 pub mod report;
 pub mod run;
 pub mod shard;

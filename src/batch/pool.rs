@@ -8,10 +8,10 @@ use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
 use super::record::Record;
 use super::walk::Puzzle;
 use crate::diagnostic::{Code, Diagnostic, Fault, Sources, Span};
-use crate::limits::{Halt, INTERRUPTED};
+use crate::limits::Halt;
+use crate::process::is_interrupted;
 use crate::solve::{Outcome, Status};
 use std::collections::{BTreeSet, VecDeque};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -75,7 +75,7 @@ pub fn work<C: Customer>(
             return Ok(());
         }
         let event = news.recv_timeout(TICK);
-        if INTERRUPTED.load(Relaxed) {
+        if is_interrupted() {
             return Ok(());
         }
         event.map_or(Ok(()), |event| pool.receive(event))?;

@@ -3,11 +3,11 @@
 //! During a run it is only added to, so a kill or a full disk costs at most the line being written. At the
 //! end, if some line has been superseded, a copy with each puzzle's last line takes its place.
 
-use super::replace::Replacement;
 use super::stored::Stored;
 use super::walk::undotted;
 use super::{check_format, unreadable, unwritable};
 use crate::diagnostic::{Code, Fault, Faulty, Span};
+use crate::save::Replacement;
 use rustc_hash::FxHashMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};

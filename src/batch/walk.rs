@@ -5,13 +5,12 @@ use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::file::encoding::Unreadable;
 use crate::file::unreadable;
 use crate::import::{self, Foreign, Imported, is_toml_name};
-use crate::limits::INTERRUPTED;
+use crate::process::is_interrupted;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 
 pub struct Puzzle {
     /// Its path as reached from the argument.
@@ -84,7 +83,7 @@ impl Walk {
             *is_named
                 || obstacle.is_some()
                 || !import::has_common_extension(path)
-                || !INTERRUPTED.load(Relaxed) && import::holds_puzzles(path, may_be_data())
+                || !is_interrupted() && import::holds_puzzles(&crate::process::Process, path, may_be_data())
         });
     }
 }
@@ -102,7 +101,7 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
             false => walk.add(path.clone(), followed(path), true, true),
         }
     }
-    while let Some(folder) = walk.folders.pop_front().filter(|_| !INTERRUPTED.load(Relaxed)) {
+    while let Some(folder) = walk.folders.pop_front().filter(|_| !is_interrupted()) {
         if let Err(error) = walk.enter(&folder) {
             walk.found.push(Found { path: folder, obstacle: Some(error.into()), is_named: false });
         }
@@ -112,7 +111,7 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     walk.found.dedup_by(|a, b| undotted(&a.path) == undotted(&b.path));
     walk.drop_bystanders();
     let mut puzzles = Vec::with_capacity(walk.found.len());
-    for found in walk.found.into_iter().take_while(|_| !INTERRUPTED.load(Relaxed)) {
+    for found in walk.found.into_iter().take_while(|_| !is_interrupted()) {
         let (name, is_named) = (spelt(&found.path), found.is_named);
         match found.sources(&name) {
             Err(why) => puzzles.push(Puzzle { name, source: Err(why), is_named }),
@@ -139,15 +138,15 @@ impl Found {
         let imported =
             |puzzles: Vec<Imported>| puzzles.into_iter().map(|it| Source::Imported(it.text)).collect();
         if name == "-" {
-            let text = import::read_text(&path)?;
+            let text = import::read_text(&crate::process::Process, &path)?;
             let file = Foreign::new(name, text.clone());
             return match import::is_recognized(&file) {
                 true => import::convert(&file, None).map(imported).map_err(|fault| file.diagnostic(fault)),
                 false => Ok(vec![Source::Text(text)]),
             };
         }
-        if import::is_foreign(&path) {
-            return import::read_collection(&path, None).map(imported);
+        if import::is_foreign(&crate::process::Process, &path) {
+            return import::read_collection(&crate::process::Process, &path, None).map(imported);
         }
         Ok(vec![if path.to_str().is_some() { Source::File } else { Source::OddFile(path.into()) }])
     }

@@ -5,7 +5,8 @@
 use super::attempt::attempt;
 use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
 use crate::file::Loader;
-use crate::limits::{default_memory, resident_bytes};
+use crate::host::Host;
+use crate::process::Process;
 use std::io::{self, BufWriter, Write};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -28,8 +29,9 @@ fn orders() -> io::Result<mpsc::Receiver<String>> {
 pub fn serve() -> io::Result<()> {
     let orders = orders()?;
     let task: Task = serde_json::from_str(&orders.recv().unwrap_or_default())?;
-    let leftover = LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(default_memory) / 8);
-    let most_bytes = resident_bytes() + leftover;
+    let leftover =
+        LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(|| Process.default_memory_limit()) / 8);
+    let most_bytes = Process.memory_in_use() + leftover;
     let (mut loader, mut out) = (Loader::default(), BufWriter::new(io::stdout().lock()));
     for order in orders {
         let mut jobs = serde_json::from_str::<Vec<Job>>(&order)?.into_iter();
@@ -39,7 +41,7 @@ pub fn serve() -> io::Result<()> {
             let (answer, was_stopped) = attempt(&mut loader, &task, job);
             let time = start.elapsed();
             let is_last = jobs.len() == 0 || time >= SLOW;
-            let is_large = (is_last || time >= TIME_TO_GROW) && resident_bytes() > most_bytes;
+            let is_large = (is_last || time >= TIME_TO_GROW) && Process.memory_in_use() > most_bytes;
             let next = match (was_stopped || is_large, is_last) {
                 (true, _) => Next::Retires,
                 (_, true) => Next::Waits,

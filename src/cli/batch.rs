@@ -13,8 +13,8 @@ use crate::batch::survey::survey;
 use crate::batch::table::Table;
 use crate::batch::walk;
 use crate::diagnostic::{grouped, harmless, plural};
-use crate::file::lexical;
-use crate::limits::INTERRUPTED;
+use crate::host::lexical;
+use crate::process::is_interrupted;
 use crate::solve::Options;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -161,7 +161,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
         true => survey(&mut puzzles, &arguments.tags, &task, workers)?,
         false => String::new(),
     };
-    if puzzles.is_empty() && !INTERRUPTED.load(Relaxed) {
+    if puzzles.is_empty() && !is_interrupted() {
         complain(if arguments.tags.is_empty() {
             "No puzzles were found. Name a file to hear why it is not taken for one.\n"
         } else {
@@ -187,7 +187,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     };
     let totals = progress::showing(line, || batch.run(store.as_mut(), &mut printer))?;
 
-    let is_interrupted = INTERRUPTED.load(Relaxed);
+    let is_interrupted = is_interrupted();
     let mut summary = totals.sentence(is_check);
     if is_interrupted {
         summary += &format!(" Interrupted, with {} not done.", grouped(total - totals.all()));
@@ -195,7 +195,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     let others = store.as_ref().map_or(0, |store| store.count().saturating_sub(total));
     if let Some(path) = keeping.out.as_ref().filter(|_| others > 0 && !is_interrupted) {
         let others = plural(others, "other puzzle");
-        complain(&format!("{} still has the earlier results of {others}.\n", path.display()));
+        complain(&harmless(&format!("{} still has the earlier results of {others}.\n", path.display())));
     }
     let kept = store.map_or(Ok(()), Store::finish).and(printer.reports.finish(&totals, &summary));
     let mut print = || {

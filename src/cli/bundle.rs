@@ -14,7 +14,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Ending {
-    let budget = Budget::new(None, None);
+    let budget = Budget::on(std::sync::Arc::new(crate::process::Process), None, None);
     let loaded = input::load(&mut Loader::default(), &arguments.file, &[], &budget);
     for diagnostic in loaded.faults.resolve(&loaded.sources, loaded.fallback()) {
         complain(&diagnostic.render(error_style().color));

@@ -7,13 +7,14 @@ use crate::analyze::explain::Grade;
 use crate::analyze::generate::{Generated, Generator, Symmetry, take_options};
 use crate::diagnostic::{Code, Fault, harmless, plural};
 use crate::file::Loader;
-use crate::limits::{Budget, Halt, with_deep_stack};
+use crate::host::with_deep_stack;
+use crate::limits::{Budget, Halt};
 use crate::random::Random;
 use crate::render::{puzzle_file::puzzle_file, verdict};
+use crate::save::{self, Existing};
 use crate::solve::Outcome;
 use clap::ValueEnum;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -79,7 +80,7 @@ impl Arguments {
             true => path_from(folder, &self.file),
             false => Ok(self.file.display().to_string()),
         });
-        kind.map_err(|error| Failure::unwritable(folder.display(), &error))
+        kind.map_err(|error| save::unwritable(folder.display(), &error).into())
     }
 
     fn text(&self, puzzle: &Generated, seed: u64, number: u32) -> Result<String, Failure> {
@@ -111,14 +112,6 @@ impl Arguments {
             None => text,
         }
     }
-}
-
-/// Always makes a new file, so that a link is replaced and not what it points at.
-fn write(path: &Path, text: &str, force: bool) -> std::io::Result<()> {
-    if force && path.symlink_metadata().is_ok() {
-        std::fs::remove_file(path)?;
-    }
-    std::fs::File::create_new(path)?.write_all(text.as_bytes())
 }
 
 pub fn run(arguments: &Arguments) -> Ending {
@@ -206,8 +199,9 @@ fn deliver(arguments: &Arguments, threads: &[mpsc::Receiver<Made>], budget: &Bud
             }
         };
         match arguments.path(number) {
-            Some(path) => write(&path, &text, arguments.force)
-                .map_err(|error| Failure::unwritable(path.display(), &error))?,
+            Some(path) => {
+                save::create(&path, &text, if arguments.force { Existing::Replaced } else { Existing::Kept })?
+            }
             None => _ = print(&format!("{}{text}", if number > 1 { "\n" } else { "" }))?,
         }
     }

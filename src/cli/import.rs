@@ -3,9 +3,10 @@
 use super::output::{Ending, Failure, complain, print};
 use crate::diagnostic::{Code, Fault, harmless, plural};
 use crate::import::{FORMATS, Imported, read_collection};
+use crate::process;
+use crate::save::{self, Existing};
 use clap::builder::PossibleValuesParser;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -24,7 +25,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Ending {
-    let puzzles = read_collection(&arguments.file, arguments.from.as_deref()).map_err(Failure::Diagnostic)?;
+    let puzzles = read_collection(&crate::process::Process, &arguments.file, arguments.from.as_deref())
+        .map_err(Failure::Diagnostic)?;
     match (&arguments.out, &puzzles[..]) {
         (Some(folder), _) => write_all(folder, &puzzles, arguments.force),
         (None, [puzzle]) => print(&puzzle.text),
@@ -44,20 +46,14 @@ fn write_all(folder: &Path, puzzles: &[Imported], force: bool) -> Ending {
             if force { "move that folder away" } else { "add --force to replace it, or name another folder" };
         return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
     }
-    fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder.display(), &error))?;
+    fs::create_dir_all(folder).map_err(|error| save::unwritable(folder.display(), &error))?;
     for (path, puzzle) in paths.iter().zip(puzzles) {
-        write(path, &puzzle.text, force).map_err(|error| Failure::unwritable(path.display(), &error))?;
+        if process::is_interrupted() {
+            return Ok(process::INTERRUPTED_STATUS);
+        }
+        save::create(path, &puzzle.text, if force { Existing::Replaced } else { Existing::Kept })?;
     }
     let place = if let [path] = &paths[..] { path } else { folder };
     complain(&harmless(&format!("Wrote {} to {}\n", plural(puzzles.len(), "puzzle"), place.display())));
     Ok(0)
-}
-
-/// Always makes a new file, so that a link is replaced and not what it points at.
-fn write(path: &Path, text: &str, force: bool) -> io::Result<()> {
-    if force && path.symlink_metadata().is_ok() {
-        fs::remove_file(path)?;
-    }
-    // What a full disk leaves of a puzzle might be read as another one.
-    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
 }

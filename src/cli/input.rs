@@ -18,9 +18,11 @@ pub fn load(loader: &mut Loader, file: &Path, settings: &[(String, String)], bud
         && !name.contains(['.', '/', '\\'])
         && (kinds::find(&name).is_some() || closest(&name, kinds::names()).is_some());
     let (read, shown) = match &*name {
-        "-" => (encoding::read_stream(std::io::stdin().lock(), 0), "standard input"),
+        "-" => (encoding::read_any(budget.host(), file), "standard input"),
         _ if is_kind => return loader.load(&Origin::kind(&name), settings, budget),
-        _ if import::is_foreign(file) => (encoding::read_file(file, false), &*name),
+        _ if import::is_foreign(&crate::process::Process, file) => {
+            (encoding::read_file(budget.host(), file), &*name)
+        }
         _ => return loader.load(&Origin::Path(file.into()), settings, budget),
     };
     let text = match read {

@@ -43,7 +43,11 @@ fn load(name: &str) -> Result<Loaded, Failure> {
     } else {
         Origin::kind(kinds::find(name).ok_or_else(|| unknown(name))?.0)
     };
-    let loaded = Loader::default().load(&origin, &[], &Budget::new(None, None));
+    let loaded = Loader::default().load(
+        &origin,
+        &[],
+        &Budget::on(std::sync::Arc::new(crate::process::Process), None, None),
+    );
     match loaded.faults.resolve(&loaded.sources, Span::NONE).into_iter().find(|fault| !fault.is_warning()) {
         Some(error) => Err(error.into()),
         None => Ok(loaded),

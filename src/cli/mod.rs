@@ -18,12 +18,11 @@ mod verify;
 mod watch;
 mod watchdog;
 
-use crate::limits;
+use crate::host::with_deep_stack;
+use crate::process;
 use clap::{CommandFactory, Parser, Subcommand};
-use signal_hook::{consts::SIGINT, flag};
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// Describe a puzzle in a TOML file; Gordian solves it, counts it, or says what is wrong with it.
 ///
@@ -71,6 +70,12 @@ enum Command {
 }
 
 impl Command {
+    /// Whether it has results to print after Ctrl-C. The other commands end at once.
+    fn winds_up(&self) -> bool {
+        use Command::{Batch, Check, Explain, Generate, Solve, Verify, Worker};
+        matches!(self, Solve(_) | Check(_) | Verify(_) | Explain(_) | Generate(_) | Batch(_) | Worker)
+    }
+
     /// Gives the exit status.
     fn run(self) -> output::Ending {
         match self {
@@ -113,9 +118,9 @@ fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
-    limits::EXITS_AFTER_HALT.store(true, Relaxed);
-    // The first Ctrl-C asks for the best result so far; a second one ends the process.
-    let _ = flag::register_conditional_shutdown(SIGINT, 130, limits::INTERRUPTED.clone())
-        .and_then(|_| flag::register(SIGINT, limits::INTERRUPTED.clone()));
-    ExitCode::from(limits::with_deep_stack(|| cli.command.run().unwrap_or_else(output::Failure::report)))
+    let winds_up = cli.command.winds_up();
+    let run = || with_deep_stack(|| cli.command.run().unwrap_or_else(output::Failure::report));
+    process::handle_signals();
+    let status = if winds_up { process::winding_up(run) } else { run() };
+    ExitCode::from(if process::is_interrupted() { process::INTERRUPTED_STATUS } else { status })
 }

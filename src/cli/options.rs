@@ -25,7 +25,7 @@ pub struct Limits {
 impl Limits {
     /// The time runs from this call.
     pub fn budget(&self) -> Budget {
-        Budget::new(self.time_limit, self.memory_limit)
+        Budget::on(std::sync::Arc::new(crate::process::Process), self.time_limit, self.memory_limit)
     }
 
     pub fn thread_count(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Fault, Sources, Span};
 use crate::render::Style;
+use crate::save::unwritable;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
@@ -37,16 +38,11 @@ impl Failure {
         Fault::new(Code::BadOption, Span::NONE, message).help(help).into()
     }
 
-    pub fn unwritable(what: impl std::fmt::Display, error: &io::Error) -> Self {
-        let fault = Fault::new(Code::UnwritableFile, Span::NONE, format!("cannot write {what}: {error}"));
-        fault.help("check that the folder exists, may be written to, and has room").into()
-    }
-
     /// Prints it, and gives the exit status. A closed pipe ends the run quietly.
     pub fn report(self) -> u8 {
         match self {
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-            Failure::Output(error) => Failure::unwritable("to standard output", &error).report(),
+            Failure::Output(error) => Failure::from(unwritable("to standard output", &error)).report(),
             Failure::Diagnostic(diagnostic) => {
                 complain(&diagnostic.render(error_style().color));
                 2
@@ -87,5 +83,6 @@ pub fn save(path: &Path, text: &str) -> Ending {
     if path == Path::new("-") {
         return print(text);
     }
-    std::fs::write(path, text).map(|()| 0).map_err(|error| Failure::unwritable(path.display(), &error))
+    crate::save::save(path, text)?;
+    Ok(0)
 }

@@ -41,11 +41,7 @@ pub fn load(
     }
     let mut loaded = input::load(&mut Loader::default(), file, &limits.settings, budget);
     let name = answer.to_string_lossy();
-    let read = match &*name {
-        "-" => encoding::read_stream(std::io::stdin().lock(), 0),
-        _ => encoding::read_file(answer, true),
-    };
-    let answer = match read {
+    let answer = match encoding::read_any(budget.host(), answer) {
         Ok(decoded) => read_answer(&mut loaded, &name, decoded.text, budget),
         Err(why) => {
             return Ok((

@@ -5,7 +5,9 @@ use super::options::Limits;
 use super::output::{Ending, Failure, complain};
 use crate::diagnostic::harmless;
 use crate::file::{Loaded, Loader};
-use crate::limits::{Budget, Halt, INTERRUPTED, with_deep_stack};
+use crate::host::with_deep_stack;
+use crate::limits::{Budget, Halt};
+use crate::process::is_interrupted;
 use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -17,9 +19,9 @@ const PAUSE: Duration = Duration::from_millis(150);
 /// It reads them anew each time, which also sees files that an editor replaces or that were missing.
 fn await_change(file: &Path, limits: &Limits, fingerprint: &str, is_called_off: &AtomicBool) {
     let (mut last, mut pause) = (fingerprint.to_string(), PAUSE);
-    while !is_called_off.load(Relaxed) && !INTERRUPTED.load(Relaxed) {
+    while !is_called_off.load(Relaxed) && !is_interrupted() {
         std::thread::sleep(pause);
-        let budget = Budget::new(None, limits.memory_limit);
+        let budget = Budget::on(std::sync::Arc::new(crate::process::Process), None, limits.memory_limit);
         let now = input::load(&mut Loader::default(), file, &limits.settings, &budget).fingerprint();
         // A file that is being saved may be half written, so it has to stay as it is for a moment.
         if now != fingerprint && now == last {
@@ -36,8 +38,8 @@ pub fn watch(file: &Path, limits: &Limits, solve: impl Fn(&Loaded, &Budget) -> E
         return Err(Failure::option(message, "save the puzzle in a file first"));
     }
     // This process lives on after a run that is stopped, so that run has to free its memory.
-    crate::limits::EXITS_AFTER_HALT.store(false, Relaxed);
-    while !INTERRUPTED.load(Relaxed) {
+    crate::process::live_on_after_halts();
+    while !is_interrupted() {
         let (budget, is_called_off) = (limits.budget(), AtomicBool::new(false));
         let loaded = input::load(&mut Loader::default(), file, &limits.settings, &budget);
         let fingerprint = loaded.fingerprint();
@@ -47,7 +49,7 @@ pub fn watch(file: &Path, limits: &Limits, solve: impl Fn(&Loaded, &Budget) -> E
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 with_deep_stack(|| await_change(file, limits, &fingerprint, &is_called_off));
-                budget.halt(if INTERRUPTED.load(Relaxed) { Halt::Interrupt } else { Halt::Cancelled });
+                budget.halt(if is_interrupted() { Halt::Interrupt } else { Halt::Cancelled });
             });
             match solve(&loaded, &budget) {
                 Err(failure @ Failure::Output(_)) => {
@@ -56,7 +58,7 @@ pub fn watch(file: &Path, limits: &Limits, solve: impl Fn(&Loaded, &Budget) -> E
                 }
                 result => _ = result.map_err(Failure::report),
             }
-            if !INTERRUPTED.load(Relaxed) {
+            if !is_interrupted() {
                 complain(&harmless(&format!("Watching {} (Ctrl-C stops).\n", file.display())));
             }
             Ok(())

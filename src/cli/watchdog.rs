@@ -3,7 +3,9 @@
 use super::options::Limits;
 use super::output::complain;
 use super::progress;
-use crate::limits::{Budget, Halt, resident_bytes};
+use crate::host::Host;
+use crate::limits::{Budget, Halt};
+use crate::process::Process;
 use crate::render::json::JsonSink;
 use crate::render::verdict;
 use crate::solve::{Outcome, Status};
@@ -27,7 +29,7 @@ pub fn guarding<T>(file: &Path, json: bool, limits: &Limits, budget: &Budget, wo
         let mut look = || {
             let Err(halt) = budget.poll() else { return };
             let is_late = halted_at.get_or_insert_with(Instant::now).elapsed() > PATIENCE;
-            if is_late || resident_bytes().saturating_sub(budget.memory()) > budget.memory() / 10 {
+            if is_late || Process.memory_in_use().saturating_sub(budget.memory()) > budget.memory() / 10 {
                 abandon(file, json, budget, halt);
             }
         };

@@ -1,5 +1,6 @@
 //! Reads files as people save them, and gives plain text with `\n` line ends.
 
+use crate::host::{Host, PathKind};
 use crate::limits;
 use std::io::Read;
 use std::path::Path;
@@ -7,6 +8,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// The characters at 0x80 to 0x9f, where Windows-1252 differs from Latin-1.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+/// Most files are smaller, and so are read in one call.
+const USUAL_BYTES: usize = 8 << 10;
 
 pub struct Decoded {
     pub text: String,
@@ -16,37 +20,36 @@ pub struct Decoded {
 
 pub enum Unreadable {
     TooLarge,
+    Folder,
     Because(String),
 }
 
 impl From<std::io::Error> for Unreadable {
     fn from(error: std::io::Error) -> Self {
-        Unreadable::Because(match error.kind() {
-            std::io::ErrorKind::NotFound => "there is no such file".into(),
-            std::io::ErrorKind::IsADirectory => "it is a folder".into(),
-            _ => error.to_string(),
-        })
+        match error.kind() {
+            std::io::ErrorKind::NotFound => Unreadable::Because("there is no such file".into()),
+            std::io::ErrorKind::IsADirectory => Unreadable::Folder,
+            _ => Unreadable::Because(error.to_string()),
+        }
     }
 }
 
-/// Refuses pipes and devices unless `any_sort`, since opening one can wait for ever.
-pub fn read_file(path: &Path, any_sort: bool) -> Result<Decoded, Unreadable> {
-    let facts = std::fs::metadata(path)?;
-    if facts.is_dir() || !facts.is_file() && !any_sort {
-        let sort = if facts.is_dir() { "it is a folder" } else { "it is not an ordinary file" };
-        return Err(Unreadable::Because(sort.into()));
+/// Refuses pipes and devices, since opening one can wait for ever.
+pub fn read_file(host: &dyn Host, path: &Path) -> Result<Decoded, Unreadable> {
+    match host.path_kind(path)? {
+        PathKind::File => read_any(host, path),
+        PathKind::Folder => Err(Unreadable::Folder),
+        PathKind::Stream => Err(Unreadable::Because("it is not an ordinary file".into())),
     }
-    if facts.len() > limits::FILE_BYTES {
-        return Err(Unreadable::TooLarge);
-    }
-    read_stream(std::fs::File::open(path)?, facts.len() as usize)
 }
 
-pub fn read_stream(stream: impl Read, expected: usize) -> Result<Decoded, Unreadable> {
-    let mut bytes = Vec::with_capacity(expected + 1);
-    if stream.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
+/// Reads what the user has named, which may also be a pipe or a device.
+pub fn read_any(host: &dyn Host, path: &Path) -> Result<Decoded, Unreadable> {
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    if host.open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
         return Err(Unreadable::TooLarge);
     }
+    bytes.shrink_to_fit();
     Ok(decode(bytes))
 }
 

@@ -5,6 +5,7 @@ use super::encoding::{self, Decoded, Unreadable};
 use super::read::read_document;
 use super::{kinds, tree};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span, closest};
+use crate::host::{Host, PathKind, lexical};
 use crate::limits::{self, Budget};
 use rustc_hash::FxHashMap;
 use std::path::{Component, Path, PathBuf};
@@ -42,7 +43,7 @@ impl Origin {
 }
 
 /// A puzzle's files in the order of merging, its own last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loaded {
     pub documents: Vec<Rc<Document>>,
     /// For each document that is not built in, its path from the puzzle's folder.
@@ -117,50 +118,33 @@ pub struct Loader {
     kinds: FxHashMap<Identity, Rc<Document>>,
 }
 
-/// `path` with its `.` and inner `..` worked out, without asking the disk.
-pub fn lexical(path: &Path) -> PathBuf {
-    let mut out = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if matches!(out.components().next_back(), Some(Component::Normal(_))) => {
-                _ = out.pop()
-            }
-            _ => out.push(part),
-        }
-    }
-    out
-}
-
 pub fn unreadable(why: Unreadable, name: &str, span: Span) -> Box<Fault> {
+    let because = |why: &str, help_for_argument: &str| {
+        let help = match span.is_none() {
+            true => help_for_argument,
+            false => "a path is counted from the folder of the file that names it",
+        };
+        Fault::new(Code::UnreadableFile, span, format!("cannot read {name}: {why}")).help(help)
+    };
     match why {
         Unreadable::TooLarge => {
             let message = format!("{name} is past the limit of {} MB for a file", limits::FILE_BYTES >> 20);
             Fault::new(Code::SizeLimit, span, message).help("split it into several puzzles")
         }
-        Unreadable::Because(why) => {
-            Fault::new(Code::UnreadableFile, span, format!("cannot read {name}: {why}")).help(
-                if span.is_none() && Path::new(name).is_dir() {
-                    "name a file in it; `gordian batch` and `gordian check` take folders"
-                } else if span.is_none() {
-                    "check the path"
-                } else {
-                    "a path is counted from the folder of the file that names it"
-                },
-            )
+        Unreadable::Folder => {
+            because("it is a folder", "name a file in it; `gordian batch` and `gordian check` take folders")
         }
+        Unreadable::Because(why) => because(&why, "check the path"),
     }
 }
 
 /// For a file that is not there, suggests a neighbour with nearly its name. Only folders in or below
 /// `within` are listed.
-fn with_neighbor(fault: Box<Fault>, path: &Path, within: &Path) -> Box<Fault> {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+fn with_neighbor(host: &dyn Host, fault: Box<Fault>, path: &Path, within: &Path) -> Box<Fault> {
+    let real = |path: &Path| host.real_path(path).ok();
     let near = || {
         let (folder, within) = (real(path.parent()?)?, real(within)?);
-        let entries = Some(folder).filter(|folder| folder.starts_with(within))?.read_dir().ok()?;
-        let mut names: Vec<String> =
-            entries.take(5_000).filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        let mut names = folder.starts_with(within).then(|| host.names_in(&folder, 5_000))?;
         names.sort_unstable();
         let name = path.file_name()?.to_str()?;
         // An ending that all share would make any two short names look alike.
@@ -170,7 +154,7 @@ fn with_neighbor(fault: Box<Fault>, path: &Path, within: &Path) -> Box<Fault> {
         };
         closest(name, names.iter().map(String::as_str).filter(is_near)).map(String::from)
     };
-    match (!path.exists()).then(near).flatten() {
+    match host.path_kind(path).is_err().then(near).flatten() {
         Some(name) => fault.help(format!("that folder has a file called {name}")),
         None => fault,
     }
@@ -198,8 +182,9 @@ impl Loader {
         let kinds = &self.kinds;
         self.sources
             .retain(|file| kinds.values().flat_map(|kind| kind.files()).any(|kept| Arc::ptr_eq(kept, file)));
+        let host = budget.host();
         let (root, read) = match origin {
-            Origin::Path(path) => (path.parent().unwrap_or(path).into(), encoding::read_file(path, true)),
+            Origin::Path(path) => (path.parent().unwrap_or(path).into(), encoding::read_any(host, path)),
             Origin::Text { text, folder, .. } => {
                 (folder.clone(), Ok(Decoded { text: encoding::tidy(text.clone()), guessed: false }))
             }
@@ -211,7 +196,7 @@ impl Loader {
             Err(why) => {
                 let mut document = Document { incomplete: true, gaps: Gaps::whole(), ..Document::default() };
                 let fault = unreadable(why, &origin.name(), Span::NONE);
-                document.faults.push(with_neighbor(fault, origin.name().as_ref(), &walk.root));
+                document.faults.push(with_neighbor(host, fault, origin.name().as_ref(), &walk.root));
                 document
             }
         };
@@ -219,7 +204,7 @@ impl Loader {
         if let Origin::Path(path) = origin
             && own.kinds.iter().any(|kind| kind.0.contains('.'))
         {
-            walk.open.extend(path.canonicalize().map(Identity::Disk));
+            walk.open.extend(host.real_path(path).map(Identity::Disk));
         }
         walk.merge(Rc::new(own), Some(PathBuf::from("puzzle.toml")));
         let mut loaded = walk.loaded;
@@ -311,18 +296,15 @@ impl Walk<'_> {
             return Ok((format!("[files] {path}"), decoded));
         }
         let folder = self.root.join(folder);
-        let real = |path: PathBuf| {
-            Path::new(".")
-                .join(path)
-                .canonicalize()
-                .map_err(|error| unreadable(error.into(), &relative, span))
-        };
+        let host = self.budget.host();
+        let real =
+            |path: PathBuf| host.real_path(&path).map_err(|error| unreadable(error.into(), &relative, span));
         let file = real(folder.join(&relative))
-            .map_err(|fault| with_neighbor(fault, &folder.join(&relative), &folder))?;
+            .map_err(|fault| with_neighbor(host, fault, &folder.join(&relative), &folder))?;
         if !file.starts_with(real(folder.clone())?) {
             return Err(outside());
         }
-        let decoded = encoding::read_file(&file, false).map_err(|why| unreadable(why, path, span))?;
+        let decoded = encoding::read_file(host, &file).map_err(|why| unreadable(why, path, span))?;
         Ok((lexical(&folder.join(relative)).display().to_string(), decoded))
     }
 
@@ -347,7 +329,8 @@ impl Walk<'_> {
     fn unknown_kind(&self, name: &str, span: Span, path: &Path) -> Box<Fault> {
         let fault =
             Fault::new(Code::UnknownKind, span, format!("there is no built-in kind called \"{name}\""));
-        if self.root.join(path).with_extension("toml").is_file() {
+        let as_file = self.budget.host().path_kind(&self.root.join(path).with_extension("toml"));
+        if as_file.is_ok_and(|kind| kind == PathKind::File) {
             let file = Path::new(name).with_extension("toml");
             return fault.help(format!("name a kind of your own with its ending: \"{}\"", file.display()));
         }
@@ -374,8 +357,9 @@ impl Walk<'_> {
         if Path::new(name).has_root() {
             return Err(refuse("has an absolute path"));
         }
-        let real = self.root.join(path).canonicalize().map_err(|error| {
-            with_neighbor(unreadable(error.into(), name, span), &self.root.join(path), &self.root)
+        let host = self.budget.host();
+        let real = host.real_path(&self.root.join(path)).map_err(|error| {
+            with_neighbor(host, unreadable(error.into(), name, span), &self.root.join(path), &self.root)
         })?;
         if real.extension().is_none_or(|extension| extension != "toml") {
             return Err(refuse("is a link to something that is not a .toml file"));
@@ -408,7 +392,8 @@ impl Walk<'_> {
                 let (name, decoded) = match (&identity, &path) {
                     (Identity::Disk(real), Some(path)) => (
                         shown(path),
-                        encoding::read_file(real, false).map_err(|why| unreadable(why, name, span))?,
+                        encoding::read_file(self.budget.host(), real)
+                            .map_err(|why| unreadable(why, name, span))?,
                     ),
                     (_, Some(path)) => (
                         format!("[files] {name}"),

@@ -12,7 +12,7 @@ mod tables;
 pub mod tree;
 
 pub use link::{Binding, PlanWord};
-pub use loader::{Loaded, Loader, Origin, fingerprint, lexical, unreadable};
+pub use loader::{Loaded, Loader, Origin, fingerprint, unreadable};
 pub use merge::{In, Program};
 pub use read::SOLVE_KEYS;
 pub use tables::DRAW_KEYS;

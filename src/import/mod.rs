@@ -23,6 +23,7 @@ pub use puzzle::quoted;
 
 use crate::diagnostic::{Diagnostic, Faulty, Span};
 use crate::file::{Origin, encoding, unreadable};
+use crate::host::{Host, PathKind};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -47,20 +48,19 @@ pub struct Imported {
     pub text: String,
 }
 
-/// The text of a file, or of standard input for `-`.
-pub fn read_text(path: &Path) -> Result<String, Box<Diagnostic>> {
+pub fn read_text(host: &dyn Host, path: &Path) -> Result<String, Box<Diagnostic>> {
     let name = path.display().to_string();
-    let decoded = match &*name {
-        "-" => encoding::read_stream(std::io::stdin().lock(), 0),
-        _ => encoding::read_file(path, true),
-    };
     let refusal = |why| Diagnostic::alone(unreadable(why, &name, Span::NONE), &Default::default()).into();
-    decoded.map(|decoded| decoded.text).map_err(refusal)
+    encoding::read_any(host, path).map(|decoded| decoded.text).map_err(refusal)
 }
 
-/// Every puzzle in a file, or in standard input for `-`. Without a format, it is detected.
-pub fn read_collection(path: &Path, format: Option<&str>) -> Result<Vec<Imported>, Box<Diagnostic>> {
-    let file = Foreign::new(&path.display().to_string(), read_text(path)?);
+/// Every puzzle in a file. Without a format, it is detected.
+pub fn read_collection(
+    host: &dyn Host,
+    path: &Path,
+    format: Option<&str>,
+) -> Result<Vec<Imported>, Box<Diagnostic>> {
+    let file = Foreign::new(&path.display().to_string(), read_text(host, path)?);
     convert(&file, format).map_err(|fault| file.diagnostic(fault))
 }
 
@@ -70,12 +70,12 @@ pub fn origin(name: &str, text: String) -> Origin {
 }
 
 /// The start of an ordinary file, unless it is named as a puzzle file.
-fn head(path: &Path) -> Option<Foreign> {
-    if format::is_toml_name(path) || !path.is_file() {
+fn head(host: &dyn Host, path: &Path) -> Option<Foreign> {
+    if format::is_toml_name(path) || host.path_kind(path).ok()? != PathKind::File {
         return None;
     }
     let mut head = Vec::new();
-    std::fs::File::open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+    host.open(path).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
     let is_cut = head.len() as u64 == HEAD_BYTES;
     let mut text = encoding::decode(head).text;
     if is_cut {
@@ -85,8 +85,8 @@ fn head(path: &Path) -> Option<Foreign> {
 }
 
 /// Whether a file is neither named nor written as a puzzle file, so that only a reader here can make sense of it.
-pub fn is_foreign(path: &Path) -> bool {
-    has_own_extension(path) || head(path).is_some_and(|head| !format::is_puzzle_file(&head))
+pub fn is_foreign(host: &dyn Host, path: &Path) -> bool {
+    has_own_extension(path) || head(host, path).is_some_and(|head| !format::is_puzzle_file(&head))
 }
 
 pub fn has_own_extension(path: &Path) -> bool {
@@ -101,11 +101,11 @@ pub fn has_common_extension(path: &Path) -> bool {
 
 /// Whether a file with a common extension, found in a folder, is to be solved.
 /// Where it `may_be_data` of a puzzle file, a table or a text with a single puzzle is not.
-pub fn holds_puzzles(path: &Path, may_be_data: bool) -> bool {
+pub fn holds_puzzles(host: &dyn Host, path: &Path, may_be_data: bool) -> bool {
     match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "txt" if may_be_data => head(path).is_some_and(|head| is_collection(&head)),
+        "txt" if may_be_data => head(host, path).is_some_and(|head| is_collection(&head)),
         "" | "csv" | "tsv" if may_be_data => false,
-        _ => head(path).is_some_and(|head| is_recognized(&head)),
+        _ => head(host, path).is_some_and(|head| is_recognized(&head)),
     }
 }
 

@@ -190,7 +190,7 @@ pub fn with_evaluator(
     // Freeing a huge model item by item would outlast the time limit's margin; the process is about to end.
     if outcome.halt.is_some()
         && outcome.seconds > Duration::from_millis(500)
-        && crate::limits::EXITS_AFTER_HALT.load(std::sync::atomic::Ordering::Relaxed)
+        && budget.host().exits_after_halt()
     {
         std::mem::forget(eval);
     }

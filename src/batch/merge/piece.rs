@@ -5,6 +5,8 @@ use crate::batch::shard::Stamp;
 use crate::batch::{check_format, unreadable};
 use crate::diagnostic::{Fault, Faulty};
 use crate::file::encoding;
+use crate::host::Host;
+use crate::process::Process;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::io::{self, Read};
@@ -51,8 +53,7 @@ impl ResultFile {
         let is_input = path == Path::new("-");
         let name = if is_input { "standard input".into() } else { path.display().to_string() };
         let read = || -> io::Result<Vec<u8>> {
-            let mut stream: Box<dyn Read> =
-                if is_input { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+            let mut stream = Process.open(path)?;
             let mut bytes = Vec::new();
             stream.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
             if encoding::decode(bytes.clone()).text.trim_start().starts_with('{') {

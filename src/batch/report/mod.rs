@@ -5,10 +5,10 @@ mod junit;
 mod sheet;
 
 use super::record::Record;
-use super::replace::Replacement;
 use super::stored::Stored;
 use super::totals::Totals;
 use crate::diagnostic::{Code, Fault, Faulty, Span};
+use crate::save::Replacement;
 use std::io::{Seek, Write};
 use std::path::Path;
 
