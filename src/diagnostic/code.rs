@@ -64,6 +64,7 @@ codes! {
     EatenBackslash = "eaten-backslash",
     DecimalComma = "decimal-comma",
     PathAsText = "path-as-text",
+    SettingAsText = "setting-as-text",
     UnequalChain = "unequal-chain",
     EmptyRange = "empty-range",
     EmptyColumn = "empty-column",

@@ -73,6 +73,7 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)
     }
     let mut text = String::new();
     let mut spans = Vec::new();
+    let mut headings = vec![None; labels.len()];
     let first_line = *focus.keys().next()?;
     let mut lines_written = first_line;
     for (&line, &centre) in &focus {
@@ -81,11 +82,18 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)
         let shown = window(&file.text, whole.clone(), centre);
         text += if shown.start > whole.start { "..." } else { "" };
         let clean = |range: Range<usize>| harmless(&file.text[range]);
-        for (at, label) in labels.iter().filter(|(at, _)| (shown.start..=shown.end).contains(&at.range.start))
-        {
+        for (index, (at, label)) in labels.iter().enumerate() {
+            if !(shown.start..=shown.end).contains(&at.range.start) {
+                continue;
+            }
+
             let start = text.len() + clean(shown.start..at.range.start).len();
             let len = clean(at.range.start..at.range.end.min(shown.end)).len();
-            spans.push(LabeledSpan::new(Some(harmless(label).into()), start, len));
+            let labelled =
+                if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+            spans.push(labelled(Some(harmless(label).into()), (start, len)));
+            let text = format!("{}:{}:{}", harmless(&file.name), at.line(), at.column());
+            headings[index] = Some(Heading { offset: start, text });
         }
         text += &clean(shown.clone());
         text += if shown.end < whole.end { "...\n" } else { "\n" };
@@ -94,13 +102,21 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)
     if text.ends_with("\n\n") && spans.iter().all(|span| span.offset() + 1 < text.len()) {
         text.pop();
     }
-    let name = format!("{}:{}:{}", harmless(&file.name), first.line(), first.column());
-    Some((Excerpt { name, text, first_line }, spans))
+    Some((Excerpt { headings: headings.into_iter().flatten().collect(), text, first_line }, spans))
+}
+
+/// The file, line and column of a label, which head the snippet that starts with it.
+#[derive(Clone, Debug)]
+struct Heading {
+    /// Where the label starts in the excerpt.
+    offset: usize,
+    text: String,
 }
 
 #[derive(Debug)]
 struct Excerpt {
-    name: String,
+    /// The main label's comes first.
+    headings: Vec<Heading>,
     text: String,
     first_line: usize,
 }
@@ -113,7 +129,9 @@ impl SourceCode for Excerpt {
         after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let part = self.text.read_span(span, before, after)?;
-        let (name, line) = (self.name.clone(), self.first_line + part.line());
+        let heading = self.headings.iter().find(|heading| heading.offset == span.offset());
+        let name = heading.or(self.headings.first()).map_or(String::new(), |heading| heading.text.clone());
+        let line = self.first_line + part.line();
         let (data, span) = (part.data(), *part.span());
         Ok(Box::new(MietteSpanContents::new_named(name, data, span, line, part.column(), part.line_count())))
     }

@@ -57,6 +57,18 @@ impl SourceFile {
         Span::new(self.base + range.start as u32, self.base + range.end as u32)
     }
 
+    /// The file without the blanks at its ends. Its spans are still those of the whole file.
+    pub fn trimmed(&self) -> SourceFile {
+        let skipped = self.text.len() - self.text.trim_start().len();
+        SourceFile {
+            name: self.name.clone(),
+            text: self.text.trim().into(),
+            base: self.base + skipped as u32,
+            built_in: self.built_in,
+            line_starts: OnceLock::new(),
+        }
+    }
+
     /// The bytes of this file that `span` covers, on character boundaries.
     pub fn range(&self, span: Span) -> Range<usize> {
         let boundary = |offset: u32| {

@@ -4,7 +4,7 @@ use super::{Eval, Stop, Valued};
 use crate::diagnostic::{Certainty, Code};
 use crate::model::{Fact, Sum};
 use crate::value::number::lcm;
-use crate::value::{Array, Open, Ratio, Value};
+use crate::value::{Array, Exact, Open, Ratio, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -149,14 +149,15 @@ impl Eval<'_> {
         Some(cases.and_then(|cases| self.lift(&cases, |eval, b| operation(eval, a, b))))
     }
 
+    /// Makes one case of those with the same value. Values that are merely equal, such as `true` and 1, stay apart.
     fn grouped(&mut self, cases: Cases) -> Cases {
-        let mut groups: IndexMap<Value, Vec<Fact>, FxBuildHasher> = IndexMap::default();
+        let mut groups: IndexMap<Exact<Value>, Vec<Fact>, FxBuildHasher> = IndexMap::default();
         for (fact, value) in cases.into_iter().filter(|case| case.0 != Fact::FALSE) {
-            groups.entry(value).or_default().push(fact);
+            groups.entry(Exact(value)).or_default().push(fact);
         }
         groups
             .into_iter()
-            .map(|(value, facts)| {
+            .map(|(Exact(value), facts)| {
                 (if let [only] = facts[..] { only } else { self.circuit.any(facts) }, value)
             })
             .collect()

@@ -83,7 +83,8 @@ impl<'p> Eval<'p> {
         if let (Some((x, left)), Some((y, right))) = (by_value(a), by_value(b))
             && x != y
         {
-            let same = x.size() == y.size() && left == right && choice_count(a) == left.len();
+            let same =
+                x.size() == y.size() && left == right && choice_count(a) == left.len() && are_unequal(&left);
             return Ok(if same {
                 self.circuit.same(x, y)
             } else {
@@ -281,6 +282,12 @@ impl<'p> Eval<'p> {
         let (below, above) = (self.less(item, first)?, self.less(last, item)?);
         Ok(self.circuit.all([whole, !below, !above]))
     }
+}
+
+/// For the values of different cases, of which only arrays and booleans can equal another.
+fn are_unequal(values: &[&Value]) -> bool {
+    !values.iter().any(|value| matches!(value, Value::Array(..) | Value::Bool(..)))
+        || values.iter().collect::<rustc_hash::FxHashSet<_>>().len() == values.len()
 }
 
 fn choice_count(value: &Value) -> usize {

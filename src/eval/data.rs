@@ -1,6 +1,7 @@
 //! Givens: their types, how they are read, and the checks on them.
 
-use super::definitions::{Lazy, depends_on_itself};
+use super::definitions::depends_on_itself;
+use super::memory::Lazy;
 use super::{Eval, Looping, Stop, Valued};
 use crate::diagnostic::{Code, Fault, Faults, Span, closest, listing};
 use crate::file::In;
@@ -48,7 +49,7 @@ impl<'p> Eval<'p> {
     #[inline]
     pub fn given(&mut self, at: usize) -> Valued {
         match &self.data[at] {
-            Lazy::Done(value, _) => Ok(value.clone()),
+            Lazy::Done { value, .. } => Ok(value.clone()),
             Lazy::Untouched => self.read_given(at),
             Lazy::Busy => {
                 Err(depends_on_itself(self.program.data.get_index(at).map_or("", |entry| entry.0)).into())
@@ -72,7 +73,7 @@ impl<'p> Eval<'p> {
         };
         self.data[at] = Lazy::Poisoned;
         let value = self.note(value)?.ok_or(Stop::Poisoned)?;
-        self.data[at] = Lazy::Done(value.clone(), Fact::TRUE);
+        self.data[at] = Lazy::Done { value: value.clone(), defined: Fact::TRUE };
         Ok(value)
     }
 
@@ -251,6 +252,7 @@ impl<'p> Eval<'p> {
     /// Where the value that `at` names was written.
     pub(super) fn place_of(&mut self, rule: &'p Rule) -> Valued<Span> {
         let Some(at) = &rule.at else { return Ok(Span::NONE) };
+        self.memory.allow_steps_for_places();
         Ok(self.attempt(|eval| eval.eval(at))?.0.map_or(Span::NONE, |value| value.nearest_place()))
     }
 }

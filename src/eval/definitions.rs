@@ -1,5 +1,7 @@
 //! Names, definitions and calls. Each definition is worked out once for the same arguments.
 
+use super::memory::{Lazy, Recall, Remembered, WORTH_KEEPING};
+use super::varies::VaryingParameters;
 use super::{Eval, Stop, Valued, stack_position};
 use crate::diagnostic::{Code, Fault, grouped};
 use crate::file::{Binding, PlanWord};
@@ -7,63 +9,19 @@ use crate::lang::Expr;
 use crate::limits;
 use crate::model::Fact;
 use crate::value::Value;
-use rustc_hash::FxHashMap;
-
-#[derive(Clone, Debug)]
-pub enum Lazy {
-    Untouched,
-    Busy,
-    /// The value, and what must hold for it to be defined.
-    Done(Value, Fact),
-    Undefined,
-    Poisoned,
-}
+use std::cell::Cell;
 
 pub struct Call<'p> {
     pub arguments: &'p [Expr],
     /// The document that the arguments were written in.
     pub caller: usize,
+    pub rests_on: Cell<VaryingParameters>,
 }
 
-type Results = FxHashMap<Box<[Value]>, Lazy>;
-
-pub struct Memo {
-    values: Vec<Lazy>,
-    calls: Vec<Results>,
-    /// The definitions whose results hold only for the current values of the variables.
-    fleeting: Vec<usize>,
-    is_fleeting: Vec<bool>,
-    /// For each function, the calls so far within its outermost unfinished call, that one included.
-    nested_calls: Vec<u32>,
-}
-
-/// A call that took fewer steps is cheaper to repeat than to remember.
-const WORTH_KEEPING: u64 = 24;
-const MOST_KEPT: usize = 1 << 20;
-
-impl Memo {
-    pub fn new(count: usize) -> Self {
-        Memo {
-            values: vec![Lazy::Untouched; count],
-            calls: vec![Results::default(); count],
-            fleeting: Vec::new(),
-            is_fleeting: vec![false; count],
-            nested_calls: vec![0; count],
-        }
-    }
-
-    #[inline]
-    pub fn forget_fleeting(&mut self) {
-        while let Some(at) = self.fleeting.pop() {
-            (self.values[at], self.is_fleeting[at]) = (Lazy::Untouched, false);
-            // Clearing costs as much as the capacity, which compiling may have made large.
-            if self.calls[at].capacity() > 256 {
-                self.calls[at] = Results::default()
-            } else {
-                self.calls[at].clear()
-            }
-        }
-    }
+/// What the body of a definition came to.
+struct Worked {
+    result: Lazy,
+    rests_on: VaryingParameters,
 }
 
 impl<'p> Eval<'p> {
@@ -76,8 +34,8 @@ impl<'p> Eval<'p> {
     pub(super) fn global(&mut self, name: u32) -> Valued {
         match self.binding(name) {
             Binding::Given(at) => self.given(at),
-            Binding::Definition(at) => match &self.memo.values[at] {
-                Lazy::Done(value, Fact::TRUE) => Ok(value.clone()),
+            Binding::Definition(at) => match self.memory.value(at) {
+                Lazy::Done { value, defined: Fact::TRUE } => Ok(value.clone()),
                 _ => self.definition(at),
             },
             Binding::Variable(at) => self.variable(at),
@@ -95,16 +53,27 @@ impl<'p> Eval<'p> {
 
     /// The calls of a function that have been worked out in terms of the unknowns, each with its arguments.
     pub fn open_calls(&self, definition: usize) -> impl Iterator<Item = (&[Value], &Value)> {
-        self.memo.calls[definition].iter().filter_map(|(arguments, result)| match result {
-            Lazy::Done(value, Fact::TRUE) if value.is_open() => Some((&**arguments, value)),
-            _ => None,
-        })
+        self.memory.open_calls(definition)
+    }
+
+    /// Runs `work` with a memory that compiling and searching never touch, so that a wrong entry in theirs
+    /// cannot vouch for the answer that it led to.
+    pub fn checking<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut other = self.check_memory.take().unwrap_or_else(|| self.memory.without_calls(self.program));
+        // Only the memory in use hears of changes to the variables.
+        self.memory.forget_fleeting();
+        std::mem::swap(&mut self.memory, &mut other);
+        let result = work(self);
+        self.memory.forget_fleeting();
+        std::mem::swap(&mut self.memory, &mut other);
+        self.check_memory = Some(other);
+        result
     }
 
     fn recall(&mut self, result: Lazy) -> Valued {
         match result {
-            Lazy::Done(value, need) => {
-                self.need(need)?;
+            Lazy::Done { value, defined } => {
+                self.need(defined)?;
                 Ok(value)
             }
             Lazy::Undefined => Err(Stop::Undefined),
@@ -113,28 +82,22 @@ impl<'p> Eval<'p> {
     }
 
     fn definition(&mut self, at: usize) -> Valued {
-        match &self.memo.values[at] {
+        match self.memory.value(at) {
             Lazy::Untouched => {}
             Lazy::Busy => return Err(depends_on_itself(self.program.definitions[at].name).into()),
             result => return self.recall(result.clone()),
         }
-        self.memo.values[at] = Lazy::Busy;
+        self.memory.set_value(at, Lazy::Busy);
         let (before, remembered) = (self.steps, self.remembered_steps);
-        let result = self.body(at, &[], self.stack.len());
+        let result = self.body(at, &[], self.stack.len()).map(|worked| worked.result);
         self.remembered_steps = remembered + (self.steps - before);
-        self.memo.values[at] = result.as_ref().map_or(Lazy::Untouched, Lazy::clone);
+        self.memory.set_value(at, result.as_ref().map_or(Lazy::Untouched, Lazy::clone));
         if self.program.varying[at] {
-            self.mark_fleeting(at);
+            self.memory.mark_fleeting(at);
         }
         self.recall(result.map_err(|stop| {
             stop.through(|| format!("in the definition of `{}`", self.program.definitions[at].name))
         })?)
-    }
-
-    fn mark_fleeting(&mut self, at: usize) {
-        if !std::mem::replace(&mut self.memo.is_fleeting[at], true) {
-            self.memo.fleeting.push(at);
-        }
     }
 
     pub(super) fn check_depth(&self) -> Valued<()> {
@@ -150,34 +113,35 @@ impl<'p> Eval<'p> {
 
     /// Evaluates a definition whose arguments stand on the stack from `base` on.
     #[inline]
-    fn body(&mut self, at: usize, arguments: &'p [Expr], base: usize) -> Valued<Lazy> {
+    fn body(&mut self, at: usize, arguments: &'p [Expr], base: usize) -> Valued<Worked> {
         self.check_depth()?;
         self.spend(1)?;
         let definition = self.program.definitions[at];
         let (outer, mark) = (self.base, self.needs.len());
-        self.calls.push(Call { arguments, caller: self.document });
+        self.calls.push(Call { arguments, caller: self.document, rests_on: Cell::default() });
         (self.base, self.document) = (base, definition.document);
         let value = self.eval(&definition.item.body);
+        let rests_on = self.calls.last().map(|call| call.rests_on.get()).unwrap_or_default();
         (self.base, self.document) = (outer, self.calls.pop().map_or(0, |call| call.caller));
         let need = self.take_needs(mark);
         match value {
-            Ok(value) => Ok(Lazy::Done(value, need)),
-            Err(Stop::Undefined) => Ok(Lazy::Undefined),
+            Ok(value) => Ok(Worked { result: Lazy::Done { value, defined: need }, rests_on }),
+            Err(Stop::Undefined) => Ok(Worked { result: Lazy::Undefined, rests_on }),
             Err(stop) => Err(stop),
         }
     }
 
     /// Like `body`, but refuses a recursion that branches too much, long before it runs out of steps.
     #[inline]
-    fn counted_body(&mut self, at: usize, arguments: &'p [Expr], base: usize) -> Valued<Lazy> {
-        let earlier = self.memo.nested_calls[at];
+    fn counted_body(&mut self, at: usize, arguments: &'p [Expr], base: usize) -> Valued<Worked> {
+        let earlier = self.nested_calls[at];
         if earlier > limits::RECURSIVE_CALLS {
             return Err(too_many_calls(self.program.definitions[at].name).into());
         }
-        self.memo.nested_calls[at] += 1;
+        self.nested_calls[at] += 1;
         let result = self.body(at, arguments, base);
         if earlier == 0 {
-            self.memo.nested_calls[at] = 0;
+            self.nested_calls[at] = 0;
         }
         result
     }
@@ -207,28 +171,35 @@ impl<'p> Eval<'p> {
         for argument in arguments {
             values.push(self.eval(argument)?);
         }
-        let comparable = values.iter().all(|value| value.weight() <= limits::ITEMS);
-        if comparable && let Some(result) = self.memo.calls[at].get(&values[..]) {
-            return Ok(result.clone());
+        let is_comparable = values.iter().all(|value| value.weight() <= limits::ITEMS);
+        match if is_comparable { self.memory.recall(at, &values) } else { Recall::WorkOut } {
+            Recall::Use { result, rests_on } if self.all_vary(rests_on, arguments) => return Ok(result),
+            Recall::Use { .. } | Recall::WorkOut => {}
+            Recall::WorkOutWithoutPlaces => {
+                for value in values.iter_mut().filter(|value| value.place_code() != 0) {
+                    self.make_room(value.weight().into())?;
+                    *value = value.without_places();
+                }
+            }
         }
         self.stack.extend(values);
-        let (before, remembered) = (self.steps, self.remembered_steps);
-        let result = self.counted_body(at, arguments, base).map_err(|stop| {
+        let (before, remembered, draws) = (self.steps, self.remembered_steps, self.draws);
+        let Worked { result, rests_on } = self.counted_body(at, arguments, base).map_err(|stop| {
             let values: Vec<String> =
                 self.stack[base..].iter().take(arguments.len()).map(Value::quoted).collect();
             stop.through(|| {
                 format!("in the call {}({})", self.program.definitions[at].name, values.join(", "))
             })
         })?;
-        let builds_circuit = matches!(&result, Lazy::Done(value, _) if value.is_open());
-        if comparable && (self.steps - before >= WORTH_KEEPING || builds_circuit) {
-            self.remembered_steps = remembered + (self.steps - before);
-            if self.memo.calls[at].len() >= MOST_KEPT {
-                self.memo.calls[at].clear();
-            }
-            self.memo.calls[at].insert(self.stack[base..].into(), result.clone());
+        let steps = self.steps - before;
+        let builds_circuit = matches!(&result, Lazy::Done { value, .. } if value.is_open());
+        if is_comparable && draws == self.draws && (steps >= WORTH_KEEPING || builds_circuit) {
+            self.remembered_steps = remembered + steps;
+            let values = &self.stack[base..];
+            let place_code = Value::place_code_of_all(values);
+            self.memory.keep(at, values, Remembered { result: result.clone(), rests_on, place_code, steps });
             if self.program.varying[at] {
-                self.mark_fleeting(at);
+                self.memory.mark_fleeting(at);
             }
         }
         Ok(result)

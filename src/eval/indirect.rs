@@ -53,9 +53,7 @@ fn integer(value: &Value) -> Option<i64> {
 fn symbols(items: &[Value]) -> Option<(Vec<u32>, Vec<Value>)> {
     let (mut entries, mut symbols) = (Vec::with_capacity(items.len()), Vec::<Value>::new());
     for item in items {
-        // `true` equals 1, but only one of them is a condition.
-        let is_same =
-            |symbol: &Value| symbol == item && symbol.as_fact().is_some() == item.as_fact().is_some();
+        let is_same = |symbol: &Value| symbol.is_same(item);
         entries.push(symbols.iter().position(is_same).unwrap_or(symbols.len()) as u32);
         if entries.last() == Some(&(symbols.len() as u32)) {
             (symbols.len() < FEW && item.weight() <= FEW as u64).then_some(())?;

@@ -14,6 +14,7 @@ mod indirect;
 mod lints;
 mod logic;
 mod loops;
+mod memory;
 mod moves;
 mod rehearsal;
 mod rules;
@@ -114,8 +115,13 @@ pub struct Eval<'p> {
     pub blocked_on: Option<Var>,
     /// Present only while generating.
     pub random: Option<crate::random::Random>,
-    data: Vec<definitions::Lazy>,
-    memo: definitions::Memo,
+    /// How often `random` has been called. A call that drew a number is not remembered.
+    draws: u64,
+    data: Vec<memory::Lazy>,
+    memory: memory::Memory,
+    check_memory: Option<memory::Memory>,
+    /// For each function, the calls so far within its outermost unfinished call, that one included.
+    nested_calls: Vec<u32>,
     lints: lints::Lints,
     /// The values of loop names and parameters, with the current frame from `base` on.
     stack: Vec<Value>,
@@ -156,8 +162,11 @@ impl<'p> Eval<'p> {
             plan: None,
             blocked_on: None,
             random: None,
-            data: vec![definitions::Lazy::Untouched; program.data.len()],
-            memo: definitions::Memo::new(program.definitions.len()),
+            data: vec![memory::Lazy::Untouched; program.data.len()],
+            draws: 0,
+            memory: memory::Memory::new(program),
+            check_memory: None,
+            nested_calls: vec![0; program.definitions.len()],
             lints: lints::Lints::default(),
             stack: Vec::new(),
             base: 0,

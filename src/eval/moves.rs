@@ -5,13 +5,28 @@ use crate::diagnostic::{Code, Fault, Span};
 use crate::file::Binding;
 use crate::lang::{Assignment, Form};
 use crate::model::{Fact, Sum};
-use crate::value::{Ratio, Value};
+use crate::value::{Exact, Ratio, Value};
 
 /// A move with its parameters.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Step {
     pub action: usize,
     pub parameters: Vec<Value>,
+}
+
+/// Parameters that are merely equal, such as two orders of a table, may do different things.
+impl PartialEq for Step {
+    fn eq(&self, other: &Step) -> bool {
+        self.action == other.action && Exact(&self.parameters) == Exact(&other.parameters)
+    }
+}
+
+impl Eq for Step {}
+
+impl std::hash::Hash for Step {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (self.action, Exact(&self.parameters)).hash(hasher);
+    }
 }
 
 /// What a possible move does.

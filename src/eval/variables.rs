@@ -9,7 +9,7 @@ use crate::file::document::Variable;
 use crate::lang::Expr;
 use crate::limits::{self, Halt};
 use crate::model::{DomainView, Domains, Fact, Sum};
-use crate::value::{Array, Items, Keys, Open, Value};
+use crate::value::{Array, Exact, Items, Keys, Open, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -42,8 +42,8 @@ pub struct Variables {
     values: Vec<Option<Value>>,
     /// Each variable as a whole, built from its slots when asked for.
     wholes: Vec<Option<Value>>,
-    /// Domains by the list that they were made from.
-    domains: FxHashMap<Value, Rc<Array>>,
+    /// Domains by the list that they were made from, and its `place_code`.
+    domains: FxHashMap<(Exact<Value>, u64), Rc<Array>>,
 }
 
 impl Variables {
@@ -188,7 +188,8 @@ impl<'p> Eval<'p> {
         }
         self.make_room(array.weight.into())?;
         let is_plain = array.iter().all(|item| !matches!(item, Value::Bool(..)));
-        if let Some(domain) = self.variables.domains.get(&value).filter(|_| is_plain) {
+        let key = (Exact(value.clone()), value.place_code());
+        if let Some(domain) = self.variables.domains.get(&key) {
             return Ok(domain.clone());
         }
         let mut items: Vec<Value> =
@@ -206,9 +207,7 @@ impl<'p> Eval<'p> {
             Some(first) => Array::range(first, first + items.len() as i128 - 1),
             None => Array::stored(Keys::List, items),
         });
-        if is_plain {
-            self.variables.domains.insert(value, domain.clone());
-        }
+        self.variables.domains.insert(key, domain.clone());
         Ok(domain)
     }
 
@@ -312,7 +311,7 @@ impl<'p> Eval<'p> {
     pub fn set_slot(&mut self, slot: usize, value: Option<Value>) {
         self.variables.values[slot] = value;
         self.variables.wholes[self.variables.slots[slot].variable] = None;
-        self.memo.forget_fleeting();
+        self.memory.forget_fleeting();
     }
 
     #[inline]
@@ -322,7 +321,7 @@ impl<'p> Eval<'p> {
 
     /// Forgets the definitions that depend on the variables or the plan.
     pub fn forget_definitions(&mut self) {
-        self.memo.forget_fleeting();
+        self.memory.forget_fleeting();
     }
 
     pub fn open_all(&mut self) {

@@ -15,7 +15,33 @@ struct Question<'e, 'p> {
 #[derive(Clone, Copy)]
 struct Frame(usize, usize);
 
+/// The parameters of a call whose value, or whose shape, was found to vary. Parameters past the 32nd
+/// share the bits of earlier ones, which at worst lets a call be worked out again.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct VaryingParameters(u64);
+
+impl VaryingParameters {
+    fn with(self, parameter: usize, shape: bool) -> Self {
+        let VaryingParameters(bits) = self;
+        VaryingParameters(bits | 1 << (parameter % 32 * 2 + usize::from(shape)))
+    }
+
+    fn has(self, parameter: usize, shape: bool) -> bool {
+        self.with(parameter, shape) == self
+    }
+}
+
 impl Eval<'_> {
+    /// Whether a call with these arguments has all of these varying parameters.
+    #[inline]
+    pub(super) fn all_vary(&self, parameters: VaryingParameters, arguments: &[Expr]) -> bool {
+        parameters == VaryingParameters::default()
+            || arguments.iter().enumerate().all(|(at, argument)| {
+                (!parameters.has(at, false) || self.varies(argument))
+                    && (!parameters.has(at, true) || self.shape_varies(argument))
+            })
+    }
+
     pub fn varies(&self, expr: &Expr) -> bool {
         Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), false)
     }
@@ -36,9 +62,13 @@ impl Question<'_, '_> {
             Form::Local(_, Origin::Source(source)) => self.ask(source, frame, false),
             Form::Local(_, Origin::Parameter(at)) => frame.1.checked_sub(1).is_some_and(|below| {
                 let call = &self.eval.calls[below];
-                call.arguments
-                    .get(*at as usize)
-                    .is_some_and(|argument| self.ask(argument, Frame(call.caller, below), shape))
+                let argument = call.arguments.get(*at as usize);
+                let varies =
+                    argument.is_some_and(|argument| self.ask(argument, Frame(call.caller, below), shape));
+                if varies {
+                    call.rests_on.set(call.rests_on.get().with(*at as usize, shape));
+                }
+                varies
             }),
             Form::Global(name) => match binding(*name) {
                 Binding::Variable(at) => !shape || program.variables[at].item.loops.is_empty(),

@@ -48,7 +48,13 @@ impl<'p> Program<'p> {
             let links = document.names.iter().map(bind).collect();
             self.links.push(links);
         }
-        self.find_varying();
+        self.varying = self.definitions_that_reach(|binding| {
+            matches!(
+                binding,
+                Binding::Variable(_) | Binding::Plan(_) | Binding::Builtin(Builtin::Trace | Builtin::Random)
+            )
+        });
+        self.calls_functions = self.definitions_that_reach(|binding| self.parameters(binding).is_some());
         self.report_unused(faults);
     }
 
@@ -268,27 +274,59 @@ impl<'p> Program<'p> {
         false
     }
 
-    fn find_varying(&mut self) {
+    /// For each definition, whether `test` holds for a name that it mentions, itself or through others.
+    fn definitions_that_reach(&self, test: impl Fn(Binding) -> bool) -> Vec<bool> {
         let mut users = vec![Vec::new(); self.definitions.len()];
         let mut pending = Vec::new();
         for (at, definition) in self.definitions.iter().enumerate() {
             self.mentions(definition.document, &definition.item.body, &mut |binding| {
-                match binding {
-                    Binding::Definition(used) => users[used].push(at),
-                    Binding::Variable(_)
-                    | Binding::Plan(_)
-                    | Binding::Builtin(Builtin::Trace | Builtin::Random) => pending.push(at),
-                    _ => {}
+                if test(binding) {
+                    pending.push(at);
+                } else if let Binding::Definition(used) = binding {
+                    users[used].push(at);
                 }
                 false
             });
         }
-        self.varying = vec![false; self.definitions.len()];
+        let mut reaches = vec![false; self.definitions.len()];
         while let Some(at) = pending.pop() {
-            if !std::mem::replace(&mut self.varying[at], true) {
+            if !std::mem::replace(&mut reaches[at], true) {
                 pending.extend(&users[at]);
             }
         }
+        reaches
+    }
+
+    /// The fault for a value that is given under the name of a definition or a variable.
+    fn not_a_given(&self, name: &str, span: Span) -> Option<Box<Fault>> {
+        let definition = self.definitions.iter().rfind(|it| it.name == name && it.item.parameters.is_none());
+        let variable = self.variables.iter().rfind(|it| it.name == name);
+        let (place, what, help) = match (definition, variable) {
+            (Some(definition), _) if self.loaded.sources.is_users(definition.span) => (
+                definition.span,
+                "a definition under [let]",
+                format!("only a given can be set; move `{name}` from [let] to [given], as a plain value"),
+            ),
+            (Some(definition), _) => (
+                definition.span,
+                "a definition under [let]",
+                "the kind works it out for itself; `gordian kinds KIND` lists the inputs that it takes"
+                    .into(),
+            ),
+            (None, Some(variable)) if self.is_plan => (
+                variable.span,
+                "a variable under [state]",
+                "only a given can be set; let its `start` name a given, and set that".into(),
+            ),
+            (None, Some(variable)) => (
+                variable.span,
+                "an unknown under [find]",
+                format!("only a given can be set; to fix the value of `{name}`, add a rule"),
+            ),
+            (None, None) => return None,
+        };
+        let fault = Fault::new(Code::UnusedGiven, span, format!("`{name}` is {what}, not a given"));
+        Some(fault.also(place, "defined here").help(help))
     }
 
     fn report_unused(&self, faults: &mut Faults) {
@@ -310,6 +348,13 @@ impl<'p> Program<'p> {
             !**used && datum.input.is_none() && !datum.broken && !gaps.may_use(name)
         });
         for ((name, datum), _) in unused.take(Faults::MOST) {
+            if datum.from_setting
+                && let Some(fault) = self.not_a_given(name, datum.span)
+            {
+                faults.push(fault);
+                continue;
+            }
+
             let fault = Fault::new(Code::UnusedGiven, datum.span, format!("nothing uses the given `{name}`"));
             let otherwise = match (super::SOLVE_KEYS.contains(name), inputs().next()) {
                 (true, _) => "it belongs under [solve]".into(),

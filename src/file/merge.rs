@@ -2,8 +2,8 @@
 
 use super::document::{Definition, Document, Entry, Given, Input, Move, Removable, Rule, Variable};
 use super::link::Binding;
-use super::{Loaded, tree};
-use crate::diagnostic::{Code, Fault, Faults, SourceFile, Span, closest, listing};
+use super::{Loaded, setting};
+use crate::diagnostic::{Code, Fault, Faults, Span, closest, listing};
 use crate::lang::{Expr, Form};
 use crate::value::Value;
 use indexmap::IndexMap;
@@ -55,6 +55,8 @@ pub struct Program<'p> {
     pub links: Vec<Vec<Binding>>,
     /// For each definition, whether it mentions an unknown or the state.
     pub varying: Vec<bool>,
+    /// For each definition, whether it calls a function of `[let]`, itself or through other definitions.
+    pub calls_functions: Vec<bool>,
 }
 
 fn within<'p, T, U>(document: usize, entry: &'p Entry<T>, item: &'p U) -> In<'p, U> {
@@ -154,15 +156,6 @@ impl Input {
     }
 }
 
-fn setting(file: &SourceFile, input: Option<&Input>, faults: &mut Faults) -> Option<Value> {
-    let takes_text = input.is_none_or(|input| input.accepts(&Value::text("")));
-    match tree::lone_value(file) {
-        Some(Ok(value)) if !takes_text || input.is_none_or(|input| input.accepts(&value)) => Some(value),
-        Some(Err(fault)) if !takes_text => faults.keep(Err(fault)),
-        _ => Some(tree::whole_text(file)),
-    }
-}
-
 impl<'p> Program<'p> {
     /// `made` replaces givens with values that a generator has worked out.
     pub fn new(loaded: &'p Loaded, made: &'p [(String, Value)], faults: &mut Faults) -> Self {
@@ -177,7 +170,7 @@ impl<'p> Program<'p> {
         }
         for (name, file) in &loaded.settings {
             let datum = data.entry(name).or_default();
-            datum.value = setting(file, datum.input.map(|input| input.item), faults);
+            datum.value = setting::read(name, file, datum, faults);
             (datum.span, datum.broken, datum.from_setting) =
                 (file.span(0..file.text.len()), datum.value.is_none(), true);
         }
@@ -203,6 +196,7 @@ impl<'p> Program<'p> {
             is_plan: loaded.documents.iter().any(|document| !document.state_span.is_none()),
             links: Vec::new(),
             varying: Vec::new(),
+            calls_functions: Vec::new(),
         };
         program.check_shape(faults);
         program.link(faults);
@@ -238,6 +232,13 @@ impl<'p> Program<'p> {
         let public =
             self.variables.iter().enumerate().filter(|(_, variable)| !variable.name.starts_with('_'));
         public.map(|(at, variable)| (variable.name, at)).collect::<Table<usize>>().into_values().collect()
+    }
+
+    /// The name that an entry consists of, with or without brackets around it.
+    fn bare_name(&self, entry: In<Expr>) -> Option<&'p str> {
+        let Form::Global(index) = entry.item.form else { return None };
+        let ((name, _), _) = self.loaded.documents[entry.document].names.get_index(index as usize)?;
+        Some(name)
     }
 
     fn check_shape(&self, faults: &mut Faults) {
@@ -294,7 +295,7 @@ impl<'p> Program<'p> {
             faults.push(fault.help("add `until = \"...\"` under [solve]"));
         }
         if let Some(objective) = self.objective()
-            && (objective.name == "maximize" || self.loaded.sources.text(objective.item.span) != "cost")
+            && (objective.name == "maximize" || self.bare_name(objective) != Some("cost"))
         {
             let help = "write minimize = \"cost\", and give the moves a `cost` if it is not 1";
             faults.push(shape(

@@ -7,6 +7,7 @@ mod link;
 mod loader;
 mod merge;
 mod read;
+mod setting;
 mod slips;
 mod tables;
 pub mod tree;

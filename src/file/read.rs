@@ -16,7 +16,7 @@ const TABLES: [&str; 14] = [
     "given", "inputs", "checks", "let", "find", "state", "moves", "rules", "solve", "show", "draw",
     "generate", "expect", "files",
 ];
-pub const SOLVE_KEYS: [&str; 11] = [
+pub const SOLVE_KEYS: [&str; 12] = [
     "want",
     "minimize",
     "maximize",
@@ -28,6 +28,7 @@ pub const SOLVE_KEYS: [&str; 11] = [
     "estimate",
     "follow",
     "distinct",
+    "labels",
 ];
 
 pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {

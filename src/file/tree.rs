@@ -178,7 +178,13 @@ fn warn_of_decimal_commas(file: &SourceFile, items: &[Node], warnings: &mut Faul
 
 /// One TOML value that fills a whole file, such as the value of `--set`.
 pub fn lone_value(file: &SourceFile) -> Option<Faulty<Value>> {
-    DeValue::parse(&file.text).ok().map(|node| data(file, &node, &mut Faults::default()))
+    toml_value(file, &mut Faults::default())
+}
+
+/// Like `lone_value`, with its warnings. Blanks around the value do not matter.
+pub fn toml_value(file: &SourceFile, warnings: &mut Faults) -> Option<Faulty<Value>> {
+    let file = file.trimmed();
+    DeValue::parse(&file.text).ok().map(|node| data(&file, &node, warnings))
 }
 
 pub fn whole_text(file: &SourceFile) -> Value {

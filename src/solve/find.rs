@@ -22,7 +22,7 @@ pub fn model(eval: &mut Eval, lowering: &Lowering) -> Valued<Arc<Model>> {
 /// Gives the evaluator a solution, and holds it to the rules as they are written.
 pub fn accept(eval: &mut Eval, solution: &Domains) -> Valued<()> {
     eval.set_solution(solution);
-    match eval.broken_rule()? {
+    match eval.checking(Eval::broken_rule)? {
         Some(pass) => Err(internal(&format!(
             "the search found an answer that breaks \"{}\"",
             eval.name_and_place(&pass)?.0

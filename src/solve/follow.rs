@@ -15,7 +15,7 @@ use crate::file::{Binding, In, PlanWord};
 use crate::lang::{Builtin, Expr, Form};
 use crate::limits::Halt;
 use crate::model::state::{Packing, Test};
-use crate::value::{Array, Ratio, Value};
+use crate::value::{Array, Exact, Ratio, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -29,7 +29,7 @@ struct Call {
 /// The calls met so far, by value and by address. The second keeps its lists alive, so no address is reused.
 #[derive(Default)]
 struct Calls {
-    by_value: FxHashMap<Value, usize>,
+    by_value: FxHashMap<Exact<Value>, usize>,
     by_address: FxHashMap<*const Array, (usize, Value)>,
     list: Vec<Call>,
     /// `None` if the rules cannot be ground.
@@ -54,7 +54,7 @@ impl Calls {
         let step = read_call(space.eval, call)
             .ok_or_else(|| call.is_not("a move, written as a call such as `shift('A', 'B')`").at(span))?;
         call.check_weight()?;
-        let at = *self.by_value.entry(call.clone()).or_insert(self.list.len());
+        let at = *self.by_value.entry(Exact(call.clone())).or_insert(self.list.len());
         if at == self.list.len() {
             let variants =
                 if self.rules.is_some() && self.failures < 100 { ground_step(space, &step)? } else { None };

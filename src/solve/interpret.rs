@@ -10,7 +10,7 @@ use crate::limits;
 use crate::model::Fact;
 use crate::model::state::Packing;
 use crate::value::number::{lcm, too_large};
-use crate::value::{Ratio, Value};
+use crate::value::{Exact, Ratio, Value};
 
 pub fn packing(eval: &Eval) -> Valued<Packing> {
     let slots = &eval.variables.slots;
@@ -118,12 +118,14 @@ impl<'e, 'p> Interpreter<'e, 'p> {
         let Interpreter { eval, packing, scale, drops_repeats, outcome, .. } = self;
         let (first, mut label) = (out.edges.len(), 0u32);
         for action in 0..eval.program.moves.len() {
-            let (count, mut seen) =
-                (eval.program.moves[action].item.loops.len(), rustc_hash::FxHashSet::<Vec<Value>>::default());
+            let (count, mut seen) = (
+                eval.program.moves[action].item.loops.len(),
+                rustc_hash::FxHashSet::<Exact<Vec<Value>>>::default(),
+            );
             eval.each_parameters(action, &mut |eval, _| {
                 label += 1;
                 if eval.try_move(action, outcome)? == Fact::TRUE
-                    && (!*drops_repeats || seen.insert(eval.loop_elements(count).to_vec()))
+                    && (!*drops_repeats || seen.insert(Exact(eval.loop_elements(count).to_vec())))
                 {
                     let start = out.words.len();
                     state.iter().for_each(|&word| out.words.push(word));

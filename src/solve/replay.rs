@@ -84,6 +84,13 @@ impl Replay {
 
 /// Holds a plan that the search found to the puzzle as it is written, and gives its cost.
 pub fn check_plan(eval: &mut Eval, steps: &[Step], uses_estimate: bool) -> Valued<Ratio> {
+    let replay = eval.checking(|eval| replay_plan(eval, steps, uses_estimate))?;
+    let cost = replay.cost;
+    replay.finish(eval);
+    Ok(cost)
+}
+
+fn replay_plan(eval: &mut Eval, steps: &[Step], uses_estimate: bool) -> Valued<Replay> {
     let (program, mut replay) = (eval.program, Replay::new(eval));
     let until = program.setting("until").ok_or_else(|| internal("the goal is missing"))?;
     let estimate = program.setting("estimate").filter(|_| uses_estimate);
@@ -119,6 +126,5 @@ pub fn check_plan(eval: &mut Eval, steps: &[Step], uses_estimate: bool) -> Value
             .help("it must never be more than the cost still to pay, or the cheapest plan can be missed")
             .into());
     }
-    replay.finish(eval);
-    Ok(cost)
+    Ok(replay)
 }

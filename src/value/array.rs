@@ -1,6 +1,7 @@
 //! Arrays: lists, grids, tables and maps. Ranges, cells and long joins are not stored item by item.
 
 use super::Value;
+use super::exact::add_place_code;
 use crate::diagnostic::{Code, Fault, Faulty, Span, grouped};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -37,6 +38,8 @@ pub struct Array {
     /// How many values a full visit would meet. Sharing can make this far more than is stored.
     pub weight: u64,
     depth: u16,
+    /// See `Value::place_code`.
+    pub(super) place_code: u64,
     pub(super) hash: Cell<u64>,
     searches: Cell<u8>,
     positions: OnceCell<Box<FxHashMap<Value, u32>>>,
@@ -61,7 +64,7 @@ impl Array {
     fn with(keys: Keys, items: Items, len: u128) -> Self {
         let weight = u64::try_from(len).unwrap_or(u64::MAX);
         let (hash, searches, positions) = Default::default();
-        Array { keys, items, len, open: false, weight, depth: 1, hash, searches, positions }
+        Array { keys, items, len, open: false, weight, depth: 1, place_code: 0, hash, searches, positions }
     }
 
     pub fn stored(keys: Keys, items: Vec<Value>) -> Self {
@@ -78,12 +81,14 @@ impl Array {
                 _ => {}
             }
         }
+        let mut place_code = Value::place_code_of_all(&items);
         if let Keys::Other(keys) = &keys {
             include(keys);
+            place_code = add_place_code(place_code, items.len(), keys.place_code);
         }
         let len = items.len() as u64;
         let array = Array::with(keys, Items::Stored(items), len.into());
-        Array { open, weight: inner.saturating_add(len), depth: depth.saturating_add(1), ..array }
+        Array { open, weight: inner.saturating_add(len), depth: depth.saturating_add(1), place_code, ..array }
     }
 
     pub fn range(first: i128, last: i128) -> Self {
@@ -105,7 +110,14 @@ impl Array {
         }
         let (open, weight) = (left.open || right.open, left.weight.saturating_add(right.weight));
         let depth = left.depth.max(right.depth).saturating_add(1);
-        Rc::new(Array { open, weight, depth, ..Array::with(Keys::List, Items::Joined(left, right), len) })
+        let place_code = add_place_code(left.place_code, left.len as usize, right.place_code);
+        Rc::new(Array {
+            open,
+            weight,
+            depth,
+            place_code,
+            ..Array::with(Keys::List, Items::Joined(left, right), len)
+        })
     }
 
     /// An array whose keys decide what it is. On a repeated key, gives its second position.

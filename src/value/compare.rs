@@ -68,7 +68,7 @@ fn arrays_equal(a: &Array, b: &Array) -> bool {
 /// Larger arrays hash by their length alone, so that a range never has to be visited.
 const HASHED_WEIGHT: u64 = 1 << 16;
 
-fn mix(a: u64, b: u64) -> u64 {
+pub(super) fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
     product as u64 ^ (product >> 64) as u64
 }
@@ -95,7 +95,7 @@ impl Value {
 
 impl Array {
     /// A sum over the entries, since their order does not matter to equality.
-    fn hash_code(&self) -> u64 {
+    pub(super) fn hash_code(&self) -> u64 {
         if self.hash.get() == 0 {
             let entry = |(key, item): (Value, Value)| mix(key.hash_code(), item.hash_code());
             self.hash.set(match self.keys {

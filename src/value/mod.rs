@@ -3,12 +3,14 @@
 mod array;
 mod compare;
 mod display;
+mod exact;
 pub mod grid;
 pub mod number;
 mod text;
 
 pub use array::{Array, Items, Keys, within_limit};
 pub use display::text_too_long;
+pub use exact::Exact;
 pub use number::Ratio;
 pub use text::Text;
 

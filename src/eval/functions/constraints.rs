@@ -173,8 +173,15 @@ impl Eval<'_> {
                     .collect::<Valued<_>>()?,
             };
             self.circuit.grow(cases.len())?;
-            links
-                .extend(cases.iter().filter_map(|(fact, key)| Some((from, next.locate(key)? as u32, *fact))));
+            // Two cases may name one key, as `true` and 1 do.
+            let mut targets: IndexMap<u32, Fact, FxBuildHasher> = IndexMap::default();
+            for (fact, key) in &cases {
+                if let Some(to) = next.locate(key) {
+                    let link = targets.entry(to as u32).or_insert(Fact::FALSE);
+                    *link = self.circuit.or(*link, *fact);
+                }
+            }
+            links.extend(targets.into_iter().map(|(to, fact)| (from, to, fact)));
         }
         Ok(self.circuit.graph(Graph { shape: Shape::Circuit, nodes: vec![Fact::TRUE; count], links }))
     }

@@ -167,6 +167,7 @@ impl<'p> Eval<'p> {
             Fault::unplaced(Code::PuzzleShape, "`random` works only in [generate]")
                 .help("a puzzle must mean the same each time it is read")
         })?;
+        self.draws += 1;
         Ok(list.item(random.below(list.size()?) as u128))
     }
 }

@@ -4,8 +4,10 @@ mod cases;
 mod expressions;
 mod limits;
 mod mutation;
+mod remembering;
 mod reports;
 mod saving;
+mod settings;
 mod tables;
 
 use serde_json::Value as Json;

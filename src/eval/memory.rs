@@ -1,0 +1,183 @@
+//! What the definitions of `[let]` have been worked out to be.
+//!
+//! Remembering must never show: a call is answered from memory only if working it out again would give
+//! the same. So arguments are compared by `Exact`, and `Remembered` notes what else a result rests on.
+
+use super::varies::VaryingParameters;
+use crate::file::Program;
+use crate::model::Fact;
+use crate::value::{Exact, Value};
+use indexmap::{Equivalent, IndexMap};
+use rustc_hash::FxBuildHasher;
+
+/// A call that took fewer steps is cheaper to repeat than to remember.
+pub const WORTH_KEEPING: u64 = 24;
+/// The most calls of one function that are kept.
+const MOST_KEPT: usize = 1 << 20;
+/// The steps that one function may spend on repeating calls only because their arguments were written
+/// elsewhere. Without a limit, a recursion over a list of equal givens would take exponential time.
+const STEPS_FOR_PLACES: u64 = 100_000;
+
+/// A value that is worked out when it is first needed.
+#[derive(Clone, Debug)]
+pub enum Lazy {
+    Untouched,
+    /// It is being worked out, so whatever asks for it now has gone in a circle.
+    Busy,
+    Done {
+        value: Value,
+        /// What must hold for the value to be defined.
+        defined: Fact,
+    },
+    Undefined,
+    /// Its fault has been reported.
+    Poisoned,
+}
+
+/// The result of one call.
+#[derive(Clone)]
+pub struct Remembered {
+    pub result: Lazy,
+    /// The result took a missing key or the like as undefined, since these parameters varied.
+    pub rests_on: VaryingParameters,
+    /// The `place_code` of the arguments, whose places may have passed into the result.
+    pub place_code: u64,
+    pub steps: u64,
+}
+
+/// What to do about a call.
+pub enum Recall {
+    Use {
+        result: Lazy,
+        rests_on: VaryingParameters,
+    },
+    WorkOut,
+    /// The result will then serve equal arguments wherever they were written, and point at none of them.
+    WorkOutWithoutPlaces,
+}
+
+/// Looks up arguments without copying them.
+#[derive(Hash)]
+struct Probe<'a>(Exact<&'a [Value]>);
+
+impl Equivalent<Exact<Box<[Value]>>> for Probe<'_> {
+    #[inline]
+    fn equivalent(&self, key: &Exact<Box<[Value]>>) -> bool {
+        let Probe(arguments) = self;
+        arguments == key
+    }
+}
+
+type Calls = IndexMap<Exact<Box<[Value]>>, Remembered, FxBuildHasher>;
+
+/// What is known of one definition: its `value` if it has no parameters, and else its `calls`.
+#[derive(Clone)]
+struct Record {
+    value: Lazy,
+    calls: Calls,
+    steps_on_places: u64,
+    /// Whether it is listed in `Memory::fleeting`.
+    is_fleeting: bool,
+}
+
+pub struct Memory {
+    records: Vec<Record>,
+    /// The definitions whose results hold only for the current values of the variables.
+    fleeting: Vec<usize>,
+}
+
+impl Memory {
+    pub fn new(program: &Program) -> Self {
+        let blank = Record {
+            value: Lazy::Untouched,
+            calls: Calls::default(),
+            steps_on_places: 0,
+            is_fleeting: false,
+        };
+        Memory { records: vec![blank; program.definitions.len()], fleeting: Vec::new() }
+    }
+
+    /// A memory with only the values that no remembered call and no variable can have had a part in.
+    pub fn without_calls(&self, program: &Program) -> Memory {
+        let mut memory = Memory::new(program);
+        for (at, record) in self.records.iter().enumerate() {
+            if !program.varying[at] && !program.calls_functions[at] && !matches!(record.value, Lazy::Busy) {
+                memory.records[at].value = record.value.clone();
+            }
+        }
+        memory
+    }
+
+    #[inline]
+    pub fn value(&self, definition: usize) -> &Lazy {
+        &self.records[definition].value
+    }
+
+    pub fn set_value(&mut self, definition: usize, value: Lazy) {
+        self.records[definition].value = value;
+    }
+
+    #[inline]
+    pub fn recall(&mut self, function: usize, arguments: &[Value]) -> Recall {
+        let record = &mut self.records[function];
+        let Some(call) = record.calls.get(&Probe(Exact(arguments))) else { return Recall::WorkOut };
+        // A condition or a number that depends on unknowns has no place.
+        let is_placeless =
+            matches!(&call.result, Lazy::Done { value, .. } if value.is_open() && value.is_number());
+        if !is_placeless && call.place_code != Value::place_code_of_all(arguments) {
+            if record.steps_on_places < STEPS_FOR_PLACES {
+                record.steps_on_places += call.steps.max(WORTH_KEEPING);
+                return Recall::WorkOut;
+            }
+            if call.place_code != 0 {
+                return Recall::WorkOutWithoutPlaces;
+            }
+        }
+        Recall::Use { result: call.result.clone(), rests_on: call.rests_on }
+    }
+
+    pub fn keep(&mut self, function: usize, arguments: &[Value], call: Remembered) {
+        let calls = &mut self.records[function].calls;
+        if calls.len() >= MOST_KEPT {
+            calls.clear();
+        }
+        calls.insert(Exact(arguments.into()), call);
+    }
+
+    /// To be called before work whose very purpose is a place.
+    pub fn allow_steps_for_places(&mut self) {
+        for record in &mut self.records {
+            record.steps_on_places = 0;
+        }
+    }
+
+    /// The calls of a function that have been worked out in terms of the unknowns, each with its arguments.
+    pub fn open_calls(&self, function: usize) -> impl Iterator<Item = (&[Value], &Value)> {
+        self.records[function].calls.iter().filter_map(|(Exact(arguments), call)| match &call.result {
+            Lazy::Done { value, defined: Fact::TRUE } if value.is_open() => Some((&**arguments, value)),
+            _ => None,
+        })
+    }
+
+    /// Notes that what is known of a definition holds only until a variable changes.
+    pub fn mark_fleeting(&mut self, definition: usize) {
+        if !std::mem::replace(&mut self.records[definition].is_fleeting, true) {
+            self.fleeting.push(definition);
+        }
+    }
+
+    #[inline]
+    pub fn forget_fleeting(&mut self) {
+        while let Some(definition) = self.fleeting.pop() {
+            let record = &mut self.records[definition];
+            record.value = Lazy::Untouched;
+            record.is_fleeting = false;
+            // Clearing costs as much as the capacity, which compiling may have made large.
+            if record.calls.capacity() > 256 {
+                record.calls = Calls::default();
+            } else {
+                record.calls.clear();
+            }
+        }
+    }
+}
