@@ -135,7 +135,7 @@ impl Shrinker<'_, '_> {
         let setup = SETUP_PER_PART * (model.size() + model.domains.words.len() / 8) as u64;
         let mut engine = Engine::new(self.eval.budget, 1);
         let mut race = Race::new(model, Goal::Collect(1), &engine);
-        race.run(work.min(self.allowance.left()), &engine)?;
+        race.run(work.min(self.allowance.left()))?;
         // A race books its first slice whole, though most questions take a small part of it.
         self.allowance.spend(setup + race.spent().saturating_sub(QUICK / 2).max(QUICK / 30));
         Ok(if !race.is_finished() {

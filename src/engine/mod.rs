@@ -3,11 +3,13 @@
 
 mod audit;
 mod constraints;
+mod count;
+mod exclusions;
 mod learn;
 mod method;
+mod packed_lists;
 pub mod plan;
 mod propagate;
-#[allow(dead_code)]
 mod schedule;
 mod search;
 mod store;

@@ -2,177 +2,183 @@
 
 use super::audit::Audit;
 use super::constraints::{self, Events, Propagator, Wake};
+use super::exclusions::{Exclusions, ExclusionsBuilder};
 use super::learn::Clauses;
-use super::store::{Conflict, OrConflict, Reason, Store, TrailEntry};
-use crate::model::{DomainView, Fact, Model, Var};
+use super::packed_lists::{Listed, PackedLists};
+use super::store::{Conflict, OrConflict, Reason, Store, TrailEntry, TrailMark};
+use crate::model::{DomainView, Fact, Model};
 use std::collections::VecDeque;
 
-/// Lists packed into one allocation.
-struct Packed<T> {
-    starts: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T: Copy> Packed<T> {
-    fn new(count: usize, pairs: &[(u32, T)]) -> Self {
-        let mut starts = vec![0u32; count + 2];
-        pairs.iter().for_each(|pair| starts[pair.0 as usize + 2] += 1);
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
-        for &(list, item) in pairs {
-            items[starts[list as usize + 1] as usize] = item;
-            starts[list as usize + 1] += 1;
-        }
-        Packed { starts, items }
-    }
-
-    #[inline]
-    fn get(&self, list: usize) -> &[T] {
-        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
-    }
-}
-
+/// A propagator's wish to hear of changes to one word.
 #[derive(Clone, Copy)]
 struct Subscription {
     propagator: u32,
+    /// `ON_LOSS`, `ON_GUARD`, or the propagator's own tag for the fact of `bits` coming to hold.
     tag: u32,
     bits: u64,
 }
 
 /// The tag of a subscription that wakes when one of its values goes.
-const ANY: u32 = u32::MAX;
+const ON_LOSS: u32 = u32::MAX;
 /// The tag for the failure of a guard.
-const GUARD: u32 = u32::MAX - 1;
+const ON_GUARD: u32 = u32::MAX - 1;
+/// Stands for the propagator in a stored reason that has its guards in it already.
+const NO_PROPAGATOR: u32 = u32::MAX;
 
+/// A propagator in the network, for the constraint of the same index in the model.
 struct Posted {
     propagator: Box<dyn Propagator>,
     guards: Vec<Fact>,
     events: Events,
-    queued: bool,
+    is_queued: bool,
     priority: usize,
-    idempotent: bool,
+    is_idempotent: bool,
+}
+
+/// The propagators, and those of them that are waiting to run.
+#[derive(Default)]
+struct Agenda {
+    posted: Vec<Posted>,
+    /// One for each priority.
+    queues: [VecDeque<u32>; 3],
+}
+
+impl Agenda {
+    #[inline]
+    fn wake(&mut self, at: u32, tag: u32) {
+        let posted = &mut self.posted[at as usize];
+        match tag {
+            ON_LOSS => {}
+            ON_GUARD => posted.events.afresh = true,
+            _ => posted.events.tags.push(tag),
+        }
+        if !posted.is_queued {
+            posted.is_queued = true;
+            self.queues[posted.priority].push_back(at);
+        }
+    }
 }
 
 pub struct Network {
     pub store: Store,
     pub clauses: Clauses,
-    /// For each value of each variable, the stretches of `excluded` that taking it rules out.
-    exclusions: Packed<(u32, u32)>,
-    excluded: Vec<(Var, u32)>,
-    first_value: Vec<u32>,
-    subscriptions: Packed<Subscription>,
-    posted: Vec<Posted>,
-    queues: [VecDeque<u32>; 3],
+    /// Facts that hold outright, still to be put on the trail at level 0.
+    pub units: Vec<Fact>,
+    exclusions: Exclusions,
+    subscriptions: PackedLists<Subscription>,
+    agenda: Agenda,
     /// How much of the trail has been propagated.
-    pub head: usize,
+    head: usize,
     pub propagations: u64,
     audit: Option<Box<Audit>>,
 }
 
 impl Network {
     pub fn new(model: &Model, explaining: bool, breaks_symmetry: bool) -> Self {
-        let mut store = Store::new(model.domains.clone(), explaining);
-        let (mut first_value, mut values) = (vec![0; model.domains.words.len()], 0);
-        for (var, _) in model.open_vars().filter(|(var, _)| !var.is_wide()) {
-            first_value[var.index()] = values;
-            values += model.domains.high(var) as u32 + 1;
-        }
         let mut clauses = Clauses::new(model, explaining);
-        let (mut excluded, mut stretches, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut exclusions = ExclusionsBuilder::new(model);
         let mut units = Vec::new();
-        let mut exclude = |facts: &[Fact], units: &mut Vec<Fact>| {
-            let live = || facts.iter().filter(|&&fact| !model.domains.fails(fact));
-            if let Some(taken) = facts.iter().position(|&fact| model.domains.holds(fact)) {
-                return units.extend(
-                    facts.iter().enumerate().filter(|other| other.0 != taken).map(|other| !*other.1),
-                );
-            }
-            let member =
-                |fact: &Fact| (fact.var(), (fact.bits() & model.domains.word(fact.var())).trailing_zeros());
-            let slot = |fact: &Fact| first_value[fact.var().index()] + member(fact).1;
-            if live().count() <= 4 {
-                pairs.extend(
-                    live()
-                        .flat_map(|a| live().filter(move |b| a.var() != b.var()).map(move |b| (a, b)))
-                        .map(|(a, b)| (slot(a), member(b))),
-                );
-            } else {
-                let start = excluded.len() as u32;
-                excluded.extend(live().map(member));
-                stretches.extend(live().map(|fact| (slot(fact), (start, excluded.len() as u32))));
-            }
-        };
-        model.at_most_one.iter().chain(model.exactly_one.iter()).for_each(|facts| exclude(facts, &mut units));
-        let is_single = |fact: Fact| {
-            !fact.var().is_wide() && (fact.bits() & model.domains.word(fact.var())).is_power_of_two()
-        };
+        for group in model.at_most_one.iter().chain(model.exactly_one.iter()) {
+            exclusions.add_group(group, &mut units);
+        }
         let symmetry = model.symmetry.iter().filter(|_| breaks_symmetry);
         for facts in model.clauses.iter().chain(symmetry).chain(model.exactly_one.iter()) {
             match *facts {
-                [a, b] if is_single(!a) && is_single(!b) && a.var() != b.var() => {
-                    exclude(&[!a, !b], &mut units)
+                [a, b]
+                    if exclusions.is_one_value(!a) && exclusions.is_one_value(!b) && a.var() != b.var() =>
+                {
+                    exclusions.add_group(&[!a, !b], &mut units);
                 }
                 _ => units.extend(clauses.add_original(facts, &model.domains)),
             }
         }
-        let pairs = Packed::new(values as usize, &pairs);
-        for slot in (0..values).filter(|&slot| !pairs.get(slot as usize).is_empty()) {
-            let start = excluded.len() as u32;
-            excluded.extend(pairs.get(slot as usize));
-            stretches.push((slot, (start, excluded.len() as u32)));
+        if model.impossible {
+            units.push(Fact::FALSE);
         }
-        let (posted, subscriptions) = Self::post_all(model, &mut store);
         let mut network = Network {
-            store,
+            store: Store::new(model.domains.clone(), explaining),
             clauses,
-            exclusions: Packed::new(values as usize, &stretches),
-            excluded,
-            first_value,
-            subscriptions,
-            posted,
-            queues: Default::default(),
+            units,
+            exclusions: exclusions.finish(),
+            subscriptions: PackedLists::new(0, &[]),
+            agenda: Agenda::default(),
             head: 0,
             propagations: 0,
-            audit: explaining.then(|| Audit::new(model)).flatten(),
+            audit: None,
         };
-        (0..network.posted.len() as u32)
-            .for_each(|at| wake(&mut network.posted, &mut network.queues, at, GUARD));
-        network.clauses.units = units;
-        network.clauses.units.extend(model.impossible.then_some(Fact::FALSE));
+        network.post_new(model);
         network
     }
 
-    fn post_all(model: &Model, store: &mut Store) -> (Vec<Posted>, Packed<Subscription>) {
-        let (mut posted, mut subscriptions) = (Vec::new(), Vec::new());
-        for (constraint, at) in model.constraints.iter().zip(0..) {
-            let propagator = constraints::build(&constraint.kind, model, store);
-            let guards = constraint.guards.iter().map(|&guard| Wake::When(!guard, GUARD));
+    /// Whether the model has gained constraints that the network lacks.
+    pub fn is_behind(&self, model: &Model) -> bool {
+        self.agenda.posted.len() < model.constraints.len()
+    }
+
+    /// On level 0: posts the model's constraints that are not posted yet. Clauses that were learned stay.
+    pub fn post_new(&mut self, model: &Model) {
+        debug_assert_eq!(self.store.level, 0);
+        let mut subscriptions = self.subscriptions.unpacked();
+        for constraint in &model.constraints[self.agenda.posted.len()..] {
+            let at = self.agenda.posted.len() as u32;
+            let propagator = constraints::build(&constraint.kind, model, &mut self.store);
+            let guards = constraint.guards.iter().map(|&guard| Wake::When(!guard, ON_GUARD));
             for wake in propagator.wakes().into_iter().chain(guards) {
                 let (fact, tag) = match wake {
-                    Wake::Loses(fact) => (fact, ANY),
+                    Wake::Loses(fact) => (fact, ON_LOSS),
                     Wake::When(fact, tag) => (fact, tag),
                 };
-                subscriptions.push((
-                    fact.var().index() as u32,
-                    Subscription { propagator: at, tag, bits: fact.bits() },
-                ));
+                let item = Subscription { propagator: at, tag, bits: fact.bits() };
+                subscriptions.push(Listed { list: fact.var().index() as u32, item });
             }
-            let (priority, idempotent) = (propagator.priority(), propagator.is_idempotent());
-            posted.push(Posted {
+            self.agenda.posted.push(Posted {
+                priority: propagator.priority(),
+                is_idempotent: propagator.is_idempotent(),
                 propagator,
                 guards: constraint.guards.clone(),
                 events: Events::default(),
-                queued: false,
-                priority,
-                idempotent,
+                is_queued: false,
             });
+            self.agenda.wake(at, ON_GUARD);
         }
-        (posted, Packed::new(model.domains.words.len(), &subscriptions))
+        self.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);
+        if self.store.explaining {
+            self.audit = Audit::new(model);
+        }
+    }
+
+    /// On level 0, and only in a network that explains: adds a clause that stays.
+    pub fn add_clause(&mut self, facts: &[Fact]) {
+        debug_assert!(self.store.level == 0 && self.store.explaining);
+        self.units.extend(self.clauses.add_original(facts, &self.store.domains));
+    }
+
+    /// Adds a clause whose first fact is open and whose others fail, and makes the first hold.
+    pub fn assert_learned(&mut self, facts: &[Fact], glue: u16) {
+        let reason = if let [unit] = *facts {
+            self.units.push(unit);
+            Reason::Given
+        } else {
+            Reason::Clause {
+                clause: self.clauses.add_learned(facts, glue, &self.store),
+                allowed: facts[0].bits(),
+            }
+        };
+        let changed = self.store.assign(facts[0], reason);
+        debug_assert!(matches!(changed, Ok(true)), "a learned clause must force something");
+    }
+
+    /// Goes back to a mark that was taken on `level`, with nothing left to propagate.
+    #[inline]
+    pub fn undo(&mut self, mark: TrailMark, level: u32) {
+        self.store.undo(mark);
+        self.store.level = level;
+        self.head = self.head.min(mark.trail);
     }
 
     /// Runs until nothing more follows, and gives true, or until the work counter reaches `pause`.
     pub fn propagate(&mut self, pause: u64) -> OrConflict<bool> {
-        let result = self.settle(pause);
+        let result = self.reach_fixpoint(pause);
         if result.is_err() {
             self.clear_queues();
         }
@@ -180,21 +186,23 @@ impl Network {
     }
 
     pub fn clear_queues(&mut self) {
-        for at in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
-            let posted = &mut self.posted[at as usize];
-            posted.queued = false;
-            posted.events.clear();
+        for queue in &mut self.agenda.queues {
+            for at in queue.drain(..) {
+                let posted = &mut self.agenda.posted[at as usize];
+                posted.is_queued = false;
+                posted.events.clear();
+            }
         }
     }
 
     #[inline]
-    fn settle(&mut self, pause: u64) -> OrConflict<bool> {
+    fn reach_fixpoint(&mut self, pause: u64) -> OrConflict<bool> {
         loop {
             while let Some(&entry) = self.store.trail.get(self.head) {
                 self.head += 1;
                 self.propagations += 1;
                 self.store.work += 4;
-                self.exclude(&entry)?;
+                self.exclusions.propagate(&mut self.store, &entry)?;
                 self.clauses.propagate(&mut self.store, &entry)?;
                 self.notify(&entry);
             }
@@ -203,70 +211,61 @@ impl Network {
                 self.head = 0;
             }
             if self.store.work >= pause {
-                return Ok(self.queues.iter().all(VecDeque::is_empty));
+                return Ok(self.agenda.queues.iter().all(VecDeque::is_empty));
             }
-            match self.queues.iter_mut().find_map(VecDeque::pop_front) {
+            match self.agenda.queues.iter_mut().find_map(VecDeque::pop_front) {
                 Some(at) => self.run(at)?,
                 None => return Ok(true),
             }
         }
     }
 
-    #[inline]
-    fn exclude(&mut self, entry: &TrailEntry) -> OrConflict {
-        if entry.var.is_wide() || !entry.new.is_power_of_two() {
-            return Ok(());
-        }
-        let slot = self.first_value[entry.var.index()] + entry.new.trailing_zeros();
-        for &(start, end) in self.exclusions.get(slot as usize) {
-            self.store.work += u64::from(end - start) / 2;
-            for &(var, value) in &self.excluded[start as usize..end as usize] {
-                let (word, bit) = (self.store.word(var), 1 << value);
-                if word & bit != 0 && var != entry.var {
-                    if word == bit {
-                        self.store.conflict = (!var.is(value), Reason::Fixed(entry.var));
-                        return Err(Conflict);
-                    }
-                    self.store.change(var, word, word ^ bit, Reason::Fixed(entry.var));
-                }
-            }
-        }
-        Ok(())
-    }
-
+    /// Wakes the propagators that want to hear of a change.
     #[inline]
     fn notify(&mut self, entry: &TrailEntry) {
-        for subscription in self.subscriptions.get(entry.var.index()) {
-            let bits = subscription.bits;
-            let fires = match (subscription.tag, entry.var.is_wide()) {
-                (ANY, wide) => wide || entry.old & !entry.new & bits != 0,
-                (_, false) => entry.new & !bits == 0 && entry.old & !bits != 0,
-                (_, true) => (entry.old as i64) < bits as i64 && bits as i64 <= entry.new as i64,
+        for &Subscription { propagator, tag, bits } in self.subscriptions.get(entry.var.index()) {
+            let fires = match (tag == ON_LOSS, entry.var.is_wide()) {
+                (true, true) => true,
+                (true, false) => entry.old & !entry.new & bits != 0,
+                (false, true) => (entry.old as i64) < bits as i64 && bits as i64 <= entry.new as i64,
+                (false, false) => entry.new & !bits == 0 && entry.old & !bits != 0,
             };
-            let is_own = matches!(entry.reason, Reason::Lazy(by, _) if by == subscription.propagator && self.posted[by as usize].idempotent);
-            if fires && !is_own {
-                wake(&mut self.posted, &mut self.queues, subscription.propagator, subscription.tag);
+            if !fires {
+                continue;
+            }
+            let is_own = matches!(entry.reason, Reason::Lazy { propagator: by, .. } if by == propagator);
+            if !(is_own && self.agenda.posted[propagator as usize].is_idempotent) {
+                self.agenda.wake(propagator, tag);
             }
         }
     }
 
+    /// With all guards failed, a propagator narrows domains. With one open, it only probes for a conflict.
     #[inline]
     fn run(&mut self, at: u32) -> OrConflict {
-        let (posted, store) = (&mut self.posted[at as usize], &mut self.store);
-        posted.queued = false;
+        let posted = &mut self.agenda.posted[at as usize];
+        let store = &mut self.store;
+        posted.is_queued = false;
         store.work += 4;
-        let mut open = posted.guards.iter().copied().filter(|&guard| !store.fails(guard));
-        let (guard, second) = (open.next(), open.next());
+        let mut unfailed = posted.guards.iter().copied().filter(|&guard| !store.fails(guard));
+        let last_guard = unfailed.next();
         let mut result = Ok(());
-        if second.is_none() && guard.is_none_or(|guard| !store.holds(guard)) {
-            (store.running, store.probing) = (at, guard.is_some());
+        if unfailed.next().is_none() && last_guard.is_none_or(|guard| !store.holds(guard)) {
+            store.running = at;
+            store.probing = last_guard.is_some();
             posted.events.afresh |= store.probing;
             result = posted.propagator.propagate(store, &posted.events);
             store.probing = false;
         }
         posted.events.clear();
-        let (Err(Conflict), Some(guard)) = (result, guard) else { return result };
-        // The constraint cannot hold, so its last open guard must.
+        match (result, last_guard) {
+            (Err(Conflict), Some(guard)) => self.force_guard(guard),
+            _ => result,
+        }
+    }
+
+    /// A constraint cannot hold, so its last open guard must.
+    fn force_guard(&mut self, guard: Fact) -> OrConflict {
         let mut because = Vec::new();
         if self.store.explaining {
             self.explain_conflict(&mut because);
@@ -274,29 +273,24 @@ impl Network {
         }
         let start = self.store.arena.len() as u32;
         self.store.arena.extend(&because);
-        self.store
-            .assign(guard, Reason::Stored { propagator: ANY, start, len: because.len() as u32 })
-            .map(drop)
+        let reason = Reason::Stored { propagator: NO_PROPAGATOR, start, len: because.len() as u32 };
+        self.store.assign(guard, reason).map(drop)
     }
 
-    /// Facts that held before `position` on the trail, and that make `goal` hold for this reason.
+    /// Adds facts that held before `position` on the trail, and that make `goal` hold for this reason.
     pub fn explain(&mut self, goal: Fact, reason: Reason, position: usize, out: &mut Vec<Fact>) {
-        let start = out.len();
+        let first = out.len();
         let by = match reason {
             Reason::Decision | Reason::Given => return,
             Reason::Fixed(var) => return out.push(Fact::new(var, self.store.word(var))),
-            Reason::Clause(clause, _) => {
-                return out.extend(
-                    self.clauses
-                        .facts(clause)
-                        .iter()
-                        .filter(|fact| fact.var() != goal.var())
-                        .map(|&fact| !fact),
-                );
+            Reason::Clause { clause, .. } => {
+                let others = self.clauses.facts(clause).iter().filter(|fact| fact.var() != goal.var());
+                return out.extend(others.map(|&fact| !fact));
             }
-            Reason::Lazy(by, hint) => {
-                self.store.work += self.posted[by as usize].propagator.work_to_explain();
-                self.posted[by as usize].propagator.explain(&self.store.before(position), goal, hint, out);
+            Reason::Lazy { propagator: by, hint } => {
+                let propagator = &mut self.agenda.posted[by as usize].propagator;
+                self.store.work += propagator.work_to_explain();
+                propagator.explain(&self.store.before(position), goal, hint, out);
                 by
             }
             Reason::Stored { propagator, start, len } => {
@@ -304,40 +298,24 @@ impl Network {
                 propagator
             }
         };
-        out.extend(
-            self.posted.get(by as usize).into_iter().flat_map(|posted| &posted.guards).map(|&guard| !guard),
-        );
+        if let Some(posted) = self.agenda.posted.get(by as usize) {
+            out.extend(posted.guards.iter().map(|&guard| !guard));
+        }
         if let Some(audit) = &mut self.audit {
-            audit.check(by as usize, goal, &out[start..]);
+            audit.check(by as usize, goal, &out[first..]);
         }
     }
 
-    /// Facts that hold, and that cannot all hold in a solution.
+    /// Adds facts that hold, and that cannot all hold in a solution.
     pub fn explain_conflict(&mut self, out: &mut Vec<Fact>) {
-        let (fact, reason) = self.store.conflict;
-        self.explain(fact, reason, self.store.trail.len(), out);
-        out.push(!fact);
+        let conflict = self.store.conflict;
+        self.explain(conflict.fact, conflict.reason, self.store.trail.len(), out);
+        out.push(!conflict.fact);
     }
 
     /// A decision that a propagator thinks good.
     pub fn suggestion(&mut self) -> Option<Fact> {
-        let store = &mut self.store;
-        self.posted
-            .iter_mut()
-            .filter(|posted| posted.guards.is_empty())
-            .find_map(|posted| posted.propagator.suggest(store))
-    }
-}
-
-#[inline]
-fn wake(posted: &mut [Posted], queues: &mut [VecDeque<u32>; 3], at: u32, tag: u32) {
-    let posted = &mut posted[at as usize];
-    match tag {
-        ANY => {}
-        GUARD => posted.events.afresh = true,
-        _ => posted.events.tags.push(tag),
-    }
-    if !std::mem::replace(&mut posted.queued, true) {
-        queues[posted.priority].push_back(at);
+        let mut unguarded = self.agenda.posted.iter_mut().filter(|posted| posted.guards.is_empty());
+        unguarded.find_map(|posted| posted.propagator.suggest(&mut self.store))
     }
 }

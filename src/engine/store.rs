@@ -4,17 +4,25 @@ use crate::model::{DomainView, Domains, Fact, Var};
 
 pub const NO_ENTRY: u32 = u32::MAX;
 
+/// Why a fact was made to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Decision,
     /// It holds in every solution that is still wanted.
     Given,
-    /// This variable has only one value left.
+    /// This variable has only one value left, and that value excludes others.
     Fixed(Var),
-    /// With the values that the clause allows, which may rule out more than was left to remove.
-    Clause(u32, u64),
+    /// All other facts of the clause fail. `allowed` has the values of the fact that was forced, which may rule
+    /// out more than was left to remove.
+    Clause {
+        clause: u32,
+        allowed: u64,
+    },
     /// The propagator will explain when asked, helped by its hint.
-    Lazy(u32, u64),
+    Lazy {
+        propagator: u32,
+        hint: u64,
+    },
     /// The propagator left its facts in the arena.
     Stored {
         propagator: u32,
@@ -35,16 +43,48 @@ pub struct TrailEntry {
     pub level: u32,
 }
 
+impl TrailEntry {
+    /// What this change adds: a new bound, or that some values are gone.
+    #[inline]
+    pub fn fact(&self) -> Fact {
+        if self.var.is_wide() {
+            Fact::new(self.var, self.new)
+        } else {
+            self.var.among(!(self.old ^ self.new))
+        }
+    }
+
+    /// The value that this change leaves a small variable with, if it leaves only one.
+    #[inline]
+    pub fn fixed_value(&self) -> Option<u32> {
+        (!self.var.is_wide() && self.new.is_power_of_two()).then(|| self.new.trailing_zeros())
+    }
+}
+
+/// Says that a domain would be left empty. `Store::conflict` has the details.
 #[derive(Clone, Copy, Debug)]
 pub struct Conflict;
 
 pub type OrConflict<T = ()> = Result<T, Conflict>;
 
+/// A fact that could not be made to hold, and why it had to.
+#[derive(Clone, Copy)]
+pub struct Refused {
+    pub fact: Fact,
+    pub reason: Reason,
+}
+
+/// A point to which the store can go back.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
+pub struct TrailMark {
     pub trail: usize,
     arena: usize,
     cells: usize,
+}
+
+struct CellChange {
+    cell: u32,
+    old: u32,
 }
 
 pub struct Store {
@@ -52,19 +92,23 @@ pub struct Store {
     pub trail: Vec<TrailEntry>,
     /// The latest entry for each word.
     pub last: Vec<u32>,
+    /// How many decisions are in force.
     pub level: u32,
+    /// The facts of the `Stored` reasons.
     pub arena: Vec<Fact>,
-    /// The fact that could not be made to hold, and why it had to.
-    pub conflict: (Fact, Reason),
+    /// Of the latest conflict.
+    pub conflict: Refused,
+    /// Whether reasons will be asked for.
     pub explaining: bool,
     /// A guarded propagator runs with this on while its guard is open: it may fail, but changes nothing.
     pub probing: bool,
+    /// The propagator that is running.
     pub running: u32,
     /// Roughly proportional to time, and the same on every run.
     pub work: u64,
     /// State of the propagators that is undone with the domains.
     cells: Vec<u32>,
-    cell_trail: Vec<(u32, u32)>,
+    cell_trail: Vec<CellChange>,
 }
 
 impl DomainView for Store {
@@ -76,21 +120,19 @@ impl DomainView for Store {
 
 impl Store {
     pub fn new(domains: Domains, explaining: bool) -> Self {
-        let (trail, arena, cells, cell_trail) = Default::default();
-        let (last, conflict) = (vec![NO_ENTRY; domains.words.len()], (Fact::FALSE, Reason::Given));
         Store {
+            last: vec![NO_ENTRY; domains.words.len()],
             domains,
-            trail,
-            last,
+            trail: Vec::new(),
             level: 0,
-            arena,
-            conflict,
+            arena: Vec::new(),
+            conflict: Refused { fact: Fact::FALSE, reason: Reason::Given },
             explaining,
             probing: false,
             running: 0,
             work: 0,
-            cells,
-            cell_trail,
+            cells: Vec::new(),
+            cell_trail: Vec::new(),
         }
     }
 
@@ -101,16 +143,19 @@ impl Store {
             return Ok(false);
         }
         if self.fails(fact) {
-            self.conflict = (fact, reason);
+            self.conflict = Refused { fact, reason };
             return Err(Conflict);
         }
-        let (var, old) = (fact.var(), self.word(fact.var()));
+        let var = fact.var();
+        let old = self.word(var);
         self.change(var, old, if var.is_wide() { fact.bits() } else { old & fact.bits() }, reason);
         Ok(true)
     }
 
+    /// `new` must be narrower than `old`, which is the word now, and must leave a value.
     #[inline]
     pub fn change(&mut self, var: Var, old: u64, new: u64, reason: Reason) {
+        debug_assert!(old == self.word(var) && new != old && (var.is_wide() || new != 0 && new & !old == 0));
         let previous = std::mem::replace(&mut self.last[var.index()], self.trail.len() as u32);
         self.trail.push(TrailEntry { var, previous, old, new, reason, level: self.level });
         self.domains.words[var.index()] = new;
@@ -120,12 +165,12 @@ impl Store {
     #[inline]
     pub fn set(&mut self, fact: Fact, hint: u64) -> OrConflict<bool> {
         if self.probing && !self.fails(fact) {
-            Ok(false)
-        } else {
-            self.assign(fact, Reason::Lazy(self.running, hint))
+            return Ok(false);
         }
+        self.assign(fact, Reason::Lazy { propagator: self.running, hint })
     }
 
+    /// For propagators: reports a conflict, to be explained later with `hint`.
     pub fn fail(&mut self, hint: u64) -> OrConflict {
         self.set(Fact::FALSE, hint).map(drop)
     }
@@ -140,14 +185,8 @@ impl Store {
         if self.explaining {
             because(&self.domains, &mut self.arena);
         }
-        self.assign(
-            fact,
-            Reason::Stored {
-                propagator: self.running,
-                start: start as u32,
-                len: (self.arena.len() - start) as u32,
-            },
-        )
+        let len = (self.arena.len() - start) as u32;
+        self.assign(fact, Reason::Stored { propagator: self.running, start: start as u32, len })
     }
 
     /// Gives the index of the first new cell.
@@ -166,30 +205,33 @@ impl Store {
     pub fn set_cell(&mut self, at: usize, value: u32) {
         let old = std::mem::replace(&mut self.cells[at], value);
         if old != value {
-            self.cell_trail.push((at as u32, old));
+            self.cell_trail.push(CellChange { cell: at as u32, old });
         }
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { trail: self.trail.len(), arena: self.arena.len(), cells: self.cell_trail.len() }
+    pub fn mark(&self) -> TrailMark {
+        TrailMark { trail: self.trail.len(), arena: self.arena.len(), cells: self.cell_trail.len() }
     }
 
     #[inline]
-    pub fn undo(&mut self, mark: Mark) {
+    pub fn undo(&mut self, mark: TrailMark) {
         for entry in self.trail[mark.trail..].iter().rev() {
             self.domains.words[entry.var.index()] = entry.old;
             self.last[entry.var.index()] = entry.previous;
         }
         self.trail.truncate(mark.trail);
         self.arena.truncate(mark.arena);
-        for (at, old) in self.cell_trail.drain(mark.cells..).rev() {
-            self.cells[at as usize] = old;
+        for change in self.cell_trail.drain(mark.cells..).rev() {
+            self.cells[change.cell as usize] = change.old;
         }
     }
 
     /// What holds before any decision needs no reason, and is never undone.
     pub fn forget_history(&mut self) {
-        self.trail.drain(..).for_each(|entry| self.last[entry.var.index()] = NO_ENTRY);
+        debug_assert_eq!(self.level, 0);
+        for entry in self.trail.drain(..) {
+            self.last[entry.var.index()] = NO_ENTRY;
+        }
         self.arena.clear();
         self.cell_trail.clear();
     }
@@ -208,10 +250,12 @@ pub struct Past<'s> {
 impl DomainView for Past<'_> {
     #[inline]
     fn word(&self, var: Var) -> u64 {
-        let (mut word, mut at) = (self.store.word(var), self.store.last[var.index()]);
+        let mut word = self.store.word(var);
+        let mut at = self.store.last[var.index()];
         while at != NO_ENTRY && at >= self.position {
             let entry = &self.store.trail[at as usize];
-            (word, at) = (entry.old, entry.previous);
+            word = entry.old;
+            at = entry.previous;
         }
         word
     }

@@ -22,9 +22,9 @@ pub struct Optimizer<'o, 'p, 'b> {
 type Reading<'r, T> = &'r dyn Fn(&Option<(Domains, Value)>) -> Option<T>;
 
 /// A search for any solution within a bound.
-struct Probe {
+struct Probe<'b> {
     bound: i128,
-    race: Race,
+    race: Race<'b>,
 }
 
 impl Optimizer<'_, '_, '_> {
@@ -142,9 +142,7 @@ impl Optimizer<'_, '_, '_> {
                         race: Race::new(self.model(within, None)?, Goal::Collect(1), self.engine),
                     });
                 }
-                probe
-                    .iter_mut()
-                    .try_for_each(|probe| probe.race.run(probe.race.spent() + share, self.engine))?;
+                probe.iter_mut().try_for_each(|probe| probe.race.run(probe.race.spent() + share))?;
                 if let Some(done) = probe.take_if(|probe| probe.race.is_finished()) {
                     let found = done.race.finish(self.engine).pop();
                     floor = if self.keep(found)? { floor } else { bound + 1 };

@@ -50,7 +50,7 @@ fn each_cause(store: &Store, fact: Fact, mut visit: impl FnMut(u32, &TrailEntry,
             }
         } else {
             let mut wanted = (entry.old ^ entry.new) & missing;
-            if let (Reason::Clause(_, allowed), 1..) = (entry.reason, wanted) {
+            if let (Reason::Clause { allowed, .. }, 1..) = (entry.reason, wanted) {
                 wanted = missing & !allowed;
             }
             missing ^= wanted;
@@ -74,7 +74,7 @@ impl Analysis {
     pub fn start(&mut self, network: &mut Network) -> u32 {
         self.facts.clear();
         network.explain_conflict(&mut self.facts);
-        if let Reason::Clause(clause, _) = network.store.conflict.1 {
+        if let Reason::Clause { clause, .. } = network.store.conflict.reason {
             network.clauses.touch(clause);
         }
         let mut level = 0;
@@ -141,7 +141,7 @@ impl Analysis {
                 self.notes[at].state = State::NotImplied;
                 self.pending[var.index()] -= 1;
                 self.pending_words -= usize::from(self.pending[var.index()] == 0);
-                if let Reason::Clause(clause, _) = reason {
+                if let Reason::Clause { clause, .. } = reason {
                     network.clauses.touch(clause);
                 }
                 self.facts.clear();

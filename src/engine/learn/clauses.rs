@@ -51,8 +51,6 @@ pub struct Clauses {
     lists: Vec<Lists>,
     watchers: Vec<Vec<Watcher>>,
     learned: Vec<u32>,
-    /// Facts that hold outright, still to be put on the trail.
-    pub units: Vec<Fact>,
 }
 
 impl Clauses {
@@ -77,13 +75,7 @@ impl Clauses {
                 count += if var.size() <= 2 { 2 } else { 2 * (model.domains.high(var) as u32 + 1) };
             }
         }
-        Clauses {
-            arena: Vec::new(),
-            lists,
-            watchers: vec![Vec::new(); count as usize],
-            learned: Vec::new(),
-            units: Vec::new(),
-        }
+        Clauses { arena: Vec::new(), lists, watchers: vec![Vec::new(); count as usize], learned: Vec::new() }
     }
 
     #[inline]
@@ -220,7 +212,9 @@ impl Clauses {
                     continue;
                 }
             }
-            if let Err(conflict) = store.assign(forced, Reason::Clause(clause & !DIRECT, forced.bits())) {
+            if let Err(conflict) =
+                store.assign(forced, Reason::Clause { clause: clause & !DIRECT, allowed: forced.bits() })
+            {
                 result = Err(conflict);
                 break;
             }
@@ -240,7 +234,7 @@ impl Clauses {
     /// (after Audemard and Simon's Glucose).
     pub fn reduce(&mut self, store: &mut Store) {
         let reasons = store.trail.iter().filter_map(|entry| {
-            if let Reason::Clause(clause, _) = entry.reason { Some(clause) } else { None }
+            if let Reason::Clause { clause, .. } = entry.reason { Some(clause) } else { None }
         });
         let locked: rustc_hash::FxHashSet<u32> = reasons.collect();
         let mut idle = Vec::new();
@@ -275,7 +269,7 @@ impl Clauses {
         self.learned.retain_mut(forward);
         self.watchers.iter_mut().for_each(|list| list.retain_mut(|watcher| forward(&mut watcher.clause)));
         for entry in &mut store.trail {
-            if let Reason::Clause(clause, _) = &mut entry.reason {
+            if let Reason::Clause { clause, .. } = &mut entry.reason {
                 forward(clause);
             }
         }

@@ -2,7 +2,7 @@
 //! restarts whenever recent clauses are poor, and a stable one, which seldom does (after Biere's CaDiCaL).
 
 pub struct Restarts {
-    pub stable: bool,
+    pub is_stable: bool,
     conflicts: u64,
     since_restart: u64,
     recent_glue: f64,
@@ -16,9 +16,9 @@ pub struct Restarts {
 }
 
 impl Restarts {
-    pub fn new(stable: bool) -> Self {
+    pub fn new(is_stable: bool) -> Self {
         Restarts {
-            stable,
+            is_stable,
             conflicts: 0,
             since_restart: 0,
             recent_glue: 0.0,
@@ -42,12 +42,12 @@ impl Restarts {
         if self.conflicts >= self.next_switch {
             self.switches += 1;
             self.next_switch = self.conflicts + 2_000 * (self.switches / 2 + 1).pow(2);
-            (self.stable, self.luby) = (!self.stable, (1, 1));
-        } else if self.stable && self.since_restart >= 256 * self.luby.1 {
+            (self.is_stable, self.luby) = (!self.is_stable, (1, 1));
+        } else if self.is_stable && self.since_restart >= 256 * self.luby.1 {
             let (round, length) = self.luby;
             self.luby =
                 if round & round.wrapping_neg() == length { (round + 1, 1) } else { (round, 2 * length) };
-        } else if self.stable || self.since_restart < 16 || self.recent_glue <= 1.1 * self.usual_glue {
+        } else if self.is_stable || self.since_restart < 16 || self.recent_glue <= 1.1 * self.usual_glue {
             return false;
         }
         self.since_restart = 0;

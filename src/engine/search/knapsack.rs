@@ -4,7 +4,9 @@
 //! states that no other beats and that a linear bound does not rule out (after Pisinger's minknap).
 
 use super::Stats;
+use super::task::ModelTask;
 use crate::engine::Method;
+use crate::engine::schedule::{Search, Started, Turn};
 use crate::limits::{Budget, Halt};
 use crate::model::{ConstraintKind, DomainView, Domains, IDENTITY, Model, Var};
 use rustc_hash::FxHashMap;
@@ -76,7 +78,7 @@ fn recognise(model: &Model) -> Option<Knapsack> {
 }
 
 /// `None` if the model is not a knapsack or needs too many states; else its best solution, if it has one.
-pub fn solve(model: &Model, budget: &Budget, stats: &mut Stats) -> Result<Option<Option<Domains>>, Halt> {
+fn solve(model: &Model, budget: &Budget, stats: &mut Stats) -> Result<Option<Option<Domains>>, Halt> {
     let Some(mut knapsack) = recognise(model) else { return Ok(None) };
     let mut solution = model.domains.clone();
     for (var, _) in model.open_vars().filter(|it| !it.0.is_wide()) {
@@ -235,5 +237,20 @@ impl Knapsack {
                 out.push(state);
             }
         }
+    }
+}
+
+struct KnapsackSearch;
+
+pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
+    Ok((task.is_whole() && recognise(&task.model).is_some()).then(|| Box::new(KnapsackSearch) as _))
+}
+
+impl Search<ModelTask<'_>> for KnapsackSearch {
+    fn work_for(&mut self, _: u64, task: &mut ModelTask) -> Result<Turn, Halt> {
+        let Some(best) = solve(&task.model, task.budget, &mut task.stats)? else { return Ok(Turn::Retired) };
+        task.best = None;
+        task.answer = Some(best.into_iter().collect());
+        Ok(Turn::Settled)
     }
 }

@@ -4,7 +4,13 @@
 //! weigh the rows, which are added up in whole numbers to one new constraint. That constraint follows from
 //! the model whatever the weights are, so no rounding can make an answer wrong.
 
-use crate::model::{Constraint, ConstraintKind, IDENTITY, LinearPart, Model, Row, Term};
+use super::task::ModelTask;
+use super::{Solver, SolverConfig};
+use crate::engine::Method;
+use crate::engine::schedule::{Search, Started, Turn};
+use crate::limits::Halt;
+use crate::model::{Constraint, ConstraintKind, DomainView, IDENTITY, LinearPart, Model, Row, Term};
+use std::sync::Arc;
 
 const MOST_STEPS: u64 = 2_400;
 const STEPS_BETWEEN_LOOKS: u64 = 20;
@@ -80,7 +86,7 @@ impl Relaxation {
     }
 
     /// Gives whether there is nothing more to do.
-    pub fn work_for(&mut self, work: u64) -> bool {
+    fn iterate(&mut self, work: u64) -> bool {
         let mut ahead = vec![0.0; self.costs.len()];
         for _ in 0..=work / self.work_per_step {
             ahead.copy_from_slice(&self.costs);
@@ -149,5 +155,31 @@ impl Relaxation {
             implied: true,
         });
         objective.map(|_| model)
+    }
+}
+
+pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
+    Ok(Relaxation::new(&task.model).map(|relaxation| Box::new(relaxation) as _))
+}
+
+impl Search<ModelTask<'_>> for Relaxation {
+    fn work_for(&mut self, work: u64, task: &mut ModelTask) -> Result<Turn, Halt> {
+        if !self.iterate(work) {
+            return task.budget.poll().map(|()| Turn::Paused);
+        }
+        let mut floor = 0;
+        if let Some(objective) = task.model.objective {
+            let mut solver = Solver::new(&task.model, SolverConfig::default());
+            solver.settle(task.budget)?;
+            floor = solver.domains().low(objective);
+        }
+        let Some(stronger) = self.strengthened(&task.model, floor) else { return Ok(Turn::Retired) };
+        task.stats.used(Method::LinearRelaxation);
+        if stronger.impossible {
+            task.answer = Some(Vec::new());
+            return Ok(Turn::Settled);
+        }
+        task.model = Arc::new(stronger);
+        Ok(Turn::Retired)
     }
 }

@@ -2,8 +2,12 @@
 //! and then keeps changing the one that ends the most clashes, but not straight back (tabu search, after
 //! Hertz and de Werra's TabuCol). It can find a solution, but never shows that there is none.
 
+use super::Goal;
+use super::runner::RunnerHandle;
+use super::task::ModelTask;
 use super::{Enumerator, SearchStatus, Solver, SolverConfig, Stats};
 use crate::engine::Method;
+use crate::engine::schedule::Started;
 use crate::limits::{Budget, Halt};
 use crate::model::{ConstraintKind, DomainView, Domains, Fact, Model, Var, bits_of};
 use crate::random::Random;
@@ -224,4 +228,11 @@ impl Enumerator for Repair {
     fn method(&self) -> Method {
         Method::LocalSearch
     }
+}
+
+pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
+    if task.goal != Goal::Collect(1) || !task.is_whole() {
+        return Ok(None);
+    }
+    Ok(Repair::new(&task.model, task.budget)?.map(|search| RunnerHandle::add(Box::new(search), task)))
 }

@@ -1,41 +1,50 @@
-//! One search in a race or on a thread: the cubes that it goes through, what it has found, and its pace.
+//! One enumerator at work: the cubes that it goes through, what it has found, and its pace.
 
-use super::{Cube, Enumerator, Goal, SearchStatus};
+use super::task::ModelTask;
+use super::{Cube, Enumerator, Goal, SearchStatus, WORK_BETWEEN_POLLS};
+use crate::engine::schedule::{Search, Turn};
 use crate::limits::{Budget, Halt};
 use crate::model::{DomainView, Domains, Model};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// The work between looks at the clock.
-pub(super) const POLL: u64 = 50_000;
+#[derive(Clone, Copy, Default)]
+struct Milestone {
+    work: u64,
+    progress: f64,
+}
 
-/// One search, going through cubes that it may share with others.
-pub(super) struct Runner {
+pub struct Runner {
     pub search: Box<dyn Enumerator>,
     cubes: Arc<[Cube]>,
-    next_cube: Arc<AtomicUsize>,
+    /// Runners that share this counter divide the cubes between them.
+    pub next_cube: Arc<AtomicUsize>,
     is_in_cube: bool,
+    /// With an objective, only its best solution since it was last heard.
     pub found: Vec<Domains>,
     pub is_exhausted: bool,
     reported_nodes: u64,
-    /// Its work and its progress at two earlier times, the first at most half as far along as now.
-    milestones: [(u64, f64); 2],
+    /// Two earlier points of the search. The older lies at most halfway to the present.
+    older: Milestone,
+    newer: Milestone,
 }
 
 impl Runner {
-    pub fn new(search: Box<dyn Enumerator>, cubes: Arc<[Cube]>, next_cube: Arc<AtomicUsize>) -> Self {
+    pub fn new(search: Box<dyn Enumerator>, cubes: Arc<[Cube]>) -> Self {
         Runner {
             search,
             cubes,
-            next_cube,
+            next_cube: Arc::default(),
             is_in_cube: false,
             found: Vec::new(),
             is_exhausted: false,
             reported_nodes: 0,
-            milestones: [(0, 0.0); 2],
+            older: Milestone::default(),
+            newer: Milestone::default(),
         }
     }
 
+    /// Like `Enumerator::run`, over all cubes.
     pub fn run(&mut self, pause: u64) -> SearchStatus {
         loop {
             if !self.is_in_cube {
@@ -48,33 +57,46 @@ impl Runner {
             }
             match self.search.run(pause) {
                 SearchStatus::Exhausted => self.is_in_cube = false,
-                step => return step,
+                status => return status,
             }
         }
     }
 
+    /// Reports its nodes, and looks at the limits.
     pub fn poll(&mut self, budget: &Budget) -> Result<(), Halt> {
         let nodes = self.search.stats().nodes;
-        budget.nodes.fetch_add(nodes - std::mem::replace(&mut self.reported_nodes, nodes), Relaxed);
+        budget.nodes.fetch_add(nodes - self.reported_nodes, Relaxed);
+        self.reported_nodes = nodes;
         budget.poll()
     }
 
-    fn progress(&self) -> f64 {
-        (self.next_cube.load(Relaxed).saturating_sub(1) as f64 + self.search.progress())
-            / self.cubes.len() as f64
+    /// A guess at the share of all cubes that is done.
+    pub fn progress(&self) -> f64 {
+        let whole_cubes = self.next_cube.load(Relaxed).saturating_sub(1);
+        ((whole_cubes as f64 + self.search.progress()) / self.cubes.len() as f64).min(1.0)
     }
 
     /// The work still to come, at the pace of the search's own recent progress. The pace since the start
     /// would flatter a search that got off well and then stuck.
     pub fn remaining(&self) -> f64 {
-        let ((work, then), now) = (self.milestones[0], self.progress());
-        (self.search.work() - work) as f64 * (1.0 - now) / (now - then).max(1e-30)
+        let progress = self.progress();
+        let recent_work = (self.search.work() - self.older.work) as f64;
+        recent_work * (1.0 - progress) / (progress - self.older.progress).max(1e-30)
     }
 
     pub fn is_finished(&self, goal: Goal) -> bool {
         self.is_exhausted || goal == Goal::Collect(self.found.len())
     }
 
+    /// Takes in the bound and the constraints that other searches have found.
+    pub fn catch_up(&mut self, task: &ModelTask) {
+        self.search.catch_up(&task.model);
+        if let Some(bound) = task.bound() {
+            self.search.tighten(bound);
+        }
+    }
+
+    /// Works until the goal is met, `work` is done, or `stop` is set.
     pub fn work_for(
         &mut self,
         work: u64,
@@ -83,12 +105,13 @@ impl Runner {
         budget: &Budget,
         stop: &AtomicBool,
     ) -> Result<(), Halt> {
-        if self.search.work() >= 2 * self.milestones[1].0 {
-            self.milestones = [self.milestones[1], (self.search.work(), self.progress())];
+        if self.search.work() >= 2 * self.newer.work {
+            self.older = self.newer;
+            self.newer = Milestone { work: self.search.work(), progress: self.progress() };
         }
         let end = self.search.work().saturating_add(work);
         while self.search.work() < end && !self.is_finished(goal) && !stop.load(Relaxed) {
-            if self.run(end.min(self.search.work() + POLL)) == SearchStatus::Solution {
+            if self.run(end.min(self.search.work() + WORK_BETWEEN_POLLS)) == SearchStatus::Solution {
                 let solution = self.search.solution();
                 if let Some(objective) = model.objective {
                     self.search.tighten(objective.at_most(solution.low(objective) - 1));
@@ -102,4 +125,50 @@ impl Runner {
         }
         Ok(())
     }
+}
+
+/// The scheduler's handle on one of the task's runners.
+pub struct RunnerHandle {
+    index: usize,
+}
+
+impl RunnerHandle {
+    pub fn add<'a>(search: Box<dyn Enumerator>, task: &mut ModelTask<'a>) -> Box<dyn Search<ModelTask<'a>>> {
+        task.runners.push(Runner::new(search, task.cubes.clone()));
+        Box::new(RunnerHandle { index: task.runners.len() - 1 })
+    }
+}
+
+impl Search<ModelTask<'_>> for RunnerHandle {
+    fn work_for(&mut self, work: u64, task: &mut ModelTask) -> Result<Turn, Halt> {
+        let mut runners = std::mem::take(&mut task.runners);
+        let runner = &mut runners[self.index];
+        runner.catch_up(task);
+        let result = runner.work_for(work, &task.model, task.goal, task.budget, &task.stop);
+        let turn = task.hear(runner);
+        task.runners = runners;
+        result.map(|()| turn)
+    }
+}
+
+/// Runs `own` on this thread, and `each` on a thread for each of `others`. Whichever ends first sets the flag
+/// that tells the rest to stop. A limit that one of the others meets is met by `own` too, now or next time.
+pub fn run_beside<T: Send, R>(
+    others: &mut [T],
+    _budget: &Budget,
+    each: impl Fn(&mut T, &AtomicBool) -> Result<(), Halt> + Sync,
+    own: impl FnOnce(&Arc<AtomicBool>) -> R,
+) -> R {
+    let stop = Arc::new(AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        for other in others {
+            scope.spawn(|| {
+                let _ = each(other, &stop);
+                stop.store(true, Relaxed);
+            });
+        }
+        let result = own(&stop);
+        stop.store(true, Relaxed);
+        result
+    })
 }

@@ -3,8 +3,13 @@
 //! Work is counted, not timed, so that one thread does the same on every run and every machine. One unit is
 //! about the cost of looking at one clause: a few nanoseconds. No number here can change an answer.
 
+mod race;
+
+pub use race::{Band, RaceTuning};
+
 pub struct Tuning {
     pub rounds: RoundTuning,
+    pub race: RaceTuning,
 }
 
 /// The rounds in which the scheduler gives each method its turn.
@@ -18,8 +23,13 @@ pub struct RoundTuning {
 }
 
 impl Tuning {
-    pub const USUAL: Tuning =
-        Tuning { rounds: RoundTuning { shortest: 200_000, longest: 10_000_000, divisor: 4 } };
+    pub const USUAL: Tuning = Tuning {
+        rounds: RoundTuning { shortest: 150_000, longest: 10_000_000, divisor: 4 },
+        race: RaceTuning::USUAL,
+    };
 
-    pub const HURRIED: Tuning = Tuning { rounds: RoundTuning { shortest: 64, longest: 20_000, divisor: 4 } };
+    pub const HURRIED: Tuning = Tuning {
+        rounds: RoundTuning { shortest: 64, longest: 20_000, divisor: 4 },
+        race: RaceTuning::HURRIED,
+    };
 }

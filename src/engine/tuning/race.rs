@@ -1,0 +1,106 @@
+//! The numbers of the race between the searches for unknowns. Shares are out of `WHOLE_ROUND`, which is 64.
+
+/// A share for when the direct search expects less than `horizon` times the work so far to be left.
+pub struct Band {
+    pub horizon: f64,
+    pub share: u64,
+}
+
+pub struct RaceTuning {
+    /// Setting up a search costs about this much work for each part of the model. The direct search runs
+    /// alone for as long, unless it fails often: a large and easy model then never pays for a second search.
+    pub setup_per_part: u64,
+    pub failures_alone: u64,
+
+    /// The direct search's share when one or two solutions are wanted. Learning seldom loses by much where
+    /// they are hard to find, and often wins by far.
+    pub direct_for_few: [Band; 2],
+    /// The same when many are wanted, where learning has little to learn from.
+    pub direct_for_many: [Band; 3],
+    /// The same when optimising. The horizons are long, since the estimate says little while the bound moves.
+    pub direct_for_best: [Band; 2],
+    /// Its share while it finds more solutions than learning does, or has found the best one.
+    pub direct_in_lead: u64,
+    /// Beyond all bands it keeps this share until `direct_patience`, in case that its estimate is wrong.
+    pub direct_on_trial: u64,
+    pub direct_patience: u64,
+    pub direct_last_resort: u64,
+
+    /// Local search either succeeds soon or not at all, so it gets whole rounds this long, and then little.
+    pub local_search_burst: u64,
+    pub local_search_share: u64,
+
+    /// Without an objective the relaxation can only refute, which is rare, so it starts late and gets little.
+    pub relaxation_delay: u64,
+    pub relaxation_setup_per_part: u64,
+    pub relaxation_share: u64,
+
+    /// A search on a further thread holds up the first while it is set up, so it waits until that is a small
+    /// part of the whole.
+    pub threads_delay: u64,
+    pub threads_delay_per_part: u64,
+    /// More searches than this on one question only repeat each other.
+    pub most_threads: usize,
+
+    /// The search that first finds this many solutions goes on to list the rest.
+    pub trial_solutions: usize,
+    /// But the direct search does so if it expects less than this many times the trial's work to be left,
+    /// because each solution costs it far less than it costs a search that learns.
+    pub listing_horizon: f64,
+    /// A listing is split between threads when more than this much work is left, some milliseconds.
+    pub listing_worth_threads: f64,
+    /// So many cubes for each thread that they end at about the same time.
+    pub cubes_per_thread: usize,
+    /// A search that learns blocks this many solutions with clauses, which proves uniqueness fastest, and then
+    /// flips decisions, which takes no memory for each solution.
+    pub blocked_solutions: usize,
+}
+
+impl RaceTuning {
+    pub const USUAL: RaceTuning = RaceTuning {
+        setup_per_part: 30,
+        failures_alone: 200,
+        direct_for_few: [Band { horizon: 0.5, share: 48 }, Band { horizon: 4.0, share: 16 }],
+        direct_for_many: [
+            Band { horizon: 2.0, share: 56 },
+            Band { horizon: 8.0, share: 32 },
+            Band { horizon: 64.0, share: 16 },
+        ],
+        direct_for_best: [Band { horizon: 8.0, share: 52 }, Band { horizon: 1_000.0, share: 32 }],
+        direct_in_lead: 58,
+        direct_on_trial: 8,
+        direct_patience: 4_000_000,
+        direct_last_resort: 4,
+        local_search_burst: 2_000_000,
+        local_search_share: 10,
+        relaxation_delay: 2_000_000,
+        relaxation_setup_per_part: 100,
+        relaxation_share: 5,
+        threads_delay: 2_000_000,
+        threads_delay_per_part: 150,
+        most_threads: 4,
+        trial_solutions: 32,
+        listing_horizon: 200.0,
+        listing_worth_threads: 2e6,
+        cubes_per_thread: 128,
+        blocked_solutions: 40,
+    };
+
+    pub const HURRIED: RaceTuning = RaceTuning {
+        setup_per_part: 0,
+        failures_alone: 0,
+        direct_patience: 2_000,
+        local_search_burst: 1_000,
+        relaxation_delay: 100,
+        relaxation_setup_per_part: 0,
+        relaxation_share: 640,
+        threads_delay: 200,
+        threads_delay_per_part: 0,
+        trial_solutions: 3,
+        listing_horizon: 1.0,
+        listing_worth_threads: 100.0,
+        cubes_per_thread: 4,
+        blocked_solutions: 2,
+        ..RaceTuning::USUAL
+    };
+}
