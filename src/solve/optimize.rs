@@ -103,9 +103,9 @@ impl Optimizer<'_, '_, '_> {
     fn keep(&mut self, solution: Option<Domains>) -> Valued<bool> {
         let Some(solution) = solution else { return Ok(false) };
         let entry = self.eval.program.objective().ok_or_else(|| internal("the objective is missing"))?;
-        let value = self
-            .eval
-            .without_limits(|eval| accept(eval, &solution).and_then(|()| eval.known_entry(entry)))?;
+        let value = self.eval.without_limits(|eval| {
+            accept(eval, &solution).and_then(|()| eval.checking(|eval| eval.known_entry(entry)))
+        })?;
         self.best = Some((solution, value));
         Ok(true)
     }

@@ -155,20 +155,22 @@ impl Search<ModelTask<'_>> for RunnerHandle {
 /// that tells the rest to stop. A limit that one of the others meets is met by `own` too, now or next time.
 pub fn run_beside<T: Send, R>(
     others: &mut [T],
-    _budget: &Budget,
+    budget: &Budget,
     each: impl Fn(&mut T, &AtomicBool) -> Result<(), Halt> + Sync,
     own: impl FnOnce(&Arc<AtomicBool>) -> R,
 ) -> R {
     let stop = Arc::new(AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        for other in others {
-            scope.spawn(|| {
-                let _ = each(other, &stop);
-                stop.store(true, Relaxed);
-            });
+    let (each, flag) = (&each, &stop);
+    let helpers = others.iter_mut().map(|other| {
+        move || {
+            let _ = each(other, flag);
+            flag.store(true, Relaxed);
         }
-        let result = own(&stop);
-        stop.store(true, Relaxed);
+    });
+    let (result, _) = budget.beside(helpers, |_| {
+        let result = own(flag);
+        flag.store(true, Relaxed);
         result
-    })
+    });
+    result
 }
