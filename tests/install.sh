@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs Gordian from this repository's git URL and from the packaged crate, and tries each program
-# in an empty folder. Both are of the last commit. Arguments, such as --debug, go to `cargo install`.
+# in an empty folder. Both are of the last commit. Arguments, such as --profile quick, go to `cargo install`.
 set -eu
 
 project=$(cd "$(dirname "$0")/.." && pwd)

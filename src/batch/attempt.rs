@@ -92,6 +92,7 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
         let is_taken = tags.is_empty() || may_have_tag(&loaded, tags);
         return (Answer::Surveyed(is_taken.then(|| loaded.fingerprint())), budget.halted().is_some());
     }
+    let files = (task.is_shard && budget.halted().is_none()).then(|| loaded.fingerprint());
     let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&loaded, &task.options));
     let mut sink = Collector::new(&job.name, task);
     if job.settled.is_some() && job.settled == fingerprint && !loaded.faults.has_errors() {
@@ -107,7 +108,7 @@ pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
     outcome.extra.extend(loaded.own().title.clone().map(|title| ("title".into(), title.into())));
     outcome.extra.extend(fingerprint.map(|fingerprint| ("fingerprint".into(), fingerprint.into())));
     let (picture, answer) = (sink.picture(&outcome), sink.answer());
-    let mut record = Record { picture, answer, ..Record::new(sink.json, &mut outcome) };
+    let mut record = Record { picture, answer, files, ..Record::new(sink.json, &mut outcome) };
     if task.wants_words {
         record.add_words(&outcome, task.color);
     }

@@ -2,14 +2,16 @@
 //!
 //! They go in word for word, and not merged, so that private names, comments and credits stay as they are.
 
-use crate::diagnostic::{Code, Fault, Faulty};
+use crate::diagnostic::{Code, Fault, Faulty, harmless};
 use crate::file::{Loaded, Loader, Origin};
 use crate::host::lexical;
 use crate::import::quoted;
 use crate::limits::Budget;
 use indexmap::IndexMap;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use toml::de::DeTable;
+use toml_parser::lexer::TokenKind;
 
 /// The text of each file that the puzzle reads and does not yet hold, by its path from the puzzle's folder.
 fn outside_files(loaded: &Loaded) -> IndexMap<String, &str> {
@@ -39,6 +41,32 @@ fn block(text: &str) -> String {
     }
 }
 
+/// TOML that means the same, and cannot steer a terminal: a string that could is written with escapes, and
+/// a comment with stand-ins.
+fn printable(toml: String) -> String {
+    let steers = |text: &str| matches!(harmless(text), Cow::Owned(_));
+    if !steers(&toml) {
+        return toml;
+    }
+    let (source, mut out) = (toml_parser::Source::new(&toml), String::new());
+    for token in source.lex() {
+        let Some(raw) = source.get(token) else { continue };
+        if token.kind() == TokenKind::Comment || token.kind().encoding().is_none() || !steers(raw.as_str()) {
+            out += &harmless(raw.as_str());
+            continue;
+        }
+        let mut value = String::new();
+        let _ = raw.decode_scalar(&mut value, &mut ());
+        for character in quoted(&value).chars() {
+            match steers(character.encode_utf8(&mut [0; 4])) {
+                true => out += &format!("\\u{:04x}", character as u32),
+                false => out.push(character),
+            }
+        }
+    }
+    out
+}
+
 /// Where the line after the heading `[files]` starts.
 fn after_heading(text: &str) -> Option<usize> {
     let table = DeTable::parse(text).ok()?.into_inner();
@@ -59,7 +87,7 @@ pub fn bundle(loaded: &Loaded, budget: &Budget) -> Faulty<String> {
     let entry = |(path, text): (String, &str)| format!("{} = {}\n", quoted(&path), block(text));
     let entries = outside_files(loaded).into_iter().map(entry).collect::<Vec<_>>().join("\n");
     if entries.is_empty() {
-        return Ok(text);
+        return Ok(printable(text));
     }
     if !text.ends_with('\n') {
         text.push('\n');
@@ -68,6 +96,7 @@ pub fn bundle(loaded: &Loaded, budget: &Budget) -> Faulty<String> {
         Some(at) => text.insert_str(at, &entries),
         None => text += &format!("\n# The kinds and data files that this puzzle reads.\n[files]\n{entries}"),
     }
+    let text = printable(text);
     // No file can be found in a folder whose name holds a NUL, so this shows that none is needed.
     let alone = Origin::Text { name: "the bundle".into(), text: text.clone(), folder: PathBuf::from("\0") };
     let copy = Loader::default().load(&alone, &[], budget);

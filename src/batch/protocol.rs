@@ -21,6 +21,7 @@ pub struct Task {
     pub memory_limit: Option<usize>,
     /// If set, the only work is to read the puzzle, and to see if it has one of these tags. No tags match all.
     pub survey: Option<Vec<String>>,
+    pub is_shard: bool,
     pub wants_fingerprint: bool,
     /// Whether the JSON result is printed, stored or reported.
     pub wants_line: bool,

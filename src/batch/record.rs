@@ -55,6 +55,8 @@ pub struct Record {
     pub answer: String,
     /// An SVG document.
     pub picture: String,
+    /// In a shard, a hash of the files that were solved.
+    pub files: Option<String>,
     /// The JSON result, without a line break.
     #[serde(skip)]
     pub line: String,
@@ -130,6 +132,7 @@ impl Record {
             diagnostics: remarks.iter().flatten().map(remark).collect(),
             answer: shortened(&answer.join("\n"), ANSWER_LENGTH).to_string(),
             picture: String::new(),
+            files: None,
             line: result.unstamped_line(name),
         }
     }

@@ -3,7 +3,7 @@
 use super::pool::{self, Customer};
 use super::protocol::{Answer, Task};
 use super::record::Record;
-use super::shard::Part;
+use super::shard::{Share, Stamp};
 use super::store::Store;
 use super::stored::Stored;
 use super::totals::Totals;
@@ -28,7 +28,7 @@ pub struct Batch<'a> {
     pub puzzles: &'a [Puzzle],
     pub task: &'a Task,
     pub workers: usize,
-    pub part: Option<Part>,
+    pub part: Option<Share>,
     pub resumes: bool,
     /// How many puzzles have ended, for the progress line.
     pub ended: &'a AtomicUsize,
@@ -43,13 +43,15 @@ struct Running<'a, A> {
     due: usize,
     held: BTreeMap<usize, Record>,
     held_bytes: usize,
+    has_stored: bool,
 }
 
 impl Batch<'_> {
     /// After Ctrl-C, the audience gets the results that there are.
     pub fn run<A: Audience>(&self, store: Option<&mut Store>, audience: &mut A) -> Result<Totals, A::Error> {
         let (totals, held) = Default::default();
-        let mut running = Running { batch: self, store, audience, totals, due: 0, held, held_bytes: 0 };
+        let mut running =
+            Running { batch: self, store, audience, totals, due: 0, held, held_bytes: 0, has_stored: false };
         pool::work(self.puzzles, self.task, self.workers, &mut running)?;
         for (position, record) in &running.held {
             running.audience.take(&self.puzzles[*position].name, record)?;
@@ -67,21 +69,28 @@ impl<A: Audience> Running<'_, A> {
     /// Stamps the result, and stores it unless the store has it as it is.
     fn keep(&mut self, position: usize, answer: Answer) -> Faulty<Record> {
         let name = &self.batch.puzzles[position].name;
-        let stamp = self.batch.part.as_ref().map(|part| part.stamp(position));
-        let (mut record, is_stored) = match (answer, &self.store) {
-            (Answer::Done(record), _) => (record, false),
+        let (mut record, stored) = match (answer, &self.store) {
+            (Answer::Done(record), _) => (record, None),
             (Answer::Unchanged(picture), Some(store)) => {
                 let line = store.line(name)?;
                 let result = Stored::parse(&line).unwrap_or_default();
-                let is_same =
-                    result.get("shard") == stamp.clone().unwrap_or_default() && result.text("file") == *name;
-                (Record { picture, ..Record::stored(name, &result) }, is_same)
+                let stamp = (result.text("file") == *name).then(|| result.get("shard"));
+                (Record { picture, ..Record::stored(name, &result) }, stamp)
             }
-            _ => (Record::default(), true),
+            _ => return Ok(Record::default()),
         };
-        stamp.iter().for_each(|stamp| record.add_key("shard", stamp));
+        let mut is_stored = stored.as_ref().is_some_and(serde_json::Value::is_null);
+        if let Some(share) = &self.batch.part {
+            let stamp = share.stamp(position, record.files.take());
+            let older = stored.and_then(|older| serde_json::from_value::<Stamp>(older).ok());
+            // Every run of a shard stores at least one stamp, which tells `merge` what it saw and when.
+            let is_last_chance = !self.has_stored && self.totals.all() + 1 == self.batch.puzzles.len();
+            is_stored = older.is_some_and(|older| older.is_for_same_puzzle(&stamp)) && !is_last_chance;
+            record.add_key("shard", &serde_json::json!(stamp));
+        }
         if let Some(store) = self.store.as_mut().filter(|_| !is_stored) {
             store.add(name, &record.line)?;
+            self.has_stored = true;
         }
         Ok(record)
     }

@@ -2,6 +2,7 @@
 
 use super::FORMAT;
 use super::protocol::Task;
+use super::survey::Survey;
 use super::walk::{Puzzle, undotted};
 use crate::diagnostic::Faults;
 use crate::file::{Loaded, Program, fingerprint};
@@ -9,6 +10,7 @@ use crate::solve::{Expectation, Options, Outcome};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Another release may split the same search in another way.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -19,7 +21,7 @@ pub struct Stamp {
     /// From 1.
     pub index: usize,
     pub count: usize,
-    /// The same for all shards of one run.
+    /// The same for all shards that have the same files, question and version.
     pub run: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchStamp>,
@@ -39,11 +41,37 @@ pub struct SearchStamp {
     pub sort_keys: Vec<Vec<String>>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct BatchStamp {
     /// Its place among the puzzles of all shards, from 1.
     pub puzzle: usize,
     pub puzzles: usize,
+    /// Early results of format 1 lack it, and are joined only if they agree on `run`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read: Option<Reading>,
+}
+
+/// What a shard of a batch saw of the files. From this `merge` tells a puzzle that was mended and solved
+/// again from one that was edited after it was solved.
+#[derive(Serialize, Deserialize)]
+pub struct Reading {
+    /// A hash of the paths of all puzzles, the question and the version, which no edit changes.
+    pub listing: String,
+    /// A hash of the files that this result is about.
+    pub own: String,
+    /// The `contents` of all puzzles, when the shard began.
+    pub all: String,
+    /// When that was, in microseconds since 1970.
+    pub at: u64,
+}
+
+/// One hash for the files of all puzzles, from the hash of each in path order.
+pub fn contents<'a>(each: impl IntoIterator<Item = &'a String>) -> String {
+    fingerprint(each.into_iter().map(String::as_bytes))
+}
+
+pub fn micros_since_1970() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64)
 }
 
 /// The options that change a result, as opposed to how it is found.
@@ -71,40 +99,66 @@ pub fn stamp(loaded: &Loaded, options: &Options, outcome: &Outcome, sort_keys: V
 }
 
 /// A shard of a batch. Puzzles are dealt out in turn, so that a folder of hard ones is spread evenly.
-pub struct Part {
+pub struct Share {
     index: usize,
     count: usize,
-    total: usize,
     run: String,
+    listing: String,
+    contents: String,
+    survey: Survey,
 }
 
-impl Part {
-    /// Leaves only this part's puzzles. `contents` is the fingerprint of the files of all parts.
+impl Share {
+    /// Leaves only this shard's puzzles. `survey` is of those of all shards.
     pub fn take(
         puzzles: &mut Vec<Puzzle>,
-        contents: &str,
+        survey: Survey,
         (index, count): (usize, usize),
         task: &Task,
-    ) -> Part {
+    ) -> Share {
         let question = format!("{} {}", question(&task.options), json!(task.settings));
-        let names =
-            puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
-        let run = fingerprint(names.chain([contents, &question, VERSION].map(str::as_bytes)));
-        let total = puzzles.len();
+        let contents = contents(&survey.fingerprints);
+        let hash = |contents: &str| {
+            let names =
+                puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
+            fingerprint(names.chain([contents, &question, VERSION].map(str::as_bytes)))
+        };
+        let share = Share { index, count, run: hash(&contents), listing: hash(""), contents, survey };
         *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();
-        Part { index, count, total, run }
+        share
     }
 
-    pub fn stamp(&self, position: usize) -> Json {
-        let Part { index, count, total, run } = self;
-        let batch = Some(BatchStamp { puzzle: position * count + index + 1, puzzles: *total });
-        json!(Stamp {
+    /// `solved` is the hash of the files that the worker read, in case they have changed since the survey.
+    pub fn stamp(&self, position: usize, solved: Option<String>) -> Stamp {
+        let place = position * self.count + self.index;
+        let read = Reading {
+            listing: self.listing.clone(),
+            own: solved.unwrap_or_else(|| self.survey.fingerprints[place].clone()),
+            all: self.contents.clone(),
+            at: self.survey.began,
+        };
+        let puzzles = self.survey.fingerprints.len();
+        Stamp {
             format: FORMAT,
-            index: index + 1,
-            count: *count,
-            run: run.clone(),
+            index: self.index + 1,
+            count: self.count,
+            run: self.run.clone(),
             search: None,
-            batch
-        })
+            batch: Some(BatchStamp { puzzle: place + 1, puzzles, read: Some(read) }),
+        }
+    }
+}
+
+impl Stamp {
+    pub fn reading(&self) -> Option<&Reading> {
+        self.batch.as_ref()?.read.as_ref()
+    }
+
+    /// Whether both stand for the same files at the same place of the same batch.
+    pub fn is_for_same_puzzle(&self, other: &Stamp) -> bool {
+        let place = |stamp: &Stamp| (stamp.count, stamp.batch.as_ref().map(|batch| batch.puzzle));
+        let readings = self.reading().zip(other.reading());
+        place(self) == place(other)
+            && readings.is_some_and(|(one, other)| one.listing == other.listing && one.own == other.own)
     }
 }

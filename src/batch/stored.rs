@@ -54,7 +54,7 @@ impl<'a> Stored<'a> {
             line += &format!(",{}:", Json::from(key));
             line.extend(unbroken(value));
         }
-        line + "}"
+        crate::render::json::escaped(line + "}")
     }
 }
 

@@ -4,16 +4,25 @@ use super::pool::{self, Customer};
 use super::protocol::{Answer, Task};
 use super::walk::Puzzle;
 use crate::diagnostic::{Fault, Faulty};
-use crate::file::fingerprint;
 
-/// For each puzzle that is taken, the fingerprint of its files, which is empty if they cannot be read.
-struct Survey(Vec<Option<String>>);
+#[derive(Default)]
+pub struct Survey {
+    /// For each puzzle, a hash of it with its kinds and data files. It is empty if they cannot be read.
+    pub fingerprints: Vec<String>,
+    /// In microseconds since 1970.
+    pub began: u64,
+}
 
-impl Customer for Survey {
+struct Surveyor {
+    /// The fingerprint of each puzzle that is taken.
+    found: Vec<Option<String>>,
+}
+
+impl Customer for Surveyor {
     type Error = Box<Fault>;
 
     fn answer(&mut self, position: usize, answer: Answer) -> Faulty<()> {
-        self.0[position] = match answer {
+        self.found[position] = match answer {
             Answer::Surveyed(found) => found,
             _ => Some(String::new()),
         };
@@ -21,12 +30,12 @@ impl Customer for Survey {
     }
 }
 
-/// Leaves the puzzles that have one of the tags, or all if there are no tags. Gives a fingerprint of
-/// those puzzles with their kinds and data files.
-pub fn survey(puzzles: &mut Vec<Puzzle>, tags: &[String], task: &Task, workers: usize) -> Faulty<String> {
-    let mut survey = Survey(vec![None; puzzles.len()]);
-    pool::work(puzzles, &Task { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut survey)?;
-    let mut found = survey.0.iter();
+/// Leaves the puzzles that have one of the tags, or all if there are no tags.
+pub fn survey(puzzles: &mut Vec<Puzzle>, tags: &[String], task: &Task, workers: usize) -> Faulty<Survey> {
+    let began = super::shard::micros_since_1970();
+    let mut surveyor = Surveyor { found: vec![None; puzzles.len()] };
+    pool::work(puzzles, &Task { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut surveyor)?;
+    let mut found = surveyor.found.iter();
     puzzles.retain(|_| found.next().is_some_and(Option::is_some));
-    Ok(fingerprint(survey.0.iter().flatten().map(String::as_bytes)))
+    Ok(Survey { fingerprints: surveyor.found.into_iter().flatten().collect(), began })
 }

@@ -7,7 +7,7 @@ use crate::batch::protocol::Task;
 use crate::batch::record::{Grade, Record};
 use crate::batch::report::Reports;
 use crate::batch::run::{Audience, Batch};
-use crate::batch::shard::Part;
+use crate::batch::shard::Share;
 use crate::batch::store::Store;
 use crate::batch::survey::survey;
 use crate::batch::table::Table;
@@ -149,6 +149,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
         time_limit: limits.time_limit,
         memory_limit: limits.memory_limit,
         survey: None,
+        is_shard: keeping.shard.is_some(),
         wants_fingerprint: store.is_some(),
         wants_line: arguments.json || store.is_some() || !reports.is_empty(),
         wants_words: !arguments.json || !reports.is_empty(),
@@ -157,9 +158,9 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     };
     let workers = limits.thread_count();
     let mut puzzles = walk::puzzles(&arguments.paths);
-    let contents = match keeping.shard.is_some() || !arguments.tags.is_empty() {
+    let survey = match keeping.shard.is_some() || !arguments.tags.is_empty() {
         true => survey(&mut puzzles, &arguments.tags, &task, workers)?,
-        false => String::new(),
+        false => Default::default(),
     };
     if puzzles.is_empty() && !is_interrupted() {
         complain(if arguments.tags.is_empty() {
@@ -168,7 +169,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
             "No puzzle has that tag.\n"
         });
     }
-    let part = keeping.shard.map(|shard| Part::take(&mut puzzles, &contents, shard, &task));
+    let part = keeping.shard.map(|shard| Share::take(&mut puzzles, survey, shard, &task));
     let (ended, total) = (AtomicUsize::new(0), puzzles.len());
     // With fewer puzzles than threads, each puzzle gets several.
     task.options.threads = (workers / total.max(1)).max(1);

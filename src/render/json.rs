@@ -10,7 +10,8 @@ pub fn line(value: &Json) -> String {
     escaped(value.to_string())
 }
 
-fn escaped(text: String) -> String {
+/// JSON text with those characters escaped. They can stand only inside its strings.
+pub fn escaped(text: String) -> String {
     let steers = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
     if !text.contains(steers) {
         return text;

@@ -4,7 +4,7 @@
 //! block each `$` line is run there, and must print the lines below it: `...` stands for any lines,
 //! and `[..]` for any text.
 
-use crate::support::{Folder, files_in, project};
+use crate::support::{Folder, Run, files_in, project};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -84,6 +84,21 @@ fn examples_print_what_the_pages_say() {
         pages().into_iter().filter(|path| path.file_name().unwrap().to_string_lossy().contains(&only));
     let commands: usize = chosen.map(|path| run_page(&path, &mut faults)).sum();
     assert!(commands > 0 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// `cargo run OPTIONS -- ARGUMENTS` builds the program that is tested here, and gives it the arguments.
+#[test]
+fn the_first_command_of_the_readme_solves_its_puzzle() {
+    let readme = std::fs::read_to_string(project("README.md")).unwrap();
+    let command = blocks(&readme)[0].1[0].split('#').next().unwrap().trim().to_string();
+    let (cargo, arguments) = command.split_once(" -- ").unwrap();
+    let profile = cargo.strip_prefix("cargo run --profile ").unwrap();
+    let manifest = std::fs::read_to_string(project("Cargo.toml")).unwrap();
+    assert!(manifest.contains(&format!("[profile.{profile}]")));
+    let arguments: Vec<_> = arguments.split(' ').collect();
+    let run = Run::from(Folder::new().command(&arguments).current_dir(project("")).output().unwrap());
+    assert_eq!((run.status, &*run.err), (0, ""));
+    assert!(run.out.ends_with("Solved, and proved unique.\n"), "{}", run.out);
 }
 
 #[test]

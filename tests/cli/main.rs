@@ -8,5 +8,7 @@ mod docs;
 mod engine;
 mod import;
 mod kinds;
+#[cfg(unix)]
+mod manners;
 mod setting;
 mod support;

@@ -7,7 +7,7 @@ pub use piece::ResultFile;
 pub use search::Joined;
 
 use super::record::Record;
-use super::shard::BatchStamp;
+use super::shard::contents;
 use super::stored::Stored;
 use crate::diagnostic::{Code, Fault, Faulty, grouped, listing, plural};
 use piece::Piece;
@@ -33,11 +33,16 @@ pub fn merge(files: &[ResultFile]) -> Faulty<Merged<'_>> {
     let Some(first) = pieces.first() else {
         return Err(refusal("there are no results to merge", "run each shard again, with --json or --out"));
     };
-    pieces.iter().try_for_each(|piece| check_same_run(first, piece))?;
+    // A result without a `Reading` is the stricter one to compare with.
+    let first = pieces.iter().find(|piece| piece.stamp.reading().is_none()).unwrap_or(first);
+    for piece in &pieces {
+        check_same_run(first, piece)?;
+    }
     let is_batch = first.stamp.batch.is_some();
     pieces.sort_by_key(Piece::number);
     check_each_once(&pieces)?;
     if is_batch {
+        check_none_is_stale(&pieces)?;
         return Ok(Merged::Batch(Box::new(pieces.into_iter().map(record))));
     }
     search::join(pieces).map(|joined| Merged::Search(Box::new(joined)))
@@ -52,16 +57,43 @@ fn check_same_run(first: &Piece, other: &Piece) -> Faulty<()> {
             "give every shard the same N, and leave out the results of earlier runs",
         ));
     }
-    if one.run != two.run || first.total() != other.total() || one.batch.is_some() != two.batch.is_some() {
+    let is_alike = match one.reading().zip(two.reading()) {
+        Some((one, two)) => one.listing == two.listing,
+        None => one.run == two.run,
+    };
+    if !is_alike || first.total() != other.total() || one.batch.is_some() != two.batch.is_some() {
         let message = format!("{} and {} come from different runs", first.described(), other.described());
-        let what =
-            if one.batch.is_some() { "puzzles, kinds, data files" } else { "puzzle, kinds, data files" };
+        let what = if one.batch.is_some() { "list of puzzles" } else { "puzzle, kinds, data files" };
         return Err(refusal(
             message,
             format!("all shards need the same {what}, options and version of Gordian; remove stale results"),
         ));
     }
     Ok(())
+}
+
+/// Every result must be about the files as the shard that began last saw them. `pieces` are all results of
+/// a batch, in order.
+fn check_none_is_stale(pieces: &[Piece]) -> Faulty<()> {
+    let readings: Option<Vec<_>> = pieces.iter().map(|piece| Some((piece, piece.stamp.reading()?))).collect();
+    let readings = readings.unwrap_or_default();
+    let Some(&(last_piece, last)) = readings.iter().max_by_key(|(_, reading)| reading.at) else {
+        return Ok(());
+    };
+    if contents(readings.iter().map(|(_, reading)| &reading.own)) == last.all {
+        return Ok(());
+    }
+    let is_earlier = |piece: &Piece| piece.stamp.index != last_piece.stamp.index;
+    let message = match readings.iter().find(|(piece, reading)| is_earlier(piece) && reading.all != last.all)
+    {
+        Some((piece, _)) => format!(
+            "{} and {} come from different runs: some result is older than an edit of its puzzle, kinds or data",
+            piece.described(),
+            last_piece.described()
+        ),
+        None => "a puzzle, a kind or a data file was edited while the shards ran".into(),
+    };
+    Err(refusal(message, "run every shard again with --out and --resume, which solves only what has changed"))
 }
 
 /// `pieces` are of one run, in order.
@@ -99,12 +131,12 @@ fn check_each_once(pieces: &[Piece]) -> Faulty<()> {
 impl Piece<'_> {
     /// Its place among the results of the run, from 1.
     fn number(&self) -> usize {
-        self.stamp.batch.map_or(self.stamp.index, |batch| batch.puzzle)
+        self.stamp.batch.as_ref().map_or(self.stamp.index, |batch| batch.puzzle)
     }
 
     /// How many results the run has.
     fn total(&self) -> usize {
-        self.stamp.batch.map_or(self.stamp.count, |BatchStamp { puzzles, .. }| puzzles)
+        self.stamp.batch.as_ref().map_or(self.stamp.count, |batch| batch.puzzles)
     }
 
     fn described(&self) -> String {

@@ -97,7 +97,7 @@ impl ResultFile {
 fn is_sound(stamp: &Stamp) -> bool {
     (1..=stamp.count).contains(&stamp.index)
         && stamp.count <= MOST_SHARDS
-        && stamp.batch.map_or(stamp.search.is_some(), |batch| {
+        && stamp.batch.as_ref().map_or(stamp.search.is_some(), |batch| {
             (1..=batch.puzzles).contains(&batch.puzzle) && (batch.puzzle - 1) % stamp.count == stamp.index - 1
         })
 }

@@ -198,7 +198,7 @@ impl Joined<'_> {
         write!(out, "{{\"file\":{},\"solutions\":[", json::line(&self.file.clone().into()))?;
         for (at, solution) in self.solutions.iter().enumerate() {
             out.write_all(if at > 0 { b"," } else { b"" })?;
-            unbroken(solution.get()).try_for_each(|text| out.write_all(text.as_bytes()))?;
+            out.write_all(json::escaped(unbroken(solution.get()).collect()).as_bytes())?;
         }
         writeln!(out, "],{}", &json::line(&json::verdict(&self.outcome).into())[1..])
     }

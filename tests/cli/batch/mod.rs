@@ -3,6 +3,7 @@
 mod bundle;
 mod folders;
 mod install;
+mod mending;
 mod merge;
 mod reports;
 mod resume;
