@@ -8,7 +8,7 @@ mod wording;
 pub use code::Code;
 pub use render::{Snippet, render};
 pub use source::{Location, SourceFile, Sources, Span};
-pub use wording::{closest, grouped, harmless, listing, plural, shortened};
+pub use wording::{closest, grouped, harmless, listing, plural, shortened, steers_display};
 
 /// Something wrong with a file, at a place that is not yet tied to a line and column.
 #[derive(Clone, Debug)]

@@ -69,15 +69,16 @@ pub fn abridged(text: &str) -> String {
     shortened(&words.join(" "), 790)
 }
 
+/// Whether a terminal would obey a character instead of showing it: controls, and changes of writing direction.
+pub fn steers_display(c: char) -> bool {
+    c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text that cannot steer a terminal: control and direction characters become visible stand-ins.
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control() && c != '\n' && c != '\t'
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
+    if !text.contains(steers_display) {
         return Cow::Borrowed(text);
     }
     let picture = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ').unwrap_or('\u{fffd}');
-    text.chars().map(|c| if steers(c) { picture(c) } else { c }).collect()
+    text.chars().map(|c| if steers_display(c) { picture(c) } else { c }).collect()
 }

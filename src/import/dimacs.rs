@@ -2,7 +2,7 @@
 
 use super::foreign::{Foreign, keyword};
 use super::format::Format;
-use super::puzzle::{Collection, Credits, Puzzle, inline};
+use super::puzzle::{Collection, Credits, PuzzleWriter, inline};
 use crate::diagnostic::{Faulty, grouped, plural};
 use indexmap::IndexSet;
 
@@ -31,35 +31,49 @@ fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
     let Some(header) = lines.next() else { return Ok(()) };
     let fields: Vec<_> = header.split_whitespace().take(4).collect();
     let (vertices, promised) = match fields[..] {
-        ["p", word, vertices, edges] if GRAPH_WORDS.contains(&word) => (
-            file.number(vertices, "the number of vertices", 1..=MOST_VERTICES)?,
-            file.number(edges, "the number of edges", 0..=1_000_000_000)?,
-        ),
+        ["p", word, vertices, edges] if GRAPH_WORDS.contains(&word) => (vertices, edges),
         _ => return Err(file.unexpected(header, "the `p edge` line", FORMAT.shape)),
     };
+    let vertices = file.number(vertices, "the number of vertices", 1..=MOST_VERTICES)?;
+    let promised = file.number(promised, "the number of edges", 0..=1_000_000_000)?;
     let mut edges = IndexSet::new();
-    let (mut listed, mut loops) = (0, 0);
+    let mut listed = 0;
+    let mut loops = 0;
+    let mut edge_rule = None;
     for line in lines {
         let vertex = |word| file.number(word, "a vertex", 1..=vertices);
         match line.split_whitespace().take(5).collect::<Vec<_>>()[..] {
             // Weights, of a vertex or of an edge, mean nothing to a colouring.
             ["n", _, _] => {}
+            // These say where the vertices lie and how the graph was made. Its edges are listed all the same.
+            ["d", _, ..] | ["v", _, ..] => {}
+            ["x", _, ..] => edge_rule = Some(line),
             ["e", from, to] | ["e", from, to, _] => {
-                let (from, to) = (vertex(from)?, vertex(to)?);
+                let from = vertex(from)?;
+                let to = vertex(to)?;
                 listed += 1;
-                if from == to { loops += 1 } else { _ = edges.insert([from.min(to), from.max(to)]) }
+                if from == to {
+                    loops += 1;
+                } else {
+                    edges.insert([from.min(to), from.max(to)]);
+                }
             }
             _ => return Err(file.unexpected(line, "an edge", FORMAT.shape)),
         }
     }
-    // Some files count both directions of edges that they list once.
-    if listed < promised && listed * 2 != promised {
+    if let Some(rule) = edge_rule.filter(|rule| listed == 0 && rule.to_uppercase().contains("LENGTH")) {
+        let message = "this graph gives its edges only by their lengths";
+        return Err(file.fault(rule, message, "list each edge as `e FROM TO`"));
+    }
+    let repeats = listed - loops - edges.len();
+    // Some files count both directions of edges that they list once. One that repeats edges is cut short instead.
+    let counts_twice = listed * 2 == promised && repeats == 0;
+    if listed < promised && !counts_twice {
         let message = format!("the file ends after {} of {}", plural(listed, "edge"), grouped(promised));
         return Err(file.fault(file.end(), message, "add the missing edges, or correct the `p` line"));
     }
     let comments = file.lines().filter_map(|line| line.strip_prefix('c'));
-    let mut puzzle = Puzzle::of_kind("map-coloring").credited(Credits::among(comments));
-    let repeats = listed - loops - edges.len();
+    let mut puzzle = PuzzleWriter::of_kind("map-coloring").credited(Credits::among(comments));
     for (count, what) in [(repeats, "repeated edge"), (loops, "self loop")] {
         if count > 0 {
             puzzle.note(&format!("Left out: {}.", plural(count, what)));

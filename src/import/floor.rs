@@ -1,7 +1,7 @@
 //! The open cells of a maze, which the readers of mazes and of maps share.
 
 use super::foreign::Foreign;
-use super::puzzle::{Puzzle, cell};
+use super::puzzle::{PuzzleWriter, cell};
 use crate::diagnostic::{Faulty, grouped};
 
 const MOST_CELLS: usize = 25_000_000;
@@ -32,7 +32,8 @@ impl Floor {
 
     /// The cells that can be reached from `start`, nearest first. They are struck from `is_new`.
     fn flood(&self, start: usize, is_new: &mut [bool]) -> Vec<usize> {
-        let (mut reached, mut next) = (vec![start], 0);
+        let mut reached = vec![start];
+        let mut next = 0;
         is_new[start] = false;
         while let Some(&at) = reached.get(next) {
             reached.extend(self.neighbours(at).filter(|&other| std::mem::take(&mut is_new[other])));
@@ -63,8 +64,8 @@ impl Floor {
         (0..self.is_open.len()).filter(|&at| self.is_open[at] && self.neighbours(at).count() < 4).collect()
     }
 
-    pub fn puzzle(&self, [start, exit]: [usize; 2]) -> Puzzle {
-        let mut puzzle = Puzzle::of_kind("maze");
+    pub fn puzzle(&self, [start, exit]: [usize; 2]) -> PuzzleWriter {
+        let mut puzzle = PuzzleWriter::of_kind("maze");
         puzzle.value("start", cell(start, self.width));
         puzzle.value("exit", cell(exit, self.width));
         let row =

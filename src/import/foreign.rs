@@ -72,6 +72,11 @@ impl Foreign {
         inside.map_or(Span::NONE, |offset| self.source.span(offset..offset + part.len()))
     }
 
+    /// The rest of the text from the start of `part`, which is a slice of it.
+    pub fn text_from(&self, part: &str) -> &str {
+        &self.text()[part.as_ptr().addr() - self.text().as_ptr().addr()..]
+    }
+
     /// A fault at `part`, which is a slice of the text.
     pub fn fault<M: Into<String>, H: Into<String>>(&self, part: &str, message: M, help: H) -> Box<Fault> {
         Fault::new(Code::BadImport, self.span(part), message).help(help)
@@ -112,7 +117,8 @@ pub fn is_prose(line: &str) -> bool {
 
 /// Like `is_prose`, but letters in the thick of a board's `marks` are damage to a row, and no title.
 pub fn is_prose_among(line: &str, marks: &str) -> bool {
-    let (line, is_mark) = (line.trim(), |c: char| marks.contains(c));
+    let line = line.trim();
+    let is_mark = |c: char| marks.contains(c);
     let touch = |(a, b): (char, char)| is_mark(a) && b.is_alphabetic() || a.is_alphabetic() && is_mark(b);
     let is_row = || {
         line.starts_with(is_mark)

@@ -2,7 +2,7 @@
 
 use super::foreign::{Foreign, is_digits, words};
 use super::format::Format;
-use super::puzzle::{Collection, Credits, Puzzle};
+use super::puzzle::{Collection, Credits, PuzzleWriter};
 use crate::diagnostic::{Faulty, grouped, plural};
 
 pub const FORMAT: Format = Format {
@@ -29,13 +29,24 @@ fn amount(word: &str) -> Option<String> {
     Some(if fraction.is_empty() { whole.to_string() } else { format!("{whole}.{fraction}") })
 }
 
+/// The line's word, if it has only one.
+fn single(line: &str) -> Option<&str> {
+    words(line).next().filter(|_| words(line).nth(1).is_none())
+}
+
 fn recognizes(file: &Foreign) -> bool {
-    let is_numbers = |line: &str| {
+    let is_numbers = |line: &&str| {
         !line.contains([',', ';'])
             && pair(line).is_some_and(|pair| pair.iter().all(|word| amount(word).is_some()))
     };
-    let first = file.data_lines().take(6);
-    first.clone().filter(|line| is_numbers(line)).count() > (first.count() / 2).max(1)
+    let first: Vec<&str> = file.data_lines().take(6).collect();
+    let is_single = |line: &str| single(line).and_then(amount).is_some();
+    match &first[..] {
+        [count, capacity, items @ ..] if is_single(count) && is_single(capacity) => {
+            items.iter().filter(|line| is_numbers(line)).count() * 2 > items.len()
+        }
+        _ => first.iter().filter(|line| is_numbers(line)).count() > (first.len() / 2).max(1),
+    }
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
@@ -46,11 +57,24 @@ fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
     let two = |line, what| pair(line).ok_or_else(|| file.unexpected(line, what, FORMAT.shape));
     let mut lines = file.data_lines();
     let Some(header) = lines.next() else { return Ok(()) };
-    let [count, capacity] = two(header, "the count and the capacity")?;
+    let [count, capacity] = match single(header) {
+        Some(count) => {
+            let line = lines.next().unwrap_or(&header[header.len()..]);
+            [count, single(line).ok_or_else(|| file.unexpected(line, "the capacity", FORMAT.shape))?]
+        }
+        None => two(header, "the count and the capacity")?,
+    };
+    let item_lines = lines.clone().count();
+    if capacity.parse() == Ok(item_lines) && count.parse().is_ok_and(|count: usize| count > item_lines + 1) {
+        let message =
+            "the capacity stands before the count, so the order of values and weights is in doubt too";
+        return Err(file.fault(header, message, FORMAT.shape));
+    }
     let count = file.number(count, "the number of items", 0..=MOST_ITEMS)?;
-    let mut puzzle = Puzzle::of_kind("knapsack").credited(Credits::among(file.lines().take(30)));
+    let mut puzzle = PuzzleWriter::of_kind("knapsack").credited(Credits::among(file.lines().take(30)));
     puzzle.value("capacity", number(capacity)?);
-    let (mut values, mut weights) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut weights = Vec::new();
     for line in lines.by_ref().take(count) {
         let [value, weight] = two(line, "a value and a weight")?;
         values.push(number(value)?);

@@ -5,7 +5,7 @@ use super::foreign::{
     Foreign, characters, is_comment, is_digits, is_prose, is_prose_among, usual_length, words,
 };
 use super::format::Format;
-use super::puzzle::{Collection, Credits, Puzzle};
+use super::puzzle::{Collection, Credits, PuzzleWriter};
 use crate::diagnostic::{Faulty, plural};
 
 pub const FORMAT: Format = Format {
@@ -62,22 +62,23 @@ fn recognizes(file: &Foreign) -> bool {
     let width = first().next().and_then(two_numbers).and_then(|[_, width]| width.parse().ok());
     let is_row_of_that_size =
         |line: &str| is_bits(line) && words(line).count() == 1 && Some(bits(line).count()) == width;
-    let has_boxes = first().any(|line| line.contains(['$', '@', '*']));
+    let has_boxes =
+        || first().any(|line| line.contains(['$', '@', '*'])) || (super::xsb::FORMAT.recognizes)(file);
     let has_labels = file.lines().next().is_some_and(|line| line.starts_with(',') || line.starts_with(';'));
     first().next().is_some_and(is_fence) && first().nth(2).is_some_and(|line| line.starts_with(['o', '+']))
-        || mostly(&is_drawn) && first().any(|line| line.contains(WALLS)) && !has_boxes
+        || mostly(&is_drawn) && first().any(|line| line.contains(WALLS)) && !has_boxes()
         || mostly(&is_bits) && !has_labels
         || first().skip(1).take(3).any(is_row_of_that_size)
 }
 
 /// The ends that a drawing marks.
 #[derive(Default)]
-struct Marks {
+struct MarkedEnds {
     start: Option<usize>,
     exits: Vec<usize>,
 }
 
-impl Marks {
+impl MarkedEnds {
     /// Takes the mark of an open cell.
     fn take(&mut self, file: &Foreign, mark: &str, at: usize) -> Faulty<()> {
         match mark {
@@ -99,7 +100,7 @@ impl Marks {
         Ok(())
     }
 
-    fn puzzle(&self, file: &Foreign, floor: &Floor) -> Faulty<Puzzle> {
+    fn puzzle(&self, file: &Foreign, floor: &Floor) -> Faulty<PuzzleWriter> {
         let (ends, note) = match (self.start, &self.exits[..]) {
             (Some(start), &[exit]) => return Ok(floor.puzzle([start, exit])),
             (Some(start), exits @ [first, ..]) => (
@@ -146,15 +147,19 @@ fn without_margin<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// A row that stops short is open to its end, since editors drop trailing blanks.
-fn drawing(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
+fn drawing(file: &Foreign, lines: &[&str]) -> Faulty<PuzzleWriter> {
     if let Some(pair) = lines.windows(2).skip(1).find(|pair| pair[0].is_empty() && !pair[1].is_empty()) {
         let help = "keep one maze in a file, and draw an open row with `.`";
         return Err(file.fault(pair[1], "the maze goes on after an empty line", help));
     }
-    let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let (mut floor, mut marks) = (Floor::new(file, lines.len(), width)?, Marks::default());
+    // If every second column is blank from top to bottom, the blanks stand between the cells.
+    let is_spaced = lines.iter().all(|line| line.chars().skip(1).step_by(2).all(|mark| mark == ' '));
+    let pitch = if is_spaced { 2 } else { 1 };
+    let width = lines.iter().map(|line| line.chars().count().div_ceil(pitch)).max().unwrap_or(0);
+    let mut floor = Floor::new(file, lines.len(), width)?;
+    let mut marks = MarkedEnds::default();
     for (row, line) in lines.iter().enumerate() {
-        for (mark, at) in characters(line).zip(row * width..) {
+        for (mark, at) in characters(line).step_by(pitch).zip(row * width..) {
             if mark.starts_with(WALLS) { floor.is_open[at] = false } else { marks.take(file, mark, at)? }
         }
     }
@@ -162,7 +167,7 @@ fn drawing(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
 }
 
 /// Posts, walls and rooms each become a cell.
-fn micromouse(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
+fn micromouse(file: &Foreign, lines: &[&str]) -> Faulty<PuzzleWriter> {
     let help = "draw `o` or `+` posts with `---` and `|` walls between them, in columns that line up";
     let pitch = lines[0].get(1..).and_then(|rest| rest.find(['o', '+'])).map_or(2, |gap| gap.max(1) + 1);
     let length = lines[0].len();
@@ -170,7 +175,8 @@ fn micromouse(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
     if lines.len().is_multiple_of(2) {
         return Err(file.fault(lines[lines.len() - 1], "this maze ends without a row of posts", help));
     }
-    let (mut floor, mut marks) = (Floor::new(file, lines.len(), width)?, Marks::default());
+    let mut floor = Floor::new(file, lines.len(), width)?;
+    let mut marks = MarkedEnds::default();
     for (row, line) in lines.iter().enumerate() {
         let has_posts = row % 2 == 0;
         let drawn = line.chars().count();
@@ -210,19 +216,21 @@ fn matrix_floor(file: &Foreign, rows: &[&str], width: usize) -> Faulty<Floor> {
             let message = format!("this row has {}, not {width}", plural(bits(line).count(), "cell"));
             return Err(file.fault(line, message, "give every row the same number of cells"));
         }
-        cells.iter_mut().zip(bits(line)).for_each(|(is_open, bit)| *is_open = bit == "0");
+        for (is_open, bit) in cells.iter_mut().zip(bits(line)) {
+            *is_open = bit == "0";
+        }
     }
     Ok(floor)
 }
 
 /// The size may come first, and then the start and the exit may follow, counted from 0.
-fn matrix(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
+fn matrix(file: &Foreign, lines: &[&str]) -> Faulty<PuzzleWriter> {
     let lines: Vec<_> =
         lines.iter().copied().filter(|line| bits(line).next().is_some() && !is_comment(line)).collect();
     let is_size = |size: &[&str; 2]| size.iter().any(|word| !matches!(*word, "0" | "1"));
     let Some([height, width]) = lines.first().and_then(|line| two_numbers(line)).filter(is_size) else {
         let floor = matrix_floor(file, &lines, usual_length(lines.iter().map(|line| bits(line).count())))?;
-        return Marks::default().puzzle(file, &floor);
+        return MarkedEnds::default().puzzle(file, &floor);
     };
     let height = file.number(height, "the number of rows", 1..=1_000_000)?;
     let width = file.number(width, "the number of columns", 1..=1_000_000)?;
@@ -238,7 +246,7 @@ fn matrix(file: &Foreign, lines: &[&str]) -> Faulty<Puzzle> {
             + file.number(column, "a column", 0..=width - 1)?)
     };
     let ends = match rest {
-        [] => return Marks::default().puzzle(file, &floor),
+        [] => return MarkedEnds::default().puzzle(file, &floor),
         [start, exit] => [end(start)?, end(exit)?],
         [only] | [_, _, only, ..] => {
             return Err(file.fault(only, "two lines must follow the rows, or none", help));

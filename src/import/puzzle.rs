@@ -1,6 +1,6 @@
 //! Writes puzzle files. All text from outside is escaped here.
 
-use crate::diagnostic::{Code, Fault, Faulty, grouped, harmless, shortened};
+use crate::diagnostic::{Code, Fault, Faulty, grouped, harmless, shortened, steers_display};
 use std::fmt::Display;
 
 const MOST_PUZZLES: usize = 1_000_000;
@@ -45,12 +45,39 @@ impl Credits {
     /// The credits in the lines that open a file.
     pub fn among<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let mut credits = Credits::default();
-        lines.for_each(|line| _ = credits.take(line));
+        for line in lines {
+            credits.take(line);
+        }
         credits
+    }
+
+    /// Takes over every credit that `other` has.
+    pub fn take_all(&mut self, other: Credits) {
+        for (own, other) in [
+            (&mut self.title, other.title),
+            (&mut self.author, other.author),
+            (&mut self.source, other.source),
+            (&mut self.license, other.license),
+        ] {
+            if !other.is_empty() {
+                *own = other;
+            }
+        }
+    }
+
+    /// Each credit with its key in a puzzle file.
+    pub fn entries(&self) -> [(&'static str, &str); 4] {
+        [
+            ("title", &self.title),
+            ("author", &self.author),
+            ("source", &self.source),
+            ("license", &self.license),
+        ]
     }
 }
 
-pub struct Puzzle {
+/// A puzzle file that is being put together.
+pub struct PuzzleWriter {
     kind: &'static str,
     pub credits: Credits,
     notes: String,
@@ -58,13 +85,13 @@ pub struct Puzzle {
     body: String,
 }
 
-impl Puzzle {
+impl PuzzleWriter {
     pub fn of_kind(kind: &'static str) -> Self {
-        Puzzle { kind, credits: Credits::default(), notes: String::new(), body: String::new() }
+        PuzzleWriter { kind, credits: Credits::default(), notes: String::new(), body: String::new() }
     }
 
     pub fn credited(self, credits: Credits) -> Self {
-        Puzzle { credits, ..self }
+        PuzzleWriter { credits, ..self }
     }
 
     /// Adds a comment at the top.
@@ -125,9 +152,8 @@ impl Puzzle {
     }
 
     fn text(&self) -> String {
-        let Credits { title, author, source, license } = &self.credits;
         let mut text = format!("{}kind = {}\n", self.notes, quoted(self.kind));
-        for (key, value) in [("title", title), ("author", author), ("source", source), ("license", license)] {
+        for (key, value) in self.credits.entries() {
             if !value.is_empty() {
                 text += &format!("{key} = {}\n", quoted(&shortened(value, LONGEST_CREDIT)));
             }
@@ -144,14 +170,15 @@ pub struct Collection {
 }
 
 impl Collection {
-    pub fn add(&mut self, puzzle: Puzzle) -> Faulty<()> {
+    pub fn add(&mut self, puzzle: PuzzleWriter) -> Faulty<()> {
         let text = puzzle.text();
         self.bytes += text.len();
         self.texts.push(text);
         if self.texts.len() <= MOST_PUZZLES && self.bytes <= MOST_BYTES {
             return Ok(());
         }
-        let (puzzles, megabytes) = (grouped(MOST_PUZZLES), MOST_BYTES >> 20);
+        let puzzles = grouped(MOST_PUZZLES);
+        let megabytes = MOST_BYTES >> 20;
         let message =
             format!("this file is past the limit of {puzzles} puzzles or {megabytes} MB for an import");
         Err(Fault::unplaced(Code::SizeLimit, message).help("split it into several files"))
@@ -166,10 +193,22 @@ impl Collection {
     }
 }
 
-/// A TOML string on one line.
+/// A TOML string on one line, with every character escaped that could steer a terminal or an editor.
 pub fn quoted(text: &str) -> String {
-    // TOML reads JSON's escapes, but also wants one for the delete character.
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '\n' => quoted += "\\n",
+            '\r' => quoted += "\\r",
+            '\t' => quoted += "\\t",
+            _ if steers_display(c) || matches!(c, '\u{2028}' | '\u{2029}') => {
+                quoted += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
 }
 
 /// A TOML list on one line.

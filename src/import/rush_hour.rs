@@ -2,7 +2,7 @@
 
 use super::foreign::{Foreign, characters, is_digits, is_prose, words};
 use super::format::Format;
-use super::puzzle::{Collection, Credits, Puzzle};
+use super::puzzle::{Collection, Credits, PuzzleWriter};
 use crate::diagnostic::{Faulty, plural};
 
 pub const FORMAT: Format = Format {
@@ -70,7 +70,7 @@ fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
             return Err(file.fault(board, message, FORMAT.shape));
         }
         check_cars(file, board)?;
-        let mut puzzle = Puzzle::of_kind("rush-hour").credited(credits.clone());
+        let mut puzzle = PuzzleWriter::of_kind("rush-hour").credited(credits.clone());
         puzzle.grid("grid", SIDE, board.replace('o', ".").chars());
         // Only in the database's own three fields is the first surely the number of moves.
         if let [moves, _, cluster] = words(line).take(4).collect::<Vec<_>>()[..]

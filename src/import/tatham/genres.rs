@@ -1,16 +1,16 @@
 //! How each genre writes its clues.
 
-use super::super::puzzle::{Puzzle, cell, inline};
+use super::super::puzzle::{PuzzleWriter, cell, inline};
 use super::super::sliding;
-use super::id::{Id, RECOPY, leading_digits, letter_count};
+use super::id::{GameId, GapThenClue, RECOPY, leading_digits, letter_count};
 use crate::diagnostic::Faulty;
 
 pub struct Genre {
     pub name: &'static str,
     pub kind: &'static str,
     /// Whether the genre's own program writes such parameters.
-    pub suits: fn(&Id) -> bool,
-    pub read: fn(&Id, &mut Puzzle) -> Faulty<()>,
+    pub suits: fn(&GameId) -> bool,
+    pub read: fn(&GameId, &mut PuzzleWriter) -> Faulty<()>,
 }
 
 pub const GENRES: [Genre; 14] = [
@@ -35,15 +35,15 @@ pub const GENRES: [Genre; 14] = [
     Genre { name: "fifteen", kind: "sliding-tiles", suits: is_plain, read: fifteen },
 ];
 
-fn is_plain(id: &Id) -> bool {
+fn is_plain(id: &GameId) -> bool {
     id.has_two_sizes && id.options.is_empty()
 }
 
-fn is_square(id: &Id) -> bool {
+fn is_square(id: &GameId) -> bool {
     !id.has_two_sizes && id.options.is_empty()
 }
 
-fn has_boxes(id: &Id) -> bool {
+fn has_boxes(id: &GameId) -> bool {
     (id.has_two_sizes || id.options.contains('j')) && id.options.chars().all(|option| "jxk".contains(option))
 }
 
@@ -51,8 +51,9 @@ fn cells_of(region: &[usize], side: usize) -> String {
     inline(region.iter().map(|&at| cell(at, side)))
 }
 
-fn solo(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
-    let (is_jigsaw, is_killer) = (id.options.contains('j'), id.options.contains('k'));
+fn solo(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
+    let is_jigsaw = id.options.contains('j');
+    let is_killer = id.options.contains('k');
     let side = if is_jigsaw && !id.has_two_sizes { id.width } else { id.area() };
     if !(4..=25).contains(&side) {
         return Err(id.unsupported("a sudoku that is not from 4 to 25 cells wide"));
@@ -64,7 +65,9 @@ fn solo(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
         let mut labels = vec!['.'; side * side];
         for (region, label) in id.regions(parts[1], side)?.iter().zip('A'..='Z') {
             id.check_count(parts[1], region.len(), side, "region cell")?;
-            region.iter().for_each(|&at| labels[at] = label);
+            for &at in region {
+                labels[at] = label;
+            }
         }
         puzzle.grid("regions", side, labels);
     } else {
@@ -92,12 +95,13 @@ fn solo(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn keen(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn keen(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.width > 32 {
         return Err(id.unsupported("a grid of this size"));
     }
     let parts = id.split(id.description, ',', 2, "part")?;
-    let (mut cages, mut rest) = (Vec::new(), parts[1]);
+    let mut cages = Vec::new();
+    let mut rest = parts[1];
     for cage in id.regions(parts[0], id.width)? {
         let op = match rest.chars().next() {
             Some('a') => '+',
@@ -117,12 +121,13 @@ fn keen(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn unequal(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn unequal(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.options.starts_with('a') {
         return Err(id.unsupported("the Adjacent mode of Unequal"));
     }
     let side = id.width;
-    let (mut digits, mut less) = (Vec::new(), Vec::new());
+    let mut digits = Vec::new();
+    let mut less = Vec::new();
     let text = id.description.strip_suffix(',').unwrap_or(id.description);
     for (at, entry) in id.split(text, ',', side * side, "cell")?.into_iter().enumerate() {
         let (digit, signs) = leading_digits(entry);
@@ -144,7 +149,7 @@ fn unequal(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn towers(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn towers(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     let side = id.width;
     let (edges, grid) = id.description.split_once(',').unwrap_or((id.description, ""));
     let clues = id.split(edges, '/', 4 * side, "clue")?;
@@ -159,7 +164,7 @@ fn towers(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn pattern(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn pattern(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.description.contains(',') {
         return Err(id.unsupported("a pattern with squares filled in"));
     }
@@ -176,7 +181,7 @@ fn pattern(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn loopy(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn loopy(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.option('t').is_some_and(|tiling| tiling != "0") {
         return Err(id.unsupported("Loopy on a grid other than squares"));
     }
@@ -184,12 +189,12 @@ fn loopy(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn pearl(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn pearl(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     puzzle.grid("grid", id.width, id.marks("BW")?);
     Ok(())
 }
 
-fn lightup(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn lightup(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     puzzle.grid(
         "grid",
         id.width,
@@ -198,7 +203,7 @@ fn lightup(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn singles(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn singles(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     let text = id.description;
     id.check_count(text, text.chars().count(), id.area(), "cell")?;
     let number = |(at, mark): (usize, char)| {
@@ -212,7 +217,7 @@ fn singles(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn bridges(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn bridges(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.option('m').is_some_and(|most| most != "2") {
         return Err(id.unsupported("Bridges with a limit other than two bridges between islands"));
     }
@@ -223,7 +228,7 @@ fn bridges(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn rect(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn rect(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     let areas = id.numbers(id.description, id.area(), id.area())?;
     if areas.iter().sum::<usize>() != id.area() {
         return Err(id.fault("these rectangles do not add up to the grid", RECOPY));
@@ -232,12 +237,12 @@ fn rect(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn tents(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn tents(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     let parts = id.split(id.description, ',', 1 + id.width + id.height, "part")?;
     let meaning = |mark| match mark {
-        '_' => Some((0, Some('T'))),
-        'a'..='y' => Some((letter_count(mark), Some('T'))),
-        'z' => Some((25, None)),
+        '_' => Some(GapThenClue { gap: 0, clue: Some('T') }),
+        'a'..='y' => Some(GapThenClue { gap: letter_count(mark), clue: Some('T') }),
+        'z' => Some(GapThenClue { gap: 25, clue: None }),
         _ => None,
     };
     puzzle.grid("grid", id.width, id.gaps(parts[0], meaning)?);
@@ -249,14 +254,14 @@ fn tents(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn unruly(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn unruly(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     if id.width % 2 == 1 || id.height % 2 == 1 {
         return Err(id.unsupported("Unruly with a side of odd length"));
     }
     let meaning = |mark| match mark {
-        'a'..='y' => Some((letter_count(mark) - 1, Some('0'))),
-        'A'..='Y' => Some((letter_count(mark) - 1, Some('1'))),
-        'z' | 'Z' => Some((25, None)),
+        'a'..='y' => Some(GapThenClue { gap: letter_count(mark) - 1, clue: Some('0') }),
+        'A'..='Y' => Some(GapThenClue { gap: letter_count(mark) - 1, clue: Some('1') }),
+        'z' | 'Z' => Some(GapThenClue { gap: 25, clue: None }),
         _ => None,
     };
     puzzle.grid("grid", id.width, id.gaps(id.description, meaning)?);
@@ -264,7 +269,7 @@ fn unruly(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
     Ok(())
 }
 
-fn fifteen(id: &Id, puzzle: &mut Puzzle) -> Faulty<()> {
+fn fifteen(id: &GameId, puzzle: &mut PuzzleWriter) -> Faulty<()> {
     puzzle.grid(
         "grid",
         id.width,

@@ -7,7 +7,7 @@ const LONGEST_SIDE: usize = 255;
 pub const RECOPY: &str = "copy the whole ID from Game > Specific, and check its genre";
 
 /// `7x5m2:DESCRIPTION` has the width 7, the height 5 and the options `m2`.
-pub struct Id<'a> {
+pub struct GameId<'a> {
     pub file: &'a Foreign,
     pub parameters: &'a str,
     pub description: &'a str,
@@ -15,6 +15,12 @@ pub struct Id<'a> {
     pub height: usize,
     pub has_two_sizes: bool,
     pub options: &'a str,
+}
+
+/// What one letter of a description stands for: so many empty cells, and then perhaps a clue.
+pub struct GapThenClue {
+    pub gap: usize,
+    pub clue: Option<char>,
 }
 
 /// The digits that a text starts with, and the rest.
@@ -27,14 +33,15 @@ pub fn letter_count(letter: char) -> usize {
     letter.to_ascii_lowercase() as usize - 'a' as usize + 1
 }
 
-impl<'a> Id<'a> {
+impl<'a> GameId<'a> {
     pub fn new(file: &'a Foreign, parameters: &'a str, description: &'a str) -> Faulty<Self> {
         let side = |digits| file.number(digits, "the size of the grid", 1..=LONGEST_SIDE);
         let (first, rest) = leading_digits(parameters);
         let second = rest.strip_prefix('x').map(leading_digits).filter(|(digits, _)| !digits.is_empty());
-        let (width, has_two_sizes) = (side(first)?, second.is_some());
+        let width = side(first)?;
+        let has_two_sizes = second.is_some();
         let (height, options) = second.unwrap_or((first, rest));
-        Ok(Id { file, parameters, description, width, height: side(height)?, has_two_sizes, options })
+        Ok(GameId { file, parameters, description, width, height: side(height)?, has_two_sizes, options })
     }
 
     pub fn area(&self) -> usize {
@@ -86,7 +93,8 @@ impl<'a> Id<'a> {
 
     /// Numbers up to `largest`, with `_` between two and letters for runs of empty cells, which become 0.
     pub fn numbers(&self, text: &str, area: usize, largest: usize) -> Faulty<Vec<usize>> {
-        let (mut cells, mut rest) = (Vec::new(), text);
+        let mut cells = Vec::new();
+        let mut rest = text;
         while let Some(mark) = rest.chars().next().filter(|_| cells.len() <= area) {
             let (digits, after) = leading_digits(rest);
             match mark {
@@ -115,10 +123,10 @@ impl<'a> Id<'a> {
     }
 
     /// Each mark gives a run of empty cells and perhaps the clue after it. The last clue lies past the end.
-    pub fn gaps(&self, text: &str, meaning: fn(char) -> Option<(usize, Option<char>)>) -> Faulty<Vec<char>> {
+    pub fn gaps(&self, text: &str, meaning: fn(char) -> Option<GapThenClue>) -> Faulty<Vec<char>> {
         let mut cells = Vec::new();
         for (at, mark) in text.char_indices().take(self.area() + 2) {
-            let (gap, clue) = meaning(mark).ok_or_else(|| self.stray(&text[at..]))?;
+            let GapThenClue { gap, clue } = meaning(mark).ok_or_else(|| self.stray(&text[at..]))?;
             cells.resize(cells.len() + gap, '.');
             cells.extend(clue);
         }
@@ -129,7 +137,8 @@ impl<'a> Id<'a> {
     /// For each place between two cells, first along the rows and then down the columns, whether a wall is there.
     fn walls(&self, text: &str, side: usize) -> Faulty<Vec<bool>> {
         let places = 2 * side * (side - 1);
-        let (mut walls, mut rest) = (Vec::new(), text);
+        let mut walls = Vec::new();
+        let mut rest = text;
         while let Some(mark) = rest.chars().next().filter(|_| walls.len() <= places + 1) {
             let gap = match mark {
                 '_' => 0,
@@ -154,7 +163,8 @@ impl<'a> Id<'a> {
         let walls = self.walls(text, side)?;
         let mut neighbours = vec![Vec::new(); side * side];
         for place in (0..walls.len()).filter(|&place| !walls[place]) {
-            let (line, along) = (place / (side - 1), place % (side - 1));
+            let line = place / (side - 1);
+            let along = place % (side - 1);
             let (cell, step) =
                 if line < side { (line * side + along, 1) } else { (along * side + line - side, side) };
             neighbours[cell].push(cell + step);
@@ -162,7 +172,8 @@ impl<'a> Id<'a> {
         }
         let mut is_new = vec![true; side * side];
         let region = |first: usize| {
-            let (mut cells, mut pending) = (Vec::new(), vec![first]);
+            let mut cells = Vec::new();
+            let mut pending = vec![first];
             while let Some(cell) = pending.pop() {
                 if std::mem::take(&mut is_new[cell]) {
                     cells.push(cell);

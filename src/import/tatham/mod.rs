@@ -5,10 +5,10 @@ mod id;
 
 use super::foreign::Foreign;
 use super::format::Format;
-use super::puzzle::{Collection, Puzzle};
+use super::puzzle::{Collection, PuzzleWriter};
 use crate::diagnostic::{Faulty, listing};
 use genres::{GENRES, Genre};
-use id::Id;
+use id::GameId;
 
 pub const FORMAT: Format = Format {
     name: "tatham",
@@ -27,7 +27,7 @@ fn recognizes(file: &Foreign) -> bool {
             parameters.starts_with(|c: char| c.is_ascii_digit())
                 && parameters.len() < 25
                 && parameters.chars().all(|c| c.is_ascii_alphanumeric())
-                && !description.contains([' ', ':'])
+                && !description.contains([' ', ':', '#', '|'])
                 && description.contains(|c: char| {
                     c.is_ascii_alphabetic() || "/,".contains(c) || parameters.contains('x')
                 })
@@ -71,20 +71,20 @@ fn named(file: &Foreign, name: &str) -> Faulty<&'static Genre> {
     find(name).ok_or_else(|| file.unexpected(name, "a genre that Gordian has a kind for", &help))
 }
 
-fn decode(genre: &Genre, id: &Id) -> Faulty<Puzzle> {
-    let mut puzzle = Puzzle::of_kind(genre.kind);
+fn decode(genre: &Genre, id: &GameId) -> Faulty<PuzzleWriter> {
+    let mut puzzle = PuzzleWriter::of_kind(genre.kind);
     puzzle.credits.source = format!("Simon Tatham's Portable Puzzle Collection, {}", genre.name);
     (genre.read)(id, &mut puzzle)?;
     Ok(puzzle)
 }
 
 /// Takes the only genre in which the ID makes sense.
-fn decode_unnamed(id: &Id) -> Faulty<Puzzle> {
+fn decode_unnamed(id: &GameId) -> Faulty<PuzzleWriter> {
     let suited = || GENRES.iter().filter(|genre| (genre.suits)(id));
     let mut readings: Vec<_> =
         suited().filter_map(|genre| Some((genre.name, decode(genre, id).ok()?))).collect();
-    if let [(name, _)] = readings[..] {
-        let mut puzzle = readings.remove(0).1;
+    if readings.len() == 1 {
+        let (name, mut puzzle) = readings.remove(0);
         puzzle.note(&format!("The ID names no genre; of those that can be imported, only {name} fits it."));
         return Ok(puzzle);
     }
@@ -93,12 +93,15 @@ fn decode_unnamed(id: &Id) -> Faulty<Puzzle> {
     }
     let (message, example) = match readings.first() {
         None => ("this ID is damaged, or of a genre that cannot be imported".into(), "pearl"),
-        Some(first) => (format!("this ID fits {}", listing(readings.iter().map(|it| it.0), "and")), first.0),
+        Some((first, _)) => {
+            let names = listing(readings.iter().map(|(name, _)| name), "and");
+            (format!("this ID fits {names}"), *first)
+        }
     };
     Err(id.fault(message, &format!("write its genre in front, as in `{example}:{}:...`", id.parameters)))
 }
 
-fn saved_game(file: &Foreign) -> Faulty<Puzzle> {
+fn saved_game(file: &Foreign) -> Faulty<PuzzleWriter> {
     let entry = |key: &str| {
         let value = |line| match str::splitn(line, 3, ':').collect::<Vec<_>>()[..] {
             [name, _, value] if name.trim() == key => Some(value),
@@ -111,11 +114,11 @@ fn saved_game(file: &Foreign) -> Faulty<Puzzle> {
     };
     decode(
         named(file, entry("GAME")?)?,
-        &Id::new(file, entry("CPARAMS").or(entry("PARAMS"))?, entry("DESC")?)?,
+        &GameId::new(file, entry("CPARAMS").or(entry("PARAMS"))?, entry("DESC")?)?,
     )
 }
 
-fn one_line(file: &Foreign, line: &str, usual: Option<&'static Genre>) -> Faulty<Puzzle> {
+fn one_line(file: &Foreign, line: &str, usual: Option<&'static Genre>) -> Faulty<PuzzleWriter> {
     let (name, text) = genre_and_id(line);
     let genre = name.map(|name| named(file, name)).transpose()?.or(usual);
     let Some((parameters, description)) = text.split_once(':') else {
@@ -129,7 +132,7 @@ fn one_line(file: &Foreign, line: &str, usual: Option<&'static Genre>) -> Faulty
             file.unexpected(text, "a game ID", FORMAT.shape)
         });
     };
-    let id = Id::new(file, parameters, description)?;
+    let id = GameId::new(file, parameters, description)?;
     genre.map_or_else(|| decode_unnamed(&id), |genre| decode(genre, &id))
 }
 

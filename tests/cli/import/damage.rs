@@ -4,7 +4,7 @@ use super::{SAMPLES, sample};
 use crate::support::Folder;
 
 /// The line and the message of the one error.
-fn refusal(name: &str, text: &str) -> (u64, String) {
+pub fn refusal(name: &str, text: &str) -> (u64, String) {
     let folder = Folder::new();
     let result = folder.write(name, text).run(&["check", name, "--json"]).json();
     let error = &result["errors"][0];

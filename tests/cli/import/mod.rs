@@ -1,9 +1,13 @@
 //! Other tools' files. The samples are made for these tests.
 
+mod borders;
 mod command;
 mod damage;
 mod formats;
 mod quirks;
+mod sokoban;
+mod specifications;
+mod sudoku;
 mod tatham;
 
 use crate::support::{Folder, project};
