@@ -22,10 +22,11 @@ pub fn show_forced(arguments: &Arguments, options: &Options, loaded: &Loaded, bu
 pub fn show_spare(arguments: &Arguments, options: &Options, loaded: &Loaded, budget: &Budget) -> Ending {
     let work = || spare(loaded, options.threads, budget);
     let (mut outcome, spare) = progress::showing(|| progress::search_line(budget), work);
+    outcome.unique = spare.is_unique;
     if outcome.status == Status::Solved {
         advice::add_spare(&mut outcome, &spare);
     }
-    report(arguments, &outcome, || advice::spare_lines(&outcome, &spare))
+    report(arguments, &outcome, || advice::spare_lines(&spare))
 }
 
 fn report(arguments: &Arguments, outcome: &Outcome, lines: impl FnOnce() -> Vec<String>) -> Ending {

@@ -3,9 +3,9 @@
 use super::culprits::placed;
 use super::{Style, series, terminal};
 use crate::analyze::forced::{Forced, Possible, Unknown};
-use crate::analyze::spare::Spare;
+use crate::analyze::spare::{Saving, Savings, Spare};
 use crate::diagnostic::{grouped, harmless, plural};
-use crate::solve::{Culprit, Outcome};
+use crate::solve::Outcome;
 use crate::value::Value;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -81,38 +81,69 @@ pub fn forced_lines(forced: &Forced, style: Style) -> Vec<String> {
 }
 
 pub fn add_spare(outcome: &mut Outcome, spare: &Spare) {
-    if outcome.unique == Some(true) {
-        outcome.extra.insert("spare".into(), placed("rule", &spare.each));
-        outcome.extra.insert("spare_together".into(), placed("rule", &spare.together));
+    if spare.is_unique != Some(true) {
+        return;
+    }
+    let lists = [
+        ("spare", &spare.clues.each),
+        ("spare_together", &spare.clues.together),
+        ("spare_numbers", &spare.numbers.each),
+        ("spare_numbers_together", &spare.numbers.together),
+    ];
+    for (key, savings) in lists {
+        let mut list = placed("rule", &Vec::from_iter(savings.iter().map(|saving| saving.clue.clone())));
+        for (at, saving) in savings.iter().enumerate() {
+            if let Some(replacement) = &saving.replacement {
+                list[at]["write"] = replacement.to_json();
+            }
+        }
+        outcome.extra.insert(key.into(), list);
     }
 }
 
-pub fn spare_lines(outcome: &Outcome, spare: &Spare) -> Vec<String> {
-    let listed = |clues: &[Culprit]| {
-        let line = |clue: &Culprit| {
-            let place =
-                clue.location.as_ref().map(|at| format!(" ({}:{}:{})", at.file.name, at.line(), at.column()));
-            harmless(&format!("- {}{}", clue.rule, place.unwrap_or_default())).into_owned()
-        };
-        clues.iter().map(line).collect()
-    };
-    let (clues, each, together) = (plural(spare.clues, "clue"), spare.each.len(), spare.together.len());
-    match (outcome.unique, each) {
-        (Some(false), _) => {
-            vec!["Not unique, so no clue can be spared; --forced shows where one is needed.".into()]
-        }
-        (_, 0) => vec![format!("Unique, with {clues} and none to spare.")],
-        _ if each == together => {
-            [vec![format!("Unique, and {each} of its {clues} can go:")], listed(&spare.each)].concat()
-        }
-        _ => [
-            vec![format!("Unique, and any one of these {each} of its {clues} can go:")],
-            listed(&spare.each),
-            vec![format!(
-                "Not all can go at once. One choice that leaves none to spare is to drop {together}:"
-            )],
-            listed(&spare.together),
-        ]
-        .concat(),
+fn saving_line(saving: &Saving) -> String {
+    let place =
+        saving.clue.location.as_ref().map(|at| format!(" ({}:{}:{})", at.file.name, at.line(), at.column()));
+    // How a cell is emptied goes without saying, unless the kind has a way of its own.
+    let unusual = saving.replacement.as_ref().filter(|new| !matches!(new.as_str(), Some("." | "?")));
+    let edit = unusual.map(|new| format!(": write {new}"));
+    harmless(&format!("- {}{}{}", saving.clue.rule, place.unwrap_or_default(), edit.unwrap_or_default()))
+        .into_owned()
+}
+
+/// `all` is the heading if they can go at once, and `any` if they cannot.
+fn savings_lines(savings: &Savings, all: String, any: String) -> Vec<String> {
+    let at_once = savings.together.len();
+    let mut lines = vec![if at_once == savings.each.len() { all } else { any }];
+    lines.extend(savings.each.iter().map(saving_line));
+    if at_once < savings.each.len() {
+        lines.push(format!("Not all can go at once. One choice that works is to drop these {at_once}:"));
+        lines.extend(savings.together.iter().map(saving_line));
     }
+    lines
+}
+
+pub fn spare_lines(spare: &Spare) -> Vec<String> {
+    if spare.is_unique == Some(false) {
+        return vec!["Not unique, so no clue can be spared; --forced shows where one is needed.".into()];
+    }
+    let clues = plural(spare.clue_count, "clue");
+    let mut lines = match spare.clues.each.len() {
+        0 if spare.numbers.each.is_empty() => vec![format!("Unique, with {clues} and none to spare.")],
+        0 => vec![format!("Unique, with {clues}, none of which can be deleted.")],
+        each => savings_lines(
+            &spare.clues,
+            format!("Unique, and {each} of its {clues} can go:"),
+            format!("Unique, and any one of these {each} of its {clues} can go:"),
+        ),
+    };
+    let numbers = spare.numbers.each.len();
+    if numbers > 0 {
+        lines.extend(savings_lines(
+            &spare.numbers,
+            format!("Of {}, only the number can go; write ? in its place:", plural(numbers, "clue")),
+            format!("Of any one of these {numbers}, only the number can go; write ? in its place:"),
+        ));
+    }
+    lines
 }

@@ -5,6 +5,7 @@ mod explain;
 mod generate;
 mod referee;
 mod schema;
+mod spare;
 mod verify;
 
 use serde_json::Value as Json;
