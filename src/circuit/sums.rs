@@ -26,8 +26,8 @@ impl Circuit {
             let shared: Arc<[i128]> = weights.into();
             self.size += weights.len();
             self.magnitudes.push(weights.iter().map(|weight| weight.abs()).max().unwrap_or(0));
-            self.tables.0.push(shared.clone());
-            *self.table_ids.entry(shared).or_insert(self.tables.0.len() as u32 - 1)
+            let table = self.tables.add(shared.clone());
+            *self.table_ids.entry(shared).or_insert(table)
         });
         Sum::of(var, table, 0)
     }

@@ -1,15 +1,31 @@
 //! Constraints that follow from the others and let the search see more.
 
 use super::lower::Lowerer;
-use crate::model::{Constraint, ConstraintKind, DomainView, Fact, IDENTITY, Sum, Var, bits_of};
-use crate::value::number::{ceil_div, gcd};
+use crate::limits::Halt;
+use crate::model::{
+    Constraint, ConstraintKind, DomainView, Fact, IDENTITY, Sum, Var, bits_of, ceil_div, gcd,
+};
 use rustc_hash::FxHashMap;
 
+/// The objective is weighed against this many limits at most, each with at least `LONG_LIMIT` terms.
+const MOST_LIMITS: usize = 4;
+const LONG_LIMIT: usize = 8;
+/// The numbers of terms, and of values, for which all sets of values are tried.
+const COMBINED: std::ops::RangeInclusive<usize> = 3..=12;
+/// Bounds that move one value at a time get through a narrower range soon enough.
+const VERY_WIDE: u64 = 100_000;
+/// Each elimination can square the number of rows, so it stops at this many.
+const MOST_ROWS: usize = 400;
+
 impl Lowerer<'_> {
+    /// Adds `low <= sum <= high` as a constraint that rules out no solution.
     fn imply(&mut self, sum: Sum, low: Option<i128>, high: i128) {
         self.sync();
-        let low = low.unwrap_or_else(|| self.model.tables.bounds(&sum, &self.model.domains).0.min(high));
-        sum.vars().for_each(|var| self.read(var));
+        let (least, _) = self.model.tables.bounds(&sum, &self.model.domains);
+        let low = low.unwrap_or(least.min(high));
+        for var in sum.vars() {
+            self.read(var);
+        }
         self.model.constraints.push(Constraint {
             guards: Vec::new(),
             kind: ConstraintKind::Between { sum, low, high },
@@ -24,17 +40,18 @@ impl Lowerer<'_> {
         let helper = objective.vars().any(|var| self.circuit.is_helper(var));
         let var = self.circuit.wide((high - low) as i64, helper);
         let link = self.minus(objective, &Sum::of(var, IDENTITY, low));
-        (self.model.objective, self.model.objective_sum) = (Some(var), objective.clone().plus(-low));
+        self.model.objective = Some(var);
+        self.model.objective_sum = objective.clone().plus(-low);
         let limits: Vec<(Sum, i128, i128)> = (self.model.constraints.iter())
             .filter_map(|constraint| match &constraint.kind {
                 ConstraintKind::Between { sum, low, high }
-                    if constraint.guards.is_empty() && sum.terms.len() >= 8 =>
+                    if constraint.guards.is_empty() && sum.terms.len() >= LONG_LIMIT =>
                 {
                     Some((sum.clone(), *low, *high))
                 }
                 _ => None,
             })
-            .take(4)
+            .take(MOST_LIMITS)
             .collect();
         self.imply(link.clone(), Some(0), 0);
         for (sum, low, high) in limits {
@@ -48,22 +65,20 @@ impl Lowerer<'_> {
     }
 
     /// When the terms of a sum all differ, few sets of values can make it. A variable chooses the set.
-    pub fn add_sum_combinations(&mut self) {
-        let is_candidate = |sum: &Sum| {
-            let first = sum.terms.first().map(|first| (first.var.size(), first.scale));
-            (3..=12).contains(&sum.terms.len())
-                && first.is_some_and(|(size, scale)| (3..=12).contains(&size) && scale.abs() == 1)
-                && sum
-                    .terms
-                    .iter()
-                    .all(|term| term.table == IDENTITY && Some((term.var.size(), term.scale)) == first)
-        };
-        let sums: Vec<Sum> = std::mem::take(&mut self.equations).into_iter().filter(is_candidate).collect();
+    pub fn add_sum_combinations(&mut self) -> Result<(), Halt> {
+        let sums: Vec<Sum> =
+            std::mem::take(&mut self.equations).into_iter().filter(adds_few_digits).collect();
+        if sums.is_empty() {
+            return Ok(());
+        }
         let mut cliques: FxHashMap<Var, Vec<usize>> = FxHashMap::default();
-        for (at, clique) in self.cliques.iter().enumerate().filter(|_| !sums.is_empty()) {
-            clique.iter().for_each(|&var| cliques.entry(var).or_default().push(at));
+        for (at, clique) in self.cliques.iter().enumerate() {
+            for &var in clique {
+                cliques.entry(var).or_default().push(at);
+            }
         }
         for sum in sums {
+            self.poll()?;
             let vars: Vec<Var> = sum.vars().collect();
             let holds_all = |&at: &usize| vars.iter().all(|var| self.cliques[at].contains(var));
             let total = -sum.constant * sum.terms[0].scale;
@@ -74,11 +89,14 @@ impl Lowerer<'_> {
                 self.choose_set(&vars, &(0..=vars[0].all()).filter(fits).collect::<Vec<_>>());
             }
         }
+        Ok(())
     }
 
+    /// Between them, the variables take just the values of one of the sets.
     fn choose_set(&mut self, vars: &[Var], sets: &[u64]) {
         if sets.is_empty() || sets.len() > 64 {
-            return self.model.impossible |= sets.is_empty();
+            self.model.impossible |= sets.is_empty();
+            return;
         }
         let choice =
             self.circuit.small(sets.len() as u32, vars.iter().any(|&var| self.circuit.is_helper(var)));
@@ -86,21 +104,24 @@ impl Lowerer<'_> {
             let having =
                 choice.among(sets.iter().zip(0..).fold(0, |bits, (set, at)| bits | (set >> value & 1) << at));
             let takers: Vec<Fact> = vars.iter().map(|var| var.is(value)).collect();
-            takers.iter().for_each(|&taker| self.clause(&[], &[!taker, having]));
+            for &taker in &takers {
+                self.clause(&[], &[!taker, having]);
+            }
             self.clause(&[!having], &takers);
         }
         for (&set, at) in sets.iter().zip(0..) {
-            vars.iter().for_each(|var| self.clause(&[], &[!choice.is(at), var.among(set)]));
+            for var in vars {
+                self.clause(&[], &[!choice.is(at), var.among(set)]);
+            }
         }
     }
 
     /// Bounds that chase each other round a cycle, as in `x < y and y < x`, would take a step for every
     /// value of a wide range. Eliminating the widest variables (Fourier and Motzkin) settles that at once.
-    pub fn add_eliminations(&mut self) {
-        const VERY_WIDE: u64 = 100_000;
-        const MOST_ROWS: usize = 400;
+    pub fn add_eliminations(&mut self) -> Result<(), Halt> {
         let domains = self.model.domains.clone();
         let is_vast = |var: &Var| domains.count(*var) > VERY_WIDE;
+        // Each row is at most zero.
         let mut rows: Vec<Sum> = Vec::new();
         for constraint in self
             .model
@@ -122,26 +143,39 @@ impl Lowerer<'_> {
                 |row: &Sum| row.terms.iter().find(|term| term.var == var).map_or(0, |term| term.scale);
             let (with, without): (Vec<Sum>, Vec<Sum>) = rows.into_iter().partition(|row| scale(row) != 0);
             rows = without;
-            for (above, below) in with
-                .iter()
-                .flat_map(|a| with.iter().map(move |b| (a, b)))
-                .filter(|(a, b)| scale(a) > 0 && scale(b) < 0)
-            {
-                let Ok(mut row) = self.circuit.combine([(above, -scale(below)), (below, scale(above))])
-                else {
-                    continue;
-                };
-                let divisor = row.terms.iter().fold(0, |divisor, term| gcd(term.scale, divisor)).max(1);
-                row.terms.iter_mut().for_each(|term| term.scale /= divisor);
-                row.constant = ceil_div(row.constant, divisor);
-                if row.vars().filter(is_vast).count() >= 2 {
-                    rows.push(row)
-                } else {
-                    self.between(&[], &row, None, Some(0))
+            for above in with.iter().filter(|row| scale(row) > 0) {
+                for below in with.iter().filter(|row| scale(row) < 0) {
+                    self.poll()?;
+                    let Ok(mut row) = self.circuit.combine([(above, -scale(below)), (below, scale(above))])
+                    else {
+                        continue;
+                    };
+                    let divisor = row.terms.iter().fold(0, |divisor, term| gcd(term.scale, divisor)).max(1);
+                    for term in &mut row.terms {
+                        term.scale /= divisor;
+                    }
+                    row.constant = ceil_div(row.constant, divisor);
+                    if row.vars().filter(is_vast).count() >= 2 {
+                        rows.push(row)
+                    } else {
+                        self.between(&[], &row, None, Some(0))
+                    }
                 }
             }
         }
+        Ok(())
     }
+}
+
+/// Whether it is the plain total of a few variables over one short range, or the opposite of that.
+fn adds_few_digits(sum: &Sum) -> bool {
+    let Some(first) = sum.terms.first() else { return false };
+    COMBINED.contains(&sum.terms.len())
+        && COMBINED.contains(&(first.var.size() as usize))
+        && first.scale.abs() == 1
+        && sum.terms.iter().all(|term| {
+            term.table == IDENTITY && term.var.size() == first.var.size() && term.scale == first.scale
+        })
 }
 
 /// The rate, as a fraction, that gives the best Lagrangian bound on an objective of booleans under one limit.
@@ -156,8 +190,8 @@ fn best_rate(objective: &Sum, limit: &Sum, low: i128, high: i128) -> Option<(i12
     items.sort_by(|a, b| rate(a).total_cmp(&rate(b)));
     // The bound is concave in the rate, and this is its slope just above a rate.
     let slope = |at: f64| {
-        let taken =
-            items.iter().filter(|item| (rate(item) <= at) == (item.1 > 0)).map(|item| item.1).sum::<i128>();
+        let is_taken = |item @ &(_, weight): &(i128, i128)| (rate(item) <= at) == (weight > 0);
+        let taken: i128 = items.iter().filter(|item| is_taken(item)).map(|&(_, weight)| weight).sum();
         (if at >= 0.0 { low } else { high }) - limit.constant - taken
     };
     let &(cost, weight) = items.get(items.partition_point(|item| slope(rate(item)) > 0))?;

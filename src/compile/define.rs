@@ -8,7 +8,10 @@ impl Lowerer<'_> {
     pub fn define(&mut self, var: Var) {
         let Some((gate, result)) = self.circuit.gate_of(var) else { return };
         let (gate, result) = (gate.clone(), result.clone());
-        result.vars().for_each(|digit| self.include(digit));
+        for digit in result.vars() {
+            self.include(digit);
+        }
+        // A result of two variables is defined once, by the first.
         if result.terms[0].var != var {
             return;
         }
@@ -28,12 +31,21 @@ impl Lowerer<'_> {
             Gate::Quotient(dividend, divisor) => self.define_quotient(&dividend, divisor, result),
             Gate::Maximum(parts) => self.post(&[], ConstraintKind::Maximum { result, parts }),
             Gate::Select(cases) => {
-                cases.iter().for_each(|(fact, sum)| self.equate(&[!*fact], sum, &result));
+                for (fact, sum) in &cases {
+                    if self.must_stop() {
+                        return;
+                    }
+                    self.equate(&[!*fact], sum, &result);
+                }
                 self.post(&[], ConstraintKind::Hull { result, cases });
             }
             Gate::Lookup(..) => self.model.overflowed = true,
-            _ if self.status[var.index()].demanded => {}
-            _ => [var.is(0), var.is(1)].into_iter().for_each(|fact| self.expand(&[!fact], fact)),
+            _ if self.usage[var.index()].demanded => {}
+            _ => {
+                for fact in [var.is(0), var.is(1)] {
+                    self.expand(&[!fact], fact);
+                }
+            }
         }
     }
 
@@ -52,6 +64,7 @@ impl Lowerer<'_> {
         self.between(guards, &difference, Some(0), Some(0));
     }
 
+    /// `dividend = quotient * divisor + rest`, where `0 <= rest < divisor`.
     fn define_quotient(&mut self, dividend: &Sum, divisor: Sum, quotient: Sum) {
         if let Some((size, Ok(whole))) =
             divisor.known().map(|size| (size, self.circuit.scaled(&quotient, size)))
@@ -60,8 +73,10 @@ impl Lowerer<'_> {
             return self.between(&[], &rest, Some(0), Some(size - 1));
         }
         let helper = quotient.vars().any(|var| self.circuit.is_helper(var));
-        let rest = self.circuit.number(0, self.circuit.bounds(&divisor).1 - 1, helper);
-        let (whole, room) = (self.minus(dividend, &rest), self.minus(&divisor, &rest));
+        let (_, largest_divisor) = self.circuit.bounds(&divisor);
+        let rest = self.circuit.number(0, largest_divisor - 1, helper);
+        let whole = self.minus(dividend, &rest);
+        let room = self.minus(&divisor, &rest);
         self.between(&[], &room, Some(1), None);
         self.post(&[], ConstraintKind::Product([quotient, divisor, whole]));
     }

@@ -1,10 +1,13 @@
 //! Bounds on sums. Those that only count facts become clauses and groups.
 
 use super::lower::Lowerer;
-use crate::model::{ConstraintKind, Fact, IDENTITY, Sum, Term, Var, bits_of};
-use crate::value::number::{ceil_div, floor_div};
+use crate::model::{ConstraintKind, Fact, IDENTITY, Sum, Term, Var, bits_of, ceil_div, floor_div};
+
+/// Any bound on the count of this many facts takes few enough clauses.
+const FEW_FACTS: usize = 5;
 
 impl Lowerer<'_> {
+    /// `low <= whole <= high`, unless a guard holds.
     pub fn between(&mut self, guards: &[Fact], whole: &Sum, low: Option<i128>, high: Option<i128>) {
         self.sync();
         if guards.is_empty() && low.is_some() && low == high {
@@ -15,7 +18,9 @@ impl Lowerer<'_> {
             Some(whole).filter(|sum| sum.terms.len() > 1).and_then(|sum| self.circuit.known_total(sum));
         let whole = total.as_ref().unwrap_or(whole);
         // A variable that is settled only by a demand on it still has to be defined.
-        whole.vars().for_each(|var| self.read(var));
+        for var in whole.vars() {
+            self.read(var);
+        }
         let sum = self.model.tables.reduced(whole, &self.model.domains);
         let (least, most) = self.model.tables.bounds(&sum, &self.model.domains);
         let (low, high) = (low.unwrap_or(least).max(least), high.unwrap_or(most).min(most));
@@ -81,7 +86,9 @@ impl Lowerer<'_> {
             self.group(facts.iter().copied(), fewest == 1);
         } else if guards.is_empty() && fewest + 1 == count && count > 2 {
             self.group(opposites, most == fewest);
-        } else if count <= 5 || [fewest, count - most].iter().all(|&needed| needed <= 1 || needed == count) {
+        } else if count <= FEW_FACTS
+            || [fewest, count - most].iter().all(|&needed| needed <= 1 || needed == count)
+        {
             self.at_least(guards, facts, fewest);
             self.at_least(guards, &opposites, count - most);
         } else {
@@ -95,8 +102,13 @@ impl Lowerer<'_> {
         match needed {
             0 => {}
             1 => self.clause(guards, facts),
-            _ if needed == facts.len() => facts.iter().for_each(|&fact| self.clause(guards, &[fact])),
+            _ if needed == facts.len() => {
+                for &fact in facts {
+                    self.clause(guards, &[fact]);
+                }
+            }
             _ => {
+                debug_assert!(facts.len() <= 8, "too many subsets to list");
                 for subset in (0u64..1 << facts.len())
                     .filter(|subset| subset.count_ones() as usize + needed == facts.len() + 1)
                 {
@@ -106,6 +118,7 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Two variables of one sort are equal, or else differ.
     pub fn same(&mut self, guards: &[Fact], x: Var, y: Var, equal: bool) {
         if !x.is_wide() {
             return self.relation(guards, x, y, |u, v| (u == v) == equal);

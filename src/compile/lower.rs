@@ -4,10 +4,16 @@
 //! whose result something else reads is defined in both directions.
 
 use crate::circuit::{Circuit, Gate};
-use crate::limits::{Budget, Halt};
+use crate::limits::{self, Budget, Halt};
 use crate::model::{Constraint, ConstraintKind, DomainView, Fact, Model, Role, Sum, Var, bits_of};
 use rustc_hash::FxHashMap;
 
+/// Gates are written into their reader only to this depth, which bounds the guards and the stack.
+const DEEPEST_INLINING: usize = 8;
+/// How many steps of lowering pass between two looks at the budget.
+const STEPS_PER_POLL: usize = 64;
+
+/// What to lower.
 #[derive(Default)]
 pub struct Lowering<'a> {
     pub unknowns: &'a [Var],
@@ -21,20 +27,37 @@ pub struct Lowering<'a> {
     pub break_symmetry: bool,
 }
 
+/// What lowering has done with a variable.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Status {
+pub(super) struct Usage {
+    /// It is in the model.
     used: bool,
     /// It has been demanded outright, so its gate is a constraint already.
     pub demanded: bool,
+    /// Its gate has been written out in place of it.
     inlined: bool,
     /// Something other than `!=` reads it.
     pub tied: bool,
 }
 
+/// Why a clause is added.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Rule,
+    /// It only chooses among solutions that are alike. If it comes down to one fact, every search obeys it.
+    Symmetry,
+}
+
+/// Whether a fact about a boolean gate says that the gate is true.
+fn is_positive(fact: Fact) -> bool {
+    fact == fact.var().is(1)
+}
+
 pub(super) struct Lowerer<'a> {
     pub circuit: &'a mut Circuit,
     pub model: Model,
-    pub status: Vec<Status>,
+    pub usage: Vec<Usage>,
+    /// The variables in the model, in the order in which they are to be defined.
     used: Vec<Var>,
     /// Pairs of variables that must differ.
     pub differing: Vec<(Var, Var)>,
@@ -45,26 +68,16 @@ pub(super) struct Lowerer<'a> {
     pub scratch: Vec<Fact>,
     depth: usize,
     budget: &'a Budget,
-    work: usize,
+    steps: usize,
+    /// Once this is set, the model lacks constraints and must be thrown away.
+    halt: Option<Halt>,
 }
 
 pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Result<Model, Halt> {
-    let (model, status, used, differing, cliques, equations, scratch) = Default::default();
-    let mut lowerer = Lowerer {
-        circuit,
-        model,
-        status,
-        used,
-        differing,
-        cliques,
-        equations,
-        scratch,
-        depth: 0,
-        budget,
-        work: 0,
-    };
-    lowerer.sync();
-    lowering.unknowns.iter().for_each(|&var| lowerer.include(var));
+    let mut lowerer = Lowerer::new(circuit, budget);
+    for &var in lowering.unknowns {
+        lowerer.include(var);
+    }
     let demanded = lowerer.absorb_units(lowering.demands);
     let gathered = lowerer.gather_differing_sums()?;
     for fact in demanded.into_iter().filter(|fact| !gathered.contains(fact)) {
@@ -76,53 +89,85 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
         lowerer.require(&[!switch], fact);
         lowerer.poll()?;
     }
-    lowering.observed.iter().for_each(|fact| lowerer.read(fact.var()));
+    for fact in lowering.observed {
+        lowerer.read(fact.var());
+    }
     if let Some(objective) = lowering.minimize {
         lowerer.add_objective(objective);
     }
     let defined = lowerer.define_from(0)?;
     lowerer.add_cliques(lowering.break_symmetry)?;
-    lowerer.add_sum_combinations();
-    lowerer.add_eliminations();
+    lowerer.add_sum_combinations()?;
+    lowerer.add_eliminations()?;
     lowerer.define_from(defined)?;
+    lowerer.poll()?;
     Ok(lowerer.finish(lowering.unknowns))
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    fn new(circuit: &'a mut Circuit, budget: &'a Budget) -> Self {
+        let mut lowerer = Lowerer {
+            circuit,
+            model: Model::default(),
+            usage: Vec::new(),
+            used: Vec::new(),
+            differing: Vec::new(),
+            cliques: Vec::new(),
+            equations: Vec::new(),
+            scratch: Vec::new(),
+            depth: 0,
+            budget,
+            steps: 0,
+            halt: None,
+        };
+        lowerer.sync();
+        lowerer
+    }
+
+    /// Counts a step, and now and then looks at the budget. After one failure it always fails.
     pub fn poll(&mut self) -> Result<(), Halt> {
-        self.work += 1;
-        if self.work.is_multiple_of(64) { self.budget.poll() } else { Ok(()) }
+        self.steps += 1;
+        if self.halt.is_none() && self.steps.is_multiple_of(STEPS_PER_POLL) {
+            self.halt = self.budget.poll().err();
+        }
+        self.halt.map_or(Ok(()), Err)
+    }
+
+    /// For long loops inside one gate, which just stop where they are: no such model is ever solved.
+    pub fn must_stop(&mut self) -> bool {
+        self.model.overflowed |= self.circuit.size() > limits::MODEL;
+        self.poll().is_err() || self.model.overflowed
     }
 
     /// Catches up with the variables that the circuit has gained.
     #[inline]
     pub fn sync(&mut self) {
         let words = &self.circuit.domains.words;
-        if self.status.len() < words.len() {
+        if self.usage.len() < words.len() {
             self.model.domains.words.extend(&words[self.model.domains.words.len()..]);
-            self.status.resize(words.len(), Status::default());
+            self.usage.resize(words.len(), Usage::default());
         }
-        if self.model.tables.0.len() < self.circuit.tables.0.len() {
-            self.model.tables.0.extend_from_slice(&self.circuit.tables.0[self.model.tables.0.len()..]);
-        }
+        self.model.tables.catch_up(&self.circuit.tables);
     }
 
     /// Puts a variable in the model, and in line to be defined.
     #[inline]
     pub fn include(&mut self, var: Var) {
         let var = var.owner();
-        if var != Var::ONE && !std::mem::replace(&mut self.status[var.index()].used, true) {
+        if var != Var::ONE && !std::mem::replace(&mut self.usage[var.index()].used, true) {
             self.used.push(var);
         }
     }
 
+    /// Like `include`, for a reader that can tell the variable's values apart.
     #[inline]
     pub fn read(&mut self, var: Var) {
         self.include(var);
-        self.status[var.owner().index()].tied = true;
+        self.usage[var.owner().index()].tied = true;
     }
 
     /// Narrows the domains first, so that everything after is lowered in its smallest form.
+    /// Gives the demanded facts whose gates are still to be expanded.
     fn absorb_units(&mut self, demands: &[Fact]) -> Vec<Fact> {
         let mut pending: Vec<Fact> = demands.iter().chain(&self.circuit.axioms).rev().copied().collect();
         let mut gates = Vec::new();
@@ -130,15 +175,16 @@ impl Lowerer<'_> {
             let is_new = !self.model.domains.holds(fact);
             self.model.restrict(fact);
             match self.circuit.gate_of(fact.var()).filter(|_| is_new) {
-                Some((Gate::And(parts), _)) if fact.bits() == 2 => pending.extend(parts.iter().rev()),
+                Some((Gate::And(parts), _)) if is_positive(fact) => pending.extend(parts.iter().rev()),
                 Some(_) => gates.push(fact),
                 None => self.include(fact.var()),
             }
-            self.status[fact.var().index()].demanded = true;
+            self.usage[fact.var().index()].demanded = true;
         }
         gates
     }
 
+    /// Defines the used variables from a position on, and those that they bring in. Gives the position reached.
     fn define_from(&mut self, mut next: usize) -> Result<usize, Halt> {
         while let Some(&var) = self.used.get(next) {
             self.define(var);
@@ -163,7 +209,12 @@ impl Lowerer<'_> {
         self.model
     }
 
+    /// At least one of the guards and the facts.
     pub fn clause(&mut self, guards: &[Fact], facts: &[Fact]) {
+        self.clause_for(Purpose::Rule, guards, facts);
+    }
+
+    pub fn clause_for(&mut self, purpose: Purpose, guards: &[Fact], facts: &[Fact]) {
         self.sync();
         let all = || guards.iter().chain(facts).copied();
         if all().any(|fact| self.model.domains.holds(fact)) {
@@ -172,8 +223,15 @@ impl Lowerer<'_> {
         let mut scratch = std::mem::take(&mut self.scratch);
         scratch.clear();
         scratch.extend(all().filter(|&fact| !self.model.domains.fails(fact)));
-        scratch.iter().for_each(|fact| self.read(fact.var()));
-        self.model.add_clause(&mut scratch);
+        for fact in &scratch {
+            self.read(fact.var());
+        }
+        if self.model.reduce_clause(&mut scratch) {
+            match purpose {
+                Purpose::Rule => self.model.clauses.push(&scratch),
+                Purpose::Symmetry => self.model.symmetry.push(&scratch),
+            }
+        }
         self.scratch = scratch;
     }
 
@@ -198,7 +256,9 @@ impl Lowerer<'_> {
 
     pub fn post(&mut self, guards: &[Fact], kind: ConstraintKind) {
         self.sync();
-        kind.scope().into_iter().chain(guards.iter().map(|fact| fact.var())).for_each(|var| self.read(var));
+        for var in kind.scope().into_iter().chain(guards.iter().map(|fact| fact.var())) {
+            self.read(var);
+        }
         self.model.constraints.push(Constraint { guards: guards.to_vec(), kind, implied: false });
     }
 
@@ -209,10 +269,11 @@ impl Lowerer<'_> {
             return;
         }
         // A gate is written out once; if it comes again, its result gets a variable.
-        let status = &mut self.status[fact.var().index()];
-        if status.used || status.demanded || self.depth > 8 || std::mem::replace(&mut status.inlined, true) {
+        let usage = &mut self.usage[fact.var().index()];
+        if usage.used || usage.demanded || usage.inlined || self.depth > DEEPEST_INLINING {
             return self.clause(guards, &[fact]);
         }
+        usage.inlined = true;
         let guards: Vec<Fact> =
             guards.iter().copied().filter(|&fact| !self.model.domains.fails(fact)).collect();
         self.depth += 1;
@@ -222,10 +283,15 @@ impl Lowerer<'_> {
 
     /// Like `require`, in terms of the gate's inputs.
     pub fn expand(&mut self, guards: &[Fact], fact: Fact) {
-        let positive = fact.bits() == 2;
+        let positive = is_positive(fact);
         match self.circuit.gate_of(fact.var()).map(|(gate, _)| gate.clone()) {
             Some(Gate::And(parts)) if positive => {
-                parts.into_iter().for_each(|part| self.require(guards, part))
+                for part in parts {
+                    if self.must_stop() {
+                        return;
+                    }
+                    self.require(guards, part);
+                }
             }
             Some(Gate::And(parts)) => self.disjunction(guards, parts.into_iter().map(|part| !part).collect()),
             Some(Gate::AtMostZero(sum)) if positive => self.between(guards, &sum, None, Some(0)),
@@ -258,10 +324,11 @@ impl Lowerer<'_> {
         }
     }
 
+    /// In a short clause, one gate is written out with the other facts as its guards.
     fn disjunction(&mut self, guards: &[Fact], mut facts: Vec<Fact>) {
         facts.retain(|&fact| !self.model.domains.fails(fact));
         let is_fresh_gate =
-            |fact: &Fact| self.circuit.gate_of(fact.var()).is_some() && !self.status[fact.var().index()].used;
+            |fact: &Fact| self.circuit.gate_of(fact.var()).is_some() && !self.usage[fact.var().index()].used;
         match facts.iter().rposition(is_fresh_gate) {
             Some(last) if facts.len() + guards.len() <= 3 => {
                 let gate = facts.remove(last);
@@ -280,15 +347,17 @@ impl Lowerer<'_> {
         let mut allowed: FxHashMap<Var, Vec<u64>> = FxHashMap::default();
         for &alternative in alternatives {
             let parts = match self.circuit.gate_of(alternative.var()) {
-                Some((Gate::And(parts), _)) if alternative.bits() == 2 => parts,
+                Some((Gate::And(parts), _)) if is_positive(alternative) => parts,
                 _ => return,
             };
-            parts
-                .iter()
-                .filter(|part| !part.var().is_wide())
-                .for_each(|part| allowed.entry(part.var()).or_default().push(part.bits()));
+            for part in parts.iter().filter(|part| !part.var().is_wide()) {
+                allowed.entry(part.var()).or_default().push(part.bits());
+            }
         }
-        for (var, masks) in allowed.into_iter().filter(|entry| entry.1.len() == alternatives.len()) {
+        for (var, masks) in allowed.into_iter().filter(|(_, masks)| masks.len() == alternatives.len()) {
+            if self.must_stop() {
+                return;
+            }
             for value in bits_of(self.model.domains.word(var)) {
                 let supports = alternatives.iter().zip(&masks).filter(|(_, mask)| *mask >> value & 1 == 1);
                 let clause: Vec<Fact> =
@@ -308,17 +377,20 @@ impl Lowerer<'_> {
             let allows = |u, v| if from == x { holds(u, v) } else { holds(v, u) };
             let row = |u| (u, bits_of(targets).fold(0, |row, v| row | u64::from(allows(u, v)) << v));
             let rows: Vec<(u32, u64)> = bits_of(sources).map(row).collect();
-            for &(_, row) in rows.iter().filter(|row| row.1 != targets) {
-                let within = rows
-                    .iter()
-                    .filter(|other| other.1 & !row == 0)
-                    .fold(0, |bits, other| bits | 1 << other.0);
+            for &(_, row) in rows.iter().filter(|&&(_, row)| row != targets) {
+                // While `from` has only values whose partners lie in this row, `to` is in the row.
+                let mut within = 0;
+                for &(value, other_row) in &rows {
+                    within |= u64::from(other_row & !row == 0) << value;
+                }
                 let pair = [from.among(!within), to.among(row | !targets)];
                 clauses.push(if from == x { pair } else { [pair[1], pair[0]] });
             }
         }
         clauses.sort_unstable();
         clauses.dedup();
-        clauses.iter().for_each(|clause| self.clause(guards, clause));
+        for clause in &clauses {
+            self.clause(guards, clause);
+        }
     }
 }

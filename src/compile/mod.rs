@@ -1,4 +1,4 @@
-//! Turns a puzzle into a model: `rules` builds the circuit, `lower` makes constraints of it, and
+//! Turns a puzzle into a model: `compile` builds the circuit, `lower` makes constraints of it, and
 //! `ground` makes tests on a packed state of it.
 
 mod apart;

@@ -4,7 +4,14 @@
 //! 0, and takes two words: its lower bound, and its negated upper bound, so that both only grow.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Var(u32);
+pub struct Var {
+    /// The index of its word, then `SIZE_BITS` bits with its number of values, which are 0 for a wide one.
+    code: u32,
+}
+
+const SIZE_BITS: u32 = 7;
+/// The bit of `Var::code` that tells the two words of a wide variable apart.
+const UPPER_WORD: u32 = 1 << SIZE_BITS;
 
 impl Var {
     /// Always has the value 1, so that `true` and `false` are facts like any other.
@@ -12,23 +19,24 @@ impl Var {
     pub const MOST: usize = (1 << 25) - 4;
 
     pub const fn small(index: usize, size: u32) -> Var {
-        Var((index as u32) << 7 | size)
+        Var { code: (index as u32) << SIZE_BITS | size }
     }
 
     /// `index` must be even.
     pub const fn wide(index: usize) -> Var {
+        debug_assert!(index.is_multiple_of(2));
         Var::small(index, 0)
     }
 
     #[inline]
     pub fn index(self) -> usize {
-        (self.0 >> 7) as usize
+        (self.code >> SIZE_BITS) as usize
     }
 
     /// The number of values of a small variable.
     #[inline]
     pub fn size(self) -> u32 {
-        self.0 & 127
+        self.code & (UPPER_WORD - 1)
     }
 
     #[inline]
@@ -45,15 +53,22 @@ impl Var {
     /// The other bound of a wide variable.
     #[inline]
     pub fn flipped(self) -> Var {
-        Var(self.0 ^ 128)
+        Var { code: self.code ^ UPPER_WORD }
     }
 
     /// The variable itself, when this may be the upper bound of a wide one.
     #[inline]
     pub fn owner(self) -> Var {
-        if self.is_wide() { Var(self.0 & !128) } else { self }
+        if self.is_wide() { Var { code: self.code & !UPPER_WORD } } else { self }
     }
 
+    /// Its one word, or its two if it is wide.
+    #[inline]
+    pub fn words(self) -> impl Iterator<Item = Var> {
+        [self].into_iter().chain(self.is_wide().then(|| self.flipped()))
+    }
+
+    /// That a small variable has one of these values.
     #[inline]
     pub fn among(self, bits: u64) -> Fact {
         Fact { var: self, bits: bits & self.all() }
@@ -64,6 +79,7 @@ impl Var {
         Fact { var: self, bits: 1 << value }
     }
 
+    /// For a wide variable, as is `at_most`.
     #[inline]
     pub fn at_least(self, bound: i64) -> Fact {
         Fact { var: self, bits: bound as u64 }
@@ -130,6 +146,7 @@ impl Fact {
     /// That this or `other`, which is about the same word, holds.
     #[inline]
     pub fn or(self, other: Fact) -> Fact {
+        debug_assert_eq!(self.var(), other.var());
         let bits =
             if self.var.is_wide() { self.bound().min(other.bound()) as u64 } else { self.bits | other.bits };
         Fact { bits, ..self }
@@ -184,6 +201,7 @@ impl Domains {
         var
     }
 
+    /// A variable from 0 to `high`. Its words start at an even index, after a word of padding if need be.
     pub fn add_wide(&mut self, high: i64) -> Var {
         self.words.resize(self.words.len().next_multiple_of(2), 1);
         self.words.extend([0, -high as u64]);
@@ -247,12 +265,14 @@ pub trait DomainView {
         }
     }
 
+    /// Whether the fact is true of every value that is left.
     #[inline]
     fn holds(&self, fact: Fact) -> bool {
         let word = self.word(fact.var);
         if fact.var.is_wide() { word as i64 >= fact.bound() } else { word & !fact.bits == 0 }
     }
 
+    /// Whether the fact is true of no value that is left.
     #[inline]
     fn fails(&self, fact: Fact) -> bool {
         if fact.var.is_wide() {
@@ -264,7 +284,6 @@ pub trait DomainView {
 
     /// The facts that say what is left of a variable.
     fn describe(&self, var: Var) -> impl Iterator<Item = Fact> {
-        let other = var.is_wide().then(|| var.flipped());
-        [var].into_iter().chain(other).map(|var| Fact::new(var, self.word(var)))
+        var.words().map(|word| Fact::new(word, self.word(word)))
     }
 }

@@ -12,74 +12,106 @@ pub enum Shape {
     Circuit,
 }
 
+/// Joins two nodes, given by their positions, when its fact holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Link {
+    pub from: u32,
+    pub to: u32,
+    pub fact: Fact,
+}
+
+impl From<(u32, u32, Fact)> for Link {
+    fn from((from, to, fact): (u32, u32, Fact)) -> Self {
+        Link { from, to, fact }
+    }
+}
+
+/// A node next to another, and the position of the link between them.
+#[derive(Clone, Copy)]
+pub struct Neighbour {
+    pub node: u32,
+    pub link: u32,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Graph {
     pub shape: Shape,
+    /// Only `Shape::Connected` has nodes that can be false.
     pub nodes: Vec<Fact>,
-    pub links: Vec<(u32, u32, Fact)>,
+    pub links: Vec<Link>,
 }
 
 impl Graph {
-    pub fn facts(&self) -> impl Iterator<Item = Fact> + '_ {
-        self.nodes.iter().copied().chain(self.links.iter().map(|link| link.2))
+    pub fn new(shape: Shape, nodes: Vec<Fact>, links: impl IntoIterator<Item: Into<Link>>) -> Self {
+        Graph { shape, nodes, links: links.into_iter().map(Into::into).collect() }
     }
 
+    /// The facts of the nodes, then those of the links.
+    pub fn facts(&self) -> impl Iterator<Item = Fact> + '_ {
+        self.nodes.iter().copied().chain(self.links.iter().map(|link| link.fact))
+    }
+
+    /// Whether it has its shape. This is the definition that the propagators must agree with.
     pub fn holds(&self, is_true: impl Fn(Fact) -> bool) -> bool {
         let count = self.nodes.len();
         let present: Vec<bool> = self.nodes.iter().map(|&node| is_true(node)).collect();
-        let (mut groups, mut leaving, mut arriving) =
-            (UnionFind::new(count), vec![0u32; count], vec![0u32; count]);
-        for &(from, to, fact) in &self.links {
-            let (from, to) = (from as usize, to as usize);
-            if present[from] && present[to] && is_true(fact) {
+        let mut groups = UnionFind::new(count);
+        let mut leaving = vec![0u32; count];
+        let mut arriving = vec![0u32; count];
+        for link in &self.links {
+            let (from, to) = (link.from as usize, link.to as usize);
+            if present[from] && present[to] && is_true(link.fact) {
                 groups.join(from, to);
                 leaving[from] += 1;
                 arriving[to] += 1;
             }
         }
         let degree = |node: usize| leaving[node] + arriving[node];
-        let mut roots = |counts: &dyn Fn(usize) -> bool| {
-            (0..count).filter(|&node| counts(node) && groups.root(node) == node).count()
-        };
+        let roots = (0..count).filter(|&node| groups.root(node) == node);
         match self.shape {
-            Shape::Connected => roots(&|node| present[node]) <= 1,
+            Shape::Connected => roots.filter(|&node| present[node]).count() <= 1,
             Shape::Loop => {
-                (0..count).all(|node| matches!(degree(node), 0 | 2)) && roots(&|node| degree(node) > 0) == 1
+                (0..count).all(|node| matches!(degree(node), 0 | 2))
+                    && roots.filter(|&node| degree(node) > 0).count() == 1
             }
             Shape::Circuit => {
-                (0..count).all(|node| leaving[node] == 1 && arriving[node] == 1) && roots(&|_| true) <= 1
+                (0..count).all(|node| leaving[node] == 1 && arriving[node] == 1) && roots.count() <= 1
             }
         }
     }
 
-    /// For each node, its neighbours in either direction, with the index of the link.
-    pub fn adjacency(&self) -> Vec<Vec<(u32, u32)>> {
-        let mut near = vec![Vec::new(); self.nodes.len()];
-        for (&(from, to, _), link) in self.links.iter().zip(0..) {
-            near[from as usize].push((to, link));
-            near[to as usize].push((from, link));
+    /// For each node, its neighbours in either direction.
+    pub fn adjacency(&self) -> Vec<Vec<Neighbour>> {
+        let mut neighbours = vec![Vec::new(); self.nodes.len()];
+        for (&Link { from, to, .. }, link) in self.links.iter().zip(0..) {
+            neighbours[from as usize].push(Neighbour { node: to, link });
+            neighbours[to as usize].push(Neighbour { node: from, link });
         }
-        near
+        neighbours
     }
 }
 
-pub struct UnionFind(Vec<u32>);
+/// Disjoint sets of numbers. The root of a set is its least member.
+pub struct UnionFind {
+    parents: Vec<u32>,
+}
 
 impl UnionFind {
     pub fn new(count: usize) -> Self {
-        UnionFind((0..count as u32).collect())
+        UnionFind { parents: (0..count as u32).collect() }
     }
 
     pub fn root(&mut self, mut node: usize) -> usize {
-        while self.0[node] as usize != node {
-            self.0[node] = self.0[self.0[node] as usize];
-            node = self.0[node] as usize;
+        while self.parents[node] as usize != node {
+            // Pointing at the grandparent halves the path for the next time.
+            self.parents[node] = self.parents[self.parents[node] as usize];
+            node = self.parents[node] as usize;
         }
         node
     }
 
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b) as u32;
+        self.parents[a.max(b)] = a.min(b) as u32;
     }
 }

@@ -1,7 +1,7 @@
 //! The part of a model that is linear, as rows over columns: one column for a number with wide bounds or a
 //! choice between two values, and one for each value of any other variable.
 
-use super::{ConstraintKind, DomainView, Fact, IDENTITY, Model, Sum, Term, Var, bits_of};
+use super::{ConstraintKind, DomainView, IDENTITY, Model, Sum, Term, Var, bits_of};
 
 /// Rows with larger numbers are left out, so that no weighted total of rows can overflow.
 const LARGEST: i128 = 1 << 40;
@@ -17,6 +17,7 @@ pub struct Column {
 /// `entries + constant <= 0`, or `== 0`.
 #[derive(Default)]
 pub struct Row {
+    /// Pairs of a column and its weight.
     pub entries: Vec<(u32, i128)>,
     pub constant: i128,
     pub is_equation: bool,
@@ -34,17 +35,19 @@ impl LinearPart {
     pub fn new(model: &Model) -> Self {
         let spans = vec![0..0; model.domains.words.len()];
         let mut part = LinearPart { columns: Vec::new(), rows: Vec::new(), objective: None, spans };
-        model.open_vars().for_each(|(var, _)| part.add_columns(var, model));
+        for (var, _) in model.open_vars() {
+            part.add_columns(var, model);
+        }
         // Each list has the sign of its count of true facts.
         for (lists, sign, is_equation) in
             [(&model.clauses, -1, false), (&model.at_most_one, 1, false), (&model.exactly_one, 1, true)]
         {
             for facts in lists.iter().filter(|facts| facts.iter().all(|fact| !fact.var().is_wide())) {
                 let mut row = Row { entries: Vec::new(), constant: -sign, is_equation };
-                let weight = |fact: Fact, value: i64| sign * i128::from(fact.bits() >> value & 1);
-                facts.iter().for_each(|&fact| {
-                    part.add_term(&mut row, fact.var(), model, |value| weight(fact, value))
-                });
+                for fact in facts {
+                    let weight = |value: i64| sign * i128::from(fact.bits() >> value & 1);
+                    part.add_term(&mut row, fact.var(), model, weight);
+                }
                 part.rows.push(row);
             }
         }
@@ -63,7 +66,8 @@ impl LinearPart {
     }
 
     fn add_columns(&mut self, var: Var, model: &Model) {
-        let (first, low, high) = (self.columns.len() as u32, model.domains.low(var), model.domains.high(var));
+        let first = self.columns.len() as u32;
+        let (low, high) = (model.domains.low(var), model.domains.high(var));
         if var.is_wide() {
             self.columns.push(Column { var, value: low, range: high - low });
         } else if model.domains.count(var) == 2 {
@@ -79,12 +83,16 @@ impl LinearPart {
 
     fn add_term(&self, row: &mut Row, var: Var, model: &Model, weight: impl Fn(i64) -> i128) {
         let span = self.spans[var.index()].clone();
+        // With one column or none, weights are measured from that of the least value.
         let base = if span.len() > 1 { 0 } else { weight(model.domains.low(var)) };
         row.constant += base;
-        let entry = |column: u32| {
-            (column, weight(self.columns[column as usize].value + i64::from(var.is_wide())) - base)
-        };
-        row.entries.extend(span.map(entry).filter(|entry| entry.1 != 0));
+        for column in span {
+            let value = self.columns[column as usize].value + i64::from(var.is_wide());
+            let step = weight(value) - base;
+            if step != 0 {
+                row.entries.push((column, step));
+            }
+        }
     }
 
     fn row(&self, sum: &Sum, is_equation: bool, model: &Model) -> Option<Row> {
@@ -104,23 +112,29 @@ impl LinearPart {
 
     /// The total of some rows, each times a factor below 2 ** 50, as a sum whose tables are added to the model.
     pub fn total<'r>(&self, rows: impl Iterator<Item = (&'r Row, i128)>, model: &mut Model) -> Sum {
-        let (mut weights, mut sum) = (vec![0; self.columns.len()], Sum::default());
+        let mut weights = vec![0; self.columns.len()];
+        let mut sum = Sum::default();
         for (row, factor) in rows {
             sum.constant += factor * row.constant;
-            row.entries.iter().for_each(|&(column, weight)| weights[column as usize] += factor * weight);
+            for &(column, weight) in &row.entries {
+                weights[column as usize] += factor * weight;
+            }
         }
         let weighted: Vec<(&Column, i128)> =
-            self.columns.iter().zip(weights).filter(|it| it.1 != 0).collect();
-        for own in weighted.chunk_by(|a, b| a.0.var == b.0.var) {
+            self.columns.iter().zip(weights).filter(|&(_, weight)| weight != 0).collect();
+        for own in weighted.chunk_by(|(a, _), (b, _)| a.var == b.var) {
             let (&Column { var, value, .. }, scale) = own[0];
+            if var.is_wide() {
+                sum.constant -= scale * i128::from(value);
+            }
             if var.is_wide() || var.size() == 2 {
-                sum.constant -= if var.is_wide() { scale * i128::from(value) } else { 0 };
                 sum.terms.push(Term { var, table: IDENTITY, scale });
             } else {
                 let mut table = vec![0; var.size() as usize];
-                own.iter().for_each(|(column, weight)| table[column.value as usize] = *weight);
-                sum.terms.push(Term { var, table: model.tables.0.len() as u32, scale: 1 });
-                model.tables.0.push(table.into());
+                for &(column, weight) in own {
+                    table[column.value as usize] = weight;
+                }
+                sum.terms.push(Term { var, table: model.tables.add(table.into()), scale: 1 });
             }
         }
         sum

@@ -2,15 +2,18 @@
 
 mod fact;
 mod graph;
+mod integer;
 mod linear;
+mod parts;
 mod simplify;
 pub mod state;
 mod sum;
 
 pub use fact::{DomainView, Domains, Fact, Var, bits_of};
-pub use graph::{Graph, Shape, UnionFind};
+pub use graph::{Graph, Link, Neighbour, Shape, UnionFind};
+pub use integer::{ceil_div, floor_div, gcd};
 pub use linear::{LinearPart, Row};
-pub use simplify::Component;
+pub use parts::Component;
 pub use sum::{IDENTITY, Sum, Tables, Term};
 
 /// What a variable means for the identity of solutions.
@@ -55,7 +58,8 @@ impl FactLists {
     }
 
     pub fn get(&self, at: usize) -> &[Fact] {
-        &self.facts[at.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[at] as usize]
+        let start = if at == 0 { 0 } else { self.ends[at - 1] };
+        &self.facts[start as usize..self.ends[at] as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[Fact]> + Clone {
@@ -70,45 +74,30 @@ impl FactLists {
 #[derive(Clone, Debug)]
 pub enum ConstraintKind {
     /// `low <= sum <= high`
-    Between {
-        sum: Sum,
-        low: i128,
-        high: i128,
-    },
+    Between { sum: Sum, low: i128, high: i128 },
+    /// `sum != 0`
     NonZero(Sum),
     /// `out = table[x * y.size() + y]`
-    Table {
-        x: Var,
-        y: Var,
-        out: Var,
-        table: Vec<u8>,
-    },
+    Table { x: Var, y: Var, out: Var, table: Vec<u8> },
     /// `[a, b, a * b]`
     Product([Sum; 3]),
-    Maximum {
-        result: Sum,
-        parts: Vec<Sum>,
-    },
+    /// `result = max(parts)`
+    Maximum { result: Sum, parts: Vec<Sum> },
     /// The result lies within the bounds of one of the cases that are still possible.
-    Hull {
-        result: Sum,
-        cases: Vec<(Fact, Sum)>,
-    },
+    Hull { result: Sum, cases: Vec<(Fact, Sum)> },
     /// `window` has one value for each of `wide` from `first` on, and a last one for all others.
-    Channel {
-        wide: Var,
-        window: Var,
-        first: i64,
-    },
+    Channel { wide: Var, window: Var, first: i64 },
     /// At most one fact of each list. Used under a guard, where `Model::at_most_one` cannot be.
     Exclusive(FactLists),
     /// All differ, reasoning on bounds, which must lie within 2 ** 60 of zero.
     Apart(Vec<Sum>),
+    /// The graph has its shape. Clauses and groups beside it must see to the degrees of a loop or a circuit.
     Graph(Graph),
+    /// The graph does not have its shape.
     NotGraph(Graph),
 }
 
-/// A constraint that must hold unless one of some facts does.
+/// A constraint that must hold unless one of its guards does.
 #[derive(Clone, Debug)]
 pub struct Constraint {
     pub guards: Vec<Fact>,
@@ -124,7 +113,7 @@ impl ConstraintKind {
             ConstraintKind::Product(sums) => sums.iter().collect(),
             ConstraintKind::Maximum { result, parts } => parts.iter().chain([result]).collect(),
             ConstraintKind::Hull { result, cases } => {
-                cases.iter().map(|case| &case.1).chain([result]).collect()
+                cases.iter().map(|(_, sum)| sum).chain([result]).collect()
             }
             ConstraintKind::Apart(sums) => sums.iter().collect(),
             _ => Vec::new(),
@@ -137,7 +126,7 @@ impl ConstraintKind {
         let mut vars: Vec<Var> = self.sums().into_iter().flat_map(Sum::vars).collect();
         match self {
             ConstraintKind::Table { x, y, out, .. } => vars.extend([x, y, out]),
-            ConstraintKind::Hull { cases, .. } => vars.extend(cases.iter().map(|case| owner(&case.0))),
+            ConstraintKind::Hull { cases, .. } => vars.extend(cases.iter().map(|(fact, _)| owner(fact))),
             ConstraintKind::Channel { wide, window, .. } => vars.extend([wide, window]),
             ConstraintKind::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
             ConstraintKind::Graph(graph) | ConstraintKind::NotGraph(graph) => {
@@ -169,6 +158,7 @@ pub struct Model {
     pub objective: Option<Var>,
     /// What the objective variable equals.
     pub objective_sum: Sum,
+    /// It is already known to have no solution.
     pub impossible: bool,
     /// Numbers grew too large while lowering, so the model must not be solved.
     pub overflowed: bool,

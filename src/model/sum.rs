@@ -8,6 +8,7 @@ use std::sync::Arc;
 /// The table whose weight is the value itself. Wide variables always use it.
 pub const IDENTITY: u32 = 0;
 
+/// `scale * table[var]`
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
     pub var: Var,
@@ -45,37 +46,66 @@ impl Sum {
     }
 
     pub fn negated(mut self) -> Sum {
-        self.terms.iter_mut().for_each(|term| term.scale = -term.scale);
+        for term in &mut self.terms {
+            term.scale = -term.scale;
+        }
         self.constant = -self.constant;
         self
     }
 }
 
+/// The tables of weights that terms refer to by number. The first is `IDENTITY`.
 #[derive(Clone, Debug)]
-pub struct Tables(pub Vec<Arc<[i128]>>);
+pub struct Tables {
+    weights: Vec<Arc<[i128]>>,
+}
 
 impl Default for Tables {
     fn default() -> Self {
-        Tables(vec![(0..64).collect()])
+        Tables { weights: vec![(0..64).collect()] }
     }
 }
 
 impl Tables {
-    pub fn weight(&self, term: &Term, value: i64) -> i128 {
-        term.scale
-            * if term.table == IDENTITY { value.into() } else { self.0[term.table as usize][value as usize] }
+    /// Gives the number of the new table.
+    pub fn add(&mut self, weights: Arc<[i128]>) -> u32 {
+        self.weights.push(weights);
+        self.weights.len() as u32 - 1
     }
 
-    pub fn term_bounds(&self, term: &Term, domains: &Domains) -> (i128, i128) {
-        let widen = |(low, high): (i128, i128), value| {
-            (low.min(self.weight(term, value)), high.max(self.weight(term, value)))
-        };
-        match term.table {
-            IDENTITY => [domains.low(term.var), domains.high(term.var)]
-                .into_iter()
-                .fold((i128::MAX, i128::MIN), widen),
-            _ => bits_of(domains.word(term.var)).map(i64::from).fold((i128::MAX, i128::MIN), widen),
+    pub fn get(&self, table: u32) -> &Arc<[i128]> {
+        &self.weights[table as usize]
+    }
+
+    /// Adds the tables that `original` has gained since this was a copy of it.
+    #[inline]
+    pub fn catch_up(&mut self, original: &Tables) {
+        if self.weights.len() < original.weights.len() {
+            self.weights.extend_from_slice(&original.weights[self.weights.len()..]);
         }
+    }
+
+    /// What a term adds when its variable has this value.
+    pub fn weight(&self, term: &Term, value: i64) -> i128 {
+        let unscaled =
+            if term.table == IDENTITY { value.into() } else { self.get(term.table)[value as usize] };
+        term.scale * unscaled
+    }
+
+    /// The least and the greatest weight that a term has left.
+    pub fn term_bounds(&self, term: &Term, domains: &Domains) -> (i128, i128) {
+        if term.table == IDENTITY {
+            let first = self.weight(term, domains.low(term.var));
+            let last = self.weight(term, domains.high(term.var));
+            return (first.min(last), first.max(last));
+        }
+        let (mut low, mut high) = (i128::MAX, i128::MIN);
+        for value in bits_of(domains.word(term.var)) {
+            let weight = self.weight(term, value.into());
+            low = low.min(weight);
+            high = high.max(weight);
+        }
+        (low, high)
     }
 
     /// For a term that has at most two weights left: the fact that it has the greater, and by how much that is greater.
@@ -83,17 +113,26 @@ impl Tables {
         if term.var.is_wide() {
             return None;
         }
-        let ((light, heavy), mut bits) = (self.term_bounds(term, domains), 0);
+        let (light, heavy) = self.term_bounds(term, domains);
+        let mut heavy_values = 0;
         for value in bits_of(domains.word(term.var)) {
-            let weight = Some(self.weight(term, value.into())).filter(|it| [light, heavy].contains(it))?;
-            bits |= u64::from(weight == heavy) << value;
+            match self.weight(term, value.into()) {
+                weight if weight == heavy => heavy_values |= 1 << value,
+                weight if weight == light => {}
+                _ => return None,
+            }
         }
-        Some((term.var.among(bits), heavy - light))
+        Some((term.var.among(heavy_values), heavy - light))
     }
 
     pub fn bounds(&self, sum: &Sum, domains: &Domains) -> (i128, i128) {
-        let parts = sum.terms.iter().map(|term| self.term_bounds(term, domains));
-        parts.fold((sum.constant, sum.constant), |(low, high), part| (low + part.0, high + part.1))
+        let (mut low, mut high) = (sum.constant, sum.constant);
+        for term in &sum.terms {
+            let (least, most) = self.term_bounds(term, domains);
+            low += least;
+            high += most;
+        }
+        (low, high)
     }
 
     pub fn value(&self, sum: &Sum, value_of: impl Fn(Var) -> i64) -> i128 {

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Fault, Faulty};
 use crate::limits;
+pub use crate::model::{ceil_div, floor_div, gcd};
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -23,28 +24,8 @@ pub fn bounded(number: Option<i128>) -> Faulty<i128> {
     number.filter(|number| number.unsigned_abs() <= limits::NUMBER as u128).ok_or_else(too_large)
 }
 
-pub fn gcd(a: i128, b: i128) -> i128 {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b > 1 {
-        (a, b) = (b, a % b);
-    }
-    if b == 1 { 1 } else { a as i128 }
-}
-
 pub fn lcm(a: i128, b: i128) -> Faulty<i128> {
     if a == b { Ok(a) } else { bounded((a / gcd(a, b)).checked_mul(b)) }
-}
-
-pub fn floor_div(a: i128, b: i128) -> i128 {
-    match b {
-        1 => a,
-        0.. => a.div_euclid(b),
-        _ => (-a).div_euclid(-b),
-    }
-}
-
-pub fn ceil_div(a: i128, b: i128) -> i128 {
-    -floor_div(-a, b)
 }
 
 impl Ratio {

@@ -4,27 +4,28 @@ use super::view::TermView;
 use crate::model::{DomainView, Fact, Var};
 use std::ops::{Add, Neg, Sub};
 
-pub trait Number:
+/// The type that a sum is worked out in.
+pub trait Integer:
     Copy + Ord + Default + Send + Add<Output = Self> + Sub<Output = Self> + Neg<Output = Self> + From<i8>
 {
     /// The caller knows that it fits.
     fn narrowed(number: i128) -> Self;
 }
 
-impl Number for i64 {
+impl Integer for i64 {
     fn narrowed(number: i128) -> i64 {
         number as i64
     }
 }
 
-impl Number for i128 {
+impl Integer for i128 {
     fn narrowed(number: i128) -> i128 {
         number
     }
 }
 
 pub trait Addend: Send {
-    type Number: Number;
+    type Number: Integer;
     /// What it costs to read its bounds.
     const WORK: u64;
 
@@ -73,6 +74,7 @@ impl Addend for TermView {
     }
 }
 
+/// `scale * var`
 pub struct Multiple {
     pub var: Var,
     pub scale: i64,

@@ -6,6 +6,7 @@ use crate::model::{DomainView, Fact, Var};
 
 pub struct Channel {
     pub wide: Var,
+    /// Has one value for each of `wide` from `first` on, and a last one for "elsewhere".
     pub window: Var,
     pub first: i64,
 }
@@ -25,12 +26,14 @@ impl Propagator for Channel {
         let imply = |store: &mut Store, fact: Fact, because: &[Fact]| {
             store.imply(fact, |_, out| out.extend(because)).map(drop)
         };
+        // The bounds cut values off the window.
         let (low, high) = (store.low(wide) - first, store.high(wide) - first);
         imply(store, window.among(!stretch(0, low)), &[wide.at_least(first + low.min(count))])?;
         imply(store, window.among(!stretch(high + 1, count)), &[wide.at_most(first + high.max(-1))])?;
         if low >= 0 && high < count {
             imply(store, window.among(!elsewhere), &[wide.at_least(first), wide.at_most(first + count - 1)])?;
         }
+        // The window moves each bound that lies in it past its holes.
         let word = store.word(window);
         if word & elsewhere == 0 {
             let (least, most) = (store.low(window), store.high(window));

@@ -6,27 +6,39 @@ use crate::model::{DomainView, FactLists};
 
 pub struct Exclusive {
     lists: FactLists,
-    /// For each fact, its list and its place in that.
-    places: Vec<(u32, u32)>,
+    /// For each fact, by its tag.
+    places: Vec<ListPlace>,
+}
+
+#[derive(Clone, Copy)]
+struct ListPlace {
+    list: u32,
+    at: u32,
 }
 
 impl Exclusive {
     pub fn new(lists: &FactLists) -> Self {
-        let places =
-            lists.iter().zip(0..).flat_map(|(facts, list)| (0..facts.len() as u32).map(move |at| (list, at)));
+        let places = lists
+            .iter()
+            .zip(0..)
+            .flat_map(|(facts, list)| (0..facts.len() as u32).map(move |at| ListPlace { list, at }));
         Exclusive { lists: lists.clone(), places: places.collect() }
     }
 
     fn exclude(&self, store: &mut Store, tag: u32) -> OrConflict {
-        let (list, at) = self.places[tag as usize];
+        let ListPlace { list, at } = self.places[tag as usize];
         let facts = self.lists.get(list as usize);
         let taken = facts[at as usize];
         store.work += 1;
         if !store.holds(taken) {
             return Ok(());
         }
-        let mut others = facts.iter().zip(0..).filter(|other| other.1 != at);
-        others.try_for_each(|(&other, _)| store.imply(!other, |_, out| out.push(taken)).map(drop))
+        for (&other, other_at) in facts.iter().zip(0..) {
+            if other_at != at {
+                store.imply(!other, |_, out| out.push(taken))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -36,8 +48,10 @@ impl Propagator for Exclusive {
     }
 
     fn propagate(&mut self, store: &mut Store, events: &Events) -> OrConflict {
-        let all = 0..if events.afresh { self.places.len() as u32 } else { 0 };
-        all.chain(events.tags.iter().copied()).try_for_each(|tag| self.exclude(store, tag))
+        for tag in events.tags_among(self.places.len()) {
+            self.exclude(store, tag)?;
+        }
+        Ok(())
     }
 
     fn priority(&self) -> usize {

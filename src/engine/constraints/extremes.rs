@@ -20,28 +20,32 @@ impl Propagator for Maximum {
         store.work += 6 * parts.len() as u64;
         let mut most = i128::MIN;
         for part in parts.iter() {
-            let (low, ceiling) = (part.bounds(store).0, result.bounds(store).1);
+            let (low, ceiling) = (part.low(store), result.high(store));
             result.raise(store, 1, low, |domains, out| part.because(domains, 1, low, out))?;
             part.raise(store, -1, -ceiling, |domains, out| result.because(domains, -1, -ceiling, out))?;
-            most = most.max(part.bounds(store).1);
+            most = most.max(part.high(store));
         }
         result.raise(store, -1, -most, |domains, out| {
-            parts.iter().for_each(|part| part.because(domains, -1, -most, out))
+            for part in parts.iter() {
+                part.because(domains, -1, -most, out);
+            }
         })?;
-        let floor = result.bounds(store).0;
-        let mut able = (0..parts.len()).filter(|&at| parts[at].bounds(store).1 >= floor);
+        // If only one part can reach the result, it must.
+        let floor = result.low(store);
+        let mut able = (0..parts.len()).filter(|&at| parts[at].high(store) >= floor);
         let (Some(only), None) = (able.next(), able.next()) else { return Ok(()) };
         parts[only].raise(store, 1, floor, |domains, out| {
             result.because(domains, 1, floor, out);
-            (0..parts.len())
-                .filter(|&at| at != only)
-                .for_each(|at| parts[at].because(domains, -1, 1 - floor, out));
+            for at in (0..parts.len()).filter(|&at| at != only) {
+                parts[at].because(domains, -1, 1 - floor, out);
+            }
         })
     }
 }
 
 pub struct Hull {
     pub result: View,
+    /// The result is the number beside the one true fact.
     pub cases: Vec<(Fact, View)>,
 }
 
@@ -53,7 +57,8 @@ impl Propagator for Hull {
     fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
         store.work += 2 * self.cases.len() as u64;
         for sign in [1, -1] {
-            let live = self.cases.iter().filter(|case| !store.fails(case.0)).map(|case| case.1.bounds(store));
+            let live =
+                self.cases.iter().filter(|(fact, _)| !store.fails(*fact)).map(|(_, view)| view.bounds(store));
             // With no case left, the gates that make them will fail.
             let Some(bound) = live.map(|(low, high)| if sign > 0 { low } else { -high }).min() else {
                 return Ok(());

@@ -1,6 +1,6 @@
 //! Bounds on a sum, and a sum that is not zero.
 
-use super::addend::{Addend, Multiple, Number};
+use super::addend::{Addend, Integer, Multiple};
 use super::view::View;
 use super::{Events, Propagator, Wake, any_change, describe_others};
 use crate::engine::store::{OrConflict, Past, Store};
@@ -21,6 +21,9 @@ struct Linear<A: Addend> {
     initial: Vec<Bounds<A>>,
     current: Vec<Bounds<A>>,
 }
+
+/// Bounds that creep through a range of this many values still settle soon.
+const NARROW: u64 = 4_096;
 
 /// Hints: the sum would be too large, too small, or miss its one value.
 const OVER: u64 = 0;
@@ -48,22 +51,28 @@ impl<A: Addend> Linear<A> {
     fn new(parts: Vec<A>, low: i128, high: i128, model: &Model) -> Self {
         let (low, high) = (A::Number::narrowed(low), A::Number::narrowed(high));
         let initial: Vec<_> = parts.iter().map(|part| part.bounds(&model.domains)).collect();
-        let (least, most) =
-            initial.iter().fold(Bounds::<A>::default(), |all, it| (all.0 + it.0, all.1 + it.1));
+        let (mut least, mut most) = Bounds::<A>::default();
+        for &(own_low, own_high) in &initial {
+            least = least + own_low;
+            most = most + own_high;
+        }
         let (has_low, has_high) = (low > least, high < most);
         let settles =
-            !(has_low && has_high) || parts.iter().all(|part| model.domains.count(part.var()) <= 4_096);
+            !(has_low && has_high) || parts.iter().all(|part| model.domains.count(part.var()) <= NARROW);
         Linear { low, high, has_low, has_high, settles, current: initial.clone(), initial, parts }
     }
 
     /// With two small variables left in an equation, each value needs a partner.
     fn match_last_two(&self, store: &mut Store, pair: [usize; 2], least: A::Number) -> OrConflict {
         let [x, y] = pair.map(|at| &self.parts[at]);
-        let rest = self.high - (least - self.current[pair[0]].0 - self.current[pair[1]].0);
+        let [(least_x, _), (least_y, _)] = pair.map(|at| self.current[at]);
+        // What the two must add up to.
+        let rest = self.high - (least - least_x - least_y);
         let (mut kept_x, mut kept_y) = (0, 0);
         for value in bits_of(store.word(x.var())) {
             let partners = y.values_of(rest - x.weight(value.into())) & store.word(y.var());
-            (kept_x, kept_y) = (kept_x | u64::from(partners != 0) << value, kept_y | partners);
+            kept_x |= u64::from(partners != 0) << value;
+            kept_y |= partners;
         }
         store.set(x.var().among(kept_x | !store.word(x.var())), MISSED)?;
         store.set(y.var().among(kept_y | !store.word(y.var())), MISSED).map(drop)
@@ -86,13 +95,17 @@ impl<A: Addend> Propagator for Linear<A> {
         let zero = A::Number::default();
         loop {
             store.work += A::WORK * self.parts.len() as u64;
-            let (mut least, mut most, mut widest, mut open, mut last_two) = (zero, zero, zero, 0, [0; 2]);
+            let (mut least, mut most, mut widest) = (zero, zero, zero);
+            // How many parts are open, and the last two of those.
+            let (mut open, mut last_two) = (0, [0; 2]);
             for (at, (part, bounds)) in self.parts.iter().zip(&mut self.current).enumerate() {
-                *bounds = part.bounds(store);
-                (least, most, widest) = (least + bounds.0, most + bounds.1, widest.max(bounds.1 - bounds.0));
-                let is_open = bounds.0 != bounds.1;
-                (open, last_two) =
-                    (open + u32::from(is_open), if is_open { [last_two[1], at] } else { last_two });
+                let (low, high) = part.bounds(store);
+                *bounds = (low, high);
+                least = least + low;
+                most = most + high;
+                widest = widest.max(high - low);
+                open += u32::from(low != high);
+                last_two = if low != high { [last_two[1], at] } else { last_two };
             }
             let (room_above, room_below) = (self.high - least, most - self.low);
             if room_above < zero || room_below < zero {
@@ -130,8 +143,8 @@ impl<A: Addend> Propagator for Linear<A> {
         let least = |(low, high): Bounds<A>| if negated { -high } else { low };
         // How far past the limit the sum would be if the goal failed.
         let mut excess = least((-self.high, -self.low)) - 1.into();
-        for (part, bounds) in self.parts.iter().zip(&mut self.current) {
-            bounds.0 = least(match part.var() == goal.var().owner() {
+        for (part, (own, _)) in self.parts.iter().zip(&mut self.current) {
+            *own = least(match part.var() == goal.var().owner() {
                 false => part.bounds(past),
                 true if part.var().is_wide() => {
                     let weight = part.weight(if goal.var() == part.var() {
@@ -144,13 +157,16 @@ impl<A: Addend> Propagator for Linear<A> {
                 // Not just the values that were left: in a conflict, nothing else says that the others are gone.
                 true => part.range_of((!goal).bits()),
             });
-            excess = excess + bounds.0;
+            excess = excess + *own;
         }
         debug_assert!(excess >= 0.into(), "a sum cannot explain {goal:?}");
+        // A part is left out of the reason while the sum would be past the limit without its gain.
         for ((part, &(own, _)), &initial) in self.parts.iter().zip(&self.current).zip(&self.initial) {
             let gain = own - least(initial);
             if part.var() == goal.var().owner() {
-            } else if gain <= excess {
+                continue;
+            }
+            if gain <= excess {
                 excess = excess - gain;
             } else {
                 out.push(part.reaches(negated, own));
@@ -167,17 +183,20 @@ impl<A: Addend> Propagator for Linear<A> {
     }
 }
 
-pub struct NonZero(pub View);
+pub struct NonZero {
+    pub sum: View,
+}
 
 impl Propagator for NonZero {
     fn wakes(&self) -> Vec<Wake> {
-        any_change(self.0.vars())
+        any_change(self.sum.vars())
     }
 
     fn propagate(&mut self, store: &mut Store, _: &Events) -> OrConflict {
-        store.work += self.0.parts.len() as u64;
-        let (mut rest, mut open) = (self.0.constant, None);
-        for part in &self.0.parts {
+        store.work += self.sum.parts.len() as u64;
+        let mut rest = self.sum.constant;
+        let mut open = None;
+        for part in &self.sum.parts {
             match part.bounds(store) {
                 (low, high) if low == high => rest += low,
                 _ if open.is_some() => return Ok(()),
@@ -196,6 +215,6 @@ impl Propagator for NonZero {
 
     fn explain(&mut self, past: &Past, goal: Fact, _: u64, out: &mut Vec<Fact>) {
         // For a wide goal, its own bound before the step is part of the reason.
-        describe_others(self.0.vars(), past, if goal.var().is_wide() { Fact::FALSE } else { goal }, out);
+        describe_others(self.sum.vars(), past, if goal.var().is_wide() { Fact::FALSE } else { goal }, out);
     }
 }

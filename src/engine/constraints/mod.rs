@@ -1,4 +1,7 @@
-//! The propagators, one a file.
+//! The propagators, one a file. A propagator narrows domains by one constraint, and explains why when asked.
+//!
+//! Limits are looked at only between runs, so one run must take about as long as reading its constraint.
+//! One that has more to do stops early, and is woken again by its own changes.
 
 mod addend;
 mod apart;
@@ -20,6 +23,10 @@ use super::store::{OrConflict, Past, Store};
 use crate::model::{ConstraintKind, DomainView, Fact, Model, Shape, Var};
 use view::View;
 
+/// A run that has changed something stops once it has spent this many steps on reasons.
+const LONGEST_EXPLAINING: usize = 1 << 20;
+
+/// When a propagator wants to run.
 pub enum Wake {
     /// When the variable loses one of these values, or for a wide one when this word grows.
     Loses(Fact),
@@ -27,14 +34,23 @@ pub enum Wake {
     When(Fact, u32),
 }
 
+/// What has happened since a propagator last ran.
 #[derive(Default)]
 pub struct Events {
+    /// Of the `Wake::When` facts that have come to hold.
     pub tags: Vec<u32>,
     /// Some events may have been missed, so everything must be looked at.
     pub afresh: bool,
 }
 
 impl Events {
+    /// The tags to look at, for a propagator whose tags are all the numbers below `count`.
+    #[inline]
+    fn tags_among(&self, count: usize) -> impl Iterator<Item = u32> {
+        let missed = if self.afresh { count as u32 } else { 0 };
+        (0..missed).chain(self.tags.iter().copied())
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.tags.clear();
@@ -66,26 +82,31 @@ pub trait Propagator: Send {
         false
     }
 
+    /// A decision that is likely to lead to a solution.
     fn suggest(&mut self, _store: &mut Store) -> Option<Fact> {
         None
     }
 }
 
+/// The fastest propagator that applies to a constraint.
 pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn Propagator> {
     let view = |sum| View::new(sum, model);
     match kind {
         ConstraintKind::Between { sum, low, high } => match ternary::Ternary::new(sum, *low, *high) {
             Some(ternary) => Box::new(ternary),
-            None => match tally::Tally::new(sum, *low, *high, model, store) {
+            None => match tally::RunningTotal::new(sum, *low, *high, model, store) {
                 Some(tally) => Box::new(tally),
                 None => linear::between(sum, *low, *high, model),
             },
         },
-        ConstraintKind::NonZero(sum) => Box::new(linear::NonZero(view(sum))),
+        ConstraintKind::NonZero(sum) => Box::new(linear::NonZero { sum: view(sum) }),
         ConstraintKind::Table { x, y, out, table } => {
-            Box::new(table::Table { vars: [*x, *y, *out], table: table.clone() })
+            Box::new(table::BinaryFunction { vars: [*x, *y, *out], table: table.clone() })
         }
-        ConstraintKind::Product(sums) => Box::new(product::Product(sums.each_ref().map(view))),
+        ConstraintKind::Product(sums) => {
+            let [left, right, result] = sums.each_ref().map(view);
+            Box::new(product::Product { left, right, result })
+        }
         ConstraintKind::Maximum { result, parts } => {
             Box::new(extremes::Maximum { result: view(result), parts: parts.iter().map(view).collect() })
         }
@@ -101,21 +122,23 @@ pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn
         ConstraintKind::Graph(graph) => match graph.shape {
             Shape::Connected => Box::new(connected::Connected::new(graph, store)),
             Shape::Loop => Box::new(cycle::Cycle::new(graph, store)),
-            Shape::Circuit => Box::new(circuit::Circuit::new(graph, store)),
+            Shape::Circuit => Box::new(circuit::Tour::new(graph, store)),
         },
-        ConstraintKind::NotGraph(graph) => Box::new(not_graph::NotGraph(graph.clone())),
+        ConstraintKind::NotGraph(graph) => Box::new(not_graph::NotGraph { graph: graph.clone() }),
     }
 }
 
 /// Wakes on any change to any of the variables.
 fn any_change(vars: impl IntoIterator<Item = Var>) -> Vec<Wake> {
-    let words = vars.into_iter().flat_map(|var| [Some(var), var.is_wide().then(|| var.flipped())]).flatten();
+    let words = vars.into_iter().flat_map(Var::words);
     words.map(|word| Wake::Loses(Fact::new(word, u64::MAX))).collect()
 }
 
 /// The explanation that is always sound: all that was known of the other variables.
 fn describe_others(vars: impl IntoIterator<Item = Var>, past: &Past, goal: Fact, out: &mut Vec<Fact>) {
-    vars.into_iter().filter(|&var| var != goal.var()).for_each(|var| out.extend(past.describe(var)));
+    for var in vars.into_iter().filter(|&var| var != goal.var()) {
+        out.extend(past.describe(var));
+    }
 }
 
 /// Marks that can all be cleared at once.

@@ -1,9 +1,10 @@
 //! A sum as the propagators see it: something with bounds that can be read, narrowed and explained.
 
+use super::LONGEST_EXPLAINING;
 use crate::engine::store::{OrConflict, Store};
-use crate::model::{DomainView, Domains, Fact, Model, Sum, Var, bits_of};
-use crate::value::number::floor_div;
+use crate::model::{DomainView, Domains, Fact, Model, Sum, Term, Var, bits_of, floor_div};
 
+/// How the weights of a term go with its values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Trend {
     Rising,
@@ -13,7 +14,7 @@ enum Trend {
     Mixed,
 }
 
-/// Which bound is meant. The upper bound of a number is the lower bound of its negation.
+/// Which bound is meant: 1 for the lower, -1 for the upper. The upper bound of a number is the lower bound of its negation.
 pub type Sign = i128;
 
 pub struct TermView {
@@ -36,16 +37,18 @@ impl TermView {
     /// The least and the greatest weight of some values of a small variable.
     #[inline]
     pub fn range_of(&self, bits: u64) -> (i128, i128) {
-        let ends = || (self.weights[bits.trailing_zeros() as usize], self.weights[bits.ilog2() as usize]);
+        debug_assert!(bits != 0);
+        let first = || self.weights[bits.trailing_zeros() as usize];
+        let last = || self.weights[bits.ilog2() as usize];
         match self.trend {
-            Trend::Rising => ends(),
-            Trend::Falling => (ends().1, ends().0),
+            Trend::Rising => (first(), last()),
+            Trend::Falling => (last(), first()),
             Trend::Split(heavy) => {
                 (self.weights[usize::from(bits & !heavy == 0)], self.weights[usize::from(bits & heavy != 0)])
             }
             Trend::Mixed => bits_of(bits)
                 .map(|at| self.weights[at as usize])
-                .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it))),
+                .fold((i128::MAX, i128::MIN), |(low, high), weight| (low.min(weight), high.max(weight))),
         }
     }
 
@@ -54,8 +57,9 @@ impl TermView {
         if !self.var.is_wide() {
             return self.range_of(words.word(self.var));
         }
-        let ends = (self.weight(words.low(self.var)), self.weight(words.high(self.var)));
-        if self.trend == Trend::Rising { ends } else { (ends.1, ends.0) }
+        let first = self.weight(words.low(self.var));
+        let last = self.weight(words.high(self.var));
+        if self.trend == Trend::Rising { (first, last) } else { (last, first) }
     }
 
     /// The least that `sign * weight` can be.
@@ -99,6 +103,7 @@ impl TermView {
     }
 }
 
+/// The view of a term with many values but only two weights.
 fn split(var: Var, weights: &[i128]) -> Option<TermView> {
     let (&light, &heavy) = (weights.iter().min()?, weights.iter().max()?);
     let values =
@@ -117,7 +122,7 @@ pub struct View {
 
 impl View {
     pub fn new(sum: &Sum, model: &Model) -> Self {
-        let part = |term: &crate::model::Term| {
+        let part = |term: &Term| {
             let values = if term.var.is_wide() { 1..2 } else { 0..term.var.size().into() };
             let weights: Box<[i128]> = values.map(|value| model.tables.weight(term, value)).collect();
             let trend = match (weights.is_sorted(), weights.iter().rev().is_sorted()) {
@@ -137,10 +142,25 @@ impl View {
 
     #[inline]
     pub fn bounds(&self, words: &impl DomainView) -> (i128, i128) {
-        self.parts
-            .iter()
-            .map(|part| part.bounds(words))
-            .fold((self.constant, self.constant), |(low, high), it| (low + it.0, high + it.1))
+        let (mut low, mut high) = (self.constant, self.constant);
+        for part in &self.parts {
+            let (least, most) = part.bounds(words);
+            low += least;
+            high += most;
+        }
+        (low, high)
+    }
+
+    #[inline]
+    pub fn low(&self, words: &impl DomainView) -> i128 {
+        let (low, _) = self.bounds(words);
+        low
+    }
+
+    #[inline]
+    pub fn high(&self, words: &impl DomainView) -> i128 {
+        let (_, high) = self.bounds(words);
+        high
     }
 
     /// Adds facts that hold and make `sign * self >= bound`, which must be so.
@@ -158,7 +178,8 @@ impl View {
         self.because(words, -1, -high, out);
     }
 
-    /// Makes `sign * self >= bound`.
+    /// Makes `sign * self >= bound`. A very long sum may get only part of the way, so the caller must wake on
+    /// changes to it.
     pub fn raise(
         &self,
         store: &mut Store,
@@ -174,13 +195,20 @@ impl View {
         if self.parts.is_empty() {
             return store.imply(Fact::FALSE, because).map(drop);
         }
+        let mut explained = 0;
         for part in &self.parts {
             let fact = part.at_least(sign, bound - (most + part.least(store, -sign)));
-            store.imply(fact, |domains, out| {
+            let changed = store.imply(fact, |domains, out| {
                 because(domains, out);
                 let others = self.parts.iter().filter(|other| other.var != part.var);
                 out.extend(others.map(|other| other.at_least(-sign, other.least(domains, -sign))));
             })?;
+            if changed && store.explaining {
+                explained += self.parts.len();
+                if explained > LONGEST_EXPLAINING {
+                    break;
+                }
+            }
         }
         Ok(())
     }

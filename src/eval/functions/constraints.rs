@@ -183,7 +183,7 @@ impl Eval<'_> {
             }
             links.extend(targets.into_iter().map(|(to, fact)| (from, to, fact)));
         }
-        Ok(self.circuit.graph(Graph { shape: Shape::Circuit, nodes: vec![Fact::TRUE; count], links }))
+        Ok(self.circuit.graph(Graph::new(Shape::Circuit, vec![Fact::TRUE; count], links)))
     }
 
     /// Reads a map from pairs of nodes to booleans. A pair written both ways is one link.
@@ -243,14 +243,13 @@ impl Eval<'_> {
         links.retain(|&(a, b, _)| {
             a != b && nodes[a as usize] != Fact::FALSE && nodes[b as usize] != Fact::FALSE
         });
-        Ok(self.circuit.graph(Graph { shape: Shape::Connected, nodes, links }))
+        Ok(self.circuit.graph(Graph::new(Shape::Connected, nodes, links)))
     }
 
     pub(super) fn is_loop(&mut self, value: &Value) -> Valued<Fact> {
         let (nodes, links) = self.links(value, IndexSet::default())?;
         let (own, links): (Vec<_>, Vec<_>) = links.into_iter().partition(|link| link.0 == link.1);
-        let shape =
-            self.circuit.graph(Graph { shape: Shape::Loop, nodes: vec![Fact::TRUE; nodes.len()], links });
+        let shape = self.circuit.graph(Graph::new(Shape::Loop, vec![Fact::TRUE; nodes.len()], links));
         Ok(self.circuit.all(own.into_iter().map(|link| !link.2).chain([shape])))
     }
 }
