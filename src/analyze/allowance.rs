@@ -32,6 +32,11 @@ impl Allowance {
         Allowance { left: (seconds(usual, budget) * STEPS_PER_SECOND) as u64 }
     }
 
+    /// Keeps no more of the engine's work than usually takes this long.
+    pub fn cap_search(&mut self, usual: Duration) {
+        self.left = self.left.min((usual.as_secs_f64() * SEARCH_WORK_PER_SECOND) as u64);
+    }
+
     pub fn left(&self) -> u64 {
         self.left
     }

@@ -78,6 +78,8 @@ impl Shrinker<'_, '_> {
         let result = self.minimize(&mut first);
         self.best.members = first;
         self.best.is_minimal = result?;
+        // A long time limit is there to reach a minimal core, not to look for ever for a smaller one.
+        self.allowance.cap_search(PATIENCE);
         // Leaving out each member in turn leads to other cores, which may be smaller.
         for banned in self.best.members.clone().into_iter().take(MOST_DETOURS) {
             let size = self.best.members.len();

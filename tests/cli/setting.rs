@@ -3,6 +3,7 @@
 mod advice;
 mod explain;
 mod generate;
+mod luck;
 mod referee;
 mod schema;
 mod spare;
