@@ -5,14 +5,12 @@ use super::output::{Ending, Failure, complain, error_style, print};
 use super::watchdog::guarding;
 use super::{input, progress};
 use crate::analyze::verify::{Answer, Findings, verify};
-use crate::diagnostic::{Faults, Span};
-use crate::file::document::Entry;
-use crate::file::{Loaded, Loader, Program, encoding, unreadable};
+use crate::diagnostic::Span;
+use crate::file::{Loaded, Loader, encoding, unreadable};
 use crate::limits::Budget;
 use crate::render::json::JsonSink;
 use crate::render::judgement;
 use crate::solve::Outcome;
-use crate::value::{Text, Value};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -42,7 +40,7 @@ pub fn load(
     let mut loaded = input::load(&mut Loader::default(), file, &limits.settings, budget);
     let name = answer.to_string_lossy();
     let answer = match encoding::read_any(budget.host(), answer) {
-        Ok(decoded) => read_answer(&mut loaded, &name, decoded.text, budget),
+        Ok(decoded) => Answer::read(&mut loaded, &name, decoded.text, judgement::printed_forms, budget),
         Err(why) => {
             return Ok((
                 Loaded::failed(unreadable(why, &name, Span::NONE), loaded.sources),
@@ -51,31 +49,6 @@ pub fn load(
         }
     };
     Ok((loaded, answer))
-}
-
-/// A table, or else the puzzle's first shown value as `--show` prints it.
-fn read_answer(loaded: &mut Loaded, name: &str, text: String, budget: &Budget) -> Answer {
-    let is_table = text.contains(['=', '{'])
-        || text.trim().is_empty()
-        || [".toml", ".json"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-    let Some(shown) = (!is_table).then(|| main_answer(loaded)).flatten() else {
-        return Answer::read(loaded, name, text, budget);
-    };
-    let file = loaded.sources.add(name.into(), text.clone(), false);
-    let (start, written) = (text.len() - text.trim_start().len(), text.trim());
-    let span = file.span(start..start + written.len());
-    let item = Value::Text(Text::written(written, vec![(0, span.start())]).into(), span);
-    Answer { entries: vec![Entry { name: shown.into(), span, item }], ..Answer::default() }
-}
-
-fn main_answer(loaded: &Loaded) -> Option<String> {
-    let program = Program::new(loaded, &[], &mut Faults::default());
-    match (program.show.first(), &program.public_variables()[..]) {
-        (Some(shown), _) => Some(shown.name.into()),
-        _ if program.is_plan => Some("plan".into()),
-        (_, &[only]) => Some(program.variables[only].name.into()),
-        _ => None,
-    }
 }
 
 pub fn run(arguments: &Arguments) -> Ending {

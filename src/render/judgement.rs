@@ -1,14 +1,29 @@
 //! The verdict on a proposed answer, in words and as JSON.
 
 use super::culprits::{bullets, labels, placed};
-use super::verdict;
+use super::text::solution_lines;
+use super::{Style, verdict};
 use crate::analyze::verify::Findings;
 use crate::diagnostic::{Snippet, harmless, listing, plural, render};
-use crate::solve::{Outcome, Status};
+use crate::solve::{Outcome, Shown, Status};
+
+/// The texts that `solve` may print for a solution: with or without its picture, alone or in a list.
+pub fn printed_forms(shown: &Shown) -> Vec<String> {
+    let plain = Shown { entries: shown.entries.clone(), ..Shown::default() };
+    let mut forms = Vec::new();
+    for (shown, ascii) in [(shown, false), (shown, true), (&plain, false)] {
+        for is_listed in [false, true] {
+            forms.push(solution_lines(shown, None, is_listed, Style { color: false, ascii }).join("\n"));
+        }
+    }
+    forms
+}
 
 /// Puts the findings among the keys of the JSON result.
 pub fn add_keys(outcome: &mut Outcome, findings: &Findings) {
     let extra = &mut outcome.extra;
+    extra.extend(findings.read_as.clone().map(|name| ("read_as".into(), name.into())));
+    extra.extend(findings.right_answers.map(|count| ("right_answers".into(), count.into())));
     match outcome.status {
         Status::Solved => {
             extra.insert("whole".into(), findings.is_whole.into());
@@ -48,7 +63,13 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
         }
         _ => verdict::sentence(outcome),
     };
-    harmless(&text).into_owned()
+    let mut lines = Vec::from_iter(findings.read_as.as_ref().map(|name| format!("Read as `{name}`.")));
+    lines.extend(findings.right_answers.map(|right| match outcome.status {
+        Status::Solved if findings.are_all_right => format!("All {right} are right. Of the first:"),
+        _ => format!("There are several, and this is about number {}:", right + 1),
+    }));
+    lines.push(text);
+    harmless(&lines.join("\n")).into_owned()
 }
 
 /// Errors, warnings, and why the answer is wrong.

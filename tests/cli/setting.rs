@@ -4,6 +4,7 @@ mod advice;
 mod explain;
 mod generate;
 mod luck;
+mod printed;
 mod referee;
 mod schema;
 mod spare;

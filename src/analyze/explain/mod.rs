@@ -19,7 +19,7 @@ pub use deduction::{Grade, Technique};
 pub use terms::{Relation, Statement};
 
 use super::posed::pose;
-use super::verify::{Answer, Claims, Visitor};
+use super::verify::{Answer, Claims, Reading, Visitor, reading_of};
 use crate::compile::{Compiled, compile};
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
@@ -71,14 +71,16 @@ impl Explanation {
 /// Goes on from `answer`, which must be right so far.
 pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget) -> (Outcome, Explanation) {
     let mut explanation = Explanation { is_hint, ..Explanation::default() };
+    let reading = reading_of(loaded, answer, budget);
     let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
         let explain = if eval.program.is_plan { plan::explain } else { explain_unknowns };
-        explain(eval, grace, answer, outcome, &mut explanation)
+        explain(eval, grace, &reading, outcome, &mut explanation)
     });
     if outcome.request.is_plan && outcome.status == Status::Unsolvable && outcome.reasons.is_empty() {
         // A search from the start keeps track of why the goal is out of reach.
         let options = Options { threads: 1, ..Options::default() };
-        return (solve(loaded, &[], &options, budget, &mut Visitor(|_: &Shown| true)), explanation);
+        let mut sink = Visitor { visit: |_: &Shown| true, wants_pictures: false };
+        return (solve(loaded, &[], &options, budget, &mut sink), explanation);
     }
     (outcome, explanation)
 }
@@ -86,14 +88,14 @@ pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget)
 fn explain_unknowns<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    answer: &Answer,
+    reading: &Reading,
     outcome: &mut Outcome,
     out: &mut Explanation,
 ) -> Valued<()> {
     let compiled = compile(eval, true)?;
     stop_on_errors(eval)?;
     let terms = Terms::new(eval)?;
-    let claims: Vec<Fact> = Claims::read(eval, answer)?.facts.iter().map(|claim| claim.fact).collect();
+    let claims: Vec<Fact> = Claims::read(eval, reading)?.facts.iter().map(|claim| claim.fact).collect();
     // One thread, so that a puzzle with several solutions is always explained by the same one.
     let Some(posed) = pose(eval, &compiled, &claims, 1, grace, outcome)? else { return Ok(()) };
     let rules: Vec<Fact> = compiled.passes.iter().map(|pass| pass.fact).chain(posed.best).collect();

@@ -2,7 +2,7 @@
 
 use super::{Explanation, Relation, Statement, Step, Technique};
 use crate::analyze::finish::finish_plan;
-use crate::analyze::verify::{Answer, Findings, plan::play};
+use crate::analyze::verify::{Findings, Reading, plan::play};
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::picture;
@@ -12,12 +12,12 @@ use crate::solve::{Outcome, Status, shown_values};
 pub fn explain<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    answer: &Answer,
+    reading: &Reading,
     outcome: &mut Outcome,
     out: &mut Explanation,
 ) -> Valued<()> {
     (outcome.complete, outcome.request.is_plan) = (true, true);
-    let Some(path) = play(eval, grace, answer, outcome, &mut Findings::default())? else { return Ok(()) };
+    let Some(path) = play(eval, grace, reading, outcome, &mut Findings::default())? else { return Ok(()) };
     let cheapest = eval.program.objective().or(eval.program.setting("follow")).is_some();
     let Some(rest) = finish_plan(eval, grace, &path, cheapest, 1)? else {
         outcome.status = Status::Unsolvable;

@@ -1,16 +1,38 @@
-//! Reads a proposed answer from TOML or JSON, every value with its place.
+//! Reads a proposed answer from TOML, JSON or plain text, every value with its place.
 
+use super::printout::Printout;
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, listing};
 use crate::file::document::Entry;
 use crate::file::{Loaded, tree};
 use crate::limits::Budget;
+use crate::solve::Shown;
 use crate::value::{Array, Ratio, Text, Value};
 use serde_json::Value as Json;
 use std::rc::Rc;
 
+/// The texts that `solve` may print for a solution.
+pub type PrintsAs = fn(&Shown) -> Vec<String>;
+
+pub enum AnswerText {
+    /// Values by their names.
+    Table(Vec<Entry<Value>>),
+    Bare {
+        printout: Printout,
+        /// If it was likely meant as a table, why it is none.
+        table_faults: Option<Faults>,
+    },
+}
+
+impl Default for AnswerText {
+    fn default() -> Self {
+        AnswerText::Table(Vec::new())
+    }
+}
+
 #[derive(Default)]
 pub struct Answer {
-    pub entries: Vec<Entry<Value>>,
+    pub(super) text: AnswerText,
+    pub(super) prints_as: Option<PrintsAs>,
     /// Whether every list may have further items, as if it ended in `.`.
     pub is_unfinished: bool,
 }
@@ -35,23 +57,71 @@ pub fn stray(entry: &Entry<Value>, names: &[&str]) -> Box<Fault> {
 }
 
 impl Answer {
-    /// Adds the file to the puzzle's sources, and its faults to the puzzle's.
-    pub fn read(loaded: &mut Loaded, name: &str, text: String, budget: &Budget) -> Answer {
+    /// Adds the file to the puzzle's sources. If it is a table, its faults are added to the puzzle's.
+    pub fn read(
+        loaded: &mut Loaded,
+        name: &str,
+        text: String,
+        prints_as: PrintsAs,
+        budget: &Budget,
+    ) -> Answer {
         let file = loaded.sources.add(name.into(), text, false);
-        let table = if file.text.trim_start().starts_with('{') || name.to_lowercase().ends_with(".json") {
-            loaded.faults.keep(from_json(&file))
-        } else {
-            from_toml(&file, budget, &mut loaded.faults)
-        };
-        let entry =
-            |(key, item): (Value, Value)| Entry { name: key.to_string().into(), span: key.place(), item };
-        let entries: Vec<_> = table.iter().flat_map(|table| table.entries()).map(entry).collect();
-        if table.is_some() && entries.is_empty() {
-            let fault = malformed(file.span(0..0), "the answer is empty");
-            loaded.faults.push(fault.help("write `name = value` for an unknown or a shown value"));
+        let has_ending = |ending: &str| name.to_lowercase().ends_with(ending);
+        let is_named_table = has_ending(".toml") || has_ending(".json");
+        let mut faults = Faults::default();
+        let mut table_faults = None;
+        if is_named_table || looks_like_table(&file.text) {
+            let entries = table_entries(&file, has_ending(".json"), budget, &mut faults);
+            if is_named_table || !faults.has_errors() {
+                loaded.faults.extend(&faults);
+                return Answer { text: AnswerText::Table(entries), ..Answer::default() };
+            }
+            table_faults = Some(faults);
         }
-        Answer { entries, is_unfinished: false }
+        let printout = Printout::new(&file);
+        Answer {
+            text: AnswerText::Bare { printout, table_faults },
+            prints_as: Some(prints_as),
+            is_unfinished: false,
+        }
     }
+}
+
+/// Whether a text is empty, or begins as JSON or TOML does. Sums and pictures may have a `=` too.
+fn looks_like_table(text: &str) -> bool {
+    let is_key = |key: &str| {
+        key.starts_with(|first: char| first.is_alphabetic() || "_\"'".contains(first))
+            && key.chars().all(|sign| sign.is_alphanumeric() || "_-.\"' ".contains(sign))
+    };
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_heading =
+        |line: &str| line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_key);
+    text.trim().is_empty()
+        || text.trim_start().starts_with('{')
+        || lines
+            .find(|line| !line.starts_with('#') && !is_heading(line))
+            .and_then(|line| line.split_once('='))
+            .is_some_and(|(key, _)| is_key(key.trim_end()))
+}
+
+fn table_entries(
+    file: &SourceFile,
+    is_json: bool,
+    budget: &Budget,
+    faults: &mut Faults,
+) -> Vec<Entry<Value>> {
+    let table = if is_json || file.text.trim_start().starts_with('{') {
+        faults.keep(from_json(file))
+    } else {
+        from_toml(file, budget, faults)
+    };
+    let entry = |(key, item): (Value, Value)| Entry { name: key.to_string().into(), span: key.place(), item };
+    let entries: Vec<_> = table.iter().flat_map(|table| table.entries()).map(entry).collect();
+    if table.is_some() && entries.is_empty() {
+        let fault = malformed(file.span(0..0), "the answer is empty");
+        faults.push(fault.help("write `name = value` for an unknown or a shown value"));
+    }
+    entries
 }
 
 fn from_toml(file: &SourceFile, budget: &Budget, faults: &mut Faults) -> Option<Rc<Array>> {
@@ -97,12 +167,14 @@ impl JsonReader<'_> {
     }
 
     fn value(&mut self) -> Faulty<Value> {
-        let (first, start) = (self.peek(), self.at);
+        let first = self.peek();
+        let start = self.at;
         if !matches!(first, Some('[' | '{')) {
             return self.scalar();
         }
         self.at += 1;
-        let (mut keys, mut items) = (Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        let mut items = Vec::new();
         while !matches!(self.peek(), None | Some(']' | '}')) {
             if first == Some('{') {
                 keys.push(self.value()?);

@@ -1,44 +1,84 @@
 //! Reads an answer back through the usual ways of showing a solution: a filtered list, `walk`, `orbit` and `join`.
 
 use super::answer::is_gap;
-use super::claims::{Claims, items_of, open_value, same};
+use super::claims::{Claims, open_value, same};
+use super::items::{ItemShape, items_of};
+use super::joined::{Blanks, match_joined};
+use crate::diagnostic::listing;
 use crate::eval::{Eval, Looping, Stop, Valued};
 use crate::file::{Binding, In, Program};
 use crate::lang::{Builtin, Clause, Expr, Form, Pattern};
 use crate::model::Fact;
-use crate::value::Value;
+use crate::value::{Array, Value};
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 
 /// An expression, and the document whose names it uses.
-type Placed<'p> = (usize, &'p Expr);
+#[derive(Clone, Copy)]
+pub struct Scoped<'p> {
+    pub document: usize,
+    pub expr: &'p Expr,
+}
+
+impl<'p> Scoped<'p> {
+    pub fn of(entry: In<'p, Expr>) -> Self {
+        Scoped { document: entry.document, expr: entry.item }
+    }
+
+    /// A part of this expression.
+    pub fn inner(self, expr: &'p Expr) -> Self {
+        Scoped { expr, ..self }
+    }
+
+    /// What it stands for, if it is a name.
+    pub fn binding(self, program: &Program) -> Option<Binding> {
+        let Form::Global(name) = self.expr.form else { return None };
+        Some(program.links[self.document][name as usize])
+    }
+
+    /// The built-in function that it calls, and the arguments.
+    pub fn call(self, program: &Program) -> Option<(Builtin, &'p [Expr])> {
+        let Form::Call { callee, arguments, .. } = &self.expr.form else { return None };
+        match program.links[self.document][*callee as usize] {
+            Binding::Builtin(builtin) => Some((builtin, arguments)),
+            _ => None,
+        }
+    }
+}
 
 /// Looks through names of definitions, to the expression behind them.
-pub fn resolved<'p>(program: &Program<'p>, (mut document, mut expr): Placed<'p>) -> Placed<'p> {
+pub fn resolved<'p>(program: &Program<'p>, mut scoped: Scoped<'p>) -> Scoped<'p> {
     for _ in 0..program.definitions.len() {
-        let Form::Global(name) = expr.form else { break };
-        let Binding::Definition(at) = program.links[document][name as usize] else { break };
-        (document, expr) = (program.definitions[at].document, &program.definitions[at].item.body);
+        let Some(Binding::Definition(at)) = scoped.binding(program) else { break };
+        let definition = program.definitions[at];
+        scoped = Scoped { document: definition.document, expr: &definition.item.body };
     }
-    (document, expr)
+    scoped
 }
 
-/// The built-in function that an expression calls, and its arguments.
-pub fn call<'p>(program: &Program<'p>, (document, expr): Placed<'p>) -> Option<(Builtin, &'p [Expr])> {
-    let Form::Call { callee, arguments, .. } = &expr.form else { return None };
-    match program.links[document][*callee as usize] {
-        Binding::Builtin(builtin) => Some((builtin, arguments)),
-        _ => None,
-    }
+/// The value of an expression, if it has one whatever the unknowns are.
+fn total_value<'p>(eval: &mut Eval<'p>, scoped: Scoped<'p>, locals: &[Value]) -> Valued<Option<Value>> {
+    Ok(open_value(eval, scoped, locals)?
+        .filter(|&(_, defined)| defined == Fact::TRUE)
+        .map(|(value, _)| value))
 }
 
-/// The values of some arguments, if each has one whatever the unknowns are.
-fn values<'p>(eval: &mut Eval<'p>, document: usize, arguments: &'p [Expr]) -> Valued<Option<Vec<Value>>> {
-    let value = |argument| {
-        Ok(open_value(eval, document, &[], argument)?.filter(|it| it.1 == Fact::TRUE).map(|it| it.0))
-    };
-    arguments.iter().map(value).collect()
+fn argument_values<'p>(
+    eval: &mut Eval<'p>,
+    call: Scoped<'p>,
+    arguments: &'p [Expr],
+) -> Valued<Option<Vec<Value>>> {
+    arguments.iter().map(|argument| total_value(eval, call.inner(argument), &[])).collect()
 }
+
+/// An item that a filtered list has if its guard holds.
+struct GuardedItem {
+    guard: Fact,
+    item: Value,
+}
+
+/// The nodes of a graph, each by what is shown for it.
+type NodesByLabel = IndexMap<Value, Value>;
 
 /// A written list whose length is part of the answer.
 struct Listed<'a> {
@@ -52,9 +92,9 @@ struct Listed<'a> {
 }
 
 impl Listed<'_> {
-    /// The items that follow each other, as their positions.
-    fn steps(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        (1..self.items.len()).filter(|at| !self.gaps.contains(at)).map(|at| (at - 1, at))
+    /// The positions of the items that directly follow another.
+    fn steps(&self) -> impl Iterator<Item = usize> + '_ {
+        (1..self.items.len()).filter(|at| !self.gaps.contains(at))
     }
 }
 
@@ -67,28 +107,30 @@ impl<'p> Claims<'p> {
         written: &Value,
     ) -> Valued<bool> {
         let program = eval.program;
-        let (document, expr) = resolved(program, (shown.document, shown.item));
-        match (&expr.form, call(program, (document, expr))) {
-            (_, Some((Builtin::Join, arguments))) => match values(eval, document, arguments)?.as_deref() {
-                Some([list, separator]) => self.joined(eval, shown.name, list, separator, written),
-                _ => Ok(false),
-            },
+        let scoped = resolved(program, Scoped::of(shown));
+        match (&scoped.expr.form, scoped.call(program)) {
+            (_, Some((Builtin::Join, arguments))) => {
+                match argument_values(eval, scoped, arguments)?.as_deref() {
+                    Some([list, separator]) => self.joined(eval, shown.name, list, separator, written),
+                    _ => Ok(false),
+                }
+            }
             (_, Some((Builtin::Walk | Builtin::Orbit, _))) => {
-                self.route(eval, (document, expr), None, shown.name, written)
+                self.route(eval, scoped, None, shown.name, written)
             }
             (Form::Loop { key: None, item, loops }, _) => {
                 if let [Clause { pattern: Pattern::Name(_), source, filters }] = &loops[..]
                     && filters.is_empty()
                 {
-                    let source = resolved(program, (document, source));
-                    return self.route(eval, source, Some((document, item)), shown.name, written);
+                    let source = resolved(program, scoped.inner(source));
+                    return self.route(eval, source, Some(scoped.inner(item)), shown.name, written);
                 }
                 let mut candidates = Vec::new();
                 let mut gather = |eval: &mut Eval<'p>, guard| {
-                    candidates.push((guard, eval.eval(item)?));
+                    candidates.push(GuardedItem { guard, item: eval.eval(item)? });
                     Ok(true)
                 };
-                let result = eval.within(document, &[], |eval| {
+                let result = eval.within(scoped.document, &[], |eval| {
                     eval.attempt(|eval| eval.each(loops, Looping::Guarded, Fact::TRUE, &mut gather))
                 });
                 match result {
@@ -96,51 +138,56 @@ impl<'p> Claims<'p> {
                     Ok(_) | Err(Stop::Fault(_)) => return Ok(false),
                     Err(stop) => return Err(stop),
                 }
-                let can_be_gap = |gap: &Value| candidates.iter().any(|it| it.1 == *gap);
-                let listed = self.listed(shown.name, written, can_be_gap)?;
+                let possible: Vec<Value> =
+                    candidates.iter().map(|candidate| candidate.item.clone()).collect();
+                let listed = self.listed(shown.name, written, &possible)?;
                 self.filtered(eval, &candidates, &listed).map(|()| true)
             }
             _ => Ok(false),
         }
     }
 
-    fn listed<'a>(
-        &mut self,
-        name: &'a str,
-        whole: &'a Value,
-        is_value: impl Fn(&Value) -> bool,
-    ) -> Valued<Listed<'a>> {
-        let (mut items, mut gaps) = (Vec::new(), FxHashSet::default());
-        for item in items_of(name, whole)? {
-            if is_gap(&item) && !is_value(&item) { _ = gaps.insert(items.len()) } else { items.push(item) }
+    /// `possible` has the values that an item can be.
+    fn listed<'a>(&mut self, name: &'a str, whole: &'a Value, possible: &[Value]) -> Valued<Listed<'a>> {
+        let mut items = Vec::new();
+        let mut gaps = FxHashSet::default();
+        for item in items_of(name, whole, &ItemShape::of(possible.iter().cloned()))? {
+            if is_gap(&item) && !possible.contains(&item) {
+                gaps.insert(items.len());
+            } else {
+                let is_unlike = |other: &Value| other.as_written().type_name() != item.type_name();
+                self.has_strange_item |= possible.iter().all(is_unlike);
+                items.push(item);
+            }
         }
         let is_open = self.is_unfinished || !gaps.is_empty();
         self.has_gaps |= is_open;
         Ok(Listed { name, whole, items, gaps, is_open })
     }
 
-    /// The list has those of `candidates` whose facts hold.
-    fn filtered(&mut self, eval: &mut Eval, candidates: &[(Fact, Value)], listed: &Listed) -> Valued<()> {
+    /// The list has those of `candidates` whose guards hold.
+    fn filtered(&mut self, eval: &mut Eval, candidates: &[GuardedItem], listed: &Listed) -> Valued<()> {
         let name = listed.name;
-        let (mut known, mut open) = (FxHashMap::<Value, Vec<usize>>::default(), Vec::new());
-        for (at, (_, item)) in candidates.iter().enumerate() {
+        let mut known = FxHashMap::<Value, Vec<usize>>::default();
+        let mut open = Vec::new();
+        for (at, GuardedItem { item, .. }) in candidates.iter().enumerate() {
             if item.is_open() { open.push(at) } else { known.entry(item.as_written()).or_default().push(at) }
         }
-        let (mut taken, mut found) = (vec![false; candidates.len()], Vec::new());
+        let mut is_taken = vec![false; candidates.len()];
+        let mut found = Vec::new();
         for item in &listed.items {
             eval.spend(open.len())?;
             let equal = known.get(item).or_else(|| known.get(&Value::text(item.to_string())));
             let mut matches: Vec<(usize, Fact)> =
                 equal.into_iter().flatten().map(|&at| (at, Fact::TRUE)).collect();
             for &at in &open {
-                matches.extend(
-                    Some((at, same(eval, &candidates[at].1, item)?)).filter(|it| it.1 != Fact::FALSE),
-                );
+                let fact = same(eval, &candidates[at].item, item)?;
+                matches.extend((fact != Fact::FALSE).then_some((at, fact)));
             }
             found.push(match matches[..] {
                 [] => Fact::FALSE,
-                [(at, fact)] if !std::mem::replace(&mut taken[at], true) => {
-                    eval.circuit.and(candidates[at].0, fact)
+                [(at, fact)] if !std::mem::replace(&mut is_taken[at], true) => {
+                    eval.circuit.and(candidates[at].guard, fact)
                 }
                 _ => return self.subsequence(eval, candidates, listed),
             });
@@ -149,17 +196,19 @@ impl<'p> Claims<'p> {
         for (item, fact) in listed.items.iter().zip(found) {
             self.claim(format!("{name} has {}", item.quoted()), item, fact);
         }
-        for ((guard, item), _) in candidates.iter().zip(taken).filter(|it| !it.1 && !listed.is_open) {
-            self.claim(format!("{name} lacks {}", item.quoted()), listed.whole, !*guard);
+        for (GuardedItem { guard, item }, is_taken) in candidates.iter().zip(is_taken) {
+            if !is_taken && !listed.is_open {
+                self.claim(format!("{name} lacks {}", item.quoted()), listed.whole, !*guard);
+            }
         }
         Ok(())
     }
 
-    fn subsequence(&mut self, eval: &mut Eval, candidates: &[(Fact, Value)], listed: &Listed) -> Valued<()> {
+    fn subsequence(&mut self, eval: &mut Eval, candidates: &[GuardedItem], listed: &Listed) -> Valued<()> {
         // For each number of written items, the fact that the candidates so far have given just those.
         let mut matched = vec![Fact::FALSE; listed.items.len() + 1];
         matched[0] = Fact::TRUE;
-        for (guard, candidate) in candidates {
+        for GuardedItem { guard, item: candidate } in candidates {
             eval.spend(matched.len())?;
             for count in (0..matched.len()).rev() {
                 let is_free = listed.gaps.contains(&count) || listed.is_open && count == listed.items.len();
@@ -181,92 +230,126 @@ impl<'p> Claims<'p> {
     fn route(
         &mut self,
         eval: &mut Eval<'p>,
-        source: Placed<'p>,
-        label: Option<Placed<'p>>,
+        source: Scoped<'p>,
+        label: Option<Scoped<'p>>,
         name: &str,
         written: &Value,
     ) -> Valued<bool> {
-        let Some((Builtin::Walk | Builtin::Orbit, arguments)) = call(eval.program, source) else {
+        let Some((Builtin::Walk | Builtin::Orbit, arguments)) = source.call(eval.program) else {
             return Ok(false);
         };
-        let Some(arguments) = values(eval, source.0, arguments)? else { return Ok(false) };
+        let Some(arguments) = argument_values(eval, source, arguments)? else { return Ok(false) };
         let Some(graph) = arguments[0].as_array() else { return Ok(false) };
         let nodes: Vec<Value> = match arguments.len() {
             1 => graph.key_list().iter().filter_map(|link| link.as_list()?.to_vec().ok()).flatten().collect(),
             _ => graph.key_list().iter().collect(),
         };
-        let mut by_label = indexmap::IndexMap::new();
+        let mut by_label = NodesByLabel::new();
         for node in nodes {
             let shown = match label {
-                Some((document, label)) => open_value(eval, document, std::slice::from_ref(&node), label)?,
-                None => Some((node.clone(), Fact::TRUE)),
+                Some(label) => total_value(eval, label, std::slice::from_ref(&node))?,
+                None => Some(node.clone()),
             };
-            let Some((shown, Fact::TRUE)) = shown.filter(|it| !it.0.is_open()) else { return Ok(false) };
+            let Some(shown) = shown.filter(|shown| !shown.is_open()) else { return Ok(false) };
             if by_label.insert(shown.as_written(), node.clone()).is_some_and(|other| other != node) {
                 return Ok(false);
             }
         }
-        let listed = self.listed(name, written, |gap| by_label.contains_key(gap))?;
-        let (mut route, mut seen) = (Vec::new(), FxHashSet::default());
+        let listed = self.listed(name, written, &Vec::from_iter(by_label.keys().cloned()))?;
+        let mut route = Vec::new();
+        let mut seen = FxHashSet::default();
         for (at, item) in listed.items.iter().enumerate() {
-            let closes_loop =
-                arguments.len() == 1 && at > 2 && at + 1 == listed.items.len() && *item == listed.items[0];
-            let again = if seen.insert(item) || closes_loop { None } else { Some(" twice") };
-            let Some(node) = by_label.get(item).filter(|_| again.is_none()) else {
-                self.claim(format!("{name} has {}{}", item.quoted(), again.unwrap_or("")), item, Fact::FALSE);
+            let in_capitals = || by_label.get(&Value::text(item.to_string().to_uppercase()));
+            let Some(node) = by_label.get(item).or_else(in_capitals) else {
+                let against = format!("{name} only visits places that exist");
+                self.impossible(format!("{name} has {}", item.quoted()), item, against);
                 return Ok(true);
             };
+            let closes_loop =
+                arguments.len() == 1 && at > 2 && at + 1 == listed.items.len() && *node == route[0];
+            if !seen.insert(node) && !closes_loop {
+                let against = format!("{name} visits no place twice");
+                self.impossible(format!("{name} has {} twice", item.quoted()), item, against);
+                return Ok(true);
+            }
             route.push(node.clone());
         }
         match &arguments[..] {
-            [_, start] => self.orbit(eval, &graph, start, &route, &listed).map(|()| true),
+            [_, start] => self.orbit(eval, &graph, start, &route, &listed, &by_label).map(|()| true),
             _ => self.walk(eval, &graph, &route, &listed),
         }
     }
 
-    fn claim_step(&mut self, listed: &Listed, (from, to): (usize, usize), fact: Fact) {
-        let (from, to) = (&listed.items[from], &listed.items[to]);
-        self.claim(format!("{} goes from {from} to {to}", listed.name), to, fact);
+    /// `targets` is where else the step could go. It is needed only if `fact` is false outright.
+    fn claim_step(&mut self, listed: &Listed, to: usize, fact: Fact, targets: &[&Value]) {
+        let (name, from, to) = (listed.name, &listed.items[to - 1], &listed.items[to]);
+        let text = format!("{name} goes from {from} to {to}");
+        if fact != Fact::FALSE {
+            return self.claim(text, to, fact);
+        }
+        let others =
+            if targets.is_empty() { String::new() } else { format!(", only to {}", listing(targets, "or")) };
+        self.impossible(text, to, format!("there is no step from {from} to {to}{others}"));
     }
 
     fn orbit(
         &mut self,
         eval: &mut Eval,
-        next: &crate::value::Array,
+        next: &Array,
         start: &Value,
         route: &[Value],
         listed: &Listed,
+        by_label: &NodesByLabel,
     ) -> Valued<()> {
+        let name = listed.name;
         let after = |node: &Value| next.get(node).unwrap_or_default();
         let (Some(first), Some(last)) = (route.first(), route.last()) else {
-            self.claim(format!("{} is empty", listed.name), listed.whole, Fact::of(listed.is_open));
+            self.claim(format!("{name} is empty"), listed.whole, Fact::of(listed.is_open));
             return Ok(());
         };
         if !listed.gaps.contains(&0) {
-            let fact = eval.equal(start, first)?;
-            self.claim(format!("{} starts at {}", listed.name, listed.items[0]), &listed.items[0], fact);
+            let text = format!("{name} starts at {}", listed.items[0]);
+            match (eval.equal(start, first)?, by_label.iter().find(|&(_, node)| node == start)) {
+                (Fact::FALSE, Some((label, _))) => {
+                    self.impossible(text, &listed.items[0], format!("{name} starts at {label}"))
+                }
+                (fact, _) => self.claim(text, &listed.items[0], fact),
+            }
         }
-        for (from, to) in listed.steps() {
-            let fact = eval.equal(&after(&route[from]), &route[to])?;
-            self.claim_step(listed, (from, to), fact);
+        for to in listed.steps() {
+            let successor = after(&route[to - 1]);
+            let fact = eval.equal(&successor, &route[to])?;
+            let mut targets = Vec::new();
+            if fact == Fact::FALSE {
+                for (label, node) in by_label.iter().filter(|&(_, node)| node != start) {
+                    targets.extend((eval.equal(&successor, node)? != Fact::FALSE).then_some(label));
+                }
+            }
+            self.claim_step(listed, to, fact, &targets);
+            if fact == Fact::FALSE {
+                return Ok(());
+            }
         }
         if !listed.is_open {
             let returns =
                 route.iter().map(|node| eval.equal(&after(last), node)).collect::<Valued<Vec<_>>>()?;
-            let (fact, last) = (eval.circuit.any(returns), &listed.items[route.len() - 1]);
-            self.claim(format!("{} ends at {last}", listed.name), last, fact);
+            self.tour_ends.extend(&returns);
+            let fact = eval.circuit.any(returns);
+            let last = &listed.items[route.len() - 1];
+            match fact {
+                Fact::FALSE => self.impossible(
+                    format!("{name} ends at {last}"),
+                    last,
+                    format!("{name} must go on from {last}"),
+                ),
+                _ => self.claim(format!("{name} ends at {last}"), last, fact),
+            }
         }
         Ok(())
     }
 
     /// A loop may be written from any of its nodes, in either direction.
-    fn walk(
-        &mut self,
-        eval: &mut Eval,
-        links: &crate::value::Array,
-        route: &[Value],
-        listed: &Listed,
-    ) -> Valued<bool> {
+    fn walk(&mut self, eval: &mut Eval, links: &Array, route: &[Value], listed: &Listed) -> Valued<bool> {
         let facts = links.iter().map(|link| eval.equal(&link, &Value::int(0)).map(|is_off| !is_off));
         let facts = facts.collect::<Valued<Vec<Fact>>>()?;
         let between = |a: &Value, b: &Value| {
@@ -274,15 +357,17 @@ impl<'p> Claims<'p> {
             both.into_iter().flatten().map(|at| at as usize)
         };
         let mut is_unused = vec![!listed.is_open; facts.len()];
-        for (from, to) in listed.steps() {
-            between(&route[from], &route[to]).for_each(|at| is_unused[at] = false);
-            let fact = eval.circuit.any(between(&route[from], &route[to]).map(|at| facts[at]));
-            self.claim_step(listed, (from, to), fact);
+        for to in listed.steps() {
+            let fact = eval.circuit.any(between(&route[to - 1], &route[to]).map(|at| facts[at]));
+            self.claim_step(listed, to, fact, &[]);
         }
-        if let [first, .., last] = route {
-            between(first, last).for_each(|at| is_unused[at] = false);
+        let closing = route.first().zip(route.last());
+        for (from, to) in route.iter().zip(route.iter().skip(1)).chain(closing) {
+            for at in between(from, to) {
+                is_unused[at] = false;
+            }
         }
-        for (at, &fact) in facts.iter().enumerate().filter(|it| is_unused[it.0]) {
+        for (at, &fact) in facts.iter().enumerate().filter(|&(at, _)| is_unused[at]) {
             self.claim(
                 format!("{} lacks the link {}", listed.name, links.key(at as u128)),
                 listed.whole,
@@ -292,7 +377,7 @@ impl<'p> Claims<'p> {
         Ok(true)
     }
 
-    /// The text is the items of `list`, with `separator` between them. A `.` stands for any one item.
+    /// The text is the items of `list`, with `separator` between them.
     fn joined(
         &mut self,
         eval: &mut Eval,
@@ -301,35 +386,15 @@ impl<'p> Claims<'p> {
         separator: &Value,
         written: &Value,
     ) -> Valued<bool> {
-        let (Some(list), Some(separator), text) = (list.as_array(), separator.as_str(), written.to_string())
-        else {
-            return Ok(false);
-        };
-        // For each offset in the text, the fact that the items so far end there.
-        let mut ends = BTreeMap::from([(0, Fact::TRUE)]);
-        for (at, item) in list.iter().enumerate() {
-            let Some(cases) = eval.known_cases(&item, 4_096)? else { return Ok(false) };
-            let cases: Vec<(Fact, String)> =
-                cases.into_iter().map(|(fact, it)| (fact, it.to_string())).collect();
-            eval.spend(cases.len() * ends.len())?;
-            for (end, so_far) in std::mem::take(&mut ends) {
-                let Some(rest) = text[end..].strip_prefix(if at == 0 { "" } else { separator }) else {
-                    continue;
-                };
-                let mut fitting: Vec<(Fact, usize)> =
-                    cases.iter().filter(|it| rest.starts_with(&it.1)).map(|it| (it.0, it.1.len())).collect();
-                if fitting.is_empty() && rest.starts_with(['.', '?']) {
-                    (fitting, self.has_gaps) = (vec![(Fact::TRUE, 1)], true);
-                }
-                for (fact, length) in fitting {
-                    let fact = eval.circuit.and(so_far, fact);
-                    let end = ends.entry(text.len() - rest.len() + length).or_insert(Fact::FALSE);
-                    *end = eval.circuit.or(*end, fact);
-                }
-            }
+        let (Some(list), Some(separator)) = (list.as_array(), separator.as_str()) else { return Ok(false) };
+        let text = written.to_string();
+        let mut found = match_joined(eval, &list, separator, &text, Blanks::Exact)?;
+        if found.as_ref().is_some_and(|exact| exact.fact == Fact::FALSE) {
+            found = match_joined(eval, &list, separator, &text, Blanks::Loose)?;
         }
-        let fact = ends.get(&text.len()).copied().unwrap_or(Fact::FALSE);
-        self.claim(format!("{name} = {}", written.quoted()), written, fact);
+        let Some(found) = found else { return Ok(false) };
+        self.has_gaps |= found.has_gaps;
+        self.claim(format!("{name} = {}", written.quoted()), written, found.fact);
         Ok(true)
     }
 }

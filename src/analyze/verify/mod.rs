@@ -3,18 +3,29 @@
 mod answer;
 mod claims;
 mod inverse;
+mod items;
+mod joined;
+mod labels;
+mod parts;
 pub mod plan;
 mod player;
+mod printout;
+mod reading;
+mod search;
 mod unknowns;
 
-pub use answer::Answer;
+pub use answer::{Answer, PrintsAs};
 pub use claims::Claims;
 pub use player::Path;
+pub use reading::{Reading, reading_of};
+pub use search::Visitor;
 
 use super::allowance::side_budget;
 use crate::file::Loaded;
 use crate::limits::Budget;
-use crate::solve::{Culprit, Options, Outcome, Shown, Sink, Status, Want, solve, with_puzzle};
+use crate::solve::{Culprit, Outcome, Shown, Status, stop_on_errors, with_puzzle};
+use reading::{Chooser, Judged};
+use search::solve_once;
 use std::time::Duration;
 
 /// The verdict is known by then, so comparing the answer with the best one must not take long.
@@ -36,38 +47,63 @@ pub struct Findings {
     pub has_objective: bool,
     /// The objective of a better answer.
     pub better: Option<String>,
-}
-
-/// Hands each solution to a function, which says whether to go on.
-pub struct Visitor<F>(pub F);
-
-impl<F: FnMut(&Shown) -> bool> Sink for Visitor<F> {
-    fn solution(&mut self, shown: &Shown) -> bool {
-        self.0(shown)
-    }
+    /// The shown value that a bare text was taken for, if that is not the first.
+    pub read_as: Option<String>,
+    /// If the text has several solutions: how many are right before the first that is not.
+    pub right_answers: Option<usize>,
+    pub are_all_right: bool,
+    /// Whether what it gives has places that are not filled in.
+    has_gaps: bool,
+    /// Whether it has an item that is like none in the puzzle, so that it may be meant in another way.
+    has_strange_item: bool,
 }
 
 pub fn verify(loaded: &Loaded, answer: &Answer, threads: usize, budget: &Budget) -> (Outcome, Findings) {
-    let mut findings = Findings::default();
-    let mut outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
-        findings.has_objective = eval.program.objective().is_some();
-        (outcome.complete, outcome.request.is_plan) = (true, eval.program.is_plan);
-        if eval.program.is_plan {
-            plan::judge(eval, grace, answer, threads, outcome, &mut findings)
-        } else {
-            unknowns::judge(eval, grace, answer, threads, outcome, &mut findings)
-        }
-    });
+    let Judged { mut outcome, mut findings, .. } = Chooser::new(loaded, answer, threads, budget).choose();
     if let Some((_, own)) =
         outcome.objective.as_ref().filter(|_| findings.has_objective && outcome.status == Status::Solved)
     {
-        let options = Options { want: Some(Want::One), threads: 1, no_reasons: true, ..Options::default() };
-        let best =
-            solve(loaded, &[], &options, &side_budget(PATIENCE, budget), &mut Visitor(|_: &Shown| true));
-        let other = best.objective.filter(|best| best.1 != *own);
+        let mut sink = Visitor { visit: |_: &Shown| true, wants_pictures: false };
+        let best = solve_once(loaded, &side_budget(PATIENCE, budget), &mut sink);
+        let other = best.objective.filter(|(_, value)| value != own);
         outcome.optimal = best.optimal && other.is_none();
-        findings.better = other.filter(|_| best.optimal).map(|best| best.0);
-        outcome.seconds = budget.elapsed();
+        findings.better = other.filter(|_| best.optimal).map(|(text, _)| text);
     }
+    outcome.seconds = budget.elapsed();
     (outcome, findings)
+}
+
+fn judge(
+    loaded: &Loaded,
+    reading: &Reading,
+    prints_as: Option<PrintsAs>,
+    threads: usize,
+    budget: &Budget,
+) -> (Outcome, Findings) {
+    let mut findings = Findings::default();
+    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+        findings.has_objective = eval.program.objective().is_some();
+        outcome.complete = true;
+        outcome.request.is_plan = eval.program.is_plan;
+        if reading.faults.has_errors() {
+            eval.faults.extend(&reading.faults);
+            stop_on_errors(eval)
+        } else if reading.printout.is_some() {
+            stop_on_errors(eval)?;
+            search::judge(eval, reading, prints_as, threads, outcome, &mut findings)
+        } else if eval.program.is_plan {
+            plan::judge(eval, grace, reading, threads, outcome, &mut findings)
+        } else {
+            unknowns::judge(eval, grace, reading, threads, outcome, &mut findings)
+        }
+    });
+    (outcome, findings)
+}
+
+/// Gives the verdict that the answer is wrong.
+fn reject(outcome: &mut Outcome, reason: String, rule: Option<Culprit>) {
+    outcome.status = Status::Unsolvable;
+    outcome.reasons.push(reason);
+    outcome.conflict = Some(Vec::from_iter(rule));
+    outcome.conflict_minimal = true;
 }

@@ -1,11 +1,11 @@
 //! Plays written moves, in each way that they can be read, and says why the first bad one is bad.
 
 use super::claims::fits;
-use super::inverse::{call, resolved};
+use super::inverse::{Scoped, resolved};
 use crate::diagnostic::listing;
 use crate::eval::{Eval, Outcome as Effects, Step, Stop, Valued};
 use crate::file::{Binding, PlanWord, Program};
-use crate::lang::{Builtin, Expr, Form};
+use crate::lang::Builtin;
 use crate::model::Fact;
 use crate::solve::Culprit;
 use crate::solve::interpret::Interpreter;
@@ -19,24 +19,22 @@ pub enum Script<'p> {
     Says,
     Calls,
     /// The values of an expression in each state, the first included.
-    Trace(usize, &'p Expr),
+    Trace(Scoped<'p>),
 }
 
 pub fn script<'p>(program: &Program<'p>, name: &str) -> Option<Script<'p>> {
     let Some(shown) = program.show.iter().find(|shown| shown.name == name) else {
-        return [("plan", Script::Says), ("moves", Script::Calls)]
-            .into_iter()
-            .find(|it| it.0 == name)
-            .map(|it| it.1);
-    };
-    let (document, expr) = resolved(program, (shown.document, shown.item));
-    match (&expr.form, call(program, (document, expr))) {
-        (_, Some((Builtin::Trace, [traced]))) => Some(Script::Trace(document, traced)),
-        (Form::Global(word), _) => match program.links[document][*word as usize] {
-            Binding::Plan(PlanWord::Plan) => Some(Script::Says),
-            Binding::Plan(PlanWord::Moves) => Some(Script::Calls),
+        return match name {
+            "plan" => Some(Script::Says),
+            "moves" => Some(Script::Calls),
             _ => None,
-        },
+        };
+    };
+    let scoped = resolved(program, Scoped::of(*shown));
+    match (scoped.binding(program), scoped.call(program)) {
+        (_, Some((Builtin::Trace, [traced]))) => Some(Script::Trace(scoped.inner(traced))),
+        (Some(Binding::Plan(PlanWord::Plan)), _) => Some(Script::Says),
+        (Some(Binding::Plan(PlanWord::Moves)), _) => Some(Script::Calls),
         _ => None,
     }
 }
@@ -66,18 +64,29 @@ pub struct Objection {
 }
 
 /// A move that fits what was written, with the state and the total cost after it.
-type Candidate = (Step, Vec<u64>, Ratio);
+struct FittingMove {
+    step: Step,
+    state: Vec<u64>,
+    cost: Ratio,
+}
+
+/// `max_moves` and `max_cost`.
+#[derive(Clone, Copy)]
+pub struct PlanLimits {
+    pub moves: Option<Ratio>,
+    pub cost: Option<Ratio>,
+}
 
 pub struct Player<'a, 'e, 'p> {
     pub space: Interpreter<'e, 'p>,
     script: Script<'p>,
     written: &'a [Value],
     path: Path,
-    limits: [Option<Ratio>; 2],
+    limits: PlanLimits,
     /// The one that came furthest into the plan.
     pub objection: Option<Objection>,
     /// Other moves that fit, each after the number of moves that come before it.
-    untried: Vec<(usize, Candidate)>,
+    untried: Vec<(usize, FittingMove)>,
     has_begun: bool,
 }
 
@@ -86,7 +95,7 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
         space: Interpreter<'e, 'p>,
         script: Script<'p>,
         written: &'a [Value],
-        limits: [Option<Ratio>; 2],
+        limits: PlanLimits,
     ) -> Self {
         let path = Path::new(&space.packing.start);
         Player {
@@ -113,13 +122,14 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
     }
 
     /// The next way to make all written moves. There are several when different moves are written alike.
-    pub fn next_reading(&mut self) -> Valued<Option<Path>> {
+    pub fn next_path(&mut self) -> Valued<Option<Path>> {
         if std::mem::replace(&mut self.has_begun, true) && !self.take_untried() {
             return Ok(None);
         }
         while self.path.steps.len() < self.written.len() {
-            let (made, mut options) = (self.path.steps.len(), self.fitting_moves()?);
-            options.sort_by_key(|option| option.2);
+            let made = self.path.steps.len();
+            let mut options = self.fitting_moves()?;
+            options.sort_by_key(|option| option.cost);
             self.untried.extend(options.into_iter().rev().map(|option| (made, option)));
             if !self.take_untried() {
                 return Ok(None);
@@ -129,23 +139,26 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
     }
 
     fn take_untried(&mut self) -> bool {
-        let Some((made, (step, state, cost))) = self.untried.pop() else { return false };
+        let Some((made, FittingMove { step, state, cost })) = self.untried.pop() else { return false };
         self.path.steps.truncate(made);
         self.path.states.truncate(made + 1);
         self.path.steps.push(step);
         self.path.states.insert(state.clone());
-        (self.path.state, self.path.cost) = (state, cost);
+        self.path.state = state;
+        self.path.cost = cost;
         true
     }
 
-    fn fitting_moves(&mut self) -> Valued<Vec<Candidate>> {
+    fn fitting_moves(&mut self) -> Valued<Vec<FittingMove>> {
         let (script, written) = (self.script, &self.written[self.path.steps.len()]);
         self.space.load(&self.path.state);
         if self.space.eval.program.setting("follow").is_none() && self.space.has_reached_goal()? {
             self.object("the goal has been reached already, which ends the plan".into(), None);
             return Ok(Vec::new());
         }
-        let (mut possible, mut offered, mut refusal) = (Vec::new(), IndexSet::<String>::new(), None);
+        let mut possible = Vec::new();
+        let mut offered = IndexSet::<String>::new();
+        let mut refusal = None;
         let wanted = squeezed(&written.to_string());
         for action in 0..self.space.eval.program.moves.len() {
             let count = self.space.eval.program.moves[action].item.loops.len();
@@ -182,8 +195,11 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
                 .iter()
                 .for_each(|&(slot, at)| self.space.packing.fields[slot].set(&mut state, at as u64));
             self.space.load(&state);
-            if let Script::Trace(document, traced) = script {
-                let value = self.space.eval.within(document, &[], |eval| eval.known(traced, "`trace`"))?;
+            if let Script::Trace(traced) = script {
+                let value = self
+                    .space
+                    .eval
+                    .within(traced.document, &[], |eval| eval.known(traced.expr, "`trace`"))?;
                 if !fits(self.space.eval, &value, written)? {
                     offered.insert(value.to_string());
                     continue;
@@ -191,7 +207,7 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
             }
             let cost = self.path.cost.plus(effects.cost)?;
             if self.may_enter(&state, cost)? {
-                options.push((step, state, cost));
+                options.push(FittingMove { step, state, cost });
             }
         }
         if options.is_empty() {
@@ -209,7 +225,8 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
 
     /// The evaluator has `state` loaded.
     fn may_enter(&mut self, state: &[u64], cost: Ratio) -> Valued<bool> {
-        let (eval, [max_moves, max_cost]) = (&mut *self.space.eval, self.limits);
+        let eval = &mut *self.space.eval;
+        let PlanLimits { moves: max_moves, cost: max_cost } = self.limits;
         let earlier =
             self.path.states.get_index_of(state).filter(|_| eval.program.setting("follow").is_none());
         let (why, rule) = if let Some(rule) = broken_rule(eval)? {
@@ -235,9 +252,16 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
     }
 }
 
-/// Blanks in a move's text are not worth a rejection.
+/// Blanks in a move's text count only between words.
 fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(", ", ",")
+    let mut squeezed = String::new();
+    for word in text.split_whitespace() {
+        if squeezed.ends_with(char::is_alphanumeric) && word.starts_with(char::is_alphanumeric) {
+            squeezed.push(' ');
+        }
+        squeezed += word;
+    }
+    squeezed
 }
 
 pub fn broken_rule(eval: &mut Eval) -> Valued<Option<Culprit>> {

@@ -1,19 +1,20 @@
 //! Judges an answer to a puzzle with unknowns.
 
 use super::claims::{Claim, Claims, fits};
-use super::{Answer, Findings};
+use super::{Findings, Reading};
 use crate::analyze::allowance::Allowance;
-use crate::analyze::assume::{Effort, Switches, assume, learning_solver, pare_down, solutions};
+use crate::analyze::assume::{Effort, Switches, assume, cone, learning_solver, pare_down, solutions};
 use crate::analyze::conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
 use crate::engine::{Engine, Enumerator, SearchStatus};
 use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
-use crate::model::{DomainView, Fact};
+use crate::model::{DomainView, Fact, Var};
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::Optimizer;
 use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
+use rustc_hash::FxHashSet;
 use std::time::Duration;
 
 /// The limits on narrowing down which parts of an answer are to blame.
@@ -24,7 +25,7 @@ const MOST_PARED: usize = 1_000;
 pub fn judge<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    answer: &Answer,
+    reading: &Reading,
     threads: usize,
     outcome: &mut Outcome,
     findings: &mut Findings,
@@ -35,9 +36,11 @@ pub fn judge<'p>(
     if let Some(slot) = compiled.empty_slot {
         return conflict::report_empty(eval, slot, outcome);
     }
-    let claims = Claims::read(eval, answer)?;
+    let claims = Claims::read(eval, reading)?;
     let facts: Vec<Fact> = claims.facts.iter().map(|claim| claim.fact).collect();
-    findings.is_whole = is_whole(eval, answer, &claims, &facts)?;
+    findings.has_gaps = claims.has_gaps;
+    findings.has_strange_item = claims.has_strange_item;
+    findings.is_whole = is_whole(eval, reading, &claims, &facts)?;
     let mut engine = Engine::new(eval.budget, threads);
     let demands = [compiled.demands(), facts.clone()].concat();
     if find_match(eval, &mut engine, &compiled, &claims, &demands)? {
@@ -61,9 +64,9 @@ pub fn judge<'p>(
 }
 
 /// Whether the answer gives every shown value or every unknown, or enough to fix them without the rules.
-fn is_whole(eval: &mut Eval, answer: &Answer, claims: &Claims, facts: &[Fact]) -> Valued<bool> {
+fn is_whole(eval: &mut Eval, reading: &Reading, claims: &Claims, facts: &[Fact]) -> Valued<bool> {
     let program = eval.program;
-    let gives = |name: &str| answer.entries.iter().any(|entry| &*entry.name == name);
+    let gives = |name: &str| reading.entries.iter().any(|entry| &*entry.name == name);
     if !claims.has_gaps && !program.show.is_empty() && program.show.iter().all(|shown| gives(shown.name)) {
         return Ok(true);
     }
@@ -73,7 +76,8 @@ fn is_whole(eval: &mut Eval, answer: &Answer, claims: &Claims, facts: &[Fact]) -
     let mut solver =
         learning_solver(eval, &Lowering { unknowns: &unknowns, demands: facts, ..Lowering::default() })?;
     assume(&mut solver, &[], Effort::Propagation, eval.budget)?;
-    Ok(unknowns.iter().all(|&var| solver.domains().is_fixed(var)))
+    let ends: FxHashSet<Var> = claims.tour_ends.iter().flat_map(|&end| cone(&eval.circuit, end)).collect();
+    Ok(unknowns.iter().all(|&var| solver.domains().is_fixed(var) || ends.contains(&var)))
 }
 
 /// Looks for a solution that agrees with the answer, and leaves it in the evaluator.
@@ -122,7 +126,9 @@ fn best_objective<'p>(
         let mut optimizer =
             Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None };
         optimizer.run(objective)?;
-        optimizer.best.iter().for_each(|(_, value)| outcome.set_objective(value));
+        if let Some((_, value)) = &optimizer.best {
+            outcome.set_objective(value);
+        }
         return Ok(());
     }
     loop {
@@ -155,14 +161,17 @@ fn reject<'p>(
         &Lowering { demands: facts, switched: &switches.pairs, ..Lowering::default() },
     )?;
     if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
-        findings.blamed = match claims.iter().find(|claim| claim.fact == Fact::FALSE) {
+        let impossible = claims.iter().find(|claim| claim.fact == Fact::FALSE);
+        findings.blamed = match impossible {
             Some(impossible) => vec![culprit(impossible)],
             None => blame(eval, &[], facts)?.into_iter().flatten().map(|at| culprit(&claims[at])).collect(),
         };
-        let rule = "every unknown has one value that its `in` allows".into();
+        let against = impossible.and_then(|claim| claim.against.clone());
+        let rule = against.unwrap_or("every unknown has one value that its `in` allows".into());
         let location = findings.blamed.first().and_then(|first| first.location.clone());
         findings.broken = vec![Culprit { rule, location }];
-        (outcome.conflict, outcome.conflict_minimal) = (Some(findings.broken.clone()), true);
+        outcome.conflict = Some(findings.broken.clone());
+        outcome.conflict_minimal = true;
         return Ok(());
     }
     let mut broken = Vec::new();
@@ -186,7 +195,7 @@ fn reject<'p>(
     } else {
         conflict::name_culprits(eval, &broken, outcome)?;
         findings.broken = outcome.conflict.clone().unwrap_or_default();
-        outcome.conflict.iter_mut().for_each(|rules| rules.truncate(1));
+        outcome.conflict = Some(findings.broken[..1].to_vec());
     }
     Ok(())
 }

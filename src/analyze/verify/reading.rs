@@ -1,0 +1,287 @@
+//! Chooses how to read an answer that does not say what it gives.
+//!
+//! A bare text may be any shown value, a whole printout of `solve`, or several solutions. The likeliest
+//! readings are judged in turn. The first that is right and has no gaps wins; else the most telling verdict.
+
+use super::answer::{Answer, AnswerText, malformed};
+use super::player::script;
+use super::printout::Printout;
+use super::search::{Scope, first_solution};
+use super::{Findings, judge};
+use crate::analyze::allowance::side_budget;
+use crate::diagnostic::Faults;
+use crate::file::document::Entry;
+use crate::file::{Loaded, Program};
+use crate::limits::Budget;
+use crate::solve::{Outcome, Shown, Status, plain_text};
+use crate::value::Value;
+use std::cell::OnceCell;
+use std::time::Duration;
+
+/// For each reading that is only a guess.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// One way to read an answer.
+#[derive(Default)]
+pub struct Reading {
+    pub entries: Vec<Entry<Value>>,
+    /// Whether every list may have further items, as if it ended in `.`.
+    pub is_unfinished: bool,
+    /// Whether `solve` has printed it, so that it has no gaps, and `.` is false.
+    pub is_printed: bool,
+    /// In place of entries: a text to be compared with how solutions are printed, and which solutions.
+    pub printout: Option<(Printout, Scope)>,
+    pub faults: Faults,
+}
+
+/// A verdict, and the reading that it is about.
+pub struct Judged {
+    pub outcome: Outcome,
+    pub findings: Findings,
+    pub reading: Reading,
+}
+
+impl Judged {
+    fn is_right(&self) -> bool {
+        self.outcome.status == Status::Solved && !self.findings.has_gaps
+    }
+
+    /// Whether the text has at least the right form for this reading.
+    fn makes_sense(&self) -> bool {
+        self.outcome.status != Status::Error && !self.findings.has_strange_item
+    }
+}
+
+pub struct Chooser<'a> {
+    loaded: &'a Loaded,
+    answer: &'a Answer,
+    threads: usize,
+    budget: &'a Budget,
+    /// What a text can give, the likeliest first.
+    names: Vec<String>,
+    /// Those of the names that list the moves of a plan.
+    scripts: Vec<String>,
+    is_plan: bool,
+    /// One solution, to see what the shown values look like.
+    sample: OnceCell<Option<Shown>>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(loaded: &'a Loaded, answer: &'a Answer, threads: usize, budget: &'a Budget) -> Self {
+        let program = Program::new(loaded, &[], &mut Faults::default());
+        let mut names: Vec<String> = match (&program.show[..], program.is_plan) {
+            ([], true) => vec!["plan".into()],
+            ([], false) => {
+                program.public_variables().into_iter().map(|at| program.variables[at].name.into()).collect()
+            }
+            (shown, _) => shown.iter().map(|shown| shown.name.into()).collect(),
+        };
+        let printed = program.plain_setting("show").and_then(Value::as_str);
+        names.sort_by_key(|name| Some(name.as_str()) != printed);
+        let scripts =
+            names.iter().map(String::as_str).chain(["plan"]).filter(|name| script(&program, name).is_some());
+        let scripts = scripts.map(String::from).collect();
+        Chooser {
+            loaded,
+            answer,
+            threads,
+            budget,
+            names,
+            scripts,
+            is_plan: program.is_plan,
+            sample: OnceCell::new(),
+        }
+    }
+
+    pub fn choose(&self) -> Judged {
+        match &self.answer.text {
+            AnswerText::Table(entries) => self.judge(self.reading(entries), self.budget),
+            AnswerText::Bare { printout, table_faults } => {
+                let judged = self.one_or_several(printout);
+                match table_faults {
+                    Some(faults) if !judged.is_right() => {
+                        let mut reading = Reading::default();
+                        reading.faults.extend(faults);
+                        self.judge(reading, self.budget)
+                    }
+                    _ => judged,
+                }
+            }
+        }
+    }
+
+    fn reading(&self, entries: &[Entry<Value>]) -> Reading {
+        let copy = |entry: &Entry<Value>| Entry {
+            name: entry.name.clone(),
+            span: entry.span,
+            item: entry.item.clone(),
+        };
+        Reading {
+            entries: entries.iter().map(copy).collect(),
+            is_unfinished: self.answer.is_unfinished,
+            ..Reading::default()
+        }
+    }
+
+    fn judge(&self, reading: Reading, budget: &Budget) -> Judged {
+        let (outcome, findings) = judge(self.loaded, &reading, self.answer.prints_as, self.threads, budget);
+        Judged { outcome, findings, reading }
+    }
+
+    /// Of several solutions, the verdict is that on the first one that is not right, or else on the first.
+    fn one_or_several(&self, printout: &Printout) -> Judged {
+        let whole = (!printout.has_several).then(|| self.one(printout));
+        let parts = printout.split();
+        let mut first = match whole {
+            Some(whole)
+                if parts.len() < 2 || whole.outcome.status == Status::Solved || printout.has_verdict =>
+            {
+                return whole;
+            }
+            Some(whole) => match self.as_value(&parts[0], false).filter(Judged::is_right) {
+                Some(first) => first,
+                None => return whole,
+            },
+            None => self.one(parts.first().unwrap_or(printout)),
+        };
+        let mut right = usize::from(first.is_right());
+        for part in parts.iter().skip(1) {
+            if !first.is_right() {
+                break;
+            }
+            let next = self.one(part);
+            if next.is_right() {
+                right += 1;
+            } else {
+                first = next;
+            }
+        }
+        first.findings.are_all_right = right == parts.len();
+        first.findings.right_answers = (parts.len() > 1).then_some(right);
+        first
+    }
+
+    fn one(&self, printout: &Printout) -> Judged {
+        if printout.has_verdict && printout.string().trim().is_empty() {
+            let mut reading = Reading::default();
+            let fault = malformed(printout.place(), "this output of `solve` has no solution in it");
+            reading.faults.push(fault.help("run `solve` with --one to get one"));
+            return self.judge(reading, self.budget);
+        }
+        let labelled = printout.labelled(&self.names, self.is_plan);
+        let has_labels = !labelled.entries.is_empty();
+        let lists_moves =
+            labelled.entries.iter().any(|entry| self.scripts.iter().any(|name| **name == *entry.name));
+        let mut verdict = None;
+        if has_labels && (!labelled.has_rest || !self.is_plan || lists_moves) {
+            let judged = self.judge(
+                Reading { is_printed: printout.has_verdict, ..self.reading(&labelled.entries) },
+                self.budget,
+            );
+            // A picture adds nothing to entries that are whole.
+            let is_enough =
+                !labelled.has_rest || judged.findings.is_whole || judged.outcome.status != Status::Solved;
+            if judged.makes_sense() && is_enough {
+                return judged;
+            }
+            verdict = Some(judged).filter(|judged| judged.outcome.status != Status::Solved);
+        }
+        let is_sample = || {
+            self.sample()
+                .is_some_and(|sample| super::search::is_print_of(sample, printout, self.answer.prints_as))
+        };
+        if printout.has_verdict && printout.string().contains('\n') && is_sample() {
+            return self.as_printout(printout, Scope::Usual);
+        }
+        if !has_labels {
+            verdict = self.as_value(printout, true);
+        }
+        match verdict {
+            Some(judged) if judged.makes_sense() => judged,
+            _ if printout.has_verdict || is_drawn(printout) || is_sample() => {
+                let judged = self.as_printout(printout, Scope::Every);
+                // A hand-made grid with a slip in it is better told about that slip.
+                verdict
+                    .filter(|_| !judged.is_right() && (has_labels || !printout.has_verdict))
+                    .unwrap_or(judged)
+            }
+            _ => verdict.unwrap_or_else(|| self.as_printout(printout, Scope::Usual)),
+        }
+    }
+
+    fn as_printout(&self, printout: &Printout, scope: Scope) -> Judged {
+        self.judge(Reading { printout: Some((printout.clone(), scope)), ..Reading::default() }, self.budget)
+    }
+
+    /// Reads a text as the first shown value. If it is not right as that, another that looks alike may do.
+    fn as_value(&self, printout: &Printout, is_likely: bool) -> Option<Judged> {
+        let item = printout.colours().unwrap_or_else(|| printout.value());
+        let judge_as = |name: &str, budget: &Budget| {
+            let entry = Entry { name: name.into(), span: item.place(), item: item.clone() };
+            self.judge(Reading { is_printed: printout.has_verdict, ..self.reading(&[entry]) }, budget)
+        };
+        let guess = |name: &str| judge_as(name, &side_budget(PATIENCE, self.budget));
+        let (first, others) = self.names.split_first()?;
+        let mut best = if is_likely { judge_as(first, self.budget) } else { guess(first) };
+        for name in others {
+            if best.is_right() || best.outcome.status == Status::Stopped {
+                break;
+            }
+            let entries = self.sample().map_or(&[][..], |sample| &sample.entries);
+            let looks_alike = |(shown, value): &(String, Value)| {
+                shown == name
+                    && Look::of(&plain_text(name, value), value.as_array().is_none()).takes(printout.string())
+            };
+            if !entries.iter().any(looks_alike) {
+                continue;
+            }
+            let mut other = guess(name);
+            other.findings.read_as = Some(name.clone());
+            if other.is_right()
+                || !best.makes_sense() && other.makes_sense() && other.outcome.status != Status::Stopped
+            {
+                best = other;
+            }
+        }
+        Some(best)
+    }
+
+    fn sample(&self) -> Option<&Shown> {
+        self.sample.get_or_init(|| first_solution(self.loaded, &side_budget(PATIENCE, self.budget))).as_ref()
+    }
+}
+
+/// The reading that `verify` gives its verdict on.
+pub fn reading_of(loaded: &Loaded, answer: &Answer, budget: &Budget) -> Reading {
+    let chooser = Chooser::new(loaded, answer, 1, budget);
+    match &answer.text {
+        AnswerText::Table(entries) => chooser.reading(entries),
+        AnswerText::Bare { .. } => chooser.choose().reading,
+    }
+}
+
+fn is_drawn(printout: &Printout) -> bool {
+    printout.string().contains(|sign| ('\u{2500}'..='\u{25ff}').contains(&sign))
+}
+
+/// The rough form of a printed value, to see whether a text could be another of its sort.
+struct Look {
+    has_letters: bool,
+    has_brackets: bool,
+    is_one_word: bool,
+}
+
+impl Look {
+    fn of(text: &str, is_single: bool) -> Self {
+        let has_letters = text.contains(char::is_alphabetic);
+        let is_one_word = is_single && !has_letters && !text.trim().contains([' ', '\n']);
+        Look { has_letters, has_brackets: text.contains(['[', '(']), is_one_word }
+    }
+
+    fn takes(&self, text: &str) -> bool {
+        let other = Look::of(text, true);
+        self.has_letters == other.has_letters
+            && (other.has_brackets || !self.has_brackets)
+            && (other.is_one_word || !self.is_one_word)
+    }
+}
