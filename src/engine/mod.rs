@@ -13,6 +13,8 @@ mod propagate;
 mod schedule;
 mod search;
 mod store;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 pub use method::{Method, Stats, Strategy};

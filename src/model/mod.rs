@@ -4,6 +4,8 @@ mod fact;
 mod graph;
 mod integer;
 mod linear;
+#[cfg(test)]
+mod meaning;
 mod parts;
 mod simplify;
 pub mod state;
@@ -15,6 +17,8 @@ pub use integer::{ceil_div, floor_div, gcd};
 pub use linear::{LinearPart, Row};
 pub use parts::Component;
 pub use sum::{IDENTITY, Sum, Tables, Term};
+#[cfg(test)]
+pub use {meaning::window_value, parts::Member};
 
 /// What a variable means for the identity of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
