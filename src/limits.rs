@@ -28,5 +28,3 @@ pub const STEPS: u64 = 2_000_000_000;
 pub const UNKNOWNS: usize = 2_000_000;
 /// Variables and operands in a compiled model.
 pub const MODEL: usize = 40_000_000;
-/// Bytes of a deep stack that evaluation may use, whatever mix of calls and nesting it comes from.
-pub const STACK_IN_USE: usize = 200 << 20;

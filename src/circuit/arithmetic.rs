@@ -1,7 +1,7 @@
 //! Products, quotients, maxima and choices of sums.
 
 use super::sums::MAGNITUDE;
-use super::{Circuit, Gate};
+use super::{Circuit, Gate, LongTable};
 use crate::diagnostic::Faulty;
 use crate::model::state::Entries;
 use crate::model::{Fact, Sum};
@@ -10,8 +10,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The least and the greatest result at the corners of two ranges.
-fn corners(a: (i128, i128), b: (i128, i128), operation: fn(i128, i128) -> i128) -> Faulty<(i128, i128)> {
-    let results = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(a, b)| operation(a, b));
+fn corners(
+    (a_low, a_high): (i128, i128),
+    (b_low, b_high): (i128, i128),
+    operation: fn(i128, i128) -> i128,
+) -> Faulty<(i128, i128)> {
+    let results =
+        [(a_low, b_low), (a_low, b_high), (a_high, b_low), (a_high, b_high)].map(|(a, b)| operation(a, b));
     let (low, high) =
         (results.into_iter().fold(i128::MAX, i128::min), results.into_iter().fold(i128::MIN, i128::max));
     if low > -MAGNITUDE / 8 && high < MAGNITUDE / 8 { Ok((low, high)) } else { Err(too_large()) }
@@ -43,8 +48,8 @@ impl Circuit {
         if let Some(table) = self.tabulate(&[a, b], |values| Some(floor_div(values[0], values[1].max(1)))) {
             return Ok(table);
         }
-        let divisor = self.bounds(b);
-        let range = corners(self.bounds(a), (divisor.0.max(1), divisor.1.max(1)), floor_div)?;
+        let (least, most) = self.bounds(b);
+        let range = corners(self.bounds(a), (least.max(1), most.max(1)), floor_div)?;
         Ok(self.number_gate(Gate::Quotient(a.clone(), b.clone()), range))
     }
 
@@ -56,7 +61,9 @@ impl Circuit {
         // Only the remainders of the weights matter, and they are often far smaller.
         let mut a = a.clone();
         if let Some(modulus) = b.known() {
-            a.terms.iter_mut().for_each(|term| term.scale %= modulus);
+            for term in &mut a.terms {
+                term.scale %= modulus;
+            }
             a.terms.retain(|term| term.scale != 0);
             a.constant %= modulus;
             if let Some(table) = self.tabulate(&[&a], |values| Some(values[0].rem_euclid(modulus))) {
@@ -69,32 +76,37 @@ impl Circuit {
         Ok(if rest.known().is_some() {
             rest
         } else {
-            self.number_gate(Gate::Total(rest), (0, self.bounds(b).1 - 1))
+            let (_, most) = self.bounds(b);
+            self.number_gate(Gate::Total(rest), (0, most - 1))
         })
     }
 
     /// Keeps a long table for `lookup`, and gives its number.
     pub fn add_column(&mut self, entries: Vec<u32>) -> usize {
         let largest = entries.iter().copied().max().unwrap_or(0);
-        self.columns.push((Entries::new(entries), largest));
+        self.columns.push(LongTable { entries: Entries::new(entries), largest });
         self.columns.len() - 1
     }
 
     pub fn column(&self, column: usize) -> &Arc<Entries> {
-        &self.columns[column].0
+        &self.columns[column].entries
     }
 
     pub fn lookup(&mut self, column: usize, position: &Sum) -> Sum {
-        self.number_gate(Gate::Lookup(position.clone(), column), (0, self.columns[column].1.into()))
+        self.number_gate(Gate::Lookup(position.clone(), column), (0, self.columns[column].largest.into()))
     }
 
     /// `parts` must not be empty.
     pub fn maximum(&mut self, mut parts: Vec<Sum>) -> Sum {
+        debug_assert!(!parts.is_empty());
         let ranges: Vec<_> = parts.iter().map(|part| self.bounds(part)).collect();
         let best = (0..parts.len()).max_by_key(|&at| ranges[at]).unwrap_or(0);
-        let (low, high) = (ranges[best].0, ranges.iter().map(|range| range.1).fold(i128::MIN, i128::max));
+        let (low, _) = ranges[best];
+        let highs: Vec<i128> = ranges.iter().map(|&(_, high)| high).collect();
+        let high = highs.iter().copied().fold(i128::MIN, i128::max);
+        // A part that can never pass the best lower bound is left out.
         let mut positions = 0..;
-        parts.retain(|_| positions.next().is_some_and(|at| at == best || ranges[at].1 > low));
+        parts.retain(|_| positions.next().is_some_and(|at| at == best || highs[at] > low));
         if parts.len() == 1 {
             return parts.swap_remove(0);
         }
@@ -115,9 +127,9 @@ impl Circuit {
 
     /// The sum beside the one fact that holds.
     pub fn select(&mut self, mut cases: Vec<(Fact, Sum)>) -> Faulty<Sum> {
-        cases.retain(|case| case.0 != Fact::FALSE);
-        if cases.iter().all(|case| case.1 == cases[0].1) {
-            return Ok(cases.pop().map(|case| case.1).unwrap_or_default());
+        cases.retain(|(fact, _)| *fact != Fact::FALSE);
+        if cases.windows(2).all(|pair| matches!(pair, [(_, a), (_, b)] if a == b)) {
+            return Ok(cases.pop().map(|(_, sum)| sum).unwrap_or_default());
         }
         if let Some(known) =
             cases.iter().map(|(fact, sum)| Some((*fact, sum.known()?))).collect::<Option<Vec<_>>>()
@@ -136,22 +148,29 @@ impl Circuit {
                 return Ok(table);
             }
         }
-        let ranges = cases.iter().map(|case| self.bounds(&case.1));
-        let range =
-            ranges.fold((i128::MAX, i128::MIN), |(low, high), range| (low.min(range.0), high.max(range.1)));
+        let ranges = cases.iter().map(|(_, sum)| self.bounds(sum));
+        let range = ranges
+            .fold((i128::MAX, i128::MIN), |(least, most), (low, high)| (least.min(low), most.max(high)));
         Ok(self.number_gate(Gate::Select(cases), range))
     }
 
     /// A choice among few known numbers is a table on one variable.
     fn pick(&mut self, cases: &[(Fact, i128)]) -> Faulty<Option<Sum>> {
-        let var = cases[0].0.var();
-        if !var.is_wide() && cases.iter().all(|case| case.0.var() == var) {
-            let weight =
-                |value| cases.iter().find(|case| case.0.bits() >> value & 1 == 1).unwrap_or(&cases[0]).1;
+        let (first_fact, first_weight) = cases[0];
+        let var = first_fact.var();
+        if !var.is_wide() && cases.iter().all(|(fact, _)| fact.var() == var) {
+            let weight = |value| {
+                cases
+                    .iter()
+                    .find(|(fact, _)| fact.bits() >> value & 1 == 1)
+                    .map_or(first_weight, |&(_, weight)| weight)
+            };
             return Ok(Some(self.weighted(var, &(0..var.size()).map(weight).collect::<Vec<_>>())));
         }
         let mut by_weight: BTreeMap<i128, Vec<Fact>> = BTreeMap::new();
-        cases.iter().for_each(|&(fact, weight)| by_weight.entry(weight).or_default().push(fact));
+        for &(fact, weight) in cases {
+            by_weight.entry(weight).or_default().push(fact);
+        }
         let weights: Vec<i128> = by_weight.keys().copied().collect();
         if weights.len() > 64 {
             return Ok(None);

@@ -124,7 +124,9 @@ fn common_divisor(sum: &Sum) -> i128 {
 fn divided(sum: &Sum, divisor: i128, constant: i128) -> Sum {
     let mut divided = Sum { constant, ..sum.clone() };
     if divisor != 1 {
-        divided.terms.iter_mut().for_each(|term| term.scale /= divisor);
+        for term in &mut divided.terms {
+            term.scale /= divisor;
+        }
     }
     divided
 }

@@ -74,6 +74,7 @@ impl Circuit {
 
     /// A condition on two different small variables.
     pub fn relation(&mut self, x: Var, y: Var, holds: impl Fn(u32, u32) -> bool) -> Fact {
+        debug_assert!(x != y && !x.is_wide() && !y.is_wide());
         let swapped = x > y;
         let (x, y) = if swapped { (y, x) } else { (x, y) };
         let holds = |u, v| if swapped { holds(v, u) } else { holds(u, v) };
@@ -91,8 +92,13 @@ impl Circuit {
         if rows.iter().all(|&row| row == y.all() || row == common) {
             return self.or(x.among(among(&|row| row == y.all())).normal(), y.among(common).normal());
         }
+        // A relation and its opposite share one gate.
         let negated = rows[0] & 1 == 1;
-        rows.iter_mut().for_each(|row| *row ^= if negated { y.all() } else { 0 });
+        if negated {
+            for row in &mut rows {
+                *row ^= y.all();
+            }
+        }
         let fact = self.test(Gate::Relation { x, y, rows });
         if negated { !fact } else { fact }
     }
@@ -132,7 +138,9 @@ impl Circuit {
     pub fn spell_out_runs(&mut self, cells: &[Fact], lengths: &[u32]) -> Fact {
         // What each state reads on arrival; states that read a blank may stay as they are.
         let mut inked = vec![false];
-        lengths.iter().for_each(|&length| inked.extend((0..=length).map(|at| at < length)));
+        for &length in lengths {
+            inked.extend((0..=length).map(|at| at < length));
+        }
         let mut states = vec![Fact::FALSE; inked.len()];
         states[0] = Fact::TRUE;
         for &cell in cells {

@@ -3,16 +3,19 @@
 
 mod arithmetic;
 mod compare;
+mod gate;
 mod logic;
 mod sums;
+
+pub use gate::Gate;
 
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
 use crate::limits;
 use crate::model::state::Entries;
-use crate::model::{Domains, Fact, FactLists, Graph, IDENTITY, Sum, Tables, Term, Var};
+use crate::model::{Domains, Fact, IDENTITY, Sum, Tables, Term, Var};
 use indexmap::{IndexMap, map::Entry};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::rc::Rc;
+
 use std::sync::Arc;
 
 /// The values of a wide variable that one window holds; its last bit means "none of these".
@@ -20,86 +23,18 @@ pub const WINDOW: i64 = 63;
 /// Wide variables up to this many values can have holes.
 pub const MOST_WINDOWED: i128 = 4_096;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Gate {
-    And(Vec<Fact>),
-    AtMostZero(Sum),
-    Zero(Sum),
-    /// Two variables of one sort have the same value.
-    Same(Var, Var),
-    /// For each value of `x`, the values of `y` that make it true.
-    Relation {
-        x: Var,
-        y: Var,
-        rows: Vec<u64>,
-    },
-    /// At most one fact of each list. `members` is how many of all the facts are certain to be true.
-    /// `plain` has the variables, when the lists are just their values.
-    Distinct {
-        values: Rc<FactLists>,
-        members: usize,
-        plain: Vec<Var>,
-    },
-    Apart(Vec<Sum>),
-    Runs {
-        cells: Vec<Fact>,
-        lengths: Vec<u32>,
-    },
-    Graph(Graph),
-    /// A small variable whose value is `table[x * y.size() + y]`.
-    Table {
-        x: Var,
-        y: Var,
-        table: Vec<u8>,
-    },
-    /// A small variable whose value is the position of the one true fact.
-    Pick(Vec<Fact>),
-    Window {
-        wide: Var,
-        first: i64,
-    },
-    Total(Sum),
-    Product(Sum, Sum),
-    /// Rounded down; the divisor is positive.
-    Quotient(Sum, Sum),
-    Maximum(Vec<Sum>),
-    /// The sum beside the one true fact.
-    Select(Vec<(Fact, Sum)>),
-    /// The entry of one of the circuit's columns at a position. Only for tests on a state.
-    Lookup(Sum, usize),
-}
-
-impl Gate {
-    pub fn each_input(&self, mut visit: impl FnMut(Var)) {
-        let owner = |fact: &Fact| fact.var().owner();
-        match self {
-            Gate::And(facts) | Gate::Pick(facts) | Gate::Runs { cells: facts, .. } => {
-                facts.iter().map(owner).for_each(visit)
-            }
-            Gate::AtMostZero(sum) | Gate::Zero(sum) | Gate::Total(sum) | Gate::Lookup(sum, _) => {
-                sum.vars().for_each(visit)
-            }
-            Gate::Same(x, y) | Gate::Relation { x, y, .. } | Gate::Table { x, y, .. } => {
-                [*x, *y].into_iter().for_each(visit)
-            }
-            Gate::Distinct { plain, .. } if !plain.is_empty() => plain.iter().copied().for_each(visit),
-            Gate::Distinct { values, .. } => values.all_facts().iter().map(owner).for_each(visit),
-            Gate::Apart(sums) | Gate::Maximum(sums) => sums.iter().flat_map(Sum::vars).for_each(visit),
-            Gate::Graph(graph) => graph.facts().for_each(|fact| visit(owner(&fact))),
-            Gate::Window { wide, .. } => visit(*wide),
-            Gate::Product(a, b) | Gate::Quotient(a, b) => a.vars().chain(b.vars()).for_each(visit),
-            Gate::Select(cases) => {
-                cases.iter().flat_map(|(fact, sum)| sum.vars().chain([owner(fact)])).for_each(visit)
-            }
-        }
-    }
-}
-
 #[derive(Clone, Copy, Default)]
-struct Source {
+struct VarOrigin {
     /// One more than the index of its gate; 0 for a variable that the search chooses.
     gate: u32,
+    /// Whether it depends on a helper unknown, so that solutions which differ only in it are one.
     helper: bool,
+}
+
+/// A table of numbers for `Gate::Lookup`.
+struct LongTable {
+    entries: Arc<Entries>,
+    largest: u32,
 }
 
 pub struct Circuit {
@@ -109,13 +44,14 @@ pub struct Circuit {
     pub axioms: Vec<Fact>,
     /// Sums of several terms that a rule compares with `!=`, after the fact that they are equal.
     pub compared: Vec<(Fact, [Sum; 2])>,
-    sources: Vec<Source>,
+    /// For each word of `domains`.
+    origins: Vec<VarOrigin>,
+    /// Each gate with its result, after all the gates that it reads.
     gates: IndexMap<Gate, Sum, FxBuildHasher>,
     table_ids: FxHashMap<Arc<[i128]>, u32>,
     /// The largest magnitude in each table.
     magnitudes: Vec<i128>,
-    /// Long tables, each with its largest entry.
-    columns: Vec<(Arc<Entries>, u32)>,
+    columns: Vec<LongTable>,
     size: usize,
 }
 
@@ -126,7 +62,7 @@ impl Default for Circuit {
             domains,
             tables,
             axioms,
-            sources: vec![Source::default()],
+            origins: vec![VarOrigin::default()],
             gates,
             table_ids,
             magnitudes: vec![63],
@@ -153,7 +89,7 @@ impl Circuit {
     /// Counts parts that are about to be made.
     pub fn grow(&mut self, parts: usize) -> Faulty<()> {
         self.size = self.size.saturating_add(parts);
-        if self.size > limits::MODEL || self.sources.len() > Var::MOST / 2 {
+        if self.size > limits::MODEL || self.origins.len() > Var::MOST / 2 {
             Err(model_too_large())
         } else {
             Ok(())
@@ -162,7 +98,7 @@ impl Circuit {
 
     fn register(&mut self, var: Var, helper: bool) -> Var {
         self.size += 1;
-        self.sources.resize(self.domains.words.len(), Source { gate: 0, helper });
+        self.origins.resize(self.domains.words.len(), VarOrigin { gate: 0, helper });
         var
     }
 
@@ -199,7 +135,7 @@ impl Circuit {
 
     /// The gate that defines a variable, and what the gate equals.
     pub fn gate_of(&self, var: Var) -> Option<(&Gate, &Sum)> {
-        self.gates.get_index((self.sources[var.index()].gate as usize).checked_sub(1)?)
+        self.gates.get_index((self.origins[var.index()].gate as usize).checked_sub(1)?)
     }
 
     /// Whether a fact only narrows single unknowns, as a clue does.
@@ -212,7 +148,7 @@ impl Circuit {
     }
 
     pub fn is_helper(&self, var: Var) -> bool {
-        self.sources[var.index()].helper
+        self.origins[var.index()].helper
     }
 
     /// The gate's result, which `make` creates when the gate is new.
@@ -223,14 +159,16 @@ impl Circuit {
         };
         let mut helper = false;
         self.gates.keys()[at].each_input(|var| {
-            helper |= self.sources[var.index()].helper;
+            helper |= self.origins[var.index()].helper;
             self.size += 1;
         });
         let (result, id) = (make(self, helper), at as u32 + 1);
         self.gates[at] = result.clone();
         for var in result.vars() {
             let words = var.index()..=var.index() + usize::from(var.is_wide());
-            self.sources[words].iter_mut().for_each(|source| source.gate = id);
+            for origin in &mut self.origins[words] {
+                origin.gate = id;
+            }
         }
         result
     }

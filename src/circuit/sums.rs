@@ -55,7 +55,7 @@ impl Circuit {
                 .filter(|&all| all < MAGNITUDE)?;
             Some(product)
         };
-        for (part, factor) in parts.into_iter().filter(|part| part.1 != 0) {
+        for (part, factor) in parts.into_iter().filter(|&(_, factor)| factor != 0) {
             total.constant += scaled(part.constant, factor, 1).ok_or_else(too_large)?;
             for term in &part.terms {
                 let reach = if term.table == IDENTITY {
@@ -72,7 +72,9 @@ impl Circuit {
         if !total.terms.is_sorted_by(|a, b| a.var < b.var) {
             let mut terms = std::mem::take(&mut total.terms);
             terms.sort_by_key(|term| term.var);
-            terms.chunk_by(|a, b| a.var == b.var).for_each(|alike| self.push_merged(alike, &mut total));
+            for alike in terms.chunk_by(|a, b| a.var == b.var) {
+                self.push_merged(alike, &mut total);
+            }
         }
         Ok(total)
     }
@@ -144,10 +146,12 @@ impl Circuit {
         }
         let case = |value| (self.has_value(term.var, value), sum.constant + self.tables.weight(&term, value));
         let mut cases: Vec<(Fact, i128)> = (0..=high).map(case).collect();
-        cases.sort_by_key(|case| case.1);
-        cases.dedup_by(|later, earlier| {
-            earlier.0 = if later.1 == earlier.1 { earlier.0.or(later.0).normal() } else { earlier.0 };
-            later.1 == earlier.1
+        cases.sort_by_key(|&(_, value)| value);
+        cases.dedup_by(|(later_fact, later), (fact, value)| {
+            if later == value {
+                *fact = fact.or(*later_fact).normal();
+            }
+            later == value
         });
         Some(cases)
     }

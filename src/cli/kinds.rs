@@ -3,6 +3,7 @@
 use super::output::{Ending, Failure, print};
 use crate::diagnostic::{Code, Fault, Faults, Span, harmless};
 use crate::file::document::{Document, Input};
+use crate::file::keys::Keyword;
 use crate::file::{In, Loaded, Loader, Origin, Program, kinds};
 use crate::limits::Budget;
 use std::fmt::Write;
@@ -71,7 +72,11 @@ fn input_line(input: In<Input>) -> String {
         (None, true) => "optional".into(),
         (None, false) => "required".into(),
     };
-    let types = if input.item.types.is_empty() { "any".into() } else { input.item.types.join(" or ") };
+    let types = if input.item.types.is_empty() {
+        "any".into()
+    } else {
+        Vec::from_iter(input.item.types.iter().map(|sort| sort.name())).join(" or ")
+    };
     let about = if input.item.about.is_empty() { String::new() } else { format!(": {}", input.item.about) };
     format!("{} ({types}, {need}){about}", input.name)
 }

@@ -68,6 +68,7 @@ codes! {
     UnequalChain = "unequal-chain",
     EmptyRange = "empty-range",
     EmptyColumn = "empty-column",
+OddCell = "odd-cell",
     ChainedConditions = "chained-conditions",
     AddedLists = "added-lists",
     RuleOnGivens = "rule-on-givens",

@@ -1,27 +1,36 @@
 //! Warnings about what is legal, but most often a slip.
 
-use super::Eval;
-use crate::diagnostic::{Code, Fault, Span, closest, listing};
+use super::{Eval, rehearsal};
+use crate::diagnostic::{Code, Fault, Faults, Sources, Span, closest, listing};
 use crate::file::document::Rule;
-use crate::file::{Binding, In};
+use crate::file::{Binding, In, Program};
 use crate::lang::{self, Comparison, Expr, Form, Logic};
-use crate::limits;
 use crate::model::Fact;
 use crate::value::{Open, Value};
 use indexmap::IndexMap;
 
-/// For each written text or number that met an unknown: `None` once it could match, else what it was compared with.
-#[derive(Default)]
-pub struct Lints(IndexMap<Span, Option<(Value, Vec<Value>)>, rustc_hash::FxBuildHasher>);
+/// The look for rules that hold in every state is optional, so it gives up early.
+const STEPS_FOR_TRUISMS: u64 = 200_000;
 
-impl Eval<'_> {
-    pub(super) fn watch_text(
-        &mut self,
-        comparison: Comparison,
-        left: (&Expr, &Value),
-        right: (&Expr, &Value),
-    ) {
-        let (open, written) = if left.1.is_open() { (left.1, right.0) } else { (right.1, left.0) };
+/// A written text or number that no unknown has been able to equal so far.
+struct Unmatched {
+    written: Value,
+    /// Some of the values that it was first compared with.
+    possible: Vec<Value>,
+}
+
+/// Watches the texts and numbers that are compared with unknowns, such as the 'rde' in `x == 'rde'`.
+#[derive(Default)]
+pub struct Lints {
+    /// By where each is written. `None` once it could match.
+    watched: IndexMap<Span, Option<Unmatched>, rustc_hash::FxBuildHasher>,
+}
+
+impl Lints {
+    /// Each side comes as it is written and with its value, of which exactly one is open.
+    pub fn watch_comparison(&mut self, comparison: Comparison, sides: [(&Expr, &Value); 2]) {
+        let [(left_expr, left), (right_expr, right)] = sides;
+        let (open, written) = if left.is_open() { (left, right_expr) } else { (right, left_expr) };
         let written = match (comparison, &written.form) {
             (Comparison::Equal | Comparison::Unequal, _) => std::slice::from_ref(written),
             (Comparison::In | Comparison::NotIn, Form::List(items)) => items,
@@ -29,25 +38,21 @@ impl Eval<'_> {
         };
         for expr in written {
             match open.as_open() {
-                Some(Open::Cases(cases)) => {
-                    self.watch_candidate(expr, cases.iter().map(|case| case.1.clone()))
-                }
+                Some(Open::Cases(cases)) => self.watch(expr, cases.iter().map(|(_, value)| value.clone())),
                 // This runs for every comparison with an unknown number.
                 _ if open.is_number()
                     && !matches!(expr.form, Form::Constant(Value::Text(..)))
-                    && self.lints.0.is_empty() => {}
-                _ => self.watch_candidate(expr, std::iter::once(open.clone())),
+                    && self.watched.is_empty() => {}
+                _ => self.watch(expr, std::iter::once(open.clone())),
             }
         }
     }
 
-    pub(super) fn watch_candidate(&mut self, expr: &Expr, mut possible: impl Iterator<Item = Value> + Clone) {
+    pub fn watch(&mut self, expr: &Expr, mut possible: impl Iterator<Item = Value> + Clone) {
         let Form::Constant(written @ (Value::Text(..) | Value::Int(..))) = &expr.form else { return };
-        let entry = self
-            .lints
-            .0
-            .entry(expr.span)
-            .or_insert_with(|| Some((written.clone(), possible.clone().take(100).collect())));
+        let entry = self.watched.entry(expr.span).or_insert_with(|| {
+            Some(Unmatched { written: written.clone(), possible: possible.clone().take(100).collect() })
+        });
         // A number that is merely out of reach is common, as in `x != 0`.
         let matches = |value: Value| value == *written || value.is_number() && written.is_number();
         if entry.is_some() && possible.any(matches) {
@@ -55,25 +60,10 @@ impl Eval<'_> {
         }
     }
 
-    /// A known number has met a known text, as when `grid` has read the cell `1` and a rule looks for `'1'`.
-    #[cold]
-    pub(super) fn watch_digits(&mut self, sides: [(&Expr, &Value); 2]) {
-        let Some(at) = sides.iter().position(|side| matches!(side.0.form, Form::Constant(_))) else { return };
-        let ((expr, written), (_, other)) = (sides[at], sides[1 - at]);
-        if self.program.loaded.sources.is_users(expr.span) && written.to_string() == other.to_string() {
-            let message = format!("{} never equals {}", written.described(), other.described());
-            let help = format!(
-                "write {}; `grid` reads digits as numbers, and `char_grid` and `chars` as texts",
-                other.quoted()
-            );
-            self.faults.push(Fault::new(Code::NeverMatches, expr.span, message).help(help).warning());
-        }
-    }
-
-    pub fn report_lints(&mut self) {
-        for (span, watched) in std::mem::take(&mut self.lints.0) {
-            let Some((written, possible)) = watched.filter(|_| self.program.loaded.sources.is_users(span))
-            else {
+    /// Warns of what has never matched, and starts afresh.
+    fn report(&mut self, sources: &Sources, faults: &mut Faults) {
+        for (span, watched) in std::mem::take(&mut self.watched) {
+            let Some(Unmatched { written, possible }) = watched.filter(|_| sources.is_users(span)) else {
                 continue;
             };
             let near =
@@ -94,72 +84,22 @@ impl Eval<'_> {
             };
             let fault =
                 Fault::new(Code::NeverMatches, span, format!("{} can never match here", written.described()));
-            self.faults.push(fault.help(help).warning());
-        }
-        self.report_rules_on_givens();
-        self.rehearse_shown();
-        if self.program.is_plan {
-            self.report_truisms_of_state();
+            faults.push(fault.help(help).warning());
         }
     }
+}
 
-    /// A kind may take its clues and show its answer under one name, such as `grid`. A rule reads the clues.
-    fn report_rules_on_givens(&mut self) {
-        let program = self.program;
-        let is_shown = |name: &&str| program.show.iter().any(|shown| shown.name == *name);
-        let is_added = |rule: &&In<Rule>| {
-            rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty()
-        };
-        for rule in program.rules.iter().filter(is_added) {
-            let mut twin = None;
-            let reads_answer = rule.item.require.iter().any(|require| {
-                program.reaches(rule.document, require, |binding| {
-                    if let Binding::Given(at) = binding {
-                        let input = program.data[at].input;
-                        twin = twin.or(input.map(|input| input.name).filter(is_shown));
-                    }
-                    matches!(binding, Binding::Variable(_))
-                })
-            });
-            let loops_over_answer = || {
-                let mut parts = rule.item.loops.iter().flat_map(|it| it.filters.iter().chain([&*it.source]));
-                parts
-                    .any(|part| program.reaches(rule.document, part, |it| matches!(it, Binding::Variable(_))))
-            };
-            if let Some(name) = twin.filter(|_| !reads_answer && !loops_over_answer()) {
-                let unknowns = program
-                    .public_variables()
-                    .into_iter()
-                    .map(|at| format!("`{}`", program.variables[at].name));
-                let message =
-                    format!("this rule reads `{name}` as it is given, and says nothing about the answer");
-                let fault = Fault::new(Code::RuleOnGivens, rule.item.require[0].span, message);
-                self.faults
-                    .push(fault.help(format!("the answer is in {}", listing(unknowns, "and"))).warning());
-            }
-        }
-    }
-
-    fn report_truisms_of_state(&mut self) {
-        let program = self.program;
-        if self.variables.slots.is_empty() || self.variables.known_value(0).is_some() {
-            return;
-        }
-        self.allow_steps(200_000);
-        for rule in
-            (0..program.rules.len()).filter(|&rule| program.rules[rule].document + 1 == program.links.len())
+impl Eval<'_> {
+    /// To be called once the rules have been worked out with the variables open.
+    pub fn report_lints(&mut self) {
+        self.lints.report(&self.program.loaded.sources, &mut self.faults);
+        report_rules_on_givens(self.program, &mut self.faults);
+        rehearsal::rehearse_shown(self);
+        if self.program.is_plan && !self.variables.slots.is_empty() && self.variables.known_value(0).is_none()
         {
-            let mut passes = 0;
-            let all_hold = self.each_pass(rule, &mut |_, fact| {
-                passes += 1;
-                fact == Fact::TRUE
-            });
-            if passes > 0 && matches!(all_hold, Ok(true)) {
-                self.warn_of_truism(rule);
-            }
+            self.with_step_limit(STEPS_FOR_TRUISMS, report_truisms_of_state);
+            self.lints = Lints::default();
         }
-        self.lints.0.clear();
-        self.allow_steps(limits::STEPS);
     }
 
     /// For a rule that holds whatever the unknowns are.
@@ -191,24 +131,88 @@ impl Eval<'_> {
             );
         }
     }
+}
 
-    pub(super) fn lint_domain(&mut self, domain: &Expr) {
-        lang::wrapped_range(domain, &mut self.faults);
-        let Form::Constant(list) = &domain.form else { return };
-        let only = list.as_list().filter(|list| list.len == 1).map(|list| list.item(0));
-        let (message, help) = match (list.as_cell(), only.as_ref().and_then(Value::as_str)) {
-            (Some((low, high)), _) if high.saturating_sub(low) > 1 && (low, high) != (-1, 1) => (
-                format!("this allows only the two values {low} and {high}"),
-                format!(
-                    "write \"{low}..{high}\" for the whole range, or \"[{low}, {high}]\" in quotes if two values are meant"
-                ),
-            ),
-            (_, Some(text)) if text.contains("..") || text == "bool" => (
-                format!("this allows only one value, the text '{text}'"),
-                format!("write \"{text}\" without the `[` and `]`"),
-            ),
-            _ => return,
-        };
-        self.faults.push(Fault::new(Code::ListAsRange, domain.span, message).help(help).warning());
+/// A known number has met a known text, as when `grid` has read the cell `1` and a rule looks for `'1'`.
+#[cold]
+pub fn warn_of_digits(eval: &mut Eval, sides: [(&Expr, &Value); 2]) {
+    let Some(at) = sides.iter().position(|(expr, _)| matches!(expr.form, Form::Constant(_))) else { return };
+    let ((expr, written), (_, other)) = (sides[at], sides[1 - at]);
+    if eval.program.loaded.sources.is_users(expr.span) && written.to_string() == other.to_string() {
+        let message = format!("{} never equals {}", written.described(), other.described());
+        let help = format!(
+            "write {}; `grid` reads digits as numbers, and `char_grid` and `chars` as texts",
+            other.quoted()
+        );
+        eval.faults.push(Fault::new(Code::NeverMatches, expr.span, message).help(help).warning());
     }
+}
+
+fn report_truisms_of_state(eval: &mut Eval) {
+    let program = eval.program;
+
+    for rule in
+        (0..program.rules.len()).filter(|&rule| program.rules[rule].document + 1 == program.links.len())
+    {
+        let mut passes = 0;
+        let all_hold = eval.each_pass(rule, &mut |_, fact| {
+            passes += 1;
+            fact == Fact::TRUE
+        });
+        if passes > 0 && matches!(all_hold, Ok(true)) {
+            eval.warn_of_truism(rule);
+        }
+    }
+}
+
+/// A kind may take its clues and show its answer under one name, such as `grid`. A rule reads the clues.
+fn report_rules_on_givens(program: &Program, faults: &mut Faults) {
+    let is_shown = |name: &&str| program.show.iter().any(|shown| shown.name == *name);
+    let is_added =
+        |rule: &&In<Rule>| rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty();
+    for rule in program.rules.iter().filter(is_added) {
+        let mut twin = None;
+        let reads_answer = rule.item.require.iter().any(|require| {
+            program.reaches(rule.document, require, |binding| {
+                if let Binding::Given(at) = binding {
+                    let input = program.data[at].input;
+                    twin = twin.or(input.map(|input| input.name).filter(is_shown));
+                }
+                matches!(binding, Binding::Variable(_))
+            })
+        });
+        let loops_over_answer = || {
+            let mut parts = rule.item.loops.iter().flat_map(|it| it.filters.iter().chain([&*it.source]));
+            parts.any(|part| program.reaches(rule.document, part, |it| matches!(it, Binding::Variable(_))))
+        };
+        if let Some(name) = twin.filter(|_| !reads_answer && !loops_over_answer()) {
+            let unknowns =
+                program.public_variables().into_iter().map(|at| format!("`{}`", program.variables[at].name));
+            let message =
+                format!("this rule reads `{name}` as it is given, and says nothing about the answer");
+            let fault = Fault::new(Code::RuleOnGivens, rule.item.require[0].span, message);
+            faults.push(fault.help(format!("the answer is in {}", listing(unknowns, "and"))).warning());
+        }
+    }
+}
+
+/// Warns of an `in` that was probably meant as a range.
+pub fn check_domain(domain: &Expr, faults: &mut Faults) {
+    lang::wrapped_range(domain, faults);
+    let Form::Constant(list) = &domain.form else { return };
+    let only = list.as_list().filter(|list| list.len == 1).map(|list| list.item(0));
+    let (message, help) = match (list.as_cell(), only.as_ref().and_then(Value::as_str)) {
+        (Some((low, high)), _) if high.saturating_sub(low) > 1 && (low, high) != (-1, 1) => (
+            format!("this allows only the two values {low} and {high}"),
+            format!(
+                "write \"{low}..{high}\" for the whole range, or \"[{low}, {high}]\" in quotes if two values are meant"
+            ),
+        ),
+        (_, Some(text)) if text.contains("..") || text == "bool" => (
+            format!("this allows only one value, the text '{text}'"),
+            format!("write \"{text}\" without the `[` and `]`"),
+        ),
+        _ => return,
+    };
+    faults.push(Fault::new(Code::ListAsRange, domain.span, message).help(help).warning());
 }

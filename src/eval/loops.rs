@@ -1,14 +1,20 @@
 //! Loops and comprehensions.
 
-use super::forecast::Pace;
-use super::{Eval, Stop, Valued, checked, repeated_key, too_much_work};
+use super::expressions::repeated_key;
+
+use super::functions::{AROUND, SIDES};
+use super::meter::{LoopForecast, too_much_work};
+use super::operations::{Cases, NeedsMark};
+use super::{Eval, Purpose, Stop, Valued};
 use crate::diagnostic::{Code, Fault, plural};
-use crate::lang::{Clause, Expr, Form, Pattern};
-use crate::limits;
+use crate::file::Binding;
+use crate::lang::{Builtin, Clause, Expr, Form, Pattern};
+use crate::limits::{self, Halt};
 use crate::model::Fact;
-use crate::value::{Array, Items, Keys, Value, within_limit};
+use crate::value::{Array, Items, Keys, ListUse, Value, within_limit};
 use std::rc::Rc;
 
+/// What a loop is for, which decides what it allows and what it keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Looping {
     /// Filters must be known.
@@ -24,7 +30,7 @@ pub enum Looping {
 }
 
 /// Gets the fact under which the pass counts, and says whether to go on.
-pub type Body<'b, 'p> = &'b mut dyn FnMut(&mut Eval<'p>, Fact) -> Valued<bool>;
+pub type LoopBody<'b, 'p> = &'b mut dyn FnMut(&mut Eval<'p>, Fact) -> Valued<bool>;
 
 impl<'p> Eval<'p> {
     /// Runs `body` for each pass of `loops`, with their names bound. Gives false if it stopped early.
@@ -33,10 +39,10 @@ impl<'p> Eval<'p> {
         loops: &'p [Clause],
         how: Looping,
         guard: Fact,
-        body: Body<'_, 'p>,
+        body: LoopBody<'_, 'p>,
     ) -> Valued<bool> {
         let Some((clause, inner)) = loops.split_first() else { return body(self, guard) };
-        if self.indirect.may_compute
+        if self.computes_effects
             && matches!(how, Looping::Guarded | Looping::Moves)
             && let Some(cells) = self.cells_near_open_cell(&clause.source)?
         {
@@ -55,29 +61,28 @@ impl<'p> Eval<'p> {
                 within_limit(passes)?;
             }
         }
-        let (slots, elements, mut pace) = (self.stack.len(), self.elements.len(), Pace::default());
+        let mark = self.frames.mark();
+        let mut forecast = LoopForecast::default();
         let mut lazy = source.iter();
         for done in 0..count {
             let element = match &source.items {
                 Items::Stored(items) => items[done].clone(),
                 _ => lazy.next().unwrap_or_default(),
             };
-            self.steps += 1;
-            if self.steps >= self.next_poll {
-                self.poll().map_err(|stop| stop.at(clause.source.span))?;
-            }
+            self.spend(1).map_err(|stop| stop.at(clause.source.span))?;
             if done >= 2 && done.is_power_of_two() {
-                pace.check(self, done, count).map_err(|fault| fault.at(clause.source.span))?;
+                forecast
+                    .check(&self.meter, self.circuit.size(), done, count)
+                    .map_err(|fault| fault.at(clause.source.span))?;
             }
             if matches!(how, Looping::Keyed | Looping::Moves) {
-                self.elements.push(element.clone());
+                self.frames.push_element(element.clone());
             }
             let result = self
                 .bind(&clause.pattern, element)
                 .and_then(|()| self.filtered(clause, inner, how, guard, body));
-            let result = result.map_err(|stop| self.in_pass(stop, clause, slots));
-            self.stack.truncate(slots);
-            self.elements.truncate(elements);
+            let result = result.map_err(|stop| in_pass(stop, clause, self.frames.bound_since(mark)));
+            self.frames.unwind(mark);
             if !result? {
                 return Ok(false);
             }
@@ -85,25 +90,61 @@ impl<'p> Eval<'p> {
         Ok(true)
     }
 
+    /// How many passes `loops` surely make when the first has `count` items, and whether these are
+    /// exactly the passes that count.
+    pub(super) fn least_passes(&mut self, count: usize, loops: &'p [Clause]) -> Result<(u128, bool), Halt> {
+        let mut passes = count as u128;
+        for pair in loops.windows(2) {
+            if passes == 0 || !pair[0].filters.is_empty() || pair[1].source.uses_locals() {
+                return Ok((passes, false));
+            }
+            match self.attempt(|eval| eval.source(&pair[1].source)) {
+                Ok((Some(source), _)) => passes = passes.saturating_mul(source.len),
+                Err(Stop::Halt(halt)) => return Err(halt),
+                // The loop itself reports any fault.
+                _ => return Ok((passes, false)),
+            }
+        }
+        Ok((passes, loops.last().is_none_or(|last| last.filters.is_empty())))
+    }
+
+    /// For `neighbors` or `touching` of an open cell: each cell, with the fact that it is on the board.
+    fn cells_near_open_cell(&mut self, source: &'p Expr) -> Valued<Option<Cases>> {
+        let Form::Call { callee, arguments, .. } = &source.form else { return Ok(None) };
+        let steps = match self.binding(*callee) {
+            Binding::Builtin(Builtin::Neighbors) => &SIDES[..],
+            Binding::Builtin(Builtin::Touching) => &AROUND[..],
+            _ => return Ok(None),
+        };
+        let (Some(values), Fact::TRUE) = self.attempt(|eval| eval.eval_all(arguments))? else {
+            return Ok(None);
+        };
+        if !values[1].is_open() || values[1].as_list().is_none() {
+            return Ok(None);
+        }
+        self.operations().cells_near(&values[0], &values[1], steps).map(Some)
+    }
+
     /// Like `each`, where each element of the first loop is there only if its fact holds.
     fn each_offered(
         &mut self,
         loops: &'p [Clause],
-        offers: Vec<(Fact, Value)>,
+        offers: Cases,
         how: Looping,
         guard: Fact,
-        body: Body<'_, 'p>,
+        body: LoopBody<'_, 'p>,
     ) -> Valued<bool> {
-        let (slots, elements) = (self.stack.len(), self.elements.len());
+        let mark = self.frames.mark();
         for (offered, element) in offers {
             let guard = self.circuit.and(guard, offered);
-            self.elements.extend((how == Looping::Moves).then(|| element.clone()));
+            if how == Looping::Moves {
+                self.frames.push_element(element.clone());
+            }
             let result = self.under(offered, |eval| {
                 eval.bind(&loops[0].pattern, element)?;
                 eval.filtered(&loops[0], &loops[1..], how, guard, body)
             });
-            self.stack.truncate(slots);
-            self.elements.truncate(elements);
+            self.frames.unwind(mark);
             if result? == Some(false) {
                 return Ok(false);
             }
@@ -111,6 +152,7 @@ impl<'p> Eval<'p> {
         Ok(true)
     }
 
+    /// Goes on with a pass whose names are bound, if the filters of its loop keep it.
     #[inline]
     fn filtered(
         &mut self,
@@ -118,13 +160,13 @@ impl<'p> Eval<'p> {
         inner: &'p [Clause],
         how: Looping,
         guard: Fact,
-        body: Body<'_, 'p>,
+        body: LoopBody<'_, 'p>,
     ) -> Valued<bool> {
         let mut kept = Fact::TRUE;
         for filter in &clause.filters {
             let fact = self.guarded_condition(filter, kept)?;
             if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Stored | Looping::Keyed) {
-                return Err(self.needs_known(&Value::truth(fact), "this filter").at(filter.span));
+                return Err(self.needs_known(&Value::truth(fact), Purpose::FILTER).at(filter.span));
             }
             kept = self.circuit.and(kept, fact);
             if kept == Fact::FALSE {
@@ -138,74 +180,38 @@ impl<'p> Eval<'p> {
         Ok(self.under(kept, |eval| eval.each(inner, how, guard, body))?.unwrap_or(true))
     }
 
-    #[cold]
-    fn in_pass(&self, stop: Stop, clause: &Clause, slots: usize) -> Stop {
-        let Stop::Fault(fault) = stop else { return stop };
-        let bound = &self.stack[slots.min(self.stack.len())..];
-        let names = clause.pattern.names();
-        let values: Vec<String> =
-            names.iter().zip(bound).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
-        let mut fault = fault.blame(bound.first().map(Value::nearest_place).unwrap_or_default());
-        match fault.trail.last_mut().filter(|last| last.starts_with("with ") && last.len() < 200) {
-            _ if values.is_empty() => {}
-            Some(last) => last.insert_str(5, &(values.join(", ") + ", ")),
-            None => return Stop::Fault(fault).through(|| format!("with {}", values.join(", "))),
-        }
-        Stop::Fault(fault)
-    }
-
     /// The items that a loop visits.
     #[inline]
     pub(super) fn source(&mut self, expr: &'p Expr) -> Valued<Rc<Array>> {
-        let mark = self.needs.len();
+        let mark = self.state.definedness.mark();
         match self.eval(expr)? {
-            Value::Array(array, _) if mark == self.needs.len() || !self.program.is_plan => Ok(array),
+            Value::Array(array, _)
+                if self.state.definedness.first_since(mark).is_none() || !self.program.is_plan =>
+            {
+                Ok(array)
+            }
             value => self.unusual_source(&value, mark).map_err(|stop| stop.at(expr.span)),
         }
     }
 
-    fn unusual_source(&mut self, value: &Value, mark: usize) -> Valued<Rc<Array>> {
+    fn unusual_source(&mut self, value: &Value, mark: NeedsMark) -> Valued<Rc<Array>> {
         // Grounding a move would otherwise lose track of when its source is defined.
         if self.program.is_plan
-            && let Some(&need) = self.needs.get(mark)
+            && let Some(need) = self.state.definedness.first_since(mark)
         {
             return Err(self.needs_known(&Value::truth(need), "a loop"));
         }
-        self.array(value, "a loop")
-    }
-
-    /// The value as an array with known keys. A choice among arrays of one shape is an array of choices.
-    pub(super) fn array(&mut self, value: &Value, what: &str) -> Valued<Rc<Array>> {
-        if let Some(array) = value.as_array() {
-            return Ok(array);
-        }
-        if value.is_number() || !value.is_open() {
-            return Err(value.is_no_list(what).into());
-        }
-        let cases = self.alternatives(value)?.unwrap_or_default();
-        let arrays: Option<Vec<_>> = cases.iter().map(|case| case.1.as_array()).collect();
-        let same_keys = |arrays: &Vec<Rc<Array>>| {
-            arrays.windows(2).all(|pair| Value::from(pair[0].key_list()) == pair[1].key_list().into())
-        };
-        let Some(arrays) = arrays.filter(|arrays| !arrays.is_empty() && same_keys(arrays)) else {
-            return Err(self.needs_known(value, &format!("the length of the list in {what}")));
-        };
-        self.make_room(arrays[0].len * arrays.len() as u128)?;
-        let column = |at| {
-            self.merge(cases.iter().zip(&arrays).map(|(case, array)| (case.0, array.item(at))).collect())
-        };
-        let items = (0..arrays[0].len).map(column).collect::<Valued<_>>()?;
-        Ok(Rc::new(Array::stored(arrays[0].keys.clone(), items)))
+        self.operations().array(value, ListUse::Loop)
     }
 
     #[inline]
     pub(super) fn bind(&mut self, pattern: &Pattern, element: Value) -> Valued<()> {
         match (pattern, element) {
-            (Pattern::Name(_), element) => self.stack.push(element),
+            (Pattern::Name(_), element) => self.frames.bind(element),
             (Pattern::Unpack(parts, _), Value::Pair(row, column, place))
                 if matches!(parts[..], [Pattern::Name(_), Pattern::Name(_)]) =>
             {
-                self.stack.extend([Value::Int(row.into(), place), Value::Int(column.into(), place)]);
+                self.frames.bind_all([Value::Int(row.into(), place), Value::Int(column.into(), place)]);
             }
             (Pattern::Unpack(parts, span), element) => {
                 self.unpack(parts, &element).map_err(|stop| stop.at(*span))?
@@ -216,7 +222,7 @@ impl<'p> Eval<'p> {
 
     fn unpack(&mut self, parts: &[Pattern], element: &Value) -> Valued<()> {
         let array = if element.is_open() && !element.is_number() {
-            Some(self.array(element, "a pattern")?)
+            Some(self.operations().array(element, ListUse::Other("a pattern"))?)
         } else {
             element.as_array()
         };
@@ -226,26 +232,25 @@ impl<'p> Eval<'p> {
             let help = format!("each item of the loop must be a list of {}", parts.len());
             return Err(Fault::unplaced(Code::WrongType, message).help(help).blame(element.place()).into());
         };
-        parts.iter().zip(array.iter()).try_for_each(|(part, item)| self.bind(part, item))
+        for (part, item) in parts.iter().zip(array.iter()) {
+            self.bind(part, item)?;
+        }
+        Ok(())
     }
 
     /// The elements that the innermost `count` keyed loops stand at.
     pub fn loop_elements(&self, count: usize) -> &[Value] {
-        &self.elements[self.elements.len() - count..]
+        self.frames.elements(count)
     }
 
     /// The key that a `for` gives: its element, or the list of them.
     pub fn loop_key(&self, count: usize) -> Value {
-        match self.loop_elements(count) {
-            [only] => only.clone(),
-            [first, second] => Value::pair(first.clone(), second.clone()),
-            all => Value::list(all.to_vec()),
-        }
+        self.frames.loop_key(count)
     }
 
     /// The values of the current frame's names.
     pub fn locals(&self) -> &[Value] {
-        &self.stack[self.base..]
+        self.frames.locals()
     }
 
     /// Like `eval`; with `is_loose`, a list keeps only the items that its filter is sure to keep.
@@ -282,6 +287,23 @@ impl<'p> Eval<'p> {
             Some(expr) => Array::keyed(keys, items).map_err(|(_, key)| repeated_key(&key).at(expr.span))?,
             None => Array::stored(Keys::List, items),
         };
-        Ok(checked(array.into())?)
+        self.meter.check_nesting(array.into())
     }
+}
+
+/// Adds the values of a loop's names to a fault in one of its passes.
+#[cold]
+fn in_pass(stop: Stop, clause: &Clause, bound: &[Value]) -> Stop {
+    let Stop::Fault(fault) = stop else { return stop };
+
+    let names = clause.pattern.names();
+    let values: Vec<String> =
+        names.iter().zip(bound).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
+    let mut fault = fault.blame(bound.first().map(Value::nearest_place).unwrap_or_default());
+    match fault.trail.last_mut().filter(|last| last.starts_with("with ") && last.len() < 200) {
+        _ if values.is_empty() => {}
+        Some(last) => last.insert_str(5, &(values.join(", ") + ", ")),
+        None => return Stop::Fault(fault).through(|| format!("with {}", values.join(", "))),
+    }
+    Stop::Fault(fault)
 }

@@ -5,25 +5,25 @@ use crate::diagnostic::{Code, Fault, Span};
 use crate::file::Binding;
 use crate::lang::{Assignment, Form};
 use crate::model::{Fact, Sum};
-use crate::value::{Exact, Ratio, Value};
+use crate::value::{Exact, Ratio, Value, Wanted};
 
 /// A move with its parameters.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct MoveCall {
     pub action: usize,
     pub parameters: Vec<Value>,
 }
 
 /// Parameters that are merely equal, such as two orders of a table, may do different things.
-impl PartialEq for Step {
-    fn eq(&self, other: &Step) -> bool {
+impl PartialEq for MoveCall {
+    fn eq(&self, other: &MoveCall) -> bool {
         self.action == other.action && Exact(&self.parameters) == Exact(&other.parameters)
     }
 }
 
-impl Eq for Step {}
+impl Eq for MoveCall {}
 
-impl std::hash::Hash for Step {
+impl std::hash::Hash for MoveCall {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
         (self.action, Exact(&self.parameters)).hash(hasher);
     }
@@ -31,16 +31,24 @@ impl std::hash::Hash for Step {
 
 /// What a possible move does.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct MoveOutcome {
     /// Slots, each with the position of its new value in its domain.
     pub effects: Vec<(usize, u128)>,
     pub cost: Ratio,
-    /// Only while `Indirect::may_compute`: positions, and a factor of the cost, that depend on the state.
+    /// Only within `Eval::with_computed_effects`: positions, and a factor of the cost, that depend on the state.
     pub computed: Vec<(usize, Sum)>,
     pub cost_factor: Option<Sum>,
     /// When the move is not possible: why, and the place that says so.
     pub refusal: (Refusal, Span),
-    values: Vec<(usize, Value, Span)>,
+    values: Vec<SlotWrite>,
+}
+
+/// What one assignment of a move wants.
+#[derive(Clone, Debug)]
+struct SlotWrite {
+    slot: usize,
+    value: Value,
+    span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -51,9 +59,9 @@ pub enum Refusal {
     Outside(usize, Value),
 }
 
-impl Default for Outcome {
+impl Default for MoveOutcome {
     fn default() -> Self {
-        Outcome {
+        MoveOutcome {
             effects: Vec::new(),
             cost: Ratio::ONE,
             computed: Vec::new(),
@@ -66,7 +74,7 @@ impl Default for Outcome {
 
 impl<'p> Eval<'p> {
     /// Calls `visit` for each set of parameters of a move, with the fact that its `for` has them.
-    pub fn each_parameters(&mut self, action: usize, visit: super::loops::Body<'_, 'p>) -> Valued<bool> {
+    pub fn each_parameters(&mut self, action: usize, visit: super::loops::LoopBody<'_, 'p>) -> Valued<bool> {
         let action = self.program.moves[action];
         self.within(action.document, &[], |eval| {
             eval.each(&action.item.loops, Looping::Moves, Fact::TRUE, visit)
@@ -76,7 +84,7 @@ impl<'p> Eval<'p> {
     /// Runs `work` with the parameters of `step` bound, and the fact that the move's `for` has them.
     pub fn with_parameters<T>(
         &mut self,
-        step: &Step,
+        step: &MoveCall,
         work: impl FnOnce(&mut Self, Fact) -> Valued<T>,
     ) -> Valued<Option<T>> {
         let action = self.program.moves[step.action];
@@ -84,7 +92,8 @@ impl<'p> Eval<'p> {
             let mut offered = Fact::TRUE;
             for (clause, parameter) in action.item.loops.iter().zip(&step.parameters) {
                 let among = eval.boolean(|eval| {
-                    eval.source(&clause.source).and_then(|source| eval.member(parameter, &source.into()))
+                    eval.source(&clause.source)
+                        .and_then(|source| eval.operations().member(parameter, &source.into()))
                 })?;
                 offered = eval.circuit.and(offered, among);
                 if offered == Fact::FALSE {
@@ -106,7 +115,7 @@ impl<'p> Eval<'p> {
     /// With the parameters bound: the fact that the move is possible, leaving the rules aside.
     /// Its effects and its cost have to be known.
     #[inline]
-    pub fn try_move(&mut self, action: usize, outcome: &mut Outcome) -> Valued<Fact> {
+    pub fn try_move(&mut self, action: usize, outcome: &mut MoveOutcome) -> Valued<Fact> {
         let action = self.program.moves[action].item;
         let mut allowed = Fact::TRUE;
         if let Some(when) = &action.when {
@@ -131,8 +140,8 @@ impl<'p> Eval<'p> {
             if let Some(cost) = &action.cost {
                 outcome.refusal = (Refusal::Undefined, cost.span);
                 let value = eval.eval(cost)?;
-                if value.is_open() && eval.indirect.may_compute {
-                    outcome.cost_factor = Some(eval.computed_cost(&value, allowed)?);
+                if value.is_open() && eval.computes_effects {
+                    outcome.cost_factor = Some(eval.operations().computed_cost(&value, allowed)?);
                 } else {
                     outcome.cost = eval.cost(&value).map_err(|stop| stop.at(cost.span))?;
                 }
@@ -143,8 +152,8 @@ impl<'p> Eval<'p> {
     }
 
     fn cost(&mut self, value: &Value) -> Valued<Ratio> {
-        self.require_known(value, "a cost")?;
-        match value.as_ratio().ok_or_else(|| value.is_not("a number"))? {
+        self.operations().require_known(value, "a cost")?;
+        match value.as_ratio().ok_or_else(|| value.is_not(Wanted::AnyNumber))? {
             cost if cost.num >= 0 => Ok(cost),
             cost => Err(Fault::unplaced(Code::BadMove, format!("this move would cost {cost}"))
                 .help("a cost is never negative")
@@ -160,14 +169,14 @@ impl<'p> Eval<'p> {
         let refuse = |message: String, help: &str| {
             Stop::from(Fault::new(Code::BadMove, target.span, message).help(help))
         };
-        let variable = match target.form {
-            Form::Global(name) => self.binding(name),
-            _ => Binding::Given(0),
+        let binding = match target.form {
+            Form::Global(name) => Some(self.binding(name)),
+            _ => None,
         };
         let name = || self.program.loaded.sources.text(target.span);
-        let variable = match variable {
-            Binding::Variable(variable) => variable,
-            Binding::Missing => return Err(Stop::Poisoned),
+        let variable = match binding {
+            Some(Binding::Variable(variable)) => variable,
+            Some(Binding::Missing) => return Err(Stop::Poisoned),
             _ => {
                 return Err(refuse(
                     format!("`{}` is not a state variable", name()),
@@ -192,10 +201,11 @@ impl<'p> Eval<'p> {
                 ));
             }
             (true, false) => {
-                let key = self.subscript(keys)?;
-                self.require_known(&key, "the target of a move")?;
+                let key = self.one_or_list(keys)?;
+                self.operations().require_known(&key, "the target of a move")?;
                 self.variables.slot_at(variable, &key).ok_or_else(|| {
-                    let shape = self.variables.layout(variable).1.cloned().map_or(Value::None, Value::from);
+                    let (_, shape) = self.variables.layout(variable);
+                    let shape = shape.cloned().map_or(Value::None, Value::from);
                     self.missing(&shape, &key, target, keys).at(*span)
                 })?
             }
@@ -203,59 +213,44 @@ impl<'p> Eval<'p> {
     }
 
     #[inline]
-    fn assign(&mut self, assignment: &'p Assignment, values: &mut Vec<(usize, Value, Span)>) -> Valued<bool> {
+    fn assign(&mut self, assignment: &'p Assignment, values: &mut Vec<SlotWrite>) -> Valued<bool> {
         let Assignment { value: value_expr, span, .. } = assignment;
         let slot = self.target(assignment)?;
         let value = self.eval(value_expr)?;
-        if !self.indirect.may_compute {
-            self.require_known(&value, "the value that a move sets")?;
+        if !self.computes_effects {
+            self.operations().require_known(&value, "the value that a move sets")?;
         }
         if matches!(value_expr.form, Form::Constant(Value::Text(..)))
             && self.variables.known_value(slot).is_none()
         {
             let domain = self.variables.slots[slot].domain.clone();
-            self.watch_candidate(value_expr, (0..domain.len.min(10_000)).map(|at| domain.item(at)));
+            self.lints.watch(value_expr, (0..domain.len.min(10_000)).map(|at| domain.item(at)));
         }
         value.check_weight()?;
-        values.push((slot, value, *span));
+        values.push(SlotWrite { slot, value, span: *span });
         Ok(true)
     }
 
     /// Finds each new value in its domain. Gives false if one is not there.
     #[inline]
-    fn place_effects(&mut self, outcome: &mut Outcome) -> Valued<bool> {
+    fn place_effects(&mut self, outcome: &mut MoveOutcome) -> Valued<bool> {
         outcome.effects.clear();
         if outcome.values.len() > 1 {
-            outcome.values.sort_by_key(|value| value.0);
-            if let Some([(slot, first, here), (_, second, there)]) =
-                outcome.values.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+            outcome.values.sort_by_key(|write| write.slot);
+            if let Some([first, second]) = outcome
+                .values
+                .windows(2)
+                .find(|pair| pair[0].slot == pair[1].slot && pair[0].value != pair[1].value)
             {
-                self.require_known(
-                    &Value::pair(first.clone(), second.clone()),
-                    "the value that a move sets",
-                )?;
-                let message = format!(
-                    "this move gives `{}` two values, {} and {}",
-                    self.slot_name(*slot),
-                    first.quoted(),
-                    second.quoted()
-                );
-                let fault = Fault::new(Code::BadMove, *there, message)
-                    .help("all assignments happen at once; use `when` to rule out this case");
-                return Err(if here == there {
-                    fault
-                } else {
-                    fault.label("the second").also(*here, "the first")
-                }
-                .into());
+                return Err(self.two_values(first, second));
             }
-            outcome.values.dedup_by_key(|value| value.0);
+            outcome.values.dedup_by_key(|write| write.slot);
         }
-        for (slot, value, span) in &outcome.values {
+        for SlotWrite { slot, value, span } in &outcome.values {
             if value.is_open() {
-                let (position, fits) =
-                    self.position_of(&self.variables.slots[*slot].domain.clone(), value)?;
-                self.need(fits)?;
+                let domain = self.variables.slots[*slot].domain.clone();
+                let (position, fits) = self.operations().position_of(&domain, value)?;
+                self.state.definedness.need(fits)?;
                 outcome.computed.push((*slot, position));
                 continue;
             }
@@ -266,6 +261,27 @@ impl<'p> Eval<'p> {
             outcome.effects.push((*slot, position));
         }
         Ok(true)
+    }
+
+    /// The fault for a move that sets one slot twice.
+    #[cold]
+    fn two_values(&mut self, first: &SlotWrite, second: &SlotWrite) -> Stop {
+        let both = Value::pair(first.value.clone(), second.value.clone());
+        if both.is_open() {
+            return self.needs_known(&both, "the value that a move sets");
+        }
+        let (name, one, other) = (self.slot_name(first.slot), first.value.quoted(), second.value.quoted());
+        let fault = Fault::new(
+            Code::BadMove,
+            second.span,
+            format!("this move gives `{name}` two values, {one} and {other}"),
+        )
+        .help("all assignments happen at once; use `when` to rule out this case");
+        if first.span == second.span {
+            fault.into()
+        } else {
+            fault.label("the second").also(first.span, "the first").into()
+        }
     }
 
     pub fn explain_refusal(&self, (refusal, span): &(Refusal, Span)) -> String {
@@ -282,7 +298,7 @@ impl<'p> Eval<'p> {
     }
 
     /// With the parameters bound: the text for a move.
-    pub fn say(&mut self, step: &Step) -> Valued {
+    pub fn say(&mut self, step: &MoveCall) -> Valued {
         let action = self.program.moves[step.action];
         match &action.item.say {
             Some(say) => self.known(say, "`say`"),
@@ -290,7 +306,7 @@ impl<'p> Eval<'p> {
         }
     }
 
-    pub fn call_text(&self, step: &Step) -> String {
+    pub fn call_text(&self, step: &MoveCall) -> String {
         let parameters: Vec<String> = step.parameters.iter().map(Value::to_string).collect();
         format!("{}({})", self.program.moves[step.action].name, parameters.join(", "))
     }

@@ -1,6 +1,6 @@
 //! Rules, pass by pass.
 
-use super::{Eval, Looping, Valued};
+use super::{Eval, Looping, Valued, givens};
 use crate::diagnostic::Span;
 use crate::model::Fact;
 use crate::value::Value;
@@ -64,7 +64,7 @@ impl Eval<'_> {
         }
         self.within(rule.document, &pass.locals, |eval| {
             let name = eval.known(&rule.item.title, "the name of a rule")?.to_string();
-            Ok((name, eval.place_of(rule.item)?.or(rule.span)))
+            Ok((name, givens::place_of(eval, rule.item)?.or(rule.span)))
         })
     }
 }

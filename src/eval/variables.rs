@@ -1,16 +1,15 @@
 //! Unknowns and state variables. Each of their elements is a slot, which is open or has a known value.
 
-use super::definitions::depends_on_itself;
-use super::{Eval, Looping, Stop, Valued, repeated_key};
+use super::meter::Metered;
+use super::operations::Operations;
+use super::{Eval, Stop, Valued, declare};
 use crate::circuit::MOST_WINDOWED;
-use crate::diagnostic::{Code, Fault, Span, closest, grouped, listing};
-use crate::file::In;
-use crate::file::document::Variable;
-use crate::lang::Expr;
-use crate::limits::{self, Halt};
-use crate::model::{DomainView, Domains, Fact, Sum};
+use crate::diagnostic::Span;
+use crate::model::{DomainView, Domains, Sum};
 use crate::value::{Array, Exact, Items, Keys, Open, Value};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::Range;
 use std::rc::Rc;
 
 pub struct Slot {
@@ -19,12 +18,25 @@ pub struct Slot {
     pub variable: usize,
     /// The position of its first value in `domain`, for a state variable.
     pub start: u128,
-    /// Its position in `domain` as a number in the circuit, and its value as an open one.
-    open: Option<(Sum, Value)>,
+    opened: Option<OpenSlot>,
 }
 
+impl Slot {
+    pub(super) fn new(domain: Rc<Array>, variable: usize, start: u128) -> Self {
+        Slot { domain, variable, start, opened: None }
+    }
+}
+
+/// A slot as the circuit knows it.
+struct OpenSlot {
+    /// The position of its value in its domain.
+    position: Sum,
+    value: Value,
+}
+
+/// How far the declaration of a variable has come.
 #[derive(Clone)]
-enum Declared {
+pub(super) enum Declared {
     Untouched,
     Busy,
     Poisoned,
@@ -37,8 +49,9 @@ enum Declared {
 
 pub struct Variables {
     declared: Vec<Declared>,
+    /// The slots of one variable stand together, in the order of its keys.
     pub slots: Vec<Slot>,
-    /// `None` is open.
+    /// For each slot. `None` is open.
     values: Vec<Option<Value>>,
     /// Each variable as a whole, built from its slots when asked for.
     wholes: Vec<Option<Value>>,
@@ -47,15 +60,45 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn new(count: usize) -> Self {
-        let (slots, values, domains) = Default::default();
+    pub(super) fn new(count: usize) -> Self {
         Variables {
             declared: vec![Declared::Untouched; count],
-            slots,
-            values,
+            slots: Vec::new(),
+            values: Vec::new(),
             wholes: vec![None; count],
-            domains,
+            domains: FxHashMap::default(),
         }
+    }
+
+    pub(super) fn declared(&self, variable: usize) -> &Declared {
+        &self.declared[variable]
+    }
+
+    pub(super) fn set_declared(&mut self, variable: usize, declared: Declared) {
+        self.declared[variable] = declared;
+    }
+
+    /// Adds open slots, and gives the number of the first.
+    pub(super) fn add_slots(&mut self, slots: Vec<Slot>) -> usize {
+        let first = self.slots.len();
+        self.slots.extend(slots);
+        self.values.resize(self.slots.len(), None);
+        first
+    }
+
+    /// The possible values that a known array offers. Slots with the same `in` share them.
+    pub(super) fn domain_of(&mut self, array: Rc<Array>, work: &mut Metered) -> Valued<Rc<Array>> {
+        if matches!(array.items, Items::Range { .. } | Items::Cells { .. }) {
+            return Ok(array);
+        }
+        work.make_room(array.weight.into())?;
+        let value = Value::from(array.clone());
+        let place_code = value.place_code();
+        Ok(self
+            .domains
+            .entry((Exact(value), place_code))
+            .or_insert_with(|| Rc::new(tidy_domain(&array)))
+            .clone())
     }
 
     #[inline]
@@ -69,7 +112,7 @@ impl Variables {
     }
 
     /// The slots of a variable, and its keys if it has a `for`.
-    pub fn layout(&self, variable: usize) -> (std::ops::Range<usize>, Option<&Rc<Array>>) {
+    pub fn layout(&self, variable: usize) -> (Range<usize>, Option<&Rc<Array>>) {
         match &self.declared[variable] {
             Declared::Done { first, shape } => {
                 (*first..first + shape.as_ref().map_or(1, |shape| shape.len as usize), shape.as_ref())
@@ -83,167 +126,79 @@ impl Variables {
         shape.map(|shape| shape.key((slot - slots.start) as u128))
     }
 
+    /// The position of a slot's value in its domain, once the slot is in the circuit.
     pub fn position_sum(&self, slot: usize) -> Option<&Sum> {
-        self.slots[slot].open.as_ref().map(|open| &open.0)
+        self.slots[slot].opened.as_ref().map(|opened| &opened.position)
     }
 
     pub fn known_value(&self, slot: usize) -> Option<&Value> {
         self.values[slot].as_ref()
     }
+
+    #[inline]
+    fn set(&mut self, slot: usize, value: Option<Value>) {
+        self.values[slot] = value;
+        self.wholes[self.slots[slot].variable] = None;
+    }
 }
 
-impl<'p> Eval<'p> {
-    /// Declares every variable. Gives whether all could be.
-    pub fn declare_all(&mut self) -> Result<bool, Halt> {
-        let mut all = true;
-        for at in 0..self.program.variables.len() {
-            let declared = self.declare(at);
-            all &= self.note(declared)?.is_some();
-        }
-        Ok(all)
+/// The items without repeats; numbers in rising order, and many in a row as a range.
+fn tidy_domain(array: &Array) -> Array {
+    let mut items: Vec<Value> = array.iter().collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect();
+    // In rising order, a bound on the number is a bound on its position.
+    if items.iter().all(Value::is_number) {
+        items.sort_by_key(Value::as_ratio);
     }
-
-    fn declare(&mut self, at: usize) -> Valued<()> {
-        let variable = self.program.variables[at];
-        match self.variables.declared[at] {
-            Declared::Untouched => self.check_depth()?,
-            Declared::Busy => return Err(depends_on_itself(variable.name).into()),
-            Declared::Poisoned => return Err(Stop::Poisoned),
-            Declared::Done { .. } => return Ok(()),
-        }
-        self.variables.declared[at] = Declared::Busy;
-        let declared = self.within(variable.document, &[], |eval| eval.lay_out(at, variable));
-        self.variables.declared[at] = Declared::Poisoned;
-        self.variables.declared[at] = self.note(declared)?.ok_or(Stop::Poisoned)?;
-        Ok(())
+    let follows = |pair: &[Value]| pair[0].as_whole().is_some_and(|low| Some(low + 1) == pair[1].as_whole());
+    let is_range = items.len() > 64
+        && !items.iter().any(|item| matches!(item, Value::Bool(..)))
+        && items.windows(2).all(follows);
+    match items.first().and_then(Value::as_whole).filter(|_| is_range) {
+        Some(first) => Array::range(first, first + items.len() as i128 - 1),
+        None => Array::stored(Keys::List, items),
     }
+}
 
-    fn lay_out(&mut self, at: usize, variable: In<'p, Variable>) -> Valued<Declared> {
-        let Variable { loops, loops_span, domain, start } = variable.item;
-        self.lint_domain(domain);
-        let too_many = || {
-            let message = format!(
-                "`{}` takes the puzzle past the limit of {} variables",
-                variable.name,
-                grouped(limits::UNKNOWNS)
-            );
-            Stop::from(
-                Fault::new(Code::SizeLimit, *loops_span, message).help("make the board or the range smaller"),
-            )
-        };
-        if let Some(outer) = loops.first().filter(|outer| outer.filters.is_empty()) {
-            let count = self.source(&outer.source)?.len.try_into().unwrap_or(usize::MAX);
-            let (passes, is_exact) = self.least_passes(count, loops)?;
-            if count > limits::UNKNOWNS || is_exact && passes > limits::UNKNOWNS as u128 {
-                return Err(too_many());
-            }
-        }
-        let (mut keys, mut slots) = (Vec::new(), Vec::new());
-        let mut shared: Option<Rc<Array>> = None;
-        let is_shared = !domain.uses_locals();
-        let passes = self.each(loops, Looping::Keyed, Fact::TRUE, &mut |eval, _| {
-            if !loops.is_empty() {
-                keys.push(eval.loop_key(loops.len()));
-                eval.require_known(&keys[keys.len() - 1], "the key of a variable")
-                    .map_err(|stop| stop.at(*loops_span))?;
-            }
-            let values = shared
-                .clone()
-                .map_or_else(|| eval.domain(domain).map_err(|stop| stop.at(domain.span)), Ok)?;
-            shared = Some(values.clone()).filter(|_| is_shared);
-            let start = start.as_ref().map_or(Ok(0), |start| eval.start(variable.name, start, &values))?;
-            slots.push(Slot { domain: values, variable: at, start, open: None });
-            if slots.len() + eval.variables.slots.len() > limits::UNKNOWNS {
-                Err(too_many())
-            } else {
-                Ok(true)
-            }
-        });
-        if let Err(Stop::Undefined) = passes {
-            return Err(Fault::new(Code::Undefined, *loops_span, "this loop has no value")
-                .help("loop over known values")
-                .into());
-        }
-        passes?;
-        let items = vec![Value::None; keys.len()];
-        let shape = Array::keyed(keys, items).map_err(|(_, key)| repeated_key(&key).at(*loops_span))?;
-        let first = self.variables.slots.len();
-        self.variables.slots.extend(slots);
-        self.variables.values.resize(self.variables.slots.len(), None);
-        Ok(Declared::Done { first, shape: Some(Rc::new(shape)).filter(|_| !loops.is_empty()) })
+/// Adds a choice among the items of `domain` to the circuit.
+fn open_slot(ops: &mut Operations, domain: &Rc<Array>, is_helper: bool) -> Valued<OpenSlot> {
+    ops.spend(1)?;
+    let last = domain.len as i128 - 1;
+    if last < 0 {
+        // The puzzle has no solution, and its rules cannot be worked out.
+        return Err(Stop::Poisoned);
     }
-
-    fn domain(&mut self, expr: &'p Expr) -> Valued<Rc<Array>> {
-        let value = self.known(expr, "`in`")?;
-        let array = value.as_array().ok_or_else(|| {
-            let fault = value.is_not("a list of the possible values");
-            if value.as_str().is_some() {
-                fault
-            } else {
-                fault.help("write a range such as \"1..9\", a list, or the word \"bool\"")
-            }
-        })?;
-        if matches!(array.items, Items::Range { .. } | Items::Cells { .. }) {
-            return Ok(array);
-        }
-        self.make_room(array.weight.into())?;
-        let is_plain = array.iter().all(|item| !matches!(item, Value::Bool(..)));
-        let key = (Exact(value.clone()), value.place_code());
-        if let Some(domain) = self.variables.domains.get(&key) {
-            return Ok(domain.clone());
-        }
-        let mut items: Vec<Value> =
-            array.iter().collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>().into_iter().collect();
-        // In rising order, a bound on the number is a bound on its position.
-        if items.iter().all(Value::is_number) {
-            items.sort_by_key(Value::as_ratio);
-        }
-        let is_range = is_plain
-            && items.len() > 64
-            && items
-                .windows(2)
-                .all(|pair| pair[0].as_whole().is_some_and(|low| Some(low + 1) == pair[1].as_whole()));
-        let domain = Rc::new(match items.first().and_then(Value::as_whole).filter(|_| is_range) {
-            Some(first) => Array::range(first, first + items.len() as i128 - 1),
-            None => Array::stored(Keys::List, items),
-        });
-        self.variables.domains.insert(key, domain.clone());
-        Ok(domain)
+    let position = ops.circuit.number(0, last, is_helper);
+    if position.terms.len() > 1 {
+        let in_range = ops.circuit.at_most_zero(position.clone().plus(-last));
+        ops.circuit.axioms.push(in_range);
     }
+    let is_boolean = || {
+        last == 1 && matches!((domain.item(0), domain.item(1)), (Value::Bool(false, _), Value::Bool(true, _)))
+    };
+    let value = match (&domain.items, position.vars().next()) {
+        (Items::Range { first }, _) => ops.whole_number(position.clone().plus(*first))?,
+        (_, None) => domain.item(0),
+        _ if ops.is_plan() && last > MOST_WINDOWED => ops.item_at(domain, &position)?,
+        (_, Some(var)) if is_boolean() => Open::Truth(var.is(1)).into(),
+        (_, Some(var)) => {
+            ops.circuit.grow(8 * domain.size()?)?;
+            ops.make_room(8 * domain.len)?;
+            let cases =
+                domain.iter().zip(0..).map(|(value, at)| (ops.circuit.has_value(var, at), value)).collect();
+            ops.merge(cases)?
+        }
+    };
+    Ok(OpenSlot { position, value })
+}
 
-    fn start(&mut self, name: &str, expr: &'p Expr, domain: &Array) -> Valued<u128> {
-        let value = self.known(expr, "`start`")?;
-        value.check_weight().map_err(|fault| fault.at(expr.span))?;
-        domain.position(&value).ok_or_else(|| {
-            let possible: Vec<Value> = domain.iter().take(100).collect();
-            let help = match value
-                .as_str()
-                .and_then(|text| closest(text, possible.iter().filter_map(Value::as_str)))
-            {
-                Some(near) => format!("did you mean '{near}'?"),
-                None if value.as_array().is_some_and(|all| all.len > 0 && domain.position(&all.item(0)).is_some()) => {
-                    "`start` is one element's value; put the list under [given], and write `start = \"list[i]\"`".into()
-                }
-                None => format!("it can be {}", listing(possible.iter().map(Value::quoted), "or")),
-            };
-            let fault = Fault::new(
-                Code::BadStart,
-                expr.span,
-                format!("`{name}` cannot start as {}, which is not among its `in`", value.quoted()),
-            );
-            fault
-                .help(if possible.is_empty() { "its `in` is empty".into() } else { help })
-                .blame(value.nearest_place())
-                .into()
-        })
-    }
-
+impl Eval<'_> {
+    /// A variable as a whole: an array of its slots, or the value of its only one.
     #[inline]
     pub fn variable(&mut self, at: usize) -> Valued {
         if let Some(whole) = &self.variables.wholes[at] {
             return Ok(whole.clone());
         }
-        self.declare(at)?;
+        declare::declare(self, at)?;
         let (slots, shape) = self.variables.layout(at);
         let Some(keys) = shape.map(|shape| shape.keys.clone()) else { return self.slot_value(slots.start) };
         self.spend(slots.len())?;
@@ -251,7 +206,8 @@ impl<'p> Eval<'p> {
         for slot in slots {
             items.push(self.slot_value(slot)?);
         }
-        Ok(self.variables.wholes[at].insert(Array::stored(keys, items).into()).clone())
+        let whole = self.meter.check_nesting(Array::stored(keys, items).into())?;
+        Ok(self.variables.wholes[at].insert(whole).clone())
     }
 
     #[inline]
@@ -264,54 +220,21 @@ impl<'p> Eval<'p> {
 
     /// The value of a slot as the circuit knows it.
     pub fn open_value(&mut self, slot: usize) -> Valued {
-        let Slot { domain, variable, open, .. } = &self.variables.slots[slot];
-        if let Some((_, value)) = open {
-            return Ok(value.clone());
+        let Slot { domain, variable, opened, .. } = &self.variables.slots[slot];
+        if let Some(opened) = opened {
+            return Ok(opened.value.clone());
         }
         let (domain, variable) = (domain.clone(), self.program.variables[*variable]);
-        let (position, value) = self
-            .open(&domain, variable.name.starts_with('_'))
+        let opened = open_slot(&mut self.operations(), &domain, variable.name.starts_with('_'))
             .map_err(|stop| stop.at(variable.item.domain.span))?;
-        self.variables.slots[slot].open = Some((position, value.clone()));
-        Ok(value)
-    }
-
-    fn open(&mut self, domain: &Rc<Array>, helper: bool) -> Valued<(Sum, Value)> {
-        self.spend(1)?;
-        let last = domain.len as i128 - 1;
-        if last < 0 {
-            // The puzzle has no solution, and its rules cannot be worked out.
-            return Err(Stop::Poisoned);
-        }
-        let position = self.circuit.number(0, last, helper);
-        if position.terms.len() > 1 {
-            let in_range = self.circuit.at_most_zero(position.clone().plus(-last));
-            self.circuit.axioms.push(in_range);
-        }
-        if let Items::Range { first } = domain.items {
-            return Ok((position.clone(), self.number(position.plus(first), Sum::constant(1))?));
-        }
-        let Some(var) = position.vars().next() else { return Ok((position, domain.item(0))) };
-        if self.program.is_plan && last > MOST_WINDOWED {
-            return self.item_at(domain, &position).map(|value| (position, value));
-        }
-        if matches!((last, domain.item(0), domain.item(1)), (1, Value::Bool(false, _), Value::Bool(true, _)))
-        {
-            return Ok((position, Open::Truth(var.is(1)).into()));
-        }
-        self.circuit.grow(8 * domain.size()?)?;
-        self.make_room(8 * domain.len)?;
-        let cases =
-            domain.iter().zip(0..).map(|(value, at)| (self.circuit.has_value(var, at), value)).collect();
-        Ok((position, self.merge(cases)?))
+        Ok(self.variables.slots[slot].opened.insert(opened).value.clone())
     }
 
     /// Gives a slot a known value, or with `None` leaves it open again.
     #[inline]
     pub fn set_slot(&mut self, slot: usize, value: Option<Value>) {
-        self.variables.values[slot] = value;
-        self.variables.wholes[self.variables.slots[slot].variable] = None;
-        self.memory.forget_fleeting();
+        self.variables.set(slot, value);
+        self.memo.forget_fleeting();
     }
 
     #[inline]
@@ -319,23 +242,21 @@ impl<'p> Eval<'p> {
         self.set_slot(slot, Some(self.variables.slots[slot].domain.item(position)));
     }
 
-    /// Forgets the definitions that depend on the variables or the plan.
-    pub fn forget_definitions(&mut self) {
-        self.memory.forget_fleeting();
-    }
-
     pub fn open_all(&mut self) {
-        (0..self.variables.slots.len()).for_each(|slot| self.set_slot(slot, None));
+        for slot in 0..self.variables.slots.len() {
+            self.set_slot(slot, None);
+        }
     }
 
     pub fn set_start(&mut self) {
-        (0..self.variables.slots.len())
-            .for_each(|slot| self.set_position(slot, self.variables.slots[slot].start));
+        for slot in 0..self.variables.slots.len() {
+            self.set_position(slot, self.variables.slots[slot].start);
+        }
     }
 
     /// Gives every slot its value in a solution of the model.
     pub fn set_solution(&mut self, solution: &Domains) {
-        self.allow_steps(limits::STEPS);
+        self.renew_steps();
         for slot in 0..self.variables.slots.len() {
             let position = self
                 .variables

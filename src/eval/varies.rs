@@ -3,17 +3,21 @@
 
 use super::Eval;
 use crate::file::Binding;
-use crate::lang::{Builtin, Expr, Form, Origin};
+use crate::lang::{Builtin, Expr, Form, LocalOrigin};
 
-struct Question<'e, 'p> {
+struct Inquiry<'e, 'p> {
     eval: &'e Eval<'p>,
-    /// When this runs out, the answer is yes, which is the one that refuses nothing.
+    /// When this or the stack runs out, the answer is yes, which is the one that refuses nothing.
     fuel: u32,
 }
 
-/// The document of an expression, and how many calls lie below it.
+/// Where an expression is being worked out.
 #[derive(Clone, Copy)]
-struct Frame(usize, usize);
+struct Site {
+    document: usize,
+    /// How many calls lead to it.
+    calls: usize,
+}
 
 /// The parameters of a call whose value, or whose shape, was found to vary. Parameters past the 32nd
 /// share the bits of earlier ones, which at worst lets a call be worked out again.
@@ -42,29 +46,37 @@ impl Eval<'_> {
             })
     }
 
+    fn site(&self) -> Site {
+        Site { document: self.frames.document(), calls: self.frames.calls().len() }
+    }
+
     pub fn varies(&self, expr: &Expr) -> bool {
-        Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), false)
+        Inquiry { eval: self, fuel: 20_000 }.ask(expr, self.site(), false)
     }
 
     /// Whether the keys of an array may differ from one solution to another.
     pub(super) fn shape_varies(&self, expr: &Expr) -> bool {
-        Question { eval: self, fuel: 20_000 }.ask(expr, Frame(self.document, self.calls.len()), true)
+        Inquiry { eval: self, fuel: 20_000 }.ask(expr, self.site(), true)
     }
 }
 
-impl Question<'_, '_> {
-    fn ask(&mut self, expr: &Expr, frame: Frame, shape: bool) -> bool {
-        let Some(fuel) = self.fuel.checked_sub(1) else { return true };
+impl Inquiry<'_, '_> {
+    /// With `shape`, only the keys of the value count.
+    fn ask(&mut self, expr: &Expr, site: Site, shape: bool) -> bool {
+        let Some(fuel) = self.fuel.checked_sub(1).filter(|_| self.eval.meter.has_spare_stack()) else {
+            return true;
+        };
         self.fuel = fuel;
         let program = self.eval.program;
-        let binding = |name: u32| program.links[frame.0][name as usize];
+        let binding = |name: u32| program.links[site.document][name as usize];
         match &expr.form {
-            Form::Local(_, Origin::Source(source)) => self.ask(source, frame, false),
-            Form::Local(_, Origin::Parameter(at)) => frame.1.checked_sub(1).is_some_and(|below| {
-                let call = &self.eval.calls[below];
+            Form::Local(_, LocalOrigin::Source(source)) => self.ask(source, site, false),
+            Form::Local(_, LocalOrigin::Parameter(at)) => site.calls.checked_sub(1).is_some_and(|below| {
+                let call = &self.eval.frames.calls()[below];
                 let argument = call.arguments.get(*at as usize);
-                let varies =
-                    argument.is_some_and(|argument| self.ask(argument, Frame(call.caller, below), shape));
+                let varies = argument.is_some_and(|argument| {
+                    self.ask(argument, Site { document: call.document(), calls: below }, shape)
+                });
                 if varies {
                     call.rests_on.set(call.rests_on.get().with(*at as usize, shape));
                 }
@@ -76,7 +88,11 @@ impl Question<'_, '_> {
                 Binding::Definition(at) => {
                     let definition = program.definitions[at];
                     program.varying[at]
-                        && self.ask(&definition.item.body, Frame(definition.document, 0), shape)
+                        && self.ask(
+                            &definition.item.body,
+                            Site { document: definition.document, calls: 0 },
+                            shape,
+                        )
                 }
                 _ => false,
             },
@@ -87,28 +103,28 @@ impl Question<'_, '_> {
                         Builtin::Keys | Builtin::Len | Builtin::Cells | Builtin::Height | Builtin::Width,
                     ),
                     [array],
-                ) => self.ask(array, frame, true),
+                ) => self.ask(array, site, true),
                 (Binding::Builtin(Builtin::Neighbors | Builtin::Touching), [grid, cell]) => {
-                    self.ask(cell, frame, false) || self.ask(grid, frame, true)
+                    self.ask(cell, site, false) || self.ask(grid, site, true)
                 }
                 (Binding::Builtin(Builtin::Rows | Builtin::Columns | Builtin::Reverse), [array]) => {
-                    self.ask(array, frame, shape)
+                    self.ask(array, site, shape)
                 }
-                _ => arguments.iter().any(|argument| self.ask(argument, frame, false)),
+                _ => arguments.iter().any(|argument| self.ask(argument, site, false)),
             },
             Form::List(_) if shape => false,
-            Form::Join(parts) => parts.iter().any(|part| self.ask(part, frame, shape)),
+            Form::Join(parts) => parts.iter().any(|part| self.ask(part, site, shape)),
             Form::Index(array, keys) if shape => {
-                self.ask(array, frame, true) || keys.iter().any(|key| self.ask(key, frame, false))
+                self.ask(array, site, true) || keys.iter().any(|key| self.ask(key, site, false))
             }
             Form::Loop { key, loops, .. } if shape => {
-                key.as_ref().is_some_and(|key| self.ask(key, frame, false))
+                key.as_ref().is_some_and(|key| self.ask(key, site, false))
                     || loops.iter().any(|clause| {
-                        self.ask(&clause.source, frame, true)
-                            || clause.filters.iter().any(|filter| self.ask(filter, frame, false))
+                        self.ask(&clause.source, site, true)
+                            || clause.filters.iter().any(|filter| self.ask(filter, site, false))
                     })
             }
-            _ => expr.any_part(&mut |part| self.ask(part, frame, false)),
+            _ => expr.any_part(&mut |part| self.ask(part, site, false)),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! One puzzle file, read and parsed but not yet merged with its kinds.
 
+use super::keys::InputType;
 use crate::diagnostic::{Faults, SourceFile, Span};
 use crate::lang::{Assignment, Expr, Loops, Names};
-use crate::value::Value;
+use crate::value::{Sort, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -72,7 +73,9 @@ impl Gaps {
 
     pub fn extend(&mut self, other: &Gaps) {
         self.is_whole |= other.is_whole;
-        other.words.iter().for_each(|(word, &may_define)| self.add(word, may_define));
+        for (word, &may_define) in &other.words {
+            self.add(word, may_define);
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,13 +101,31 @@ pub enum Given {
 #[derive(Debug, Default)]
 pub struct Input {
     /// Empty means any.
-    pub types: Vec<&'static str>,
+    pub types: Vec<InputType>,
     pub about: String,
     pub default: Option<Value>,
     pub optional: bool,
     /// Turns the value as given, its one parameter, into the value that the kind sees.
     pub read: Option<Expr>,
     pub check: Option<Expr>,
+}
+
+impl Input {
+    pub fn accepts(&self, value: &Value) -> bool {
+        let sort = value.sort();
+        let accepts = |wanted: &InputType| match wanted {
+            InputType::Int => sort == Sort::Number && value.as_whole().is_some(),
+            InputType::Number => sort == Sort::Number,
+            InputType::Bool => sort == Sort::Bool,
+            InputType::Text => sort == Sort::Text,
+            InputType::List => sort == Sort::List,
+            // An empty table has no keys to tell it from a list.
+            InputType::Table => sort == Sort::Table || sort == Sort::List && value.weight() == 0,
+            InputType::Grid => matches!(sort, Sort::Grid | Sort::Text | Sort::List),
+            InputType::Any => true,
+        };
+        self.types.is_empty() || self.types.iter().any(accepts)
+    }
 }
 
 /// A rule or a check.

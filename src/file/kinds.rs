@@ -18,5 +18,6 @@ pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn starter(name: &str) -> Option<&'static str> {
-    STARTERS.get_file(format!("{}.toml", find(name)?.0))?.contents_utf8()
+    let (name, _) = find(name)?;
+    STARTERS.get_file(format!("{name}.toml"))?.contents_utf8()
 }

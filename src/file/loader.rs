@@ -79,7 +79,7 @@ impl Loaded {
     /// Where to report a fault that has no place of its own in the user's file.
     pub fn fallback(&self) -> Span {
         let start = self.own().file.as_ref().map_or(Span::NONE, |file| file.span(0..0));
-        self.own().kinds.first().map_or(start, |kind| kind.1)
+        self.own().kinds.first().map_or(start, |&(_, span)| span)
     }
 
     /// Changes when the puzzle, one of its kinds or data files, or a setting does.
@@ -101,7 +101,7 @@ pub fn fingerprint<'a>(parts: impl Iterator<Item = &'a [u8]>) -> String {
 
 impl Document {
     fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
-        self.file.iter().chain(self.data_files.iter().map(|data| &data.1))
+        self.file.iter().chain(self.data_files.iter().map(|(_, file)| file))
     }
 }
 
@@ -161,7 +161,7 @@ fn with_neighbor(host: &dyn Host, fault: Box<Fault>, path: &Path, within: &Path)
 }
 
 /// The work of loading one puzzle.
-struct Walk<'a> {
+struct Loading<'a> {
     loader: &'a mut Loader,
     budget: &'a Budget,
     /// The folder of the puzzle's own file.
@@ -190,24 +190,24 @@ impl Loader {
             }
         };
         let (packed, open, merged, loaded) = Default::default();
-        let mut walk = Walk { loader: self, budget, root, packed, open, merged, bytes: 0, loaded };
+        let mut loading = Loading { loader: self, budget, root, packed, open, merged, bytes: 0, loaded };
         let own = match read {
-            Ok(decoded) => walk.parse(origin.name(), decoded, Some(Path::new(""))),
+            Ok(decoded) => loading.parse(origin.name(), decoded, Some(Path::new(""))),
             Err(why) => {
                 let mut document = Document { incomplete: true, gaps: Gaps::whole(), ..Document::default() };
                 let fault = unreadable(why, &origin.name(), Span::NONE);
-                document.faults.push(with_neighbor(host, fault, origin.name().as_ref(), &walk.root));
+                document.faults.push(with_neighbor(host, fault, origin.name().as_ref(), &loading.root));
                 document
             }
         };
         // Only a puzzle that names a kind by its path can be reached again.
         if let Origin::Path(path) = origin
-            && own.kinds.iter().any(|kind| kind.0.contains('.'))
+            && own.kinds.iter().any(|(name, _)| name.contains('.'))
         {
-            walk.open.extend(host.real_path(path).map(Identity::Disk));
+            loading.open.extend(host.real_path(path).map(Identity::Disk));
         }
-        walk.merge(Rc::new(own), Some(PathBuf::from("puzzle.toml")));
-        let mut loaded = walk.loaded;
+        loading.merge(Rc::new(own), Some(PathBuf::from("puzzle.toml")));
+        let mut loaded = loading.loaded;
         for (name, value) in settings {
             loaded.settings.push((
                 name.clone(),
@@ -218,7 +218,7 @@ impl Loader {
     }
 }
 
-impl Walk<'_> {
+impl Loading<'_> {
     fn add(
         &mut self,
         name: String,
@@ -266,8 +266,8 @@ impl Walk<'_> {
     }
 
     fn packed_text(&self, path: &Path) -> Option<Decoded> {
-        let found = self.packed.iter().find(|packed| Path::new(&packed.0) == lexical(path))?;
-        Some(Decoded { text: found.1.clone(), guessed: false })
+        let (_, text) = self.packed.iter().find(|(name, _)| Path::new(name) == lexical(path))?;
+        Some(Decoded { text: text.clone(), guessed: false })
     }
 
     fn check_total(&self, files: usize, span: Span) -> Faulty<()> {
@@ -344,7 +344,7 @@ impl Walk<'_> {
 
     fn identify(&self, name: &str, span: Span, path: &Path) -> Faulty<Identity> {
         if !name.ends_with(".toml") {
-            let found = kinds::find(name).map(|kind| Identity::BuiltIn(kind.0));
+            let found = kinds::find(name).map(|(name, _)| Identity::BuiltIn(name));
             return found.ok_or_else(|| self.unknown_kind(name, span, path));
         }
         if self.packed_text(path).is_some() {

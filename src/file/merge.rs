@@ -1,6 +1,7 @@
 //! Merges a puzzle with its kinds.
 
 use super::document::{Definition, Document, Entry, Given, Input, Move, Removable, Rule, Variable};
+use super::keys::{Keyword, SolveKey};
 use super::link::Binding;
 use super::{Loaded, setting};
 use crate::diagnostic::{Code, Fault, Faults, Span, closest, listing};
@@ -26,7 +27,9 @@ impl<T> Clone for In<'_, T> {
 
 impl<T> Copy for In<'_, T> {}
 
-pub type Table<'p, T> = IndexMap<&'p str, T, FxBuildHasher>;
+pub type ByName<'p, T> = IndexMap<&'p str, T, FxBuildHasher>;
+
+type SolveTable<'p> = IndexMap<SolveKey, In<'p, Expr>, FxBuildHasher>;
 
 /// A given, an input, or both.
 #[derive(Default)]
@@ -35,19 +38,21 @@ pub struct Datum<'p> {
     pub value: Option<Value>,
     /// Where its name was last given.
     pub span: Span,
+    /// Its value could not be read, and that has been reported.
     pub broken: bool,
     pub from_setting: bool,
 }
 
+/// A puzzle with its kinds merged in and its names linked, which is what the evaluator runs.
 pub struct Program<'p> {
     pub loaded: &'p Loaded,
-    pub data: Table<'p, Datum<'p>>,
+    pub data: ByName<'p, Datum<'p>>,
     pub definitions: Vec<In<'p, Definition>>,
     pub variables: Vec<In<'p, Variable>>,
     pub checks: Vec<In<'p, Rule>>,
     pub rules: Vec<In<'p, Rule>>,
     pub moves: Vec<In<'p, Move>>,
-    pub solve: Table<'p, In<'p, Expr>>,
+    solve: SolveTable<'p>,
     pub show: Vec<In<'p, Expr>>,
     pub draw: Vec<In<'p, Expr>>,
     pub is_plan: bool,
@@ -106,7 +111,7 @@ fn merged<'p, T: 'p>(
     table: fn(&Document) -> &Removable<T>,
     faults: &mut Faults,
 ) -> Vec<In<'p, T>> {
-    let mut entries: Table<Option<In<T>>> = Table::default();
+    let mut entries: ByName<Option<In<T>>> = ByName::default();
     for (document, entry) in all(loaded, table) {
         let item = entry.item.as_ref().map(|item| within(document, entry, item));
         let is_known = entries.contains_key(&*entry.name) || loaded.gaps.may_use(&entry.name);
@@ -118,25 +123,27 @@ fn merged<'p, T: 'p>(
     entries.into_values().flatten().collect()
 }
 
-fn merged_solve<'p>(loaded: &'p Loaded, faults: &mut Faults) -> Table<'p, In<'p, Expr>> {
-    let mut solve: Table<In<Expr>> = Table::default();
+fn merged_solve<'p>(loaded: &'p Loaded, faults: &mut Faults) -> SolveTable<'p> {
+    let mut solve = SolveTable::default();
     for (at, document) in loaded.documents.iter().enumerate() {
-        let inherited: Vec<&str> = solve.keys().copied().collect();
+        let inherited: Vec<SolveKey> = solve.keys().copied().collect();
         for entry in &document.solve {
-            let replaced: &[&str] = match &*entry.name {
-                "minimize" | "maximize" => &["minimize", "maximize"],
-                "until" => &["estimate", "follow"],
-                name => &[name],
+            let Some(key) = SolveKey::named(&entry.name) else { continue };
+            let replaced = match key {
+                SolveKey::Minimize | SolveKey::Maximize => SolveKey::OBJECTIVES,
+                // These were made for the old goal.
+                SolveKey::Until => &[SolveKey::Estimate, SolveKey::Follow],
+                _ => &[key],
             };
-            solve.retain(|name, old| old.document == at || !replaced.contains(name));
+            solve.retain(|key, old| old.document == at || !replaced.contains(key));
             match &entry.item {
-                Some(item) => _ = solve.insert(&entry.name, within(at, entry, item)),
-                None if loaded.gaps.is_whole || replaced.iter().any(|name| inherited.contains(name)) => {}
+                Some(item) => _ = solve.insert(key, within(at, entry, item)),
+                None if loaded.gaps.is_whole || replaced.iter().any(|key| inherited.contains(key)) => {}
                 None => faults.push(nothing_to_remove(
                     &entry.name,
                     entry.span,
                     "[solve] key",
-                    inherited.iter().copied(),
+                    inherited.iter().map(|key| key.name()),
                 )),
             }
         }
@@ -144,39 +151,30 @@ fn merged_solve<'p>(loaded: &'p Loaded, faults: &mut Faults) -> Table<'p, In<'p,
     solve
 }
 
-impl Input {
-    pub fn accepts(&self, value: &Value) -> bool {
-        let accepts = |&name: &&str| match (name, value.type_name()) {
-            ("int", "number") => value.as_whole().is_some(),
-            ("grid", "text" | "list") => true,
-            ("table", "list") => value.weight() == 0,
-            (name, actual) => name == actual,
-        };
-        self.types.is_empty() || self.types.iter().any(accepts)
-    }
-}
-
 impl<'p> Program<'p> {
     /// `made` replaces givens with values that a generator has worked out.
     pub fn new(loaded: &'p Loaded, made: &'p [(String, Value)], faults: &mut Faults) -> Self {
-        let mut data: Table<Datum> = Table::default();
+        let mut data: ByName<Datum> = ByName::default();
         for (document, entry) in all(loaded, |document| &document.inputs) {
             data.entry(&entry.name).or_default().input = Some(within(document, entry, &entry.item));
         }
         for (_, entry) in all(loaded, |document| &document.givens) {
             let datum = data.entry(&entry.name).or_default();
             datum.value = if let Given::Value(value) = &entry.item { Some(value.clone()) } else { None };
-            (datum.span, datum.broken) = (entry.span, datum.value.is_none());
+            datum.span = entry.span;
+            datum.broken = datum.value.is_none();
         }
         for (name, file) in &loaded.settings {
             let datum = data.entry(name).or_default();
             datum.value = setting::read(name, file, datum, faults);
-            (datum.span, datum.broken, datum.from_setting) =
-                (file.span(0..file.text.len()), datum.value.is_none(), true);
+            datum.span = file.span(0..file.text.len());
+            datum.broken = datum.value.is_none();
+            datum.from_setting = true;
         }
         for (name, value) in made {
             let datum = data.entry(name).or_default();
-            (datum.value, datum.broken) = (Some(value.clone()), false);
+            datum.value = Some(value.clone());
+            datum.broken = false;
         }
         let mut program = Program {
             loaded,
@@ -203,20 +201,25 @@ impl<'p> Program<'p> {
         program
     }
 
-    pub fn setting(&self, name: &str) -> Option<In<'p, Expr>> {
-        self.solve.get(name).copied()
+    /// An entry of `[solve]`.
+    pub fn setting(&self, key: SolveKey) -> Option<In<'p, Expr>> {
+        self.solve.get(&key).copied()
     }
 
     /// A `[solve]` key that is plain data.
-    pub fn plain_setting(&self, name: &str) -> Option<&'p Value> {
-        match &self.setting(name)?.item.form {
+    pub fn plain_setting(&self, key: SolveKey) -> Option<&'p Value> {
+        match &self.setting(key)?.item.form {
             Form::Constant(value) => Some(value),
             _ => None,
         }
     }
 
     pub fn objective(&self) -> Option<In<'p, Expr>> {
-        self.setting("minimize").or(self.setting("maximize"))
+        self.setting(SolveKey::Minimize).or(self.setting(SolveKey::Maximize))
+    }
+
+    pub fn maximizes(&self) -> bool {
+        self.setting(SolveKey::Minimize).is_none() && self.setting(SolveKey::Maximize).is_some()
     }
 
     /// The inputs that have no value, no default and are not optional.
@@ -231,78 +234,6 @@ impl<'p> Program<'p> {
     pub fn public_variables(&self) -> Vec<usize> {
         let public =
             self.variables.iter().enumerate().filter(|(_, variable)| !variable.name.starts_with('_'));
-        public.map(|(at, variable)| (variable.name, at)).collect::<Table<usize>>().into_values().collect()
-    }
-
-    /// The name that an entry consists of, with or without brackets around it.
-    fn bare_name(&self, entry: In<Expr>) -> Option<&'p str> {
-        let Form::Global(index) = entry.item.form else { return None };
-        let ((name, _), _) = self.loaded.documents[entry.document].names.get_index(index as usize)?;
-        Some(name)
-    }
-
-    fn check_shape(&self, faults: &mut Faults) {
-        let last = |span: fn(&Document) -> Span| {
-            self.loaded.documents.iter().map(|document| span(document)).rfind(|span| !span.is_none())
-        };
-        let (find, state) = (last(|document| document.find_span), last(|document| document.state_span));
-        let shape = |span, message: &str, help: &str| Fault::new(Code::PuzzleShape, span, message).help(help);
-        if let (Some(find), Some(state)) = (find, state) {
-            let (first, second) =
-                if self.loaded.sources.is_users(find) { (state, find) } else { (find, state) };
-            let help = "use [find] for unknowns to fill in, or [state] for a position that moves change";
-            return faults.push(
-                shape(second, "a puzzle has [find] or [state], never both", help)
-                    .also(first, "the other one"),
-            );
-        }
-        if self.loaded.incomplete {
-            return;
-        }
-        if let Some(layer) = self.draw.first()
-            && !self.draw.iter().any(|layer| matches!(layer.name, "board" | "nodes"))
-        {
-            let fault =
-                Fault::new(Code::MissingKey, layer.span, "[draw] needs a `board` for this to be drawn on");
-            faults.push(fault.help("add `board = \"[height, width]\"`, or name a grid; a graph has `nodes`"));
-        }
-        if let [own] = &self.loaded.documents[..]
-            && let Some(given) = own.givens.first()
-            && (own.expect.is_some() || !own.solve.is_empty())
-            && find.or(state).is_none()
-            && own.rules.is_empty()
-            && own.show.is_empty()
-        {
-            let help =
-                "name its kind above the first table, as in kind = \"sudoku\"; `gordian kinds` lists them";
-            return faults.push(shape(given.span, "this file has data and a question, but no puzzle", help));
-        }
-        let Some(state) = state else {
-            let keys = ["until", "max_moves", "max_cost", "estimate", "follow"]
-                .into_iter()
-                .filter_map(|key| self.setting(key));
-            for (name, span) in keys
-                .map(|key| (key.name, key.span))
-                .chain(self.moves.iter().map(|each| (each.name, each.span)))
-            {
-                let message = format!("`{name}` belongs to a puzzle of moves, and this one has no [state]");
-                faults.push(shape(span, &message, "add a [state] table, or remove this"));
-            }
-            return;
-        };
-        if self.setting("until").is_none() {
-            let fault = Fault::new(Code::MissingKey, state, "a puzzle with [state] needs a goal");
-            faults.push(fault.help("add `until = \"...\"` under [solve]"));
-        }
-        if let Some(objective) = self.objective()
-            && (objective.name == "maximize" || self.bare_name(objective) != Some("cost"))
-        {
-            let help = "write minimize = \"cost\", and give the moves a `cost` if it is not 1";
-            faults.push(shape(
-                objective.item.span,
-                "a puzzle of moves can only minimize the cost of its plan",
-                help,
-            ));
-        }
+        public.map(|(at, variable)| (variable.name, at)).collect::<ByName<usize>>().into_values().collect()
     }
 }

@@ -2,18 +2,21 @@
 
 pub mod document;
 pub mod encoding;
+pub mod keys;
 pub mod kinds;
 mod link;
 mod loader;
 mod merge;
 mod read;
 mod setting;
+mod shape;
 mod slips;
 mod tables;
 pub mod tree;
+mod unknown_names;
+mod unused_names;
 
+pub use keys::{DRAW_KEYS, SolveKey};
 pub use link::{Binding, PlanWord};
 pub use loader::{Loaded, Loader, Origin, fingerprint, unreadable};
 pub use merge::{In, Program};
-pub use read::SOLVE_KEYS;
-pub use tables::DRAW_KEYS;

@@ -1,9 +1,10 @@
 //! Reads the top level of a file, and the sorts of value that its tables share.
 
 use super::document::{Document, Entry, Gaps, Removable};
-use super::tree::{self, Node};
+use super::keys::{HeadKey, Key, Keyword, SolveKey, TableKey, Takes};
+use super::tree::{self, TomlNode};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
-use crate::lang::{self, Expr, Form, Loops, Scope};
+use crate::lang::{self, Depths, Expr, Form, Loops, Scope};
 use crate::limits::{self, Budget};
 use crate::value::Text;
 use std::sync::Arc;
@@ -11,25 +12,6 @@ use toml::de::{DeTable, DeValue};
 
 /// The most memory that one byte of an expression takes while it is parsed.
 const PARSED_BYTES: usize = 100;
-const ABOUT: [&str; 8] = ["format", "kind", "title", "about", "author", "source", "license", "tags"];
-const TABLES: [&str; 14] = [
-    "given", "inputs", "checks", "let", "find", "state", "moves", "rules", "solve", "show", "draw",
-    "generate", "expect", "files",
-];
-pub const SOLVE_KEYS: [&str; 12] = [
-    "want",
-    "minimize",
-    "maximize",
-    "sort",
-    "show",
-    "until",
-    "max_moves",
-    "max_cost",
-    "estimate",
-    "follow",
-    "distinct",
-    "labels",
-];
 
 pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
     let mut document = Document { file: Some(file.clone()), ..Document::default() };
@@ -39,6 +21,19 @@ pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
         None => reader.gaps.is_whole = true,
     }
     Document { faults: reader.faults, incomplete: !reader.gaps.is_empty(), gaps: reader.gaps, ..document }
+}
+
+/// Whether a file is some other program's: it has no key that makes a puzzle, and one that no puzzle has.
+fn is_foreign(table: &DeTable) -> bool {
+    use TableKey::*;
+    let makes_puzzle = |name: &str| {
+        matches!(TableKey::named(name), Some(Given | Inputs | Find | State | Moves | Expect | Solve | Let))
+            || name == HeadKey::Kind.name()
+            || closest(name, [HeadKey::Kind.name(), Given.name(), Find.name()]).is_some()
+    };
+    let is_known = |name: &str| HeadKey::named(name).is_some() || TableKey::named(name).is_some();
+    !fields(table).any(|field| makes_puzzle(field.name))
+        && (table.is_empty() || fields(table).any(|field| !is_known(field.name)))
 }
 
 /// For a key that other notations have: the key that does its job, and what to write.
@@ -60,27 +55,29 @@ fn key_habit(name: &str) -> Option<(&'static str, &'static str)> {
 
 /// A key with its value.
 #[derive(Clone, Copy)]
-pub struct Field<'a, 'i> {
+pub struct TomlField<'a, 'i> {
     pub name: &'a str,
     pub key: &'a toml::Spanned<toml::de::DeString<'i>>,
-    pub node: &'a Node<'i>,
+    pub node: &'a TomlNode<'i>,
 }
 
-pub fn fields<'a, 'i>(table: &'a DeTable<'i>) -> impl Iterator<Item = Field<'a, 'i>> {
-    table.iter().map(|(key, node)| Field { name: key.get_ref(), key, node })
+pub fn fields<'a, 'i>(table: &'a DeTable<'i>) -> impl Iterator<Item = TomlField<'a, 'i>> {
+    table.iter().map(|(key, node)| TomlField { name: key.get_ref(), key, node })
 }
 
-/// The fields of a table whose keys are fixed.
-pub struct Record<'a, 'i>(Vec<Field<'a, 'i>>);
+/// The fields of a table whose keys are fixed, in the order of the file.
+pub struct KeyedFields<'a, 'i, K> {
+    pub fields: Vec<(K, TomlField<'a, 'i>)>,
+}
 
-impl<'a, 'i> Record<'a, 'i> {
+impl<'a, 'i, K: Key> KeyedFields<'a, 'i, K> {
     /// Whether `table`, which it was read from, has no other keys.
     pub fn covers(&self, table: &DeTable) -> bool {
-        self.0.len() == table.len()
+        self.fields.len() == table.len()
     }
 
-    pub fn get(&self, name: &str) -> Option<Field<'a, 'i>> {
-        self.0.iter().find(|field| field.name == name).copied()
+    pub fn get(&self, key: K) -> Option<TomlField<'a, 'i>> {
+        self.fields.iter().find(|(other, _)| *other == key).map(|&(_, field)| field)
     }
 }
 
@@ -93,41 +90,35 @@ pub struct Reader<'f> {
 
 impl Reader<'_> {
     fn top_level(&mut self, table: &DeTable, document: &mut Document) {
-        let is_puzzle_key = |name: &str| {
-            ["kind", "given", "inputs", "find", "state", "moves", "expect", "solve", "let"].contains(&name)
-        };
-        let is_near = |name: &str| {
-            ABOUT.contains(&name)
-                || TABLES.contains(&name)
-                || closest(name, ["kind", "given", "find"]).is_some()
-        };
-        document.foreign = !fields(table).any(|field| is_puzzle_key(field.name))
-            && (table.is_empty() || fields(table).any(|field| !is_near(field.name)))
-            && !fields(table).any(|field| closest(field.name, ["kind", "given", "find"]).is_some());
-        if let Some(field) = fields(table).find(|field| field.name == "format")
+        document.foreign = is_foreign(table);
+        if let Some(field) = fields(table).find(|field| field.name == HeadKey::Format.name())
             && !self.knows_format(field)
         {
             return self.gaps.is_whole = true;
         }
         for field in fields(table) {
-            match field.name {
-                "format" => {}
-                "kind" => document.kinds = self.strings(field),
-                "title" => document.title = self.string(field).map(String::from),
-                "about" => document.about = self.string(field).map(String::from),
-                "author" | "source" | "license" => _ = self.strings(field),
-                "tags" => document.tags = self.strings(field).into_iter().map(|tag| tag.0).collect(),
-                name if TABLES.contains(&name) => {
+            match (HeadKey::named(field.name), TableKey::named(field.name)) {
+                (Some(HeadKey::Format), _) => {}
+                (Some(HeadKey::Kind), _) => document.kinds = self.strings(field),
+                (Some(HeadKey::Title), _) => document.title = self.string(field).map(String::from),
+                (Some(HeadKey::About), _) => document.about = self.string(field).map(String::from),
+                (Some(HeadKey::Author | HeadKey::Source | HeadKey::License), _) => _ = self.strings(field),
+                (Some(HeadKey::Tags), _) => {
+                    document.tags = self.strings(field).into_iter().map(|(tag, _)| tag).collect()
+                }
+                (None, Some(key)) => {
                     if let Some(table) = self.table(field) {
-                        self.section(field, table, document);
+                        self.section(key, field, table, document);
                     }
                 }
-                _ => self.stray_top_key(field),
+                (None, None) => self.stray_top_key(field),
             }
         }
-        let asks_nothing = fields(table)
-            .all(|field| field.name != "kind" && ABOUT.contains(&field.name) || field.name == "given");
-        if asks_nothing && !document.givens.iter().any(|given| &*given.name == "kind") {
+        let asks_nothing = fields(table).all(|field| {
+            HeadKey::named(field.name).is_some_and(|key| key != HeadKey::Kind)
+                || field.name == TableKey::Given.name()
+        });
+        if asks_nothing && !document.givens.iter().any(|given| &*given.name == HeadKey::Kind.name()) {
             let start = self.file.text.chars().next().map_or(0, char::len_utf8);
             let fault = Fault::new(Code::PuzzleShape, self.file.span(0..start), "this file has nothing to solve")
                 .help("name a kind, as in kind = \"sudoku\", or add a [find] or a [state] table; `gordian new KIND` prints a starter");
@@ -136,7 +127,7 @@ impl Reader<'_> {
         }
     }
 
-    fn knows_format(&mut self, field: Field) -> bool {
+    fn knows_format(&mut self, field: TomlField) -> bool {
         match self.data(field.node).and_then(|value| value.as_whole()) {
             Some(1) => return true,
             Some(later @ 2..) => {
@@ -152,7 +143,7 @@ impl Reader<'_> {
         false
     }
 
-    fn stray_top_key(&mut self, field: Field) {
+    fn stray_top_key(&mut self, field: TomlField) {
         let (name, is_table) = (field.name, field.node.get_ref().is_table());
         let fault = Fault::new(
             Code::UnknownKey,
@@ -163,77 +154,88 @@ impl Reader<'_> {
             },
         );
         let synonym = match &*name.to_lowercase() {
-            "constraints" | "conditions" => Some("rules"),
-            "variables" | "vars" | "unknowns" => Some("find"),
-            "data" | "params" | "parameters" | "clues" => Some("given"),
-            "definitions" | "functions" | "define" => Some("let"),
-            "actions" => Some("moves"),
-            "goal" | "objective" | "options" => Some("solve"),
-            "output" | "answer" => Some("show"),
-            "type" | "puzzle" => Some("kind"),
-            "description" => Some("about"),
+            "constraints" | "conditions" => Some(TableKey::Rules.name()),
+            "variables" | "vars" | "unknowns" => Some(TableKey::Find.name()),
+            "data" | "params" | "parameters" | "clues" => Some(TableKey::Given.name()),
+            "definitions" | "functions" | "define" => Some(TableKey::Let.name()),
+            "actions" => Some(TableKey::Moves.name()),
+            "goal" | "objective" | "options" => Some(TableKey::Solve.name()),
+            "output" | "answer" => Some(TableKey::Show.name()),
+            "type" | "puzzle" => Some(HeadKey::Kind.name()),
+            "description" => Some(HeadKey::About.name()),
             _ => None,
         };
-        let synonym = synonym.filter(|synonym| TABLES.contains(synonym) == is_table);
-        let known =
-            if is_table { closest(name, TABLES) } else { closest(name, ABOUT).filter(|_| name.len() > 3) };
+        let synonym = synonym.filter(|synonym| TableKey::named(synonym).is_some() == is_table);
+        let known = if is_table {
+            closest(name, TableKey::names())
+        } else {
+            closest(name, HeadKey::names()).filter(|_| name.len() > 3)
+        };
         let help = match known.or(synonym) {
             Some(known) if is_table => format!("did you mean [{known}]?"),
-            _ if SOLVE_KEYS.contains(&name) => "it belongs under [solve]".into(),
+            _ if SolveKey::named(name).is_some() => "it belongs under [solve]".into(),
             Some(known) if field.node.get_ref().is_str() => format!("did you mean `{known}`?"),
             Some(known) => format!("did you mean `{known}`? Data goes under a line that says [given]"),
-            None if is_table => format!("the tables are {}", listing(TABLES, "and")),
+            None if is_table => format!("the tables are {}", listing(TableKey::names(), "and")),
             None => "data goes under a line that says [given]".into(),
         };
-        self.gaps.is_whole |= known.or(synonym) == Some("kind");
+        self.gaps.is_whole |= known.or(synonym) == Some(HeadKey::Kind.name());
         self.skip(field, true);
         self.faults.push(fault.help(help));
     }
 
     /// Notes that a field is left unread.
-    pub fn skip(&mut self, field: Field, may_define: bool) {
+    pub fn skip(&mut self, field: TomlField, may_define: bool) {
         self.gaps.add(field.name, may_define);
         match field.node.get_ref() {
             DeValue::String(text) => self.gaps.add(text, may_define),
-            DeValue::Array(_) => Self::each(field).into_iter().for_each(|item| self.skip(item, may_define)),
-            DeValue::Table(table) => fields(table).for_each(|inner| self.skip(inner, may_define)),
+            DeValue::Array(_) => {
+                for item in Self::each(field) {
+                    self.skip(item, may_define);
+                }
+            }
+            DeValue::Table(table) => {
+                for inner in fields(table) {
+                    self.skip(inner, may_define);
+                }
+            }
             _ => {}
         }
     }
 
-    pub fn span(&self, node: &Node) -> Span {
+    pub fn span(&self, node: &TomlNode) -> Span {
         self.file.span(node.span())
     }
 
-    pub fn key_span(&self, field: Field) -> Span {
+    pub fn key_span(&self, field: TomlField) -> Span {
         self.file.span(field.key.span())
     }
 
-    pub fn key_text(&self, field: Field) -> Text {
+    pub fn key_text(&self, field: TomlField) -> Text {
         tree::text(self.file, field.key.span(), field.name)
     }
 
-    pub fn entry<T>(&self, field: Field, item: T) -> Entry<T> {
+    pub fn entry<T>(&self, field: TomlField, item: T) -> Entry<T> {
         Entry { name: field.name.into(), span: self.key_span(field), item }
     }
 
-    pub fn wrong(&mut self, field: Field, wanted: &str) {
-        let found = match field.node.get_ref().type_str() {
-            "string" => "a text",
-            "integer" | "float" => "a number",
-            "array" => "a list",
-            "table" => "a table",
-            "boolean" => "true or false",
-            _ => "a date",
+    pub fn wrong(&mut self, field: TomlField, wanted: &str) {
+        let found = match field.node.get_ref() {
+            DeValue::String(_) => "a text",
+            DeValue::Integer(_) | DeValue::Float(_) => "a number",
+            DeValue::Array(_) => "a list",
+            DeValue::Table(_) => "a table",
+            DeValue::Boolean(_) => "true or false",
+            DeValue::Datetime(_) => "a date",
         };
         let fault =
             Fault::new(Code::BadValue, self.span(field.node), format!("`{}` cannot be {found}", field.name));
-        self.gaps.is_whole |= field.name == "kind";
+        self.gaps.is_whole |= field.name == HeadKey::Kind.name();
         self.skip(field, true);
         self.faults.push(fault.help(format!("write {wanted}")));
     }
 
-    pub fn table<'a, 'i>(&mut self, field: Field<'a, 'i>) -> Option<&'a DeTable<'i>> {
+    pub fn table<'a, 'i>(&mut self, field: TomlField<'a, 'i>) -> Option<&'a DeTable<'i>> {
         let table = field.node.get_ref().as_table();
         if table.is_none() {
             self.wrong(field, &format!("a table: a line [{}], with its keys on the lines below", field.name));
@@ -241,7 +243,23 @@ impl Reader<'_> {
         table
     }
 
-    pub fn record<'a, 'i>(&mut self, table: &'a DeTable<'i>, what: &str, keys: &[&str]) -> Record<'a, 'i> {
+    /// The fields of a table that may have only `keys`. `what` names the table in messages.
+    pub fn record<'a, 'i, K: Key>(
+        &mut self,
+        table: &'a DeTable<'i>,
+        what: &str,
+        keys: &[K],
+    ) -> KeyedFields<'a, 'i, K> {
+        let keyed =
+            |field: TomlField<'a, 'i>| Some((*keys.iter().find(|key| key.name() == field.name)?, field));
+        let record = KeyedFields { fields: fields(table).filter_map(keyed).collect() };
+        if !record.covers(table) {
+            self.refuse_other_keys(table, what, &Vec::from_iter(keys.iter().map(|key| key.name())));
+        }
+        record
+    }
+
+    pub fn refuse_other_keys(&mut self, table: &DeTable, what: &str, keys: &[&str]) {
         for field in fields(table).filter(|field| !keys.contains(&field.name)) {
             self.skip(field, true);
             let fault = Fault::new(
@@ -249,36 +267,36 @@ impl Reader<'_> {
                 self.key_span(field),
                 format!("`{}` is not a key of {what}", field.name),
             );
-            let otherwise = if ABOUT.contains(&field.name) {
+            let otherwise = if HeadKey::named(field.name).is_some() {
                 "it belongs at the top of the file, above the first [table]".into()
-            } else if SOLVE_KEYS.contains(&field.name) {
+            } else if SolveKey::named(field.name).is_some() {
                 "it belongs under [solve]".into()
             } else if self.file.text[..field.key.span().start].ends_with('.') {
                 "a dot starts an inner key; put a name that has a dot in quotes".into()
             } else {
                 format!("its keys are {}", listing(keys.iter().map(|key| format!("`{key}`")), "and"))
             };
-            self.faults.push(match key_habit(field.name).filter(|habit| keys.contains(&habit.0)) {
+            self.faults.push(match key_habit(field.name).filter(|(meant, _)| keys.contains(meant)) {
                 Some((_, help)) => fault.help(help),
                 None => fault.suggest(field.name, keys.iter().copied(), otherwise),
             });
         }
-        Record(fields(table).filter(|field| keys.contains(&field.name)).collect())
     }
 
     /// The field, or a fault unless a misspelt key may have been meant for it.
-    pub fn required<'a, 'i>(
+    pub fn required<'a, 'i, K: Key>(
         &mut self,
-        owner: Field,
-        record: &Record<'a, 'i>,
-        name: &str,
+        owner: TomlField,
+        record: &KeyedFields<'a, 'i, K>,
+        key: K,
         example: &str,
-    ) -> Option<Field<'a, 'i>> {
+    ) -> Option<TomlField<'a, 'i>> {
+        let name = key.name();
         let misspelt = owner.node.get_ref().as_table().is_some_and(|table| !record.covers(table));
-        if record.get(name).is_none() {
+        if record.get(key).is_none() {
             self.skip(owner, false);
         }
-        if record.get(name).is_none() && !misspelt {
+        if record.get(key).is_none() && !misspelt {
             let fault = Fault::new(
                 Code::MissingKey,
                 self.key_span(owner),
@@ -286,10 +304,10 @@ impl Reader<'_> {
             );
             self.faults.push(fault.help(format!("add it, as in `{name} = {example}`")));
         }
-        record.get(name)
+        record.get(key)
     }
 
-    pub fn string<'a>(&mut self, field: Field<'a, '_>) -> Option<&'a str> {
+    pub fn string<'a>(&mut self, field: TomlField<'a, '_>) -> Option<&'a str> {
         let string = field.node.get_ref().as_str();
         if string.is_none() {
             self.wrong(field, "a text in quotes");
@@ -298,21 +316,31 @@ impl Reader<'_> {
     }
 
     /// The field itself, or each item if it is a list.
-    pub fn each<'a, 'i>(field: Field<'a, 'i>) -> Vec<Field<'a, 'i>> {
+    pub fn each<'a, 'i>(field: TomlField<'a, 'i>) -> Vec<TomlField<'a, 'i>> {
         match field.node.get_ref() {
-            DeValue::Array(items) => items.iter().map(|node| Field { node, ..field }).collect(),
+            DeValue::Array(items) => items.iter().map(|node| TomlField { node, ..field }).collect(),
             _ => vec![field],
         }
     }
 
-    pub fn strings(&mut self, field: Field) -> Vec<(String, Span)> {
+    pub fn strings(&mut self, field: TomlField) -> Vec<(String, Span)> {
         Self::each(field)
             .into_iter()
             .filter_map(|item| Some((self.string(item)?.into(), self.span(item.node))))
             .collect()
     }
 
-    pub fn choice(&mut self, field: Field, choices: &[&'static str]) -> Option<&'static str> {
+    /// The word after a key that takes one of several.
+    pub fn choice(&mut self, field: TomlField, key: impl Key) -> Option<&'static str> {
+        let Takes::OneOf(choices) = key.takes() else { return None };
+        self.one_of(field, choices)
+    }
+
+    pub fn keyword<K: Keyword>(&mut self, field: TomlField) -> Option<K> {
+        K::named(self.one_of(field, &Vec::from_iter(K::names()))?)
+    }
+
+    fn one_of(&mut self, field: TomlField, choices: &[&'static str]) -> Option<&'static str> {
         let all = || listing(choices.iter().map(|choice| format!("\"{choice}\"")), "or");
         let Some(word) = field.node.get_ref().as_str() else {
             self.wrong(field, &all());
@@ -333,20 +361,25 @@ impl Reader<'_> {
         found
     }
 
-    pub fn flag(&mut self, field: Field) -> bool {
+    pub fn flag(&mut self, field: TomlField) -> bool {
         field.node.get_ref().as_bool().unwrap_or_else(|| {
             self.wrong(field, "true or false, without quotes");
             false
         })
     }
 
-    pub fn data(&mut self, node: &Node) -> Option<crate::value::Value> {
+    pub fn data(&mut self, node: &TomlNode) -> Option<crate::value::Value> {
         let value = tree::data(self.file, node, &mut self.faults);
         self.faults.keep(value)
     }
 
+    /// How deep an expression may nest.
+    pub fn most_levels(&self) -> usize {
+        Depths::for_stack(self.budget.stack_bytes()).expression
+    }
+
     /// Parses the string of a field.
-    pub fn parsed<T>(&mut self, field: Field, parse: fn(&Text) -> Faulty<T>) -> Option<T> {
+    pub fn parsed<T>(&mut self, field: TomlField, parse: fn(&Text, usize) -> Faulty<T>) -> Option<T> {
         let string = self.string(field)?;
         let room = self.budget.reserve(string.len().min(limits::EXPRESSION_BYTES) * PARSED_BYTES);
         if room.and_then(|()| self.budget.poll()).is_err() {
@@ -354,7 +387,7 @@ impl Reader<'_> {
             return None;
         }
         let text = tree::text(self.file, field.node.span(), string);
-        let parsed = parse(&text).map_err(|fault| fault.at(self.span(field.node)));
+        let parsed = parse(&text, self.most_levels()).map_err(|fault| fault.at(self.span(field.node)));
         if parsed.is_err() {
             self.skip(field, false);
         }
@@ -368,29 +401,33 @@ impl Reader<'_> {
     }
 
     /// A string is an expression, and any other value stands for itself.
-    pub fn expression(&mut self, field: Field, scope: &mut Scope) -> Expr {
+    pub fn expression(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
         let expr = match field.node.get_ref() {
             DeValue::String(_) => self.parsed(field, lang::parse_expression),
             _ => self.data(field.node).map(|value| Expr::constant(value, self.span(field.node))),
         };
-        expr.iter().for_each(|expr| lang::lint(expr, &mut self.faults));
+        if let Some(expr) = &expr {
+            lang::lint(expr, &mut self.faults);
+        }
         Self::resolved(expr, scope)
     }
 
-    pub fn template(&mut self, field: Field, scope: &mut Scope) -> Expr {
+    pub fn template(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
         Self::resolved(self.parsed(field, lang::parse_template), scope)
     }
 
     /// The `for` of a record, whose names stay in `scope`. `None` if it is faulty.
-    pub fn loops(&mut self, record: &Record, scope: &mut Scope) -> Option<Loops> {
-        let Some(field) = record.get("for") else { return Some(Vec::new()) };
+    pub fn loops<K: Key>(&mut self, record: &KeyedFields<K>, key: K, scope: &mut Scope) -> Option<Loops> {
+        let Some(field) = record.get(key) else { return Some(Vec::new()) };
         if !field.node.get_ref().is_str() {
             self.wrong(field, "a loop in quotes, such as \"i in 1..9\"");
         }
         let Some(mut loops) =
             field.node.get_ref().is_str().then(|| self.parsed(field, lang::parse_loops)).flatten()
         else {
-            record.0.iter().for_each(|&field| self.skip(field, false));
+            for &(_, field) in &record.fields {
+                self.skip(field, false);
+            }
             return None;
         };
         lang::lint_loops(&loops, &mut self.faults);
@@ -402,9 +439,9 @@ impl Reader<'_> {
     pub fn removable<T>(
         &mut self,
         table: &DeTable,
-        mut read: impl FnMut(&mut Self, Field) -> Option<T>,
+        mut read: impl FnMut(&mut Self, TomlField) -> Option<T>,
     ) -> Removable<T> {
-        let entry = |field: Field| {
+        let entry = |field: TomlField| {
             let item =
                 if field.node.get_ref().as_bool() == Some(false) { None } else { Some(read(self, field)?) };
             Some(self.entry(field, item))

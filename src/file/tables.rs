@@ -3,88 +3,59 @@
 use super::document::{
     Clues, Definition, Document, Entry, Generate, Given, Input, Move, Removable, Rule, Variable,
 };
-use super::read::{Field, Reader, SOLVE_KEYS, fields};
+use super::keys::{
+    ClueKey, DRAW_KEYS, ExpectKey, InputKey, InputType, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey,
+    Takes, VariableKey,
+};
+use super::read::{Reader, TomlField, fields};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::lang::{self, Expr, Form, Names, Scope};
 use crate::value::Value;
 use std::rc::Rc;
 use toml::de::{DeTable, DeValue};
 
-const TYPES: [&str; 8] = ["int", "number", "bool", "text", "list", "table", "grid", "any"];
-/// In the order in which they are painted.
-pub const DRAW_KEYS: [&str; 32] = [
-    "board",
-    "outside",
-    "lines",
-    "compact",
-    "dots",
-    "tint",
-    "colors",
-    "pieces",
-    "shade",
-    "walls",
-    "values",
-    "clues",
-    "notes",
-    "regions",
-    "cages",
-    "bands",
-    "arrows",
-    "gray",
-    "white",
-    "black",
-    "paths",
-    "loop",
-    "outline",
-    "links",
-    "signs",
-    "top",
-    "bottom",
-    "left",
-    "right",
-    "nodes",
-    "node_colors",
-    "edges",
-];
-
 impl Reader<'_> {
-    pub fn section(&mut self, owner: Field, table: &DeTable, document: &mut Document) {
+    pub fn section(&mut self, key: TableKey, owner: TomlField, table: &DeTable, document: &mut Document) {
         let names = &mut document.names;
-        match owner.name {
-            "given" => document.givens = self.named(table, |reader, field| Some(reader.given(field))),
-            "inputs" => document.inputs = self.named(table, |reader, field| reader.input(field, names)),
-            "let" => {
+        match key {
+            TableKey::Given => document.givens = self.named(table, |reader, field| Some(reader.given(field))),
+            TableKey::Inputs => {
+                document.inputs = self.named(table, |reader, field| reader.input(field, names))
+            }
+            TableKey::Let => {
                 document.definitions =
                     fields(table).filter_map(|field| self.definition(field, names)).collect()
             }
-            "find" | "state" => {
-                let is_state = owner.name == "state";
+            TableKey::Find | TableKey::State => {
+                let is_state = key == TableKey::State;
                 *if is_state { &mut document.state_span } else { &mut document.find_span } =
                     self.key_span(owner);
                 document
                     .variables
                     .extend(self.named(table, |reader, field| Some(reader.variable(field, is_state, names))));
             }
-            "checks" => {
+            TableKey::Checks => {
                 document.checks = self.removable(table, |reader, field| reader.rule(field, true, names))
             }
-            "rules" => {
+            TableKey::Rules => {
                 document.rules = self.removable(table, |reader, field| reader.rule(field, false, names))
             }
-            "moves" => document.moves = self.removable(table, |reader, field| reader.a_move(field, names)),
-            "solve" => document.solve = self.solve(table, names),
-            "show" => document.show = self.shown(table, names),
-            "draw" => {
-                self.record(table, "[draw]", &DRAW_KEYS);
+            TableKey::Moves => {
+                document.moves = self.removable(table, |reader, field| reader.a_move(field, names))
+            }
+            TableKey::Solve => document.solve = self.solve(table, names),
+            TableKey::Show => document.show = self.shown(table, names),
+            TableKey::Draw => {
+                self.refuse_other_keys(table, "[draw]", &DRAW_KEYS);
                 document.draw = self.shown(table, names);
                 // Here alone `false` is a value, and removes nothing.
                 for entry in document.draw.iter_mut().filter(|entry| &*entry.name == "lines") {
                     entry.item.get_or_insert(Expr::constant(Value::bool(false), entry.span));
                 }
             }
-            "generate" => document.generate = self.generate(table, names),
-            "expect" => document.expect = Some(self.expect(table)),
-            _ => {
+            TableKey::Generate => document.generate = self.generate(table, names),
+            TableKey::Expect => document.expect = Some(self.expect(table)),
+            TableKey::Files => {
                 document.packed = fields(table)
                     .filter_map(|field| Some((field.name.into(), self.string(field)?.into())))
                     .collect()
@@ -106,16 +77,16 @@ impl Reader<'_> {
     fn named<T>(
         &mut self,
         table: &DeTable,
-        mut read: impl FnMut(&mut Self, Field) -> Option<T>,
+        mut read: impl FnMut(&mut Self, TomlField) -> Option<T>,
     ) -> Vec<Entry<T>> {
-        let entry = |field: Field| {
+        let entry = |field: TomlField| {
             self.check_name(field.name, self.key_span(field));
             read(self, field).map(|item| self.entry(field, item))
         };
         fields(table).filter_map(entry).collect()
     }
 
-    fn given(&mut self, field: Field) -> Given {
+    fn given(&mut self, field: TomlField) -> Given {
         if let Some(table) = field.node.get_ref().as_table().filter(|table| table.len() == 1)
             && let Some(file) = fields(table).find(|field| field.name == "file")
             && let Some(path) = file.node.get_ref().as_str()
@@ -125,28 +96,29 @@ impl Reader<'_> {
         self.data(field.node).map_or(Given::Broken, Given::Value)
     }
 
-    fn input(&mut self, field: Field, names: &mut Names) -> Option<Input> {
+    fn input(&mut self, field: TomlField, names: &mut Names) -> Option<Input> {
         let Some(table) = field.node.get_ref().as_table() else {
             self.wrong(field, "a table, such as { type = \"int\", about = \"the size\", default = 8 }");
             return None;
         };
-        let record =
-            self.record(table, "an input", &["type", "about", "default", "optional", "check", "read"]);
-        let types = record.get("type").map_or(Vec::new(), Self::each);
-        let types: Vec<_> = types.into_iter().filter_map(|field| self.choice(field, &TYPES)).collect();
+        let record = self.record(table, "an input", InputKey::ALL);
+        let types = record.get(InputKey::Type).map_or(Vec::new(), Self::each);
+        let types: Vec<_> = types.into_iter().filter_map(|field| self.keyword(field)).collect();
         Some(Input {
-            types: if types.contains(&"any") { Vec::new() } else { types },
-            about: record.get("about").and_then(|field| self.string(field)).unwrap_or("").into(),
-            default: record.get("default").and_then(|field| self.data(field.node)),
-            optional: record.get("optional").is_some_and(|field| self.flag(field)),
+            types: if types.contains(&InputType::Any) { Vec::new() } else { types },
+            about: record.get(InputKey::About).and_then(|field| self.string(field)).unwrap_or("").into(),
+            default: record.get(InputKey::Default).and_then(|field| self.data(field.node)),
+            optional: record.get(InputKey::Optional).is_some_and(|field| self.flag(field)),
             read: record
-                .get("read")
+                .get(InputKey::Read)
                 .map(|read| self.expression(read, &mut Scope::new(names, &[field.name.into()]))),
-            check: record.get("check").map(|check| self.expression(check, &mut Scope::new(names, &[]))),
+            check: record
+                .get(InputKey::Check)
+                .map(|check| self.expression(check, &mut Scope::new(names, &[]))),
         })
     }
 
-    fn definition(&mut self, field: Field, names: &mut Names) -> Option<Entry<Definition>> {
+    fn definition(&mut self, field: TomlField, names: &mut Names) -> Option<Entry<Definition>> {
         let span = self.key_span(field);
         let (name, parameters) =
             match field.name.trim().strip_suffix(')').and_then(|rest| rest.split_once('(')) {
@@ -171,7 +143,7 @@ impl Reader<'_> {
         Some(Entry { name: name.into(), span, item: Definition { parameters, body } })
     }
 
-    fn domain(&mut self, field: Field, scope: &mut Scope) -> Expr {
+    fn domain(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
         match field.node.get_ref().as_str().map(str::trim) {
             Some("bool") => Expr::constant(
                 Value::list(vec![Value::bool(false), Value::bool(true)]),
@@ -181,7 +153,7 @@ impl Reader<'_> {
         }
     }
 
-    fn variable(&mut self, field: Field, is_state: bool, names: &mut Names) -> Variable {
+    fn variable(&mut self, field: TomlField, is_state: bool, names: &mut Names) -> Variable {
         let scope = &mut Scope::new(names, &[]);
         let broken = || Expr { form: Form::Broken, span: Span::NONE };
         let mut variable = Variable {
@@ -205,16 +177,16 @@ impl Reader<'_> {
             return variable;
         };
         let record = match is_state {
-            true => self.record(table, "a state variable", &["for", "in", "start"]),
-            false => self.record(table, "an unknown", &["for", "in"]),
+            true => self.record(table, "a state variable", VariableKey::ALL),
+            false => self.record(table, "an unknown", VariableKey::OF_UNKNOWN),
         };
-        let Some(loops) = self.loops(&record, scope) else { return variable };
+        let Some(loops) = self.loops(&record, VariableKey::For, scope) else { return variable };
         variable.loops = loops;
-        variable.loops_span = record.get("for").map_or(Span::NONE, |field| self.span(field.node));
-        if let Some(domain) = self.required(field, &record, "in", "\"1..9\"") {
+        variable.loops_span = record.get(VariableKey::For).map_or(Span::NONE, |field| self.span(field.node));
+        if let Some(domain) = self.required(field, &record, VariableKey::In, "\"1..9\"") {
             variable.domain = self.domain(domain, scope);
         }
-        if is_state && let Some(start) = self.required(field, &record, "start", "0") {
+        if is_state && let Some(start) = self.required(field, &record, VariableKey::Start, "0") {
             variable.start = Some(self.expression(start, scope));
         }
         // The stray key may be a misspelt `for`, which would change its shape.
@@ -224,35 +196,35 @@ impl Reader<'_> {
         variable
     }
 
-    fn expressions(&mut self, field: Field, scope: &mut Scope) -> Vec<Expr> {
+    fn expressions(&mut self, field: TomlField, scope: &mut Scope) -> Vec<Expr> {
         Self::each(field).into_iter().map(|item| self.expression(item, scope)).collect()
     }
 
-    fn rule(&mut self, field: Field, is_check: bool, names: &mut Names) -> Option<Rule> {
+    fn rule(&mut self, field: TomlField, is_check: bool, names: &mut Names) -> Option<Rule> {
         let scope = &mut Scope::new(names, &[]);
-        let title = self.faults.keep(lang::parse_template(&self.key_text(field)));
+        let title = self.faults.keep(lang::parse_template(&self.key_text(field), self.most_levels()));
         let Some(table) = field.node.get_ref().as_table() else {
             let (title, require) = (Self::resolved(title, scope), self.expressions(field, scope));
             return Some(Rule { title, loops: Vec::new(), require, at: None, help: None, warning: false });
         };
         let record = match is_check {
-            true => self.record(table, "a check", &["for", "require", "at", "level", "help"]),
-            false => self.record(table, "a rule", &["for", "require", "at"]),
+            true => self.record(table, "a check", RuleKey::ALL),
+            false => self.record(table, "a rule", RuleKey::OF_RULE),
         };
-        let loops = self.loops(&record, scope)?;
-        let require = self.required(field, &record, "require", "\"x > 0\"")?;
+        let loops = self.loops(&record, RuleKey::For, scope)?;
+        let require = self.required(field, &record, RuleKey::Require, "\"x > 0\"")?;
         Some(Rule {
             title: Self::resolved(title, scope),
             loops,
             require: self.expressions(require, scope),
-            at: record.get("at").map(|at| self.expression(at, scope)),
-            help: record.get("help").map(|help| self.template(help, scope)),
-            warning: record.get("level").and_then(|level| self.choice(level, &["error", "warning"]))
-                == Some("warning"),
+            at: record.get(RuleKey::At).map(|at| self.expression(at, scope)),
+            help: record.get(RuleKey::Help).map(|help| self.template(help, scope)),
+            warning: record.get(RuleKey::Level).and_then(|level| self.choice(level, RuleKey::Level))
+                == Some(RuleKey::WARNING),
         })
     }
 
-    fn a_move(&mut self, field: Field, names: &mut Names) -> Option<Move> {
+    fn a_move(&mut self, field: TomlField, names: &mut Names) -> Option<Move> {
         let Some(table) = field.node.get_ref().as_table() else {
             self.wrong(
                 field,
@@ -261,43 +233,46 @@ impl Reader<'_> {
             return None;
         };
         let scope = &mut Scope::new(names, &[]);
-        let record = self.record(table, "a move", &["for", "when", "then", "cost", "say"]);
-        let loops = self.loops(&record, scope)?;
-        let then = self.required(field, &record, "then", "\"x = x + 1\"").map_or(Vec::new(), Self::each);
+        let record = self.record(table, "a move", MoveKey::ALL);
+        let loops = self.loops(&record, MoveKey::For, scope)?;
+        let then =
+            self.required(field, &record, MoveKey::Then, "\"x = x + 1\"").map_or(Vec::new(), Self::each);
         let mut then: Vec<_> =
             then.into_iter().filter_map(|item| self.parsed(item, lang::parse_assignment)).collect();
-        then.iter_mut().for_each(|assignment| scope.resolve_assignment(assignment));
+        for assignment in &mut then {
+            scope.resolve_assignment(assignment);
+        }
         Some(Move {
             loops,
             then,
-            when: record.get("when").map(|when| self.expression(when, scope)),
-            cost: record.get("cost").map(|cost| self.expression(cost, scope)),
-            say: record.get("say").map(|say| self.template(say, scope)),
+            when: record.get(MoveKey::When).map(|when| self.expression(when, scope)),
+            cost: record.get(MoveKey::Cost).map(|cost| self.expression(cost, scope)),
+            say: record.get(MoveKey::Say).map(|say| self.template(say, scope)),
         })
     }
 
     fn solve(&mut self, table: &DeTable, names: &mut Names) -> Removable<Expr> {
-        let record = self.record(table, "[solve]", &SOLVE_KEYS);
-        let entry = |field: Field| {
+        let mut entries: Removable<Expr> = Vec::new();
+        let mut objectives = Vec::new();
+        for (key, field) in self.record(table, "[solve]", SolveKey::ALL).fields {
             let span = self.span(field.node);
-            let item = match field.name {
-                "want" => Some(Expr::constant(
-                    Value::text(self.choice(field, &["one", "all", "count", "unique"])?),
-                    span,
-                )),
-                "sort" => Some(Expr::constant(Value::bool(self.flag(field)), span)),
-                _ if field.node.get_ref().as_bool() == Some(false) && field.name != "until" => None,
-                "show" => Some(Expr::constant(Value::text(self.string(field)?), span)),
-                _ => Some(self.expression(field, &mut Scope::new(names, &[]))),
+            let text = |text: &str| Expr::constant(Value::text(text), span);
+            let item = match key {
+                SolveKey::Want => self.choice(field, key).map(|word| Some(text(word))),
+                SolveKey::Sort => Some(Some(Expr::constant(Value::bool(self.flag(field)), span))),
+                _ if field.node.get_ref().as_bool() == Some(false) && key != SolveKey::Until => Some(None),
+                SolveKey::Show => self.string(field).map(|name| Some(text(name))),
+                _ => Some(Some(self.expression(field, &mut Scope::new(names, &[])))),
             };
-            Some(self.entry(field, item))
-        };
-        let entries: Removable<Expr> =
-            fields(table).filter(|field| record.get(field.name).is_some()).filter_map(entry).collect();
-        if let Some(second) =
-            entries.iter().filter(|entry| entry.name.ends_with("imize") && entry.item.is_some()).nth(1)
-        {
-            let fault = Fault::new(Code::BadValue, second.span, "a puzzle has one objective, not two");
+            // A faulty value makes no entry; `false` makes one that has no item.
+            let Some(item) = item else { continue };
+            if item.is_some() && SolveKey::OBJECTIVES.contains(&key) {
+                objectives.push(self.key_span(field));
+            }
+            entries.push(self.entry(field, item));
+        }
+        if let Some(&second) = objectives.get(1) {
+            let fault = Fault::new(Code::BadValue, second, "a puzzle has one objective, not two");
             self.faults
                 .push(fault.help("to weigh one before the other, write a list: minimize = \"[a, -b]\""));
         }
@@ -325,15 +300,16 @@ impl Reader<'_> {
             if field.name == "require" {
                 generate.require = self.expressions(field, scope);
             } else if let DeValue::Table(table) = field.node.get_ref() {
-                let record = self.record(table, "a generated given", &["start", "for", "clue", "at"]);
-                let Some(start) = self.required(field, &record, "start", "\"{c: '.' for c in cells(5, 5)}\"")
+                let record = self.record(table, "a generated given", ClueKey::ALL);
+                let Some(start) =
+                    self.required(field, &record, ClueKey::Start, "\"{c: '.' for c in cells(5, 5)}\"")
                 else {
                     continue;
                 };
                 let start = self.expression(start, scope);
-                let Some(loops) = self.loops(&record, scope) else { continue };
-                let clue = record.get("clue").map(|clue| self.expression(clue, scope));
-                let place = record.get("at").map(|at| self.expression(at, scope));
+                let Some(loops) = self.loops(&record, ClueKey::For, scope) else { continue };
+                let clue = record.get(ClueKey::Clue).map(|clue| self.expression(clue, scope));
+                let place = record.get(ClueKey::At).map(|at| self.expression(at, scope));
                 generate.givens.push(self.entry(field, Clues { start, loops, clue, place }));
             }
         }
@@ -341,15 +317,14 @@ impl Reader<'_> {
     }
 
     fn expect(&mut self, table: &DeTable) -> Vec<Entry<Value>> {
-        let record = self.record(table, "[expect]", &["status", "count", "objective", "unique", "solution"]);
         let mut entries = Vec::new();
-        for field in fields(table).filter(|field| record.get(field.name).is_some()) {
+        for (key, field) in self.record(table, "[expect]", ExpectKey::ALL).fields {
             let is_count = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-            let valid = match field.name {
-                "status" => self.choice(field, &["solved", "unsolvable", "stopped", "error"]).is_some(),
-                "unique" => self.flag(field) || field.node.get_ref().is_bool(),
-                "solution" => self.table(field).is_some(),
-                "count"
+            let valid = match key.takes() {
+                Takes::OneOf(_) => self.choice(field, key).is_some(),
+                Takes::Boolean => self.flag(field) || field.node.get_ref().is_bool(),
+                Takes::Table => self.table(field).is_some(),
+                Takes::Count
                     if !field.node.get_ref().is_integer()
                         && !field.node.get_ref().as_str().is_some_and(is_count) =>
                 {

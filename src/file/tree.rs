@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::decoder::{Encoding, StringBuilder};
 
-pub type Node<'i> = Spanned<DeValue<'i>>;
+pub type TomlNode<'i> = Spanned<DeValue<'i>>;
 
 /// Parsing cannot be interrupted and takes about this much memory for each token.
 const BYTES_PER_TOKEN: usize = 120;
@@ -97,7 +97,7 @@ pub fn text(file: &SourceFile, range: std::ops::Range<usize>, decoded: &str) -> 
 }
 
 /// A TOML value as plain data.
-pub fn data(file: &SourceFile, node: &Node, warnings: &mut Faults) -> Faulty<Value> {
+pub fn data(file: &SourceFile, node: &TomlNode, warnings: &mut Faults) -> Faulty<Value> {
     let span = file.span(node.span());
     let refuse = |what: &str, help: &str| {
         Fault::new(Code::BadValue, span, format!("{what} cannot be used")).help(help)
@@ -133,7 +133,7 @@ pub fn data(file: &SourceFile, node: &Node, warnings: &mut Faults) -> Faulty<Val
     Ok(value.placed(span))
 }
 
-fn warn_of_eaten_backslash(file: &SourceFile, node: &Node, warnings: &mut Faults) {
+fn warn_of_eaten_backslash(file: &SourceFile, node: &TomlNode, warnings: &mut Faults) {
     let raw = &file.text[node.span()];
     if !raw.starts_with("\"\"\"") {
         return;
@@ -161,12 +161,12 @@ fn warn_of_eaten_backslash(file: &SourceFile, node: &Node, warnings: &mut Faults
 }
 
 /// `[12,5, 30, 7,25]` has blanks after the commas that part numbers, and none after the others.
-fn warn_of_decimal_commas(file: &SourceFile, items: &[Node], warnings: &mut Faults) {
+fn warn_of_decimal_commas(file: &SourceFile, items: &[TomlNode], warnings: &mut Faults) {
     if items.len() < 3 || !items.iter().all(|item| item.get_ref().is_integer()) {
         return;
     }
-    let gap = |pair: &[Node]| &file.text[pair[0].span().end..pair[1].span().start];
-    let tight = |pair: &[Node]| gap(pair) == ",";
+    let gap = |pair: &[TomlNode]| &file.text[pair[0].span().end..pair[1].span().start];
+    let tight = |pair: &[TomlNode]| gap(pair) == ",";
     if let Some(pair) = items.windows(2).find(|pair| tight(pair))
         && items.windows(2).any(|pair| gap(pair) == ", ")
         && !items.windows(3).any(|three| tight(&three[..2]) && tight(&three[1..]))

@@ -27,6 +27,7 @@ macro_rules! builtins {
     };
 }
 
+// The variant, the name, the least and the most arguments, and the usage that a wrong call is shown.
 builtins! {
     Sum "sum" 1 1_000_000 "sum(list)"
     Product "product" 1 1_000_000 "product(list)"
@@ -83,4 +84,13 @@ builtins! {
     Int "int" 1 1 "int(text)"
     Trace "trace" 1 1 "trace(expression)"
     Random "random" 1 1 "random(list)"
+}
+
+impl Builtin {
+    /// Whether it gives a boolean, and so is false where an argument is undefined.
+    #[inline]
+    pub fn is_condition(self) -> bool {
+        use Builtin::*;
+        matches!(self, All | Any | AllDifferent | Circuit | Connected | Loop)
+    }
 }

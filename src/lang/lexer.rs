@@ -19,7 +19,7 @@ const FOREIGN: [&str; 20] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Number(Ratio),
     Name,
     /// A symbol or a reserved word.
@@ -33,7 +33,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub range: Range<usize>,
 }
 
@@ -67,7 +67,7 @@ pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
         } else if first.is_ascii_digit() {
             let len = number_length(rest);
             let number = Ratio::parse(&rest[..len].replace('_', "")).unwrap_or(Ok(Ratio::ZERO));
-            (Some(Kind::Number(number.map_err(|fault| fault.at(span(len)))?)), len)
+            (Some(TokenKind::Number(number.map_err(|fault| fault.at(span(len)))?)), len)
         } else if rest.strip_prefix('f').unwrap_or(rest).starts_with(['\'', '"']) {
             let prefix = usize::from(first == 'f');
             let len = text_length(&rest[prefix..], first == 'f', 0).ok_or_else(|| {
@@ -79,22 +79,22 @@ pub fn tokenize(text: &Text, range: Range<usize>) -> Faulty<Vec<Token>> {
                         .help(format!("end it with {}", &rest[prefix..=prefix])),
                 }
             })?;
-            (Some(if first == 'f' { Kind::Template } else { Kind::Text }), prefix + len)
+            (Some(if first == 'f' { TokenKind::Template } else { TokenKind::Text }), prefix + len)
         } else if starts_name(first) {
             let len = rest.find(|c| !continues_name(c)).unwrap_or(rest.len());
-            (Some(if RESERVED.contains(&&rest[..len]) { Kind::Symbol } else { Kind::Name }), len)
+            (Some(if RESERVED.contains(&&rest[..len]) { TokenKind::Symbol } else { TokenKind::Name }), len)
         } else {
             let foreign = FOREIGN.into_iter().find(|symbol| rest.starts_with(symbol));
             match SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) {
-                Some(symbol) if foreign.is_none() => (Some(Kind::Symbol), symbol.len()),
-                _ => (Some(Kind::Stray), foreign.map_or(first.len_utf8(), str::len)),
+                Some(symbol) if foreign.is_none() => (Some(TokenKind::Symbol), symbol.len()),
+                _ => (Some(TokenKind::Stray), foreign.map_or(first.len_utf8(), str::len)),
             }
         };
         tokens.extend(kind.map(|kind| Token { kind, range: at..at + len }));
         at += len;
     }
     let end = tokens.last().map_or(range.start, |last| last.range.end);
-    tokens.push(Token { kind: Kind::End, range: end..end });
+    tokens.push(Token { kind: TokenKind::End, range: end..end });
     Ok(tokens)
 }
 

@@ -1,15 +1,18 @@
 //! Warnings that the syntax alone is enough for.
 
-use super::{Arithmetic, Clause, Comparison, Expr, Form};
+use super::{Arithmetic, Builtin, Clause, Comparison, Expr, Form};
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::value::Value;
 
 pub fn lint(expr: &Expr, faults: &mut Faults) {
     match &expr.form {
         Form::Compare(_, rest) => {
-            let lists = rest.iter().filter(|part| matches!(part.0, Comparison::In | Comparison::NotIn));
-            lists.for_each(|part| wrapped_range(&part.1, faults));
-            if rest.len() > 1 && rest.iter().all(|part| part.0 == Comparison::Unequal) {
+            for (comparison, list) in rest {
+                if matches!(comparison, Comparison::In | Comparison::NotIn) {
+                    wrapped_range(list, faults);
+                }
+            }
+            if rest.len() > 1 && rest.iter().all(|(comparison, _)| *comparison == Comparison::Unequal) {
                 let message = "a chain of `!=` compares only neighbors, so its ends may be equal";
                 let help = "write `all_different([a, b, c])`, or `a != b and b != c` if that is all you mean";
                 faults.push(Fault::new(Code::UnequalChain, expr.span, message).help(help).warning());
@@ -22,7 +25,11 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
                 faults.push(Fault::new(Code::ChainedConditions, expr.span, message).help(help).warning());
             }
         }
-        Form::Loop { loops, .. } => loops.iter().for_each(|clause| wrapped_range(&clause.source, faults)),
+        Form::Loop { loops, .. } => {
+            for clause in loops {
+                wrapped_range(&clause.source, faults);
+            }
+        }
         Form::Terms(first, rest)
             if is_lines(first)
                 && rest.iter().all(|(sign, part)| *sign == Arithmetic::Add && is_lines(part)) =>
@@ -51,14 +58,21 @@ pub fn lint(expr: &Expr, faults: &mut Faults) {
 
 /// Whether it is a list that nobody would take for a vector.
 fn is_lines(expr: &Expr) -> bool {
-    matches!(&expr.form, Form::Call { name, .. }
-        if matches!(&**name, "rows" | "columns" | "blocks" | "regions" | "neighbors" | "touching" | "pairs" | "subsets"))
+    use Builtin::*;
+    let Form::Call { name, .. } = &expr.form else { return false };
+    matches!(
+        Builtin::named(name),
+        Some(Rows | Columns | Blocks | Regions | Neighbors | Touching | Pairs | Subsets)
+    )
 }
 
 pub fn lint_loops(loops: &[Clause], faults: &mut Faults) {
     for clause in loops {
         wrapped_range(&clause.source, faults);
-        [&*clause.source].into_iter().chain(&clause.filters).for_each(|part| lint(part, faults));
+        lint(&clause.source, faults);
+        for filter in &clause.filters {
+            lint(filter, faults);
+        }
     }
 }
 

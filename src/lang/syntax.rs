@@ -18,7 +18,7 @@ pub enum Form {
     /// A name that `resolve` has not yet seen.
     Name(Rc<str>),
     /// A loop name or a parameter, by its slot in the frame.
-    Local(u32, Origin),
+    Local(u32, LocalOrigin),
     /// Any other name, by its index in the file's `Names`.
     Global(u32),
     Call {
@@ -51,7 +51,7 @@ pub enum Form {
 
 /// Where a local name gets its value, which decides whether it varies.
 #[derive(Clone, Debug)]
-pub enum Origin {
+pub enum LocalOrigin {
     Parameter(u32),
     Source(Rc<Expr>),
 }

@@ -37,11 +37,15 @@ pub struct Array {
     pub open: bool,
     /// How many values a full visit would meet. Sharing can make this far more than is stored.
     pub weight: u64,
-    depth: u16,
+    /// See `Value::depth`.
+    pub(super) depth: u16,
     /// See `Value::place_code`.
     pub(super) place_code: u64,
+    /// 0 until it is first needed.
     pub(super) hash: Cell<u64>,
+    /// How often `position` has looked through the items.
     searches: Cell<u8>,
+    /// The first position of each item, once there have been enough searches.
     positions: OnceCell<Box<FxHashMap<Value, u32>>>,
 }
 
@@ -69,6 +73,7 @@ impl Array {
 
     pub fn stored(keys: Keys, items: Vec<Value>) -> Self {
         let (mut open, mut inner, mut depth) = (false, 0u64, 0);
+        let mut open_depth = 0;
         let mut include = |array: &Array| {
             inner = inner.saturating_add(array.weight);
             depth = depth.max(array.depth);
@@ -76,7 +81,10 @@ impl Array {
         };
         for item in &items {
             match item {
-                Value::Open(_) => open = true,
+                Value::Open(_) => {
+                    open = true;
+                    open_depth = open_depth.max(item.depth());
+                }
                 Value::Array(array, _) => open |= include(array),
                 _ => {}
             }
@@ -88,7 +96,13 @@ impl Array {
         }
         let len = items.len() as u64;
         let array = Array::with(keys, Items::Stored(items), len.into());
-        Array { open, weight: inner.saturating_add(len), depth: depth.saturating_add(1), place_code, ..array }
+        Array {
+            open,
+            weight: inner.saturating_add(len),
+            depth: depth.max(open_depth).saturating_add(1),
+            place_code,
+            ..array
+        }
     }
 
     pub fn range(first: i128, last: i128) -> Self {
@@ -120,7 +134,7 @@ impl Array {
         })
     }
 
-    /// An array whose keys decide what it is. On a repeated key, gives its second position.
+    /// An array whose keys decide what it is. On a repeated key, gives its second position and the key.
     pub fn keyed(keys: Vec<Value>, items: Vec<Value>) -> Result<Self, (usize, Value)> {
         if keys.iter().zip(1..).all(|(key, at)| key.as_i64() == Some(at)) {
             return Ok(Array::stored(Keys::List, items));
@@ -138,11 +152,12 @@ impl Array {
         }
     }
 
-    pub fn check_depth(&self) -> Faulty<()> {
-        if self.depth <= limits::VALUE_DEPTH {
+    /// `most` comes from `Depths::value`.
+    pub fn check_depth(&self, most: u16) -> Faulty<()> {
+        if self.depth <= most {
             return Ok(());
         }
-        let message = format!("lists are nested or joined more than {} deep", grouped(limits::VALUE_DEPTH));
+        let message = format!("lists are nested or joined more than {} deep", grouped(most));
         Err(Fault::unplaced(Code::TooDeep, message).help("build the list with one loop, or with `flatten`"))
     }
 
@@ -176,7 +191,10 @@ impl Array {
                 Items::Range { first } => return Value::whole(first + at as i128),
                 Items::Cells { width, .. } => return cell_at(at as u64, *width),
                 Items::Joined(left, _) if at < left.len => array = left,
-                Items::Joined(left, right) => (array, at) = (right, at - left.len),
+                Items::Joined(left, right) => {
+                    at -= left.len;
+                    array = right;
+                }
             }
         }
     }
@@ -244,16 +262,24 @@ impl Array {
         cost
     }
 
-    pub fn iter(&self) -> Iter<'_> {
-        Iter { array: self, at: 0, later: Vec::new() }
+    pub fn iter(&self) -> ArrayIter<'_> {
+        ArrayIter { array: self, at: 0, later: Vec::new() }
     }
 
     /// Lends each item with its position, which is faster than `iter` for a long stored array.
     #[inline]
     pub fn each_item(&self, mut visit: impl FnMut(u128, &Value)) {
         match &self.items {
-            Items::Stored(items) => items.iter().zip(0..).for_each(|(item, at)| visit(at, item)),
-            _ => self.iter().zip(0..).for_each(|(item, at)| visit(at, &item)),
+            Items::Stored(items) => {
+                for (item, at) in items.iter().zip(0..) {
+                    visit(at, item);
+                }
+            }
+            _ => {
+                for (item, at) in self.iter().zip(0..) {
+                    visit(at, &item);
+                }
+            }
         }
     }
 
@@ -287,13 +313,13 @@ fn cell_position(cell: &Value, height: u32, width: u32) -> Option<u128> {
 }
 
 /// Visits the items in order, in memory that grows only with the depth of joins.
-pub struct Iter<'a> {
+pub struct ArrayIter<'a> {
     array: &'a Array,
     at: u128,
     later: Vec<&'a Array>,
 }
 
-impl Iterator for Iter<'_> {
+impl Iterator for ArrayIter<'_> {
     type Item = Value;
 
     #[inline]
@@ -306,7 +332,8 @@ impl Iterator for Iter<'_> {
                 self.at += 1;
                 return Some(self.array.item(self.at - 1));
             } else {
-                (self.array, self.at) = (self.later.pop()?, 0);
+                self.array = self.later.pop()?;
+                self.at = 0;
             }
         }
     }

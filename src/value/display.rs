@@ -1,6 +1,6 @@
 //! Values as text and as JSON.
 
-use super::{Array, Keys, Open, Value};
+use super::{Array, Sort, Value};
 use crate::diagnostic::{Code, Fault, Faulty, shortened};
 use crate::limits;
 use serde::{Serialize, Serializer};
@@ -8,16 +8,19 @@ use serde_json::{Number, Value as Json};
 use std::fmt::{self, Write};
 
 /// Refuses text past a length, which ends the visit of a huge value early.
-struct Capped<'a>(&'a mut String, usize);
+struct Capped<'a> {
+    out: &'a mut String,
+    most_bytes: usize,
+}
 
 impl Write for Capped<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = self.1.saturating_sub(self.0.len());
+        let room = self.most_bytes.saturating_sub(self.out.len());
         if text.len() > room {
-            self.0.extend(text.chars().take(room.min(200)));
+            self.out.extend(text.chars().take(room.min(200)));
             return Err(fmt::Error);
         }
-        self.0.push_str(text);
+        self.out.push_str(text);
         Ok(())
     }
 }
@@ -62,48 +65,27 @@ impl Value {
     /// Appends the value as the language writes it into text.
     pub fn append_to(&self, out: &mut String) -> Faulty<()> {
         self.check_weight()?;
-        self.write(&mut Capped(out, limits::TEXT_BYTES), false).map_err(|_| text_too_long())
+        self.write(&mut Capped { out, most_bytes: limits::TEXT_BYTES }, false).map_err(|_| text_too_long())
     }
 
     /// The value as it would be typed, cut short for a message.
     pub fn quoted(&self) -> String {
         let mut out = String::new();
-        match self.write(&mut Capped(&mut out, 70), true) {
+        match self.write(&mut Capped { out: &mut out, most_bytes: 70 }, true) {
             Ok(()) => out,
             Err(_) => out + "...",
         }
     }
 
-    pub fn type_name(&self) -> &'static str {
-        match self {
-            Value::None => "none",
-            Value::Bool(..) => "bool",
-            Value::Int(..) | Value::Ratio(..) => "number",
-            Value::Text(..) => "text",
-            Value::Pair(..) => "list",
-            Value::Array(array, _) => match array.keys {
-                Keys::List => "list",
-                Keys::Grid { .. } => "grid",
-                Keys::Other(_) if array.is_table() => "table",
-                Keys::Other(_) => "map",
-            },
-            Value::Open(open) => match &**open {
-                Open::Truth(_) => "bool",
-                Open::Number(..) | Open::Fraction(..) => "number",
-                Open::Cases(cases) => cases.first().map_or("none", |case| case.1.type_name()),
-                Open::Range(..) | Open::Runs(_) => "list",
-            },
-        }
-    }
-
     /// Such as "the text 'red'".
     pub fn described(&self) -> String {
-        match (self, self.type_name()) {
-            (Value::None | Value::Bool(..), _) => format!("`{}`", self.quoted()),
-            (Value::Open(_), "bool") => "a condition".into(),
-            (Value::Open(_), name) => format!("an unknown {name}"),
-            (_, name) if self.is_open() => format!("a {name} of unknowns"),
-            (_, name) => format!("the {name} {}", self.quoted()),
+        let name = self.type_name();
+        match self {
+            Value::None | Value::Bool(..) => format!("`{}`", self.quoted()),
+            Value::Open(_) if self.sort() == Sort::Bool => "a condition".into(),
+            Value::Open(_) => format!("an unknown {name}"),
+            _ if self.is_open() => format!("a {name} of unknowns"),
+            _ => format!("the {name} {}", self.quoted()),
         }
     }
 

@@ -6,16 +6,20 @@ mod display;
 mod exact;
 pub mod grid;
 pub mod number;
+mod open;
+mod sort;
 mod text;
 
 pub use array::{Array, Items, Keys, within_limit};
 pub use display::text_too_long;
 pub use exact::Exact;
 pub use number::Ratio;
+pub use open::{CaseList, Open};
+pub use sort::{ListUse, Sort, Wanted};
 pub use text::Text;
 
-use crate::diagnostic::{Code, Fault, Faulty, Span};
-use crate::model::{Fact, Sum};
+use crate::diagnostic::{Faulty, Span};
+use crate::model::Fact;
 use std::rc::Rc;
 
 /// Sixteen bytes, so that a board of ten million cells fits easily.
@@ -32,21 +36,6 @@ pub enum Value {
     Pair(i32, i32, Span),
     Array(Rc<Array>, Span),
     Open(Rc<Open>),
-}
-
-/// A value that depends on unknowns.
-#[derive(Debug)]
-pub enum Open {
-    Truth(Fact),
-    /// A sum over a known positive denominator.
-    Number(Sum, i128),
-    /// A sum over a sum that is always positive.
-    Fraction(Sum, Sum),
-    /// One of several values. Exactly one of the facts holds.
-    Cases(Vec<(Fact, Value)>),
-    Range(Value, Value),
-    /// The lengths of the stretches of true facts.
-    Runs(Vec<Fact>),
 }
 
 impl Value {
@@ -253,56 +242,16 @@ impl Value {
         within_limit(self.weight().into()).map(drop)
     }
 
-    /// The fault for a value that is not what was wanted, such as "a number".
-    pub fn is_not(&self, wanted: &str) -> Box<Fault> {
-        let is_written = !self.place().is_none();
-        let help = match self.as_str().map(str::trim) {
-            Some(text) if wanted.contains("number") && Ratio::parse(text).is_some() => {
-                format!("write the number without quotes: {text}")
-            }
-            Some(text) if wanted.contains("number") && Ratio::parse(&text.replace(',', ".")).is_some() => {
-                format!(
-                    "write it without quotes, and with a decimal point in place of the decimal comma: {}",
-                    text.replace(',', ".")
-                )
-            }
-            Some(_) if wanted.contains("grid") => "`grid(text)` reads a grid from a text".into(),
-            Some(text)
-                if is_written
-                    && !text.contains('\n')
-                    && ["..", " * ", " + ", " - "].iter().any(|sign| text.contains(sign)) =>
-            {
-                "a text under [given] is plain data; to have it worked out, move it under [let]".into()
-            }
-            Some(_) if wanted.contains("list") => {
-                "`chars(text)` and `split(text)` turn a text into a list".into()
-            }
-            None if wanted == "a number" && self.as_array().is_some() => {
-                "pick one item, as in `list[1]`, or total them with `sum(...)`".into()
-            }
-            _ => format!("write {wanted} here"),
-        };
-        let found = self.described();
-        let mut fault = Fault::unplaced(Code::WrongType, format!("expected {wanted}, but found {found}"));
-        fault.found = found;
-        let is_unsure =
-            self.is_open() && !self.is_number() && (self.as_open().is_some() || wanted != "a number");
-        fault.label(format!("not {wanted}")).help(help).blame(self.place()).unsure_if(is_unsure)
-    }
-
-    /// The fault for a value that `user`, such as "a loop" or a function, cannot take as a list.
-    pub fn is_no_list(&self, user: &str) -> Box<Fault> {
-        let fault = self.is_not("a list");
-        match user {
-            _ if !self.is_number() => fault,
-            "an index" => fault.help(
-                "this is a single value, with no items; an unknown has items when it is declared with `for`",
-            ),
-            "a loop" | "`in`" => fault.help("write a range as `1..n`, or a list as `[a, b]`"),
-            _ if self.as_fact().is_some() => {
-                fault.help("write one condition for each item, as in `count(x == 1 for x in list)`")
-            }
-            _ => fault.help("write a list as `[a, b]`, or a loop as `x[i] for i in 1..n`"),
+    /// How many arrays are nested or joined in it, which is how deep a visit or a drop recurses.
+    #[inline]
+    fn depth(&self) -> u16 {
+        match self {
+            Value::Array(array, _) => array.depth,
+            Value::Open(open) => match &**open {
+                Open::Cases(cases) => cases.depth,
+                _ => 0,
+            },
+            _ => 0,
         }
     }
 }

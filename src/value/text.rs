@@ -54,8 +54,9 @@ impl Text {
         let offset = |at: usize, stretches: usize| {
             self.origin[..stretches].last().map_or(0, |&(inside, outside)| outside + (at as u32 - inside))
         };
-        let start = offset(range.start, self.origin.partition_point(|pair| pair.0 as usize <= range.start));
-        let end = offset(range.end, self.origin.partition_point(|pair| pair.0 as usize <= range.end));
+        let start =
+            offset(range.start, self.origin.partition_point(|&(inside, _)| inside as usize <= range.start));
+        let end = offset(range.end, self.origin.partition_point(|&(inside, _)| inside as usize <= range.end));
         Span::new(start, end)
     }
 
@@ -69,8 +70,8 @@ impl Text {
         if self.origin.is_empty() {
             return Text::new(&self.string[range]);
         }
-        let first = self.origin.partition_point(|pair| pair.0 as usize <= range.start);
-        let inner = self.origin[first..].iter().take_while(|pair| pair.0 as usize <= range.end);
+        let first = self.origin.partition_point(|&(inside, _)| inside as usize <= range.start);
+        let inner = self.origin[first..].iter().take_while(|&&(inside, _)| inside as usize <= range.end);
         let mut origin = vec![(0, self.span(range.clone()).start())];
         origin.extend(inner.map(|&(inside, outside)| (inside - range.start as u32, outside)));
         Text::written(&self.string[range], origin)

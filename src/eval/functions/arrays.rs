@@ -1,173 +1,184 @@
 //! Functions that rearrange arrays.
 
-use crate::diagnostic::{Code, Fault};
-use crate::eval::{Eval, Valued};
-use crate::lang::Builtin;
+use crate::diagnostic::{Code, Fault, Faulty};
+use crate::eval::Valued;
+use crate::eval::meter::Metered;
+use crate::eval::operations::Operations;
 use crate::model::Fact;
-use crate::value::{Array, Value};
+use crate::value::number::bounded;
+use crate::value::{Array, ListUse, Value, Wanted, within_limit};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
 
-pub(super) fn size_argument(value: &Value, least: i64) -> Valued<usize> {
-    let size =
-        value.as_whole().filter(|&size| size >= least.into()).map(|size| size.min(u32::MAX.into()) as usize);
-    Ok(size.ok_or_else(|| value.is_not(&format!("a whole number from {least}")))?)
+pub fn size_argument(value: &Value, least: i64) -> Faulty<usize> {
+    let size = value.as_whole().filter(|&size| size >= least.into());
+    let size = size.ok_or_else(|| value.is_not(Wanted::Number(&format!("a whole number from {least}"))))?;
+    Ok(size.min(u32::MAX.into()) as usize)
 }
 
-impl Eval<'_> {
-    pub(super) fn array_function(&mut self, builtin: Builtin, values: &[Value]) -> Valued {
-        let first = &values[0];
-        if let (Builtin::Len, Value::Text(text, _)) = (builtin, first) {
-            return Ok(text.char_count().into());
-        }
-        match (builtin, first.as_str()) {
-            (Builtin::Type, _) => return Ok(Value::text(first.type_name())),
-            (Builtin::Get, _) => return self.get(first, &values[1], &values[2]),
-            (Builtin::Reverse, Some(text)) => {
-                return self
-                    .spend(text.len() / 16)
-                    .map(|()| Value::text(text.chars().rev().collect::<String>()));
-            }
-            (Builtin::Len, None) if matches!(first, Value::Pair(..)) => return Ok(Value::int(2)),
-            _ => {}
-        }
-        let array = self.array(first, builtin.name())?;
-        match builtin {
-            Builtin::Len => {
-                return Ok(Value::whole(crate::value::number::bounded(array.len.try_into().ok())?));
-            }
-            Builtin::Keys => return Ok(array.key_list().into()),
-            Builtin::Sorted | Builtin::Unique | Builtin::Where => {
-                self.spend(crate::value::within_limit(array.weight.into())?)?
-            }
-            _ => _ = self.make_room(array.len)?,
-        }
-        Ok(Value::list(match builtin {
-            Builtin::Reverse => array.to_vec()?.into_iter().rev().collect(),
-            Builtin::Zip => self.zip(&array, &values[1])?,
-            Builtin::Flatten => self.flatten(&array)?,
-            Builtin::Pairs => self.subsets(&array, 2)?,
-            Builtin::Subsets => self.subsets(&array, size_argument(&values[1], 0)?)?,
-            Builtin::Windows => {
-                let size = size_argument(&values[1], 1)?;
-                self.make_room((array.len + 1).saturating_sub(size as u128) * (size as u128 + 6))?;
-                array.to_vec()?.windows(size).map(|window| Value::list(window.to_vec())).collect()
-            }
-            Builtin::Sorted => self.sorted(&array)?,
-            Builtin::Unique => self.unique(&array)?,
-            Builtin::Where => {
-                let mut keys = Vec::new();
-                array.each_item(|at, item| keys.extend((*item == values[1]).then(|| array.key(at))));
-                keys
-            }
-            _ => return self.group(&array),
-        }))
-    }
+/// For an argument that `known_from` has made sure is known.
+pub fn known_array(value: &Value, function: &'static str) -> Faulty<Rc<Array>> {
+    debug_assert!(!value.is_open());
+    value.as_array().ok_or_else(|| value.is_no_list(ListUse::Other(function)))
+}
 
-    fn get(&mut self, array: &Value, key: &Value, default: &Value) -> Valued {
-        match self.attempt(|eval| eval.lookup(array, key))? {
-            (Some(item), Fact::TRUE) => Ok(item),
-            (Some(item), found) => self.merge(vec![(found, item), (!found, default.clone())]),
-            (None, _) => Ok(default.clone()),
-        }
-    }
+pub fn len(ops: &mut Operations, value: &Value) -> Valued {
+    Ok(match value {
+        Value::Text(text, _) => text.char_count().into(),
+        Value::Pair(..) => Value::int(2),
+        _ => Value::whole(bounded(ops.array(value, ListUse::Other("len"))?.len.try_into().ok())?),
+    })
+}
 
-    fn zip(&mut self, left: &Array, right: &Value) -> Valued<Vec<Value>> {
-        let other = self.array(right, "`zip`")?;
-        if left.len != other.len {
-            let fault = Fault::unplaced(
-                Code::WrongType,
-                format!("`zip` needs equal lengths, but these are {} and {}", left.len, other.len),
-            );
-            return Err(fault.help("make the two lists equally long").blame(right.place()).into());
-        }
-        self.make_room(left.len * 4)?;
-        Ok(left.iter().zip(other.iter()).map(|(a, b)| Value::pair(a, b)).collect())
+pub fn get(ops: &mut Operations, array: &Value, key: &Value, default: &Value) -> Valued {
+    match ops.attempt(|ops| ops.lookup(array, key))? {
+        (Some(item), Fact::TRUE) => Ok(item),
+        (Some(item), found) => ops.merge(vec![(found, item), (!found, default.clone())]),
+        (None, _) => Ok(default.clone()),
     }
+}
 
-    fn flatten(&mut self, array: &Array) -> Valued<Vec<Value>> {
-        let mut items = Vec::new();
-        for item in array.iter() {
-            if matches!(item.type_name(), "number" | "bool" | "text" | "none") {
-                items.push(item);
-            } else {
-                let inner = self.array(&item, "`flatten`")?;
-                crate::value::within_limit(inner.len.saturating_add(items.len() as u128))?;
-                self.make_room(inner.len)?;
-                items.extend(inner.iter());
-            }
-        }
-        Ok(items)
+pub fn reverse(ops: &mut Operations, value: &Value) -> Valued {
+    if let Some(text) = value.as_str() {
+        ops.spend(text.len() / 16)?;
+        return Ok(Value::text(text.chars().rev().collect::<String>()));
     }
+    let array = ops.array(value, ListUse::Other("reverse"))?;
+    ops.make_room(array.len)?;
+    Ok(Value::list(array.to_vec()?.into_iter().rev().collect()))
+}
 
-    fn subsets(&mut self, array: &Array, size: usize) -> Valued<Vec<Value>> {
-        let items = array.to_vec()?;
-        let Some(spare) = items.len().checked_sub(size) else { return Ok(Vec::new()) };
-        let count = (0..size.min(spare) as u128)
-            .try_fold(1u128, |count, at| Some(count.checked_mul(array.len - at)? / (at + 1)));
-        let count = crate::value::within_limit(count.unwrap_or(u128::MAX))?;
-        let are_small =
-            size == 2 && items.iter().all(|item| matches!(item, Value::Int(_, place) if place.is_none()));
-        self.make_room(count as u128 * if are_small { 1 } else { size as u128 + 8 })?;
-        let (mut chosen, mut subsets): (Vec<usize>, _) = ((0..size).collect(), Vec::with_capacity(count));
-        loop {
-            self.spend(1)?;
-            subsets.push(match chosen[..] {
-                [a, b] => Value::pair(items[a].clone(), items[b].clone()),
-                _ => Value::list(chosen.iter().map(|&at| items[at].clone()).collect()),
-            });
-            let Some(last) = (0..size).rfind(|&at| chosen[at] < at + spare) else { return Ok(subsets) };
-            let next = chosen[last] + 1;
-            chosen[last..].iter_mut().zip(next..).for_each(|(place, at)| *place = at);
+pub fn zip(left: &Array, right: &Value, ops: &mut Operations) -> Valued {
+    ops.make_room(left.len)?;
+    let other = ops.array(right, ListUse::Other("`zip`"))?;
+    if left.len != other.len {
+        let message = format!("`zip` needs equal lengths, but these are {} and {}", left.len, other.len);
+        let fault = Fault::unplaced(Code::WrongType, message);
+        return Err(fault.help("make the two lists equally long").blame(right.place()).into());
+    }
+    ops.make_room(left.len * 4)?;
+    Ok(Value::list(left.iter().zip(other.iter()).map(|(a, b)| Value::pair(a, b)).collect()))
+}
+
+pub fn flatten(array: &Array, ops: &mut Operations) -> Valued {
+    ops.make_room(array.len)?;
+    let mut items = Vec::new();
+    for item in array.iter() {
+        if item.sort().is_array() {
+            let inner = ops.array(&item, ListUse::Other("`flatten`"))?;
+            within_limit(inner.len.saturating_add(items.len() as u128))?;
+            ops.make_room(inner.len)?;
+            items.extend(inner.iter());
+        } else {
+            items.push(item);
         }
     }
+    Ok(Value::list(items))
+}
 
-    /// A merge sort, since comparing can fail and must look at the limits.
-    fn sorted(&mut self, array: &Array) -> Valued<Vec<Value>> {
-        self.make_room(2 * array.len)?;
-        let (mut items, mut width) = (array.to_vec()?, 1);
-        while width < items.len() {
-            let mut merged = Vec::with_capacity(items.len());
-            for pair in items.chunks(2 * width) {
-                let (mut left, mut right) = pair.split_at(width.min(pair.len()));
-                while let (Some(a), Some(b)) = (left.first(), right.first()) {
-                    self.spend(1)?;
-                    let side = if b.order(a)?.is_lt() { &mut right } else { &mut left };
-                    merged.extend(side.split_off_first().cloned());
-                }
-                merged.extend(left.iter().chain(right).cloned());
-            }
-            (items, width) = (merged, 2 * width);
-        }
-        Ok(items)
+pub fn group(pairs: &Array, ops: &mut Operations) -> Valued {
+    ops.make_room(pairs.len)?;
+    let mut groups: IndexMap<Value, Vec<Value>, FxBuildHasher> = IndexMap::default();
+    for item in pairs.iter() {
+        ops.spend(1)?;
+        let pair = item.as_list().filter(|list| list.len == 2);
+        let pair = pair.ok_or_else(|| item.is_not("a pair of a key and a value"))?;
+        let key = pair.item(0);
+        ops.require_known(&key, "a key")?;
+        key.check_weight()?;
+        groups.entry(key).or_default().push(pair.item(1));
     }
+    Ok(Value::map(groups.into_iter().map(|(key, items)| (key, Value::list(items)))))
+}
 
-    fn unique(&mut self, array: &Array) -> Valued<Vec<Value>> {
-        let mut seen: IndexSet<Value, FxBuildHasher> = IndexSet::default();
-        let mut result = Ok(());
-        array.each_item(|_, item| {
-            // A board has few symbols, and comparing with them is faster than hashing.
-            if result.is_ok() && !seen.iter().take(4).any(|other| other == item) {
-                seen.insert(item.clone());
-                result = self.spend(4);
-            }
+pub fn subsets(array: &Array, size: &Value, work: &mut Metered) -> Valued {
+    work.make_room(array.len)?;
+    let (size, items) = (size_argument(size, 0)?, array.to_vec()?);
+    let Some(spare) = items.len().checked_sub(size) else { return Ok(Value::list(Vec::new())) };
+    let count = (0..size.min(spare) as u128)
+        .try_fold(1u128, |count, at| Some(count.checked_mul(array.len - at)? / (at + 1)));
+    let count = within_limit(count.unwrap_or(u128::MAX))?;
+    let are_small =
+        size == 2 && items.iter().all(|item| matches!(item, Value::Int(_, place) if place.is_none()));
+    work.make_room(count as u128 * if are_small { 1 } else { size as u128 + 8 })?;
+    let mut chosen: Vec<usize> = (0..size).collect();
+    let mut subsets = Vec::with_capacity(count);
+    loop {
+        work.spend(1)?;
+        subsets.push(match chosen[..] {
+            [a, b] => Value::pair(items[a].clone(), items[b].clone()),
+            _ => Value::list(chosen.iter().map(|&at| items[at].clone()).collect()),
         });
-        result?;
-        Ok(seen.into_iter().collect())
-    }
-
-    fn group(&mut self, pairs: &Array) -> Valued {
-        let mut groups: IndexMap<Value, Vec<Value>, FxBuildHasher> = IndexMap::default();
-        for pair in pairs.iter() {
-            self.spend(1)?;
-            let pair = pair
-                .as_list()
-                .filter(|list| list.len == 2)
-                .ok_or_else(|| pair.is_not("a pair of a key and a value"))?;
-            self.require_known(&pair.item(0), "a key")?;
-            pair.item(0).check_weight()?;
-            groups.entry(pair.item(0)).or_default().push(pair.item(1));
+        // The last position that can still move on does so, and those after it line up behind it.
+        let Some(last) = (0..size).rfind(|&at| chosen[at] < at + spare) else {
+            return Ok(Value::list(subsets));
+        };
+        chosen[last] += 1;
+        for at in last + 1..size {
+            chosen[at] = chosen[at - 1] + 1;
         }
-        Ok(Value::map(groups.into_iter().map(|(key, items)| (key, Value::list(items)))))
     }
+}
+
+pub fn windows(array: &Array, size: &Value, work: &mut Metered) -> Valued {
+    work.make_room(array.len)?;
+    let size = size_argument(size, 1)?;
+    work.make_room((array.len + 1).saturating_sub(size as u128) * (size as u128 + 6))?;
+    Ok(Value::list(array.to_vec()?.windows(size).map(|window| Value::list(window.to_vec())).collect()))
+}
+
+/// Counts a visit of every value in the array, however deep.
+fn spend_on_visit(array: &Array, work: &mut Metered) -> Valued<()> {
+    work.spend(within_limit(array.weight.into())?)
+}
+
+/// A merge sort, since comparing can fail and must look at the limits.
+pub fn sorted(array: &Array, work: &mut Metered) -> Valued {
+    spend_on_visit(array, work)?;
+    work.make_room(2 * array.len)?;
+    let mut items = array.to_vec()?;
+    let mut width = 1;
+    while width < items.len() {
+        let mut merged = Vec::with_capacity(items.len());
+        for pair in items.chunks(2 * width) {
+            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            while let (Some(a), Some(b)) = (left.first(), right.first()) {
+                work.spend(1)?;
+                let side = if b.order(a)?.is_lt() { &mut right } else { &mut left };
+                merged.extend(side.split_off_first().cloned());
+            }
+            merged.extend(left.iter().chain(right).cloned());
+        }
+        items = merged;
+        width *= 2;
+    }
+    Ok(Value::list(items))
+}
+
+pub fn unique(array: &Array, work: &mut Metered) -> Valued {
+    spend_on_visit(array, work)?;
+    let mut seen: IndexSet<Value, FxBuildHasher> = IndexSet::default();
+    let mut result = Ok(());
+    array.each_item(|_, item| {
+        // A board has few symbols, and comparing with them is faster than hashing.
+        if result.is_ok() && !seen.iter().take(4).any(|other| other == item) {
+            seen.insert(item.clone());
+            result = work.spend(4);
+        }
+    });
+    result?;
+    Ok(Value::list(seen.into_iter().collect()))
+}
+
+/// `where(array, value)`.
+pub fn keys_of(array: &Array, value: &Value, work: &mut Metered) -> Valued {
+    spend_on_visit(array, work)?;
+    let mut keys = Vec::new();
+    array.each_item(|at, item| {
+        if item == value {
+            keys.push(array.key(at));
+        }
+    });
+    Ok(Value::list(keys))
 }

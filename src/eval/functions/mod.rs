@@ -1,173 +1,217 @@
 //! The built-in functions.
+//!
+//! To add one, give it a line in `lang/builtin.rs`, and an arm in `known_from` and in `apply`; the compiler
+//! asks for both. Write its body in the file of its family. A function on known values needs only `Metered`,
+//! and one that also works on unknowns needs `Operations`. Its row in `docs/functions.md` is run as a test.
 
+mod aggregates;
 mod arrays;
 mod constraints;
 mod graphs;
 mod grids;
+mod numbers;
 mod text;
-mod totals;
 
-pub use grids::Views;
 pub(super) use grids::{AROUND, SIDES};
+pub(super) use text::characters;
 
 use super::definitions::outside_show;
-use super::{Eval, Looping, Valued, checked};
+use super::operations::Operations;
+use super::{Eval, Valued};
 use crate::diagnostic::{Code, Fault};
-use crate::lang::{Builtin, Expr, Form};
-use crate::model::Fact;
-use crate::value::{Open, Value};
+use crate::lang::{Builtin, Expr};
+use crate::random::Random;
+use crate::value::{ListUse, Open, Value, Wanted};
+use aggregates::Aggregate;
+use numbers::Extreme;
 use smallvec::SmallVec;
 
-type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Eval<'p>, Fact, Value) -> Valued<bool>;
+/// Calls a built-in function. `file::link` has checked the number of arguments.
+pub fn call<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
+    debug_assert!(builtin.arity().contains(&arguments.len()));
+    if !builtin.is_condition() {
+        return evaluate(eval, builtin, arguments);
+    }
+    let holds = eval.boolean(|eval| {
+        let value = evaluate(eval, builtin, arguments)?;
+        eval.operations().fact(&value)
+    })?;
+    Ok(Value::truth(holds))
+}
 
-impl<'p> Eval<'p> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
-        use Builtin::*;
-        match builtin {
-            All | Any | AllDifferent => self
-                .boolean(|eval| eval.over_items(builtin, arguments).and_then(|value| eval.fact(&value)))
-                .map(Value::truth),
-            Sum | Product | Count | CountDistinct => self.over_items(builtin, arguments),
-            Min | Max => self.extreme_of(builtin, arguments),
-            Circuit | Connected | Loop => self
-                .boolean(|eval| eval.on_values(builtin, arguments).and_then(|value| eval.fact(&value)))
-                .map(Value::truth),
-            Trace => self.trace(&arguments[0]),
-            _ => self.on_values(builtin, arguments),
+/// The functions that are named here need their arguments as they are written. All others get values.
+#[inline(always)]
+fn evaluate<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
+    let aggregate = match builtin {
+        Builtin::All => Aggregate::All,
+        Builtin::Any => Aggregate::Any,
+        Builtin::Sum => Aggregate::Sum,
+        Builtin::Count => Aggregate::Count,
+        Builtin::Product => Aggregate::Product,
+        Builtin::AllDifferent => Aggregate::AllDifferent,
+        Builtin::CountDistinct => Aggregate::CountDistinct,
+        Builtin::Min => return numbers::extreme_of(eval, Extreme::Least, arguments),
+        Builtin::Max => return numbers::extreme_of(eval, Extreme::Greatest, arguments),
+        Builtin::Trace => return trace(eval, &arguments[0]),
+        Builtin::Random => return pick_at_random(eval, &arguments[0]),
+        _ => return on_values(eval, builtin, arguments),
+    };
+    aggregates::call(eval, aggregate, ListUse::Other(builtin.name()), arguments)
+}
+
+#[inline(never)]
+fn on_values<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
+    let mut values = SmallVec::<[Value; 3]>::new();
+    for argument in arguments {
+        values.push(eval.eval(argument)?);
+    }
+    let value = apply(&mut eval.operations(), builtin, &values)?;
+    eval.meter.check_nesting(value)
+}
+
+/// The position from which on the arguments must be known, if some must.
+#[inline]
+fn known_from(builtin: Builtin, values: &[Value]) -> Option<usize> {
+    use Builtin::*;
+    match builtin {
+        // A list of lists of unknowns only has to be laid out.
+        Grid if values[0].is_open() && values[0].as_list().is_some() => None,
+        Cells => (values.len() == 2).then_some(0),
+        Sorted | Unique | Where | Type | Orbit | Walk | Distances | Regions | Stretches | Random => Some(0),
+        Grid | SquareGrid | CharGrid | Join | Chars | Split | Replace | Upper | Ord | Chr | Str | Int => {
+            Some(0)
+        }
+        Subsets | Windows | Blocks | Neighbors | Touching => Some(1),
+        Abs | Runs | Circuit | Connected | Loop | Height | Width | Rows | Columns => None,
+        Len | Keys | Get | Reverse | Zip | Flatten | Pairs | Group => None,
+        Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace => None,
+    }
+}
+
+fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
+    use Builtin::*;
+    let first = &values[0];
+    if let Some(from) = known_from(builtin, values)
+        && let Some(open) = values[from..].iter().find(|value| value.is_open())
+    {
+        return Err(ops.needs_known(open, format!("`{}`", builtin.name()).as_str().into()));
+    }
+    // On a choice among arrays, a function works case by case.
+    if matches!(first.as_open(), Some(Open::Cases(_) | Open::Range(..))) {
+        let cases = ops.alternatives(first)?.unwrap_or_default();
+        return ops.lift(&cases, |ops, first| {
+            apply(ops, builtin, &[std::slice::from_ref(first), &values[1..]].concat())
+        });
+    }
+    let array = |ops: &mut Operations| ops.array(first, ListUse::Other(builtin.name()));
+    match builtin {
+        Abs => numbers::absolute(ops, first),
+
+        Runs => constraints::runs(ops, first),
+        Circuit => constraints::is_circuit(ops, first).map(Value::truth),
+        Connected => constraints::connected(ops, first, values.get(1)).map(Value::truth),
+        Loop => constraints::is_loop(ops, first).map(Value::truth),
+
+        Type => Ok(Value::text(first.type_name())),
+        Len => arrays::len(ops, first),
+        Get => arrays::get(ops, first, &values[1], &values[2]),
+        Reverse => arrays::reverse(ops, first),
+        Keys => Ok(array(ops)?.key_list().into()),
+        Zip => arrays::zip(&*array(ops)?, &values[1], ops),
+        Flatten => arrays::flatten(&*array(ops)?, ops),
+        Group => arrays::group(&*array(ops)?, ops),
+        Pairs => arrays::subsets(&*array(ops)?, &Value::int(2), &mut ops.work),
+        Subsets => arrays::subsets(&*array(ops)?, &values[1], &mut ops.work),
+        Windows => arrays::windows(&*array(ops)?, &values[1], &mut ops.work),
+        Sorted => arrays::sorted(&*array(ops)?, &mut ops.work),
+        Unique => arrays::unique(&*array(ops)?, &mut ops.work),
+        Where => arrays::keys_of(&*array(ops)?, &values[1], &mut ops.work),
+
+        Orbit => graphs::orbit(&mut ops.work, first, &values[1]),
+        Walk => graphs::walk(ops, first),
+        Distances => graphs::distances(&mut ops.work, first, &values[1]),
+
+        Cells if values.len() == 2 => grids::rectangle(first, &values[1]),
+        Cells => grids::cells(ops, first),
+        Height => ops.as_grid(first).map(|(_, height, _)| height.into()),
+        Width => ops.as_grid(first).map(|(_, _, width)| width.into()),
+        Rows => ops.rows(first),
+        Columns => ops.columns(first),
+        Blocks => grids::blocks(ops, first, &values[1], &values[2]),
+        Neighbors => grids::near(ops, first, &values[1], &SIDES),
+        Touching => grids::near(ops, first, &values[1], &AROUND),
+        Regions => grids::regions(ops, first),
+        Stretches => grids::stretches(&mut ops.work, first, &values[1]),
+        Grid => grids::read(ops, first),
+        SquareGrid => grids::read_square(ops, first),
+        CharGrid => grids::read_drawing(ops, first, &values[1]),
+
+        Chars => text::characters(&mut ops.work, first),
+        Join => text::join(&mut ops.work, first, &values[1]),
+        Split => text::split(&mut ops.work, first, values.get(1)),
+        Replace => text::replace(&mut ops.work, first, &values[1], &values[2]),
+        Upper => text::upper(&mut ops.work, first),
+        Str => text::to_text(&mut ops.work, first),
+        Int => text::to_whole(&mut ops.work, first),
+        Ord => text::code_of(first),
+        Chr => text::from_code(first),
+
+        Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace | Random => {
+            unreachable!("`evaluate` has dealt with `{}`", builtin.name())
         }
     }
+}
 
-    /// A function that takes its items one by one, so that a filter may depend on unknowns.
-    fn over_items(&mut self, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
-        if let [Expr { form: Form::Loop { key: None, item, loops }, .. }] = arguments {
-            return self.aggregate(builtin, &mut |eval, visit| {
-                eval.each(loops, Looping::Guarded, Fact::TRUE, &mut |eval, guard| {
-                    let value = eval.eval(item)?;
-                    visit(eval, guard, value).map_err(|stop| stop.at(item.span))
-                })
-            });
+/// `trace(expr)`: its value in each state of the plan. The variables are left as they were.
+#[inline(never)]
+fn trace<'p>(eval: &mut Eval<'p>, expr: &'p Expr) -> Valued {
+    let plan = eval.plan().ok_or_else(outside_show)?;
+    let before: Vec<Option<Value>> =
+        (0..plan.start.len()).map(|slot| eval.variables.known_value(slot).cloned()).collect();
+    let start: Vec<(usize, Value)> = plan.start.iter().cloned().enumerate().collect();
+    let value_after = |changes: &Vec<(usize, Value)>| {
+        for (slot, value) in changes {
+            eval.set_slot(*slot, Some(value.clone()));
         }
-        let array =
-            if let [only] = arguments { self.eval(only)? } else { Value::list(self.eval_all(arguments)?) };
-        self.over_array(builtin, &array)
+        eval.spend(1)?;
+        eval.eval(expr)
+    };
+    let values: Valued<Vec<Value>> = [&start].into_iter().chain(&plan.changes).map(value_after).collect();
+    for (slot, value) in before.into_iter().enumerate() {
+        eval.set_slot(slot, value);
+    }
+    eval.meter.check_nesting(Value::list(values?))
+}
+
+/// The source of `random`, which has numbers only while a puzzle is being generated.
+#[derive(Default)]
+pub struct Dice {
+    random: Option<Random>,
+    draws: u64,
+}
+
+impl Dice {
+    pub fn swap(&mut self, random: Option<Random>) -> Option<Random> {
+        std::mem::replace(&mut self.random, random)
     }
 
-    fn over_array(&mut self, builtin: Builtin, value: &Value) -> Valued {
-        if let Some(cases) = self.alternatives(value)? {
-            return self.lift(&cases, |eval, value| eval.over_array(builtin, value));
-        }
-        let array = self.array(value, builtin.name())?;
-        self.spend(array.size()?)?;
-        self.aggregate(builtin, &mut |eval, visit| {
-            for item in array.iter() {
-                if !visit(eval, Fact::TRUE, item)? {
-                    break;
-                }
-            }
-            Ok(true)
-        })
-    }
-
-    fn aggregate(
-        &mut self,
-        builtin: Builtin,
-        items: &mut dyn FnMut(&mut Self, Visit<'_, 'p>) -> Valued<bool>,
-    ) -> Valued {
-        match builtin {
-            Builtin::All | Builtin::Any => self.all_or_any(builtin == Builtin::All, items),
-            Builtin::Sum | Builtin::Count => self.sum(builtin == Builtin::Count, items),
-            _ => {
-                let mut all = Vec::with_capacity(16);
-                items(self, &mut |_, guard, value| {
-                    all.push((guard, value));
-                    Ok(crate::value::within_limit(all.len() as u128).map(|_| true)?)
-                })?;
-                match builtin {
-                    Builtin::Product => self.product(all),
-                    Builtin::CountDistinct => self.count_distinct(&all),
-                    _ => self.all_different(&all).map(Value::truth),
-                }
-            }
-        }
-    }
-
+    /// How often it has been used. A call during which this grows must not be remembered.
     #[inline]
-    fn on_values(&mut self, builtin: Builtin, arguments: &'p [Expr]) -> Valued {
-        let mut values = SmallVec::<[Value; 3]>::new();
-        for argument in arguments {
-            values.push(self.eval(argument)?);
-        }
-        Ok(checked(self.apply(builtin, &values)?)?)
+    pub fn draws(&self) -> u64 {
+        self.draws
     }
+}
 
-    fn apply(&mut self, builtin: Builtin, values: &[Value]) -> Valued {
-        use Builtin::*;
-        let first = &values[0];
-        let known_from = match builtin {
-            Sorted | Unique | Where | Type | Orbit | Walk | Distances | Regions | Stretches | Random => 0,
-            Grid if first.is_open() && first.as_list().is_some() => 1,
-            Grid | SquareGrid | CharGrid | Join | Chars | Split | Replace | Upper | Ord | Chr | Str | Int => {
-                0
-            }
-            Cells if values.len() == 2 => 0,
-            Subsets | Windows | Blocks | Neighbors | Touching => 1,
-            _ => 3,
-        };
-        if let Some(open) = values.iter().skip(known_from).find(|value| value.is_open()) {
-            return Err(self.needs_known(open, &format!("`{}`", builtin.name())));
-        }
-        if matches!(first.as_open(), Some(Open::Cases(_) | Open::Range(..))) {
-            let cases = self.alternatives(first)?.unwrap_or_default();
-            return self.lift(&cases, |eval, first| {
-                eval.apply(builtin, &[std::slice::from_ref(first), &values[1..]].concat())
-            });
-        }
-        match builtin {
-            Abs => self.absolute(first),
-            Runs => self.runs(first),
-            Circuit => self.is_circuit(first).map(Value::truth),
-            Connected => self.connected(first, values.get(1)).map(Value::truth),
-            Loop => self.is_loop(first).map(Value::truth),
-            Orbit => self.orbit(first, &values[1]),
-            Walk => self.walk(first),
-            Distances => self.distances(first, &values[1]),
-            Cells | Height | Width | Rows | Columns | Blocks | Neighbors | Touching | Regions | Stretches => {
-                self.grid_function(builtin, values)
-            }
-            Grid | SquareGrid | CharGrid | Join | Chars | Split | Replace | Upper | Ord | Chr | Str | Int => {
-                self.text_function(builtin, values)
-            }
-            Random => self.pick_at_random(first),
-            _ => self.array_function(builtin, values),
-        }
-    }
-
-    fn trace(&mut self, expr: &'p Expr) -> Valued {
-        let plan = self.plan.clone().ok_or_else(outside_show)?;
-        let now: Vec<Option<Value>> =
-            (0..plan.start.len()).map(|slot| self.variables.known_value(slot).cloned()).collect();
-        plan.start.iter().enumerate().for_each(|(slot, value)| self.set_slot(slot, Some(value.clone())));
-        let at_each = |changes: &[(usize, Value)]| {
-            changes.iter().for_each(|(slot, value)| self.set_slot(*slot, Some(value.clone())));
-            self.spend(1)?;
-            self.eval(expr)
-        };
-        let values: Valued<Vec<Value>> =
-            [&[][..]].into_iter().chain(plan.changes.iter().map(Vec::as_slice)).map(at_each).collect();
-        now.into_iter().enumerate().for_each(|(slot, value)| self.set_slot(slot, value));
-        Ok(checked(Value::list(values?))?)
-    }
-
-    fn pick_at_random(&mut self, list: &Value) -> Valued {
-        let list = list
-            .as_array()
-            .filter(|list| list.len > 0)
-            .ok_or_else(|| list.is_not("a list with an item to pick"))?;
-        let random = self.random.as_mut().ok_or_else(|| {
-            Fault::unplaced(Code::PuzzleShape, "`random` works only in [generate]")
-                .help("a puzzle must mean the same each time it is read")
-        })?;
-        self.draws += 1;
-        Ok(list.item(random.below(list.size()?) as u128))
-    }
+#[inline(never)]
+fn pick_at_random<'p>(eval: &mut Eval<'p>, expr: &'p Expr) -> Valued {
+    let value = eval.eval(expr)?;
+    eval.operations().require_known(&value, "`random`")?;
+    let list = value.as_array().filter(|list| list.len > 0);
+    let list = list.ok_or_else(|| value.is_not(Wanted::List("a list with an item to pick")))?;
+    let random = eval.dice.random.as_mut().ok_or_else(|| {
+        Fault::unplaced(Code::PuzzleShape, "`random` works only in [generate]")
+            .help("a puzzle must mean the same each time it is read")
+    })?;
+    eval.dice.draws += 1;
+    Ok(list.item(random.below(list.size()?) as u128))
 }

@@ -1,110 +1,130 @@
-//! Functions on known text.
+//! Functions on known text. Sixteen bytes of text count as one step.
 
-use crate::eval::{Eval, Valued};
-use crate::lang::Builtin;
+use super::arrays::known_array;
+use crate::diagnostic::Faulty;
+use crate::eval::Valued;
+use crate::eval::meter::Metered;
 use crate::limits;
-use crate::value::{Ratio, Text, Value, grid, text_too_long};
+use crate::value::{Array, Ratio, Text, Value, text_too_long, within_limit};
 use std::rc::Rc;
 
-fn text_argument(value: &Value) -> Valued<&Text> {
+fn text_argument(value: &Value) -> Faulty<&Text> {
     match value {
         Value::Text(text, _) => Ok(text),
-        _ => Err(value.is_not("a text").into()),
+        _ => Err(value.is_not("a text")),
     }
 }
 
-impl Eval<'_> {
-    /// Parts of a text, each with its place.
-    fn pieces<'t>(&mut self, whole: &Value, text: &'t Text, parts: impl Iterator<Item = &'t str>) -> Valued {
-        let mut pieces = Vec::new();
-        for part in parts {
-            self.spend(4)?;
-            crate::value::within_limit(pieces.len() as u128)?;
-            let range = text.range_of(part);
-            pieces.push(Value::Text(Rc::new(text.slice(range.clone())), text.span(range).or(whole.place())));
+fn spend_on_reading(work: &mut Metered, value: &Value) -> Valued<()> {
+    work.make_room(value.as_str().map_or(0, str::len) as u128 / 16).map(drop)
+}
+
+/// Parts of a text, each with its place.
+fn pieces<'t>(
+    work: &mut Metered,
+    whole: &Value,
+    text: &'t Text,
+    parts: impl Iterator<Item = &'t str>,
+) -> Valued {
+    let mut pieces = Vec::new();
+    for part in parts {
+        work.spend(4)?;
+        within_limit(pieces.len() as u128)?;
+        let range = text.range_of(part);
+        pieces.push(Value::Text(Rc::new(text.slice(range.clone())), text.span(range).or(whole.place())));
+    }
+    Ok(Value::list(pieces))
+}
+
+pub fn characters(work: &mut Metered, value: &Value) -> Valued {
+    spend_on_reading(work, value)?;
+    let text = text_argument(value)?;
+    pieces(work, value, text, text.string.split_inclusive(|_| true))
+}
+
+pub fn split(work: &mut Metered, value: &Value, separator: Option<&Value>) -> Valued {
+    spend_on_reading(work, value)?;
+    let text = text_argument(value)?;
+    let Some(separator) = separator else { return pieces(work, value, text, text.string.split_whitespace()) };
+    let sign = &*text_argument(separator)?.string;
+    if sign.is_empty() {
+        let fault = separator.is_not("a separator that is not empty");
+        return Err(fault.help("`chars(text)` gives the characters").into());
+    }
+    pieces(work, value, text, text.string.split(sign))
+}
+
+pub fn join(work: &mut Metered, list: &Value, separator: &Value) -> Valued {
+    let separator = &text_argument(separator)?.string;
+    joined(work, &*known_array(list, "`join`")?, separator)
+}
+
+fn joined(work: &mut Metered, array: &Array, separator: &str) -> Valued {
+    array.size()?;
+    let mut text = String::new();
+    for (at, item) in array.iter().enumerate() {
+        let before = text.len();
+        text += if at == 0 { "" } else { separator };
+        item.append_to(&mut text)?;
+        work.spend(1 + (text.len() - before) / 16)?;
+        if text.len() > limits::TEXT_BYTES {
+            return Err(text_too_long().into());
         }
-        Ok(Value::list(pieces))
     }
+    Ok(Value::text(text))
+}
 
-    pub(in crate::eval) fn characters(&mut self, value: &Value) -> Valued {
-        let text = text_argument(value)?;
-        self.pieces(value, text, text.string.split_inclusive(|_| true))
+pub fn replace(work: &mut Metered, value: &Value, old: &Value, new: &Value) -> Valued {
+    spend_on_reading(work, value)?;
+    let text = &text_argument(value)?.string;
+    let (old, new) = (&*text_argument(old)?.string, &text_argument(new)?.string);
+    let grown = text.matches(old).count().saturating_mul(new.len());
+    if grown > limits::TEXT_BYTES || text.len() + grown > 2 * limits::TEXT_BYTES {
+        return Err(text_too_long().into());
     }
+    work.make_room(grown as u128 / 16)?;
+    Ok(Value::text(text.replace(old, new)).placed(value.place()))
+}
 
-    pub(super) fn text_function(&mut self, builtin: Builtin, values: &[Value]) -> Valued {
-        let first = &values[0];
-        let bytes = first.as_str().map_or(0, str::len);
-        let builds_grid = matches!(builtin, Builtin::Grid | Builtin::SquareGrid | Builtin::CharGrid);
-        self.make_room(if builds_grid { bytes / 2 } else { bytes / 16 } as u128)?;
-        Ok(match builtin {
-            Builtin::Grid => grid::read(first, &mut self.faults)?,
-            Builtin::SquareGrid => grid::read_square(first, &mut self.faults)?,
-            Builtin::CharGrid => grid::read_drawing::<crate::eval::Stop>(first, &values[1], self.budget)?,
-            Builtin::Chars => self.characters(first)?,
-            Builtin::Str if first.as_str().is_some() => first.clone(),
-            Builtin::Str => self.joined(&Value::list(vec![first.clone()]), "")?.placed(first.place()),
-            Builtin::Join => self.joined(first, &text_argument(&values[1])?.string)?,
-            Builtin::Split => {
-                let text = text_argument(first)?;
-                match values.get(1) {
-                    None => self.pieces(first, text, text.string.split_whitespace())?,
-                    Some(separator) => match &*text_argument(separator)?.string {
-                        "" => {
-                            return Err(separator
-                                .is_not("a separator that is not empty")
-                                .help("`chars(text)` gives the characters")
-                                .into());
-                        }
-                        separator => self.pieces(first, text, text.string.split(separator))?,
-                    },
-                }
-            }
-            Builtin::Replace => {
-                let [text, old, new] = [first, &values[1], &values[2]].map(text_argument);
-                let (text, old, new) = (&text?.string, &*old?.string, &new?.string);
-                let grown = text.matches(old).count().saturating_mul(new.len());
-                if grown > limits::TEXT_BYTES || text.len() + grown > 2 * limits::TEXT_BYTES {
-                    return Err(text_too_long().into());
-                }
-                self.make_room(grown as u128 / 16)?;
-                Value::text(text.replace(old, new)).placed(first.place())
-            }
-            Builtin::Upper => match first.as_str().filter(|text| text.contains(char::is_lowercase)) {
-                Some(text) => Value::text(text.to_uppercase()).placed(first.place()),
-                None => first.clone(),
-            },
-            Builtin::Ord => {
-                let mut characters = text_argument(first)?.string.chars();
-                let only = characters.next().filter(|_| characters.next().is_none());
-                Value::int(u32::from(only.ok_or_else(|| first.is_not("one character"))?).into())
-            }
-            Builtin::Chr => {
-                let character = first.as_i64().and_then(|code| char::from_u32(code.try_into().ok()?));
-                Value::text(character.ok_or_else(|| first.is_not("the code of a character"))?.to_string())
-            }
-            _ => {
-                let digits = first.as_str().map(str::trim).filter(|text| !text.contains(['.', 'e', 'E']));
-                let number =
-                    digits.and_then(Ratio::parse).transpose()?.or(first.as_whole().map(Ratio::whole));
-                let help = "`int` reads digits such as '42'; to round a number down, write `x // 1`";
-                Value::from(number.ok_or_else(|| first.is_not("the digits of a whole number").help(help))?)
-                    .placed(first.place())
-            }
-        })
-    }
+/// Anything that is no text stays as it is, so that this can be applied to every cell of a grid.
+pub fn upper(work: &mut Metered, value: &Value) -> Valued {
+    spend_on_reading(work, value)?;
+    Ok(match value.as_str().filter(|text| text.contains(char::is_lowercase)) {
+        Some(text) => Value::text(text.to_uppercase()).placed(value.place()),
+        None => value.clone(),
+    })
+}
 
-    fn joined(&mut self, list: &Value, separator: &str) -> Valued {
-        let (array, mut text) = (self.array(list, "`join`")?, String::new());
-        array.size()?;
-        for (at, item) in array.iter().enumerate() {
-            let before = text.len();
-            text += if at == 0 { "" } else { separator };
-            item.append_to(&mut text)?;
-            self.spend(1 + (text.len() - before) / 16)?;
-            if text.len() > limits::TEXT_BYTES {
-                return Err(text_too_long().into());
-            }
-        }
-        Ok(Value::text(text))
+/// `str(value)`.
+pub fn to_text(work: &mut Metered, value: &Value) -> Valued {
+    if value.as_str().is_some() {
+        return Ok(value.clone());
     }
+    let mut text = String::new();
+    value.append_to(&mut text)?;
+    work.spend(1 + text.len() / 16)?;
+    Ok(Value::text(text).placed(value.place()))
+}
+
+/// `int(value)`.
+pub fn to_whole(work: &mut Metered, value: &Value) -> Valued {
+    spend_on_reading(work, value)?;
+    let digits = value.as_str().map(str::trim).filter(|text| !text.contains(['.', 'e', 'E']));
+    let number = digits.and_then(Ratio::parse).transpose()?.or(value.as_whole().map(Ratio::whole));
+    let help = "`int` reads digits such as '42'; to round a number down, write `x // 1`";
+    let number = number.ok_or_else(|| value.is_not("the digits of a whole number").help(help))?;
+    Ok(Value::from(number).placed(value.place()))
+}
+
+/// `ord(value)`.
+pub fn code_of(value: &Value) -> Valued {
+    let mut characters = text_argument(value)?.string.chars();
+    let only = characters.next().filter(|_| characters.next().is_none());
+    Ok(Value::int(u32::from(only.ok_or_else(|| value.is_not("one character"))?).into()))
+}
+
+/// `chr(value)`.
+pub fn from_code(value: &Value) -> Valued {
+    let character = value.as_i64().and_then(|code| char::from_u32(code.try_into().ok()?));
+    Ok(Value::text(character.ok_or_else(|| value.is_not("the code of a character"))?.to_string()))
 }

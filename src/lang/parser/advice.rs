@@ -4,9 +4,29 @@ use super::Parser;
 use crate::diagnostic::{Code, Fault, shortened};
 use crate::lang::Builtin;
 use crate::lang::habits::name_habit;
-use crate::lang::lexer::{Kind, stray};
+use crate::lang::lexer::{TokenKind, stray};
 
-pub const AFTER_VALUE: &str = "an operator or the end of the expression";
+/// What the parser could have gone on with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expected<'a> {
+    AfterValue,
+    Symbol(&'a str),
+    /// A comma, or this closing bracket.
+    CommaOr(&'a str),
+    /// Such as "a name".
+    Other(&'a str),
+}
+
+impl std::fmt::Display for Expected<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Expected::AfterValue => out.write_str("an operator or the end of the expression"),
+            Expected::Symbol(symbol) => write!(out, "`{symbol}`"),
+            Expected::CommaOr(closer) => write!(out, "`,` or `{closer}`"),
+            Expected::Other(phrase) => out.write_str(phrase),
+        }
+    }
+}
 
 impl Parser<'_> {
     /// Someone who writes `&&` or `=` once has probably done so again further on.
@@ -21,7 +41,7 @@ impl Parser<'_> {
         fault
     }
 
-    pub(super) fn unexpected(&self, wanted: &str) -> Box<Fault> {
+    pub(super) fn unexpected(&self, wanted: Expected) -> Box<Fault> {
         let (kind, word) = (&self.tokens[self.at].kind, self.word(self.at));
         let before = self.at.checked_sub(1).map_or("", |at| self.word(at));
         if word == "=" && ["<", ">", "="].contains(&before) {
@@ -29,7 +49,7 @@ impl Parser<'_> {
             return Fault::new(Code::Syntax, span, "a blank has split this operator")
                 .help(format!("write `{before}=`"));
         }
-        if word == "=" && wanted != "`in`" || *kind == Kind::Stray {
+        if word == "=" && wanted != Expected::Symbol("in") || *kind == TokenKind::Stray {
             return stray(word).at(self.span());
         }
         // `NOT x` has been taken for a name with something after it.
@@ -42,20 +62,20 @@ impl Parser<'_> {
                 .help(help);
         }
         let (span, message, help) = match kind {
-            Kind::End if self.at == 0 => {
+            TokenKind::End if self.at == 0 => {
                 (self.span(), "this expression is empty".into(), "write one between the quotes".into())
             }
-            Kind::End if before == ".." => (
+            TokenKind::End if before == ".." => (
                 self.since(self.at - 1),
                 "this range has no end".into(),
                 "write the greatest value too, as in `0..1000`; it may be generous".into(),
             ),
-            Kind::End if wanted == "`in`" && self.at == 1 => (
+            TokenKind::End if wanted == Expected::Symbol("in") && self.at == 1 => (
                 self.since(0),
                 "this loop has no name for its items".into(),
                 format!("write `item in {}`", shortened(before, 40)),
             ),
-            Kind::End => (
+            TokenKind::End => (
                 self.since(self.at - 1),
                 format!("the expression ends after `{}`", shortened(before, 40)),
                 format!("add {wanted} after it"),
@@ -69,23 +89,26 @@ impl Parser<'_> {
         Fault::new(Code::Syntax, span, message).help(help)
     }
 
-    fn advice(&self, wanted: &str, before: &str) -> String {
+    fn advice(&self, wanted: Expected, before: &str) -> String {
         let (token, word) = (&self.tokens[self.at], self.word(self.at));
-        let touches_number =
-            self.at.checked_sub(1).map(|at| &self.tokens[at]).is_some_and(|last| {
-                matches!(last.kind, Kind::Number(_)) && last.range.end == token.range.start
-            });
+        let touches_number = self.at.checked_sub(1).map(|at| &self.tokens[at]).is_some_and(|last| {
+            matches!(last.kind, TokenKind::Number(_)) && last.range.end == token.range.start
+        });
         let is_exponent =
             word.strip_prefix(['e', 'E']).is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
         match (&token.kind, word) {
-            (Kind::Name, _) if touches_number && is_exponent => "write a power of ten as `10 ** 3`",
-            (Kind::Name, _) | (_, "(") if touches_number => "write `*` to multiply, as in `2 * x`",
+            (TokenKind::Name, _) if touches_number && is_exponent => "write a power of ten as `10 ** 3`",
+            (TokenKind::Name, _) | (_, "(") if touches_number => "write `*` to multiply, as in `2 * x`",
             (_, "(") if before == ")" => {
                 "write `*` to multiply; a loop is written `all(condition for i in 1..9)`"
             }
-            (_, ")" | "]" | "}") if wanted == AFTER_VALUE => "remove it, or add the bracket that opens it",
-            (_, ")" | "]" | "}") if wanted.starts_with("`,`") => "close each bracket with its own sort",
-            (_, ",") if wanted == AFTER_VALUE => {
+            (_, ")" | "]" | "}") if wanted == Expected::AfterValue => {
+                "remove it, or add the bracket that opens it"
+            }
+            (_, ")" | "]" | "}") if matches!(wanted, Expected::CommaOr(_)) => {
+                "close each bracket with its own sort"
+            }
+            (_, ",") if wanted == Expected::AfterValue => {
                 "put a list in `[ ]`, join conditions with `and`, and write decimals with a point"
             }
             (_, "if") => "write `a if condition else b`, or `condition -> consequence`",
@@ -95,12 +118,12 @@ impl Parser<'_> {
             (_, ":") => "write a range or a slice with two dots, as in `a[2..4]`",
             (_, ".") => "a number starts with a digit, as in `0.5`",
             (_, "=") => "write a loop as `i in 1..9`",
-            (Kind::Symbol, _) => return format!("write {wanted} before it"),
+            (TokenKind::Symbol, _) => return format!("write {wanted} before it"),
             _ if self.at >= 2 && self.word(self.at - 2) == "//" => "`//` divides; a comment starts with `#`",
             _ if Builtin::named(before).is_some() => {
                 return format!("put the argument in brackets: `{before}(...)`");
             }
-            (Kind::Number(_), _) if before.starts_with(|c: char| c.is_ascii_digit()) => {
+            (TokenKind::Number(_), _) if before.starts_with(|c: char| c.is_ascii_digit()) => {
                 "put an operator or a comma between two numbers; a grid is data, and goes under [given]"
             }
             _ => "put an operator such as `and` or a comma between two values, and a text in single quotes",

@@ -1,99 +1,66 @@
 //! A recursive-descent parser, with one function for each level of precedence.
 
 mod advice;
+mod template;
 
-use super::lexer::{Kind, Token, braced_length, lone_brace, tokenize};
+use super::lexer::{Token, TokenKind, tokenize};
 use super::syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Pattern};
 use crate::diagnostic::{Code, Fault, Faulty, Span, grouped};
-use crate::limits;
+
 use crate::value::{Text, Value};
-use advice::AFTER_VALUE;
+use advice::Expected;
 use std::ops::Range;
 use std::rc::Rc;
+use template::{push_character, template};
 
-pub fn parse_expression(text: &Text) -> Faulty<Expr> {
-    Parser::whole(text, 0..text.string.len(), 0, Parser::item)
+/// `most_levels` comes from `Depths::expression`.
+pub fn parse_expression(text: &Text, most_levels: usize) -> Faulty<Expr> {
+    Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, Parser::item)
 }
 
 /// The text of a `for` key.
-pub fn parse_loops(text: &Text) -> Faulty<Loops> {
-    Parser::whole(text, 0..text.string.len(), 0, |parser| {
+pub fn parse_loops(text: &Text, most_levels: usize) -> Faulty<Loops> {
+    Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, |parser| {
         parser.eat("for");
         parser.loops()
     })
 }
 
-pub fn parse_assignment(text: &Text) -> Faulty<Assignment> {
-    Parser::whole(text, 0..text.string.len(), 0, Parser::assignment)
+pub fn parse_assignment(text: &Text, most_levels: usize) -> Faulty<Assignment> {
+    Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, Parser::assignment)
 }
 
 /// The name of a rule or a check, or a `say`.
-pub fn parse_template(text: &Text) -> Faulty<Expr> {
-    template(text, 0..text.string.len(), false, 0)
+pub fn parse_template(text: &Text, most_levels: usize) -> Faulty<Expr> {
+    template(text, 0..text.string.len(), false, Nesting { depth: 0, most_levels })
 }
 
-fn template(text: &Text, range: Range<usize>, escapes: bool, depth: usize) -> Faulty<Expr> {
-    let mut parts = Vec::new();
-    let mut literal = String::new();
-    let flush = |literal: &mut String, parts: &mut Vec<Expr>| {
-        if !literal.is_empty() {
-            parts.push(Expr::constant(Value::text(std::mem::take(literal)), Span::NONE));
-        }
-    };
-    let mut at = range.start;
-    while let Some(first) = text.string[at..range.end].chars().next() {
-        let rest = &text.string[at..range.end];
-        let unmatched = || lone_brace(first).at(text.span(at..at + 1));
-        at += match first {
-            '{' | '}' if rest[1..].starts_with(first) => {
-                literal.push(first);
-                2
-            }
-            '{' => {
-                let len = braced_length(rest, 0).ok_or_else(unmatched)?;
-                flush(&mut literal, &mut parts);
-                parts.push(Parser::whole(text, at + 1..at + len - 1, depth + 1, Parser::item)?);
-                len
-            }
-            '}' => return Err(unmatched()),
-            _ => push_character(rest, escapes, &mut literal),
-        };
-    }
-    flush(&mut literal, &mut parts);
-    Ok(Expr { form: Form::Template(parts), span: text.span(range) })
-}
-
-/// Copies the first character or escape of `rest`, and gives its length. Unknown escapes stay as they are.
-fn push_character(rest: &str, escapes: bool, out: &mut String) -> usize {
-    let mut characters = rest.chars();
-    let (character, len) = match (characters.next().unwrap_or(' '), characters.next()) {
-        ('\\', Some('n')) if escapes => ('\n', 2),
-        ('\\', Some('t')) if escapes => ('\t', 2),
-        ('\\', Some(next @ ('\\' | '\'' | '"'))) if escapes => (next, 2),
-        (first, _) => (first, first.len_utf8()),
-    };
-    out.push(character);
-    len
+/// How many levels of the tree lie above the place being read, and how many may.
+#[derive(Clone, Copy)]
+struct Nesting {
+    depth: usize,
+    most_levels: usize,
 }
 
 struct Parser<'a> {
     text: &'a Text,
     tokens: Vec<Token>,
+    /// The next token.
     at: usize,
-    depth: usize,
+    nesting: Nesting,
 }
 
 impl<'a> Parser<'a> {
     fn whole<T>(
         text: &'a Text,
         range: Range<usize>,
-        depth: usize,
+        nesting: Nesting,
         parse: impl Fn(&mut Self) -> Faulty<T>,
     ) -> Faulty<T> {
-        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, depth };
+        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, nesting };
         let parsed = parse(&mut parser).and_then(|parsed| match parser.tokens[parser.at].kind {
-            Kind::End => Ok(parsed),
-            _ => Err(parser.unexpected(AFTER_VALUE)),
+            TokenKind::End => Ok(parsed),
+            _ => Err(parser.unexpected(Expected::AfterValue)),
         });
         parsed.map_err(|fault| parser.with_later_habits(fault))
     }
@@ -126,7 +93,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Faulty<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{symbol}`"))) }
+        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(Expected::Symbol(symbol))) }
     }
 
     fn close(&mut self, opener: usize, closer: &str) -> Faulty<()> {
@@ -134,30 +101,32 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let opened = self.text.span(self.tokens[opener].range.clone());
-        if self.tokens[self.at].kind == Kind::End {
+        if self.tokens[self.at].kind == TokenKind::End {
             let fault =
                 Fault::new(Code::Syntax, opened, format!("this `{}` is never closed", self.word(opener)));
             return Err(fault.label("opened here").help(format!("add the missing `{closer}`")));
         }
-        Err(self.unexpected(&format!("`,` or `{closer}`")).also(opened, "opened here"))
+        Err(self.unexpected(Expected::CommaOr(closer)).also(opened, "opened here"))
     }
 
     /// Counts one more level of the tree.
     fn descend(&mut self) -> Faulty<()> {
-        self.depth += 1;
-        if self.depth <= limits::NESTING {
+        self.nesting.depth += 1;
+        if self.nesting.depth <= self.nesting.most_levels {
             return Ok(());
         }
-        let message =
-            format!("this expression is nested too deeply; the limit is {} levels", grouped(limits::NESTING));
+        let message = format!(
+            "this expression is nested too deeply; the limit is {} levels",
+            grouped(self.nesting.most_levels)
+        );
         Err(Fault::new(Code::TooDeep, self.span(), message).help("give parts of it names in [let]"))
     }
 
     fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Faulty<Expr>) -> Faulty<Expr> {
-        let depth = self.depth;
+        let depth = self.nesting.depth;
         self.descend()?;
         let parsed = parse(self);
-        self.depth = depth;
+        self.nesting.depth = depth;
         parsed
     }
 
@@ -182,7 +151,7 @@ impl<'a> Parser<'a> {
             let condition = parser.implication()?;
             if !parser.eat("else") {
                 return Err(parser
-                    .unexpected("`else`")
+                    .unexpected(Expected::Symbol("else"))
                     .help("write `a if condition else b`, or `condition -> consequence`; a loop's filter goes after its `for`"));
             }
             let otherwise = parser.expression()?;
@@ -200,6 +169,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(start, Form::Logic(Logic::Implies, vec![left, right])))
     }
 
+    /// Operands with `symbol` between them, or only one.
     fn several(
         &mut self,
         symbol: &str,
@@ -276,7 +246,7 @@ impl<'a> Parser<'a> {
     }
 
     fn factors(&mut self) -> Faulty<Expr> {
-        let (start, depth) = (self.at, self.depth);
+        let (start, depth) = (self.at, self.nesting.depth);
         let mut left = self.signed()?;
         loop {
             let operator = match self.word(self.at) {
@@ -291,7 +261,7 @@ impl<'a> Parser<'a> {
             let right = self.signed()?;
             left = self.node(start, Form::Arithmetic(operator, Box::new([left, right])));
         }
-        self.depth = depth;
+        self.nesting.depth = depth;
         Ok(left)
     }
 
@@ -315,13 +285,13 @@ impl<'a> Parser<'a> {
     }
 
     fn postfix(&mut self) -> Faulty<Expr> {
-        let (start, depth) = (self.at, self.depth);
+        let (start, depth) = (self.at, self.nesting.depth);
         let mut value = self.atom()?;
         while let Some(keys) = self.subscript()? {
             self.descend()?;
             value = self.node(start, Form::Index(Box::new(value), keys));
         }
-        self.depth = depth;
+        self.nesting.depth = depth;
         Ok(value)
     }
 
@@ -330,7 +300,7 @@ impl<'a> Parser<'a> {
         if self.sees("[") {
             if self.word(self.at + 1) == "]" {
                 self.at += 1;
-                return Err(self.unexpected("a key"));
+                return Err(self.unexpected(Expected::Other("a key")));
             }
             return self.items("]").map(Some);
         }
@@ -339,9 +309,9 @@ impl<'a> Parser<'a> {
         }
         let (name, span) = (self.word(self.at), self.span());
         if !name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            || self.tokens[self.at].kind == Kind::Template
+            || self.tokens[self.at].kind == TokenKind::Template
         {
-            return Err(self.unexpected("a name"));
+            return Err(self.unexpected(Expected::Other("a name")));
         }
         self.at += 1;
         if self.sees("(") {
@@ -356,7 +326,7 @@ impl<'a> Parser<'a> {
         let opener = self.at;
         self.at += 1;
         let mut items = Vec::new();
-        while !self.sees(closer) && self.tokens[self.at].kind != Kind::End {
+        while !self.sees(closer) && self.tokens[self.at].kind != TokenKind::End {
             items.push(self.item()?);
             if !self.eat(",") {
                 break;
@@ -370,28 +340,28 @@ impl<'a> Parser<'a> {
         let start = self.at;
         let (Token { kind, range }, word) = (self.tokens[start].clone(), self.word(start));
         let form = match (kind, word) {
-            (Kind::Symbol, "(" | "[") => return self.bracketed(),
-            (Kind::Symbol, "{") => return self.braced(),
-            (Kind::Name, _) if self.word(start + 1) == "(" => {
+            (TokenKind::Symbol, "(" | "[") => return self.bracketed(),
+            (TokenKind::Symbol, "{") => return self.braced(),
+            (TokenKind::Name, _) if self.word(start + 1) == "(" => {
                 self.at += 1;
                 let arguments = self.items(")")?;
                 return Ok(self.node(start, Form::Call { name: word.into(), callee: 0, arguments }));
             }
-            (Kind::Name, _) => Form::Name(word.into()),
-            (Kind::Number(number), _) => Form::Constant(number.into()),
-            (Kind::Symbol, "true" | "false") => Form::Constant(Value::bool(word == "true")),
-            (Kind::Symbol, "none") => Form::Constant(Value::None),
-            (Kind::Template, _) => {
-                template(self.text, range.start + 2..range.end - 1, true, self.depth)?.form
+            (TokenKind::Name, _) => Form::Name(word.into()),
+            (TokenKind::Number(number), _) => Form::Constant(number.into()),
+            (TokenKind::Symbol, "true" | "false") => Form::Constant(Value::bool(word == "true")),
+            (TokenKind::Symbol, "none") => Form::Constant(Value::None),
+            (TokenKind::Template, _) => {
+                template(self.text, range.start + 2..range.end - 1, true, self.nesting)?.form
             }
-            (Kind::Text, _) => {
+            (TokenKind::Text, _) => {
                 let (mut rest, mut text) = (&word[1..word.len() - 1], String::new());
                 while !rest.is_empty() {
                     rest = &rest[push_character(rest, true, &mut text)..];
                 }
                 Form::Constant(Value::text(text))
             }
-            _ => return Err(self.unexpected("a value")),
+            _ => return Err(self.unexpected(Expected::Other("a value"))),
         };
         self.at += 1;
         Ok(self.node(start, form))
@@ -424,11 +394,11 @@ impl<'a> Parser<'a> {
         let start = self.at;
         self.at += 1;
         let mut entries = Vec::new();
-        while !self.sees("}") && self.tokens[self.at].kind != Kind::End {
+        while !self.sees("}") && self.tokens[self.at].kind != TokenKind::End {
             let key = self.expression()?;
             if !self.eat(":") {
                 return Err(self
-                    .unexpected("`:`")
+                    .unexpected(Expected::Symbol(":"))
                     .help("write a table as `{'a': 1}`, and a list as `[1, 2]`"));
             }
             let item = self.expression()?;
@@ -449,14 +419,14 @@ impl<'a> Parser<'a> {
     }
 
     fn loops(&mut self) -> Faulty<Loops> {
-        let depth = self.depth;
+        let depth = self.nesting.depth;
         let mut loops = Vec::new();
         loop {
             self.descend()?;
             let pattern = self.pattern()?;
             if self.sees(",") {
                 return Err(self
-                    .unexpected("`in`")
+                    .unexpected(Expected::Symbol("in"))
                     .help("to unpack, put the names in brackets: `(r, c) in cells(g)`"));
             }
             self.expect("in")?;
@@ -471,34 +441,38 @@ impl<'a> Parser<'a> {
             }
             loops.push(Clause { pattern, source, filters });
             if !(self.eat("for") || self.comma_starts_loop() && self.eat(",")) {
-                self.depth = depth;
+                self.nesting.depth = depth;
                 return Ok(loops);
             }
         }
     }
 
+    /// Looks ahead, and takes nothing.
     fn comma_starts_loop(&mut self) -> bool {
-        let (at, depth) = (self.at, self.depth);
+        let (at, depth) = (self.at, self.nesting.depth);
         let starts = self.eat(",") && self.pattern().is_ok() && self.sees("in");
-        (self.at, self.depth) = (at, depth);
+        self.at = at;
+        self.nesting.depth = depth;
         starts
     }
 
     fn pattern(&mut self) -> Faulty<Pattern> {
         let start = self.at;
-        if self.tokens[start].kind == Kind::Name {
+        if self.tokens[start].kind == TokenKind::Name {
             self.at += 1;
             return Ok(Pattern::Name(self.word(start).into()));
         }
         if !self.eat("(") && !self.eat("[") {
-            return Err(self.unexpected("a name for the loop").help("write a loop as `i in 1..9`"));
+            return Err(self
+                .unexpected(Expected::Other("a name for the loop"))
+                .help("write a loop as `i in 1..9`"));
         }
         self.descend()?;
         let mut parts = vec![self.pattern()?];
         while self.eat(",") && !self.sees(")") {
             parts.push(self.pattern()?);
         }
-        self.depth -= 1;
+        self.nesting.depth -= 1;
         let alone = parts.len() == 1 && self.word(start) == "(" && self.word(self.at - 1) != ",";
         self.close(start, if self.word(start) == "(" { ")" } else { "]" })?;
         Ok(if alone { parts.remove(0) } else { Pattern::Unpack(parts, self.since(start)) })
@@ -506,8 +480,8 @@ impl<'a> Parser<'a> {
 
     fn assignment(&mut self) -> Faulty<Assignment> {
         let usage = "write an assignment as `name = value` or `name[key] = value`";
-        if self.tokens[0].kind != Kind::Name {
-            return Err(self.unexpected("the name of a state variable").help(usage));
+        if self.tokens[0].kind != TokenKind::Name {
+            return Err(self.unexpected(Expected::Other("the name of a state variable")).help(usage));
         }
         self.at += 1;
         let target = self.node(0, Form::Name(self.word(0).into()));
@@ -516,7 +490,7 @@ impl<'a> Parser<'a> {
             keys.extend(more);
         }
         if !self.eat("=") {
-            let fault = self.unexpected("`=`");
+            let fault = self.unexpected(Expected::Symbol("="));
             return Err(if fault.code == Code::ForeignHabit { fault } else { fault.help(usage) });
         }
         let value = self.expression()?;

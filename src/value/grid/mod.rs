@@ -1,44 +1,53 @@
 //! Reads grids from text, keeping the place of every cell.
 
+mod drawing;
 mod sheet;
 mod square;
+mod warnings;
 
+pub use drawing::read_drawing;
 pub use square::read_square;
+pub use warnings::decimal_comma;
 
-use super::{Ratio, Text, Value, within_limit};
+use super::{Ratio, Sort, Text, Value, Wanted, within_limit};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, plural};
-use crate::limits::{Budget, Halt};
+
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::rc::Rc;
 
 /// One row of text, as a slice of the text that knows where it was written.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct GridLine<'a> {
     text: &'a Text,
     part: &'a str,
     /// The place of the whole text, for cells of a text that has no finer origin.
     fallback: Span,
 }
 
-impl Line<'_> {
+impl GridLine<'_> {
     fn span(&self, part: &str) -> Span {
         self.text.span(self.text.range_of(part)).or(self.fallback)
     }
 }
 
+#[derive(Clone, Copy)]
+struct RowExtent {
+    len: usize,
+    place: Span,
+}
+
 /// Makes cells, sharing one text among those that are alike.
 #[derive(Default)]
-struct Cells<'a> {
+struct GridBuilder<'a> {
     items: Vec<Value>,
-    /// The length and place of each row.
-    rows: Vec<(usize, Span)>,
+    rows: Vec<RowExtent>,
     row_start: usize,
     ascii: Vec<Option<Rc<Text>>>,
     words: FxHashMap<&'a str, Rc<Text>>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> GridBuilder<'a> {
     fn push_text(&mut self, word: &'a str, place: Span) {
         let make = || Rc::new(Text::new(word));
         let text = match word.as_bytes() {
@@ -66,11 +75,11 @@ impl<'a> Cells<'a> {
     }
 
     fn end_row(&mut self, place: Span) {
-        self.rows.push((self.items.len() - self.row_start, place));
+        self.rows.push(RowExtent { len: self.items.len() - self.row_start, place });
         self.row_start = self.items.len();
     }
 
-    fn read(&mut self, lines: &[Line<'a>], skipped: fn(char) -> bool, by_word: bool) -> Faulty<()> {
+    fn read(&mut self, lines: &[GridLine<'a>], skipped: fn(char) -> bool, by_word: bool) -> Faulty<()> {
         for line in lines {
             if by_word {
                 for field in line.part.split([',', ';']) {
@@ -96,16 +105,18 @@ impl<'a> Cells<'a> {
 
     fn finish(self, whole: &Value) -> Faulty<Value> {
         let mut tally: FxHashMap<usize, usize> = FxHashMap::default();
-        self.rows.iter().for_each(|row| *tally.entry(row.0).or_default() += 1);
+        for row in &self.rows {
+            *tally.entry(row.len).or_default() += 1;
+        }
         // The odd row out is the faulty one, even when it comes first.
-        let usual = self.rows.iter().rev().map(|row| row.0).max_by_key(|len| tally[len]).unwrap_or(0);
-        let mut odd = self.rows.iter().enumerate().filter(|(_, row)| row.0 != usual);
-        let Some((row, &(len, place))) = odd.next() else {
+        let usual = self.rows.iter().rev().map(|row| row.len).max_by_key(|len| tally[len]).unwrap_or(0);
+        let mut odd = self.rows.iter().enumerate().filter(|(_, row)| row.len != usual);
+        let Some((row, &RowExtent { len, place })) = odd.next() else {
             return Ok(Value::grid(self.rows.len(), usual, self.items).placed(whole.place()));
         };
         let message = format!("row {} has {}, but the other rows have {usual}", row + 1, plural(len, "cell"));
         let mut fault = Fault::new(Code::RaggedGrid, place, message).label(plural(len, "cell"));
-        for (_, &(len, place)) in odd.take(5) {
+        for (_, &RowExtent { len, place }) in odd.take(5) {
             fault = fault.also(place, plural(len, "cell"));
         }
         let (cells, hint) =
@@ -124,7 +135,7 @@ fn likely_cause(whole: &Value) -> Option<&'static str> {
         ("\t", "a cell between tabs may be empty only if every row has as many tabs"),
     ];
     let escapes = "between double quotes, two backslashes stand for one; between ''' each stands for itself";
-    let cause = causes.into_iter().find(|cause| text.string.contains(cause.0)).map(|cause| cause.1);
+    let cause = causes.into_iter().find(|(sign, _)| text.string.contains(sign)).map(|(_, cause)| cause);
     cause.or((text.has_escapes() && text.string.contains('\\')).then_some(escapes))
 }
 
@@ -162,17 +173,17 @@ fn is_separator(c: char) -> bool {
     is_blank(c) || c == ',' || c == ';'
 }
 
-fn is_separated(line: &Line) -> bool {
+fn is_separated(line: &GridLine) -> bool {
     line.part.contains(is_separator)
 }
 
 /// The rows that are not blank, if the value is a text or a list of texts.
-fn lines_of(texts: &[Value]) -> Option<Vec<Line<'_>>> {
+fn lines_of(texts: &[Value]) -> Option<Vec<GridLine<'_>>> {
     let mut lines = Vec::new();
     for value in texts {
         let Value::Text(text, fallback) = value else { return None };
         let parts = text.string.split(['\n', '\r']).map(|part| part.trim_matches(is_blank));
-        lines.extend(parts.filter(|part| !part.is_empty()).map(|part| Line {
+        lines.extend(parts.filter(|part| !part.is_empty()).map(|part| GridLine {
             text,
             part,
             fallback: *fallback,
@@ -184,15 +195,18 @@ fn lines_of(texts: &[Value]) -> Option<Vec<Line<'_>>> {
 fn rows_of(value: &Value) -> Faulty<Vec<Value>> {
     match value {
         Value::Text(..) => Ok(vec![value.clone()]),
-        _ => value.as_list().ok_or_else(|| value.is_not("a text block or a list of rows"))?.to_vec(),
+        _ => value
+            .as_list()
+            .ok_or_else(|| value.is_not(Wanted::List("a text block or a list of rows")))?
+            .to_vec(),
     }
 }
 
 fn from_lists(rows: &[Value], whole: &Value) -> Faulty<Value> {
     whole.check_weight()?;
-    let mut cells = Cells::default();
+    let mut cells = GridBuilder::default();
     for row in rows {
-        cells.items.extend(row.as_list().ok_or_else(|| row.is_not("a list of cells"))?.iter());
+        cells.items.extend(row.as_list().ok_or_else(|| row.is_not(Wanted::List("a list of cells")))?.iter());
         cells.end_row(row.nearest_place());
     }
     cells.finish(whole)
@@ -200,7 +214,7 @@ fn from_lists(rows: &[Value], whole: &Value) -> Faulty<Value> {
 
 /// `grid(x)`.
 pub fn read(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
-    if value.type_name() == "grid" {
+    if value.sort() == Sort::Grid {
         return Ok(value.clone());
     }
     if let Some(grid) = sheet::read(value, warnings) {
@@ -210,19 +224,20 @@ pub fn read(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
     let Some(lines) = lines_of(&rows) else { return from_lists(&rows, value) };
     let by_word = lines.iter().any(is_separated);
     if by_word {
-        warn_of_decimal_commas(&lines, warnings);
-        warn_of_trailing_separators(&lines, warnings);
-        warn_of_bare_rows(&lines, warnings);
+        warnings::check_lines(&lines, warnings);
     }
-    let mut cells = Cells::default();
+    let mut cells = GridBuilder::default();
     let bytes = lines.iter().map(|line| line.part.len() as u128).sum::<u128>();
     cells.items.reserve(within_limit(if by_word { bytes / 2 } else { bytes })?);
     cells.read(&lines, |_| false, by_word)?;
+    if by_word {
+        warnings::check_cells(&cells.items, warnings);
+    }
     cells.finish(value).map_err(|fault| with_stray_separator(fault, &lines))
 }
 
 /// A separator in a few rows makes each of the others a single cell.
-fn with_stray_separator(fault: Box<Fault>, lines: &[Line]) -> Box<Fault> {
+fn with_stray_separator(fault: Box<Fault>, lines: &[GridLine]) -> Box<Fault> {
     let separated = lines.iter().filter(|line| is_separated(line));
     let stray = separated.clone().next().and_then(|line| {
         let sign = characters(line.part).find(|sign| sign.starts_with(is_separator))?;
@@ -237,89 +252,4 @@ fn with_stray_separator(fault: Box<Fault>, lines: &[Line]) -> Box<Fault> {
         .help("remove it, or write `.` for an empty cell; or else separate all cells in every row"),
         None => fault,
     }
-}
-
-/// Where no other cell is left empty, a comma at the end of every row is hardly meant as one.
-fn warn_of_trailing_separators(lines: &[Line], warnings: &mut Faults) {
-    let is_trailing = |line: &Line| {
-        let rest = line.part.strip_suffix([',', ';']);
-        rest.is_some_and(|rest| rest.split([',', ';']).all(|field| !field.trim().is_empty()))
-    };
-    if let Some(first) = lines.first().filter(|_| lines.iter().all(is_trailing)) {
-        let sign = &first.part[first.part.len() - 1..];
-        let message = format!("the `{sign}` at the end of each row makes a last column of empty cells");
-        let help =
-            format!("if that is meant, write `.` in one of its cells; if not, remove each last `{sign}`");
-        warnings.push(Fault::new(Code::EmptyColumn, first.span(sign), message).help(help).warning());
-    }
-}
-
-/// A spreadsheet saves its unused rows as bare separators. Where no other cell is left empty, they are hardly meant.
-fn warn_of_bare_rows(lines: &[Line], warnings: &mut Faults) {
-    let is_bare = |line: &&Line| line.part.chars().all(is_separator);
-    let is_full = |line: &Line| line.part.split([',', ';']).all(|field| !field.trim().is_empty());
-    let mut others = lines.iter().filter(|line| !is_bare(line)).peekable();
-    if let Some(bare) = lines.iter().find(is_bare)
-        && others.peek().is_some()
-        && others.all(is_full)
-    {
-        let fault =
-            Fault::new(Code::EmptyColumn, bare.span(bare.part), "these separators make a row of empty cells");
-        warnings.push(
-            fault.help("if that is meant, write `.` in one of its cells; if not, remove the line").warning(),
-        );
-    }
-}
-
-fn warn_of_decimal_commas(lines: &[Line], warnings: &mut Faults) {
-    for line in lines.iter().filter(|line| line.part.contains([';', '\t', ' '])) {
-        let mut fields = line.part.split([';', '\t', ' ']);
-        if let Some(field) =
-            fields.find(|field| field.contains(',') && Ratio::parse(&field.replace(',', ".")).is_some())
-        {
-            return warnings.push(decimal_comma(field, line.span(field), "cells"));
-        }
-    }
-}
-
-pub fn decimal_comma(written: &str, place: Span, things: &str) -> Box<Fault> {
-    Fault::new(Code::DecimalComma, place, format!("`{written}` is read as two {things}, not as one number"))
-        .label("a decimal comma?")
-        .help(format!(
-            "write {} for one number, or put a blank after the comma for two",
-            written.replace(',', ".")
-        ))
-        .warning()
-}
-
-/// `char_grid(text, pad)`.
-pub fn read_drawing<E: From<Box<Fault>> + From<Halt>>(
-    value: &Value,
-    pad: &Value,
-    budget: &Budget,
-) -> Result<Value, E> {
-    let rows = rows_of(value)?;
-    let mut lines = Vec::new();
-    for row in &rows {
-        let Value::Text(text, fallback) = row else { return Err(row.is_not("a text").into()) };
-        let parts = text.string.split('\n').map(|part| part.strip_suffix('\r').unwrap_or(part));
-        lines.extend(parts.map(|part| Line { text, part, fallback: *fallback }));
-    }
-    let has_ink = |line: &Line| !line.part.trim_matches(is_blank).is_empty();
-    lines.truncate(lines.iter().rposition(has_ink).map_or(0, |last| last + 1));
-    let lines = &lines[lines.iter().position(has_ink).unwrap_or(0)..];
-    let margin = |line: &Line| line.part.chars().take_while(|&c| is_blank(c)).count();
-    let indent = lines.iter().filter(|line| has_ink(line)).map(margin).min().unwrap_or(0);
-    let width = lines.iter().map(|line| line.part.chars().count().saturating_sub(indent)).max().unwrap_or(0);
-    let mut cells = Cells::default();
-    let count = within_limit(width as u128 * lines.len() as u128)?;
-    budget.reserve(count * size_of::<Value>())?;
-    cells.items.reserve(count);
-    for (line, row) in lines.iter().zip(1..) {
-        for word in characters(line.part).skip(indent) {
-            cells.push_text(if word == "\u{a0}" { " " } else { word }, line.span(word));
-        }
-        cells.items.resize(row * width, pad.clone());
-    }
-    Ok(Value::grid(lines.len(), width, cells.items).placed(value.place()))
 }

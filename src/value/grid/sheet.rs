@@ -1,6 +1,6 @@
 //! Reads cells that were pasted from a spreadsheet, which puts a tab between any two, even empty ones.
 
-use super::{Cells, Line, is_blank, is_separator, unquoted};
+use super::{GridBuilder, GridLine, is_blank, is_separator, unquoted};
 use crate::diagnostic::{Code, Fault, Faults, Faulty};
 use crate::value::{Value, within_limit};
 
@@ -15,33 +15,40 @@ pub fn read(value: &Value, warnings: &mut Faults) -> Option<Faulty<Value>> {
         return Some(Err(fault));
     }
     let parts = text.string.lines().filter(|part| has_ink(part) || part.split('\t').count() == width);
-    let lines: Vec<Line> = parts.map(|part| Line { text, part, fallback: *fallback }).collect();
+    let lines: Vec<GridLine> = parts.map(|part| GridLine { text, part, fallback: *fallback }).collect();
     let (mut filled, mut inked) = (vec![0; width], 0);
     for line in lines.iter().filter(|line| has_ink(&line.part)) {
         if fields(line).count() != width || fields(line).any(|field| field.contains(is_separator)) {
             return None;
         }
-        fields(line).zip(&mut filled).for_each(|(field, count)| *count += usize::from(!field.is_empty()));
+        for (field, count) in fields(line).zip(&mut filled) {
+            *count += usize::from(!field.is_empty());
+        }
         inked += 1;
     }
     if filled.iter().all(|&count| count == 0 || count == inked) {
         return None;
     }
-    if let Some(side) = [(0, "first"), (width - 1, "last")].into_iter().find(|side| filled[side.0] == 0) {
-        let message = format!("the tabs make the {} column one of empty cells", side.1);
+    if let Some((_, side)) =
+        [(0, "first"), (width - 1, "last")].into_iter().find(|&(column, _)| filled[column] == 0)
+    {
+        let message = format!("the tabs make the {side} column one of empty cells");
         let help = "if that is meant, write `.` in one of its cells; if not, remove one tab from every row";
         warnings
             .push(Fault::new(Code::EmptyColumn, lines[0].span(lines[0].part), message).help(help).warning());
     }
-    Some(cells_of(&lines).and_then(|cells| cells.finish(value)))
+    Some(cells_of(&lines).and_then(|cells| {
+        super::warnings::check_cells(&cells.items, warnings);
+        cells.finish(value)
+    }))
 }
 
-fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
+fn fields<'a>(line: &GridLine<'a>) -> impl Iterator<Item = &'a str> {
     line.part.split('\t').map(|field| field.trim_matches(is_blank))
 }
 
-fn cells_of<'a>(lines: &[Line<'a>]) -> Faulty<Cells<'a>> {
-    let mut cells = Cells::default();
+fn cells_of<'a>(lines: &[GridLine<'a>]) -> Faulty<GridBuilder<'a>> {
+    let mut cells = GridBuilder::default();
     for line in lines {
         for field in fields(line) {
             cells.push(if field.is_empty() { "." } else { unquoted(field) }, line.span(field))?;

@@ -1,8 +1,8 @@
 //! Reads square grids in the many layouts that they are published in.
 
-use super::{Cells, Line, is_separated, is_separator, lines_of, read, rows_of, sheet};
+use super::{GridBuilder, GridLine, is_separated, is_separator, lines_of, read, rows_of, sheet};
 use crate::diagnostic::{Faults, Faulty};
-use crate::value::{Keys, Value};
+use crate::value::{Keys, Sort, Value};
 
 fn is_box_line(c: char) -> bool {
     matches!(c, '|' | '!' | '\u{2500}'..='\u{257f}')
@@ -14,7 +14,7 @@ pub fn read_square(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
     if let Some(grid) = sheet::read(value, &mut Faults::default()) {
         return grid;
     }
-    let rows = if value.type_name() == "grid" { Vec::new() } else { rows_of(value)? };
+    let rows = if value.sort() == Sort::Grid { Vec::new() } else { rows_of(value)? };
     if rows.len() > 1 && rows.iter().all(|cell| cell.as_array().is_none()) && lines_of(&rows).is_none() {
         return Ok(folded(Value::grid(1, rows.len(), rows).placed(value.place())));
     }
@@ -22,25 +22,25 @@ pub fn read_square(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
         return read(value, warnings);
     };
     let drawn_with =
-        |line: &Line, marks: &str| line.part.chars().all(|c| marks.contains(c) || is_box_line(c));
-    let is_rule = |line: &Line| {
+        |line: &GridLine, marks: &str| line.part.chars().all(|c| marks.contains(c) || is_box_line(c));
+    let is_rule = |line: &GridLine| {
         drawn_with(line, "-=+*.:' ")
             && (line.part.contains(['+', '=', '*', '─', '━', '═']) || line.part.contains("-|-"))
             || drawn_with(line, "-.:'") && line.part.contains("--") && line.part.contains([':', '\'', '.'])
     };
     lines.retain(|line| !is_rule(line));
-    let attempt = |lines: &[Line], by_word: bool| {
-        let mut cells = Cells::default();
+    let attempt = |lines: &[GridLine], by_word: bool| {
+        let mut cells = GridBuilder::default();
         cells.read(lines, is_box_line, by_word)?;
         cells.finish(value).map(folded)
     };
     // A row of dashes may be empty cells or a rule, and blanks may part cells or boxes.
-    let solid: Vec<Line> = lines.iter().copied().filter(|line| !drawn_with(line, "- ")).collect();
+    let solid: Vec<GridLine> = lines.iter().copied().filter(|line| !drawn_with(line, "- ")).collect();
     let by_word = lines.iter().any(is_separated);
     let first = attempt(&lines, by_word);
     let is_square =
         |grid: &Faulty<Value>| matches!(grid.as_ref().map(size), Ok(Some((h, w))) if h == w && h > 1);
-    let has_groups = |lines: &[Line]| lines.iter().any(|line| has_grouped_cells(line, lines.len()));
+    let has_groups = |lines: &[GridLine]| lines.iter().any(|line| has_grouped_cells(line, lines.len()));
     if is_square(&first) && !has_groups(&lines) {
         return first;
     }
@@ -55,7 +55,7 @@ pub fn read_square(value: &Value, warnings: &mut Faults) -> Faulty<Value> {
 }
 
 /// Whether blanks stand between groups of cells, as in `53. .7. ...`.
-fn has_grouped_cells(line: &Line, rows: usize) -> bool {
+fn has_grouped_cells(line: &GridLine, rows: usize) -> bool {
     let mut words = line.part.split(|c| is_separator(c) || is_box_line(c));
     words.any(|word| word.len() > 2 && rows < 100 && !word.starts_with('"'))
 }

@@ -1,46 +1,16 @@
 //! Exact arithmetic, on known numbers and on fractions of sums.
 
-use super::{Eval, Stop, Valued};
+use super::Operations;
 use crate::diagnostic::{Code, Fault, Faulty};
-use crate::lang::{Arithmetic, Expr};
+use crate::eval::{Purpose, Stop, Valued};
+use crate::lang::Arithmetic;
 use crate::model::Sum;
 use crate::value::number::{bounded, floor_div, gcd, lcm};
-use crate::value::{Open, Ratio, Value};
+use crate::value::{Open, Ratio, Sort, Value, Wanted};
 
-impl<'p> Eval<'p> {
-    pub(super) fn binary(&mut self, operator: Arithmetic, [left, right]: &'p [Expr; 2]) -> Valued {
-        let (a, b) = (self.eval(left)?, self.eval(right)?);
-        match self.arithmetic(operator, &a, &b) {
-            Err(Stop::Undefined) if !b.is_open() && !self.varies(right) => {
-                let fault =
-                    Fault::new(Code::Undefined, right.span, "this divides by zero").label("this is 0");
-                Err(fault.help("guard the division, as in `a / b if b != 0 else 0`").blame(b.place()).into())
-            }
-            result => result,
-        }
-    }
-
-    pub(super) fn terms(&mut self, first: &'p Expr, rest: &'p [(Arithmetic, Expr)]) -> Valued {
-        let mut total = self.eval(first)?;
-        // Adding open numbers one by one would take quadratic time.
-        let mut later = Vec::new();
-        for (operator, term) in rest {
-            let value = self.eval(term)?;
-            if rest.len() > 2 && value.is_open() && value.is_number() && total.is_number() {
-                later.push((value, if *operator == Arithmetic::Add { 1 } else { -1 }));
-            } else {
-                total = self.arithmetic(*operator, &total, &value)?;
-            }
-        }
-        if later.is_empty() {
-            return Ok(total);
-        }
-        later.push((total, 1));
-        self.total(&later)
-    }
-
+impl Operations<'_> {
     #[inline]
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, a: &Value, b: &Value) -> Valued {
+    pub fn arithmetic(&mut self, operator: Arithmetic, a: &Value, b: &Value) -> Valued {
         let quick = match (a, b) {
             (&Value::Int(a, _), &Value::Int(b, _)) => match operator {
                 Arithmetic::Add => a.checked_add(b),
@@ -64,6 +34,7 @@ impl<'p> Eval<'p> {
         quick.map_or_else(|| self.general_arithmetic(operator, a, b), |number| Ok(Value::int(number)))
     }
 
+    /// Everything but small whole numbers and cells.
     fn general_arithmetic(&mut self, operator: Arithmetic, a: &Value, b: &Value) -> Valued {
         if operator == Arithmetic::Power {
             return self.power(a, b);
@@ -78,7 +49,7 @@ impl<'p> Eval<'p> {
                 _ => self.multiplicative(operator, a, b),
             };
         }
-        if let Some(result) = self.lift_either(a, b, |eval, a, b| eval.arithmetic(operator, a, b)) {
+        if let Some(result) = self.lift_either(a, b, |ops, a, b| ops.arithmetic(operator, a, b)) {
             return result;
         }
         let items: Vec<Value> = match (operator, a.as_list(), b.as_list()) {
@@ -106,10 +77,10 @@ impl<'p> Eval<'p> {
                     .blame(a.place().or(b.place()))
                     .into());
             }
-            _ if operator == Arithmetic::Add && a.type_name() == "text" && b.type_name() == "text" => {
-                return Err(a.is_not("a number").help("to join two texts, write `++`").into());
+            _ if operator == Arithmetic::Add && a.sort() == Sort::Text && b.sort() == Sort::Text => {
+                return Err(a.is_not(Wanted::AnyNumber).help("to join two texts, write `++`").into());
             }
-            _ => return Err(if a.is_number() { b } else { a }.is_not("a number").into()),
+            _ => return Err(if a.is_number() { b } else { a }.is_not(Wanted::AnyNumber).into()),
         };
         Ok(if let [first, second] = &items[..] {
             Value::pair(first.clone(), second.clone())
@@ -127,11 +98,22 @@ impl<'p> Eval<'p> {
             Some(Open::Truth(fact)) => Ok((self.circuit.indicator(*fact), Sum::constant(1))),
             Some(Open::Number(sum, den)) => Ok((sum.clone(), Sum::constant(*den))),
             Some(Open::Fraction(num, den)) => Ok((num.clone(), den.clone())),
-            _ => Err(value.is_not("a number").into()),
+            _ => Err(value.is_not(Wanted::AnyNumber).into()),
         }
     }
 
-    pub(super) fn number(&mut self, mut num: Sum, den: Sum) -> Valued {
+    /// Whether a number is whole whatever the unknowns are.
+    pub fn is_whole(&mut self, value: &Value) -> Valued<bool> {
+        let (_, den) = self.fraction(value)?;
+        Ok(den.known() == Some(1))
+    }
+
+    pub fn whole_number(&mut self, sum: Sum) -> Valued {
+        self.number(sum, Sum::constant(1))
+    }
+
+    /// The value `num / den`, where `den` is always positive.
+    pub fn number(&mut self, mut num: Sum, den: Sum) -> Valued {
         let Some(mut den) = den.known() else {
             for part in [&num, &den] {
                 self.check_range(part)?;
@@ -141,8 +123,11 @@ impl<'p> Eval<'p> {
         if den > 1 {
             let common =
                 num.terms.iter().fold(gcd(num.constant, den), |common, term| gcd(term.scale, common));
-            num.terms.iter_mut().for_each(|term| term.scale /= common);
-            (num.constant, den) = (num.constant / common, den / common);
+            for term in &mut num.terms {
+                term.scale /= common;
+            }
+            num.constant /= common;
+            den /= common;
         }
         if let Some(num) = num.known() {
             return Ok(Ratio::new(num, den)?.into());
@@ -158,8 +143,11 @@ impl<'p> Eval<'p> {
     }
 
     /// The total of numbers, each with a sign.
-    pub(super) fn total(&mut self, parts: &[(Value, i128)]) -> Valued {
-        let (mut sums, mut fractions, mut common) = (Vec::with_capacity(parts.len()), Vec::new(), 1);
+    pub fn total(&mut self, parts: &[(Value, i128)]) -> Valued {
+        // Those with a known denominator are added at once, over the common one; the rest one by one.
+        let mut sums = Vec::with_capacity(parts.len());
+        let mut fractions = Vec::new();
+        let mut common = 1;
         for (value, sign) in parts {
             let (num, den) = self.fraction(value)?;
             match den.known() {
@@ -170,21 +158,20 @@ impl<'p> Eval<'p> {
                 None => fractions.push((num, den, *sign)),
             }
         }
-        self.spend(sums.iter().map(|sum| sum.0.terms.len()).sum())?;
+        self.spend(sums.iter().map(|(num, ..)| num.terms.len()).sum())?;
         let factor = |den: i128| if den == common { 1 } else { common / den };
         let mut num = self.circuit.combine(sums.iter().map(|(num, den, sign)| (num, sign * factor(*den))))?;
         let mut den = Sum::constant(common);
         for (other_num, other_den, sign) in fractions {
             let (left, right) =
                 (self.circuit.product(&num, &other_den)?, self.circuit.product(&other_num, &den)?);
-            (num, den) = (
-                self.circuit.combine([(&left, 1), (&right, sign)])?,
-                self.circuit.product(&den, &other_den)?,
-            );
+            num = self.circuit.combine([(&left, 1), (&right, sign)])?;
+            den = self.circuit.product(&den, &other_den)?;
         }
         self.number(num, den)
     }
 
+    /// `*`, `/`, `//` or `%` on two numbers, of which one at least is open.
     fn multiplicative(&mut self, operator: Arithmetic, a: &Value, b: &Value) -> Valued {
         let ((a_num, a_den), (b_num, b_den)) = (self.fraction(a)?, self.fraction(b)?);
         if operator == Arithmetic::Multiply {
@@ -209,8 +196,8 @@ impl<'p> Eval<'p> {
             Some(num) => num,
             None => {
                 let negative = self.circuit.at_most_zero(bottom.clone().plus(1));
-                let signed = |eval: &mut Self, sum: Sum| {
-                    eval.circuit.select(vec![(negative, sum.clone().negated()), (!negative, sum)])
+                let signed = |ops: &mut Self, sum: Sum| {
+                    ops.circuit.select(vec![(negative, sum.clone().negated()), (!negative, sum)])
                 };
                 let (top, size) = (signed(self, top)?, self.circuit.absolute(&bottom));
                 let size = self.circuit.maximum(vec![size, Sum::constant(1)]);
@@ -230,7 +217,7 @@ impl<'p> Eval<'p> {
     }
 
     fn power(&mut self, base: &Value, exponent: &Value) -> Valued {
-        self.require_known(exponent, "an exponent")?;
+        self.require_known(exponent, Purpose::EXPONENT)?;
         let times = exponent.as_whole().filter(|&times| times >= 0);
         let times = times.ok_or_else(|| {
             exponent
@@ -241,7 +228,7 @@ impl<'p> Eval<'p> {
             return Ok(base.power(times)?.into());
         }
         if let Some(cases) = self.alternatives(base)? {
-            return self.lift(&cases, |eval, base| eval.power(base, exponent));
+            return self.lift(&cases, |ops, base| ops.power(base, exponent));
         }
         self.fraction(base)?;
         if times == 0 {

@@ -1,4 +1,4 @@
-//! What the definitions of `[let]` have been worked out to be.
+//! What the definitions of `[let]` and the givens have been worked out to be.
 //!
 //! Remembering must never show: a call is answered from memory only if working it out again would give
 //! the same. So arguments are compared by `Exact`, and `Remembered` notes what else a result rests on.
@@ -58,54 +58,87 @@ pub enum Recall {
 
 /// Looks up arguments without copying them.
 #[derive(Hash)]
-struct Probe<'a>(Exact<&'a [Value]>);
+struct BorrowedArguments<'a>(Exact<&'a [Value]>);
 
-impl Equivalent<Exact<Box<[Value]>>> for Probe<'_> {
+impl Equivalent<Exact<Box<[Value]>>> for BorrowedArguments<'_> {
     #[inline]
     fn equivalent(&self, key: &Exact<Box<[Value]>>) -> bool {
-        let Probe(arguments) = self;
+        let BorrowedArguments(arguments) = self;
         arguments == key
     }
 }
 
-type Calls = IndexMap<Exact<Box<[Value]>>, Remembered, FxBuildHasher>;
+type CallTable = IndexMap<Exact<Box<[Value]>>, Remembered, FxBuildHasher>;
 
 /// What is known of one definition: its `value` if it has no parameters, and else its `calls`.
 #[derive(Clone)]
-struct Record {
+struct DefinitionMemo {
     value: Lazy,
-    calls: Calls,
+    calls: CallTable,
     steps_on_places: u64,
-    /// Whether it is listed in `Memory::fleeting`.
+    /// Whether it is listed in `Memo::fleeting`.
     is_fleeting: bool,
 }
 
-pub struct Memory {
-    records: Vec<Record>,
+pub struct Memo {
+    givens: Vec<Lazy>,
+    /// The records in use, one for each definition.
+    records: Vec<DefinitionMemo>,
+    /// The records of the check while those of the search are in use, and the reverse.
+    set_aside: Option<Vec<DefinitionMemo>>,
+    is_checking: bool,
     /// The definitions whose results hold only for the current values of the variables.
     fleeting: Vec<usize>,
 }
 
-impl Memory {
+impl DefinitionMemo {
+    fn new(value: Lazy) -> Self {
+        DefinitionMemo { value, calls: CallTable::default(), steps_on_places: 0, is_fleeting: false }
+    }
+}
+
+impl Memo {
     pub fn new(program: &Program) -> Self {
-        let blank = Record {
-            value: Lazy::Untouched,
-            calls: Calls::default(),
-            steps_on_places: 0,
-            is_fleeting: false,
-        };
-        Memory { records: vec![blank; program.definitions.len()], fleeting: Vec::new() }
+        Memo {
+            givens: vec![Lazy::Untouched; program.data.len()],
+            records: vec![DefinitionMemo::new(Lazy::Untouched); program.definitions.len()],
+            set_aside: None,
+            is_checking: false,
+            fleeting: Vec::new(),
+        }
     }
 
-    /// A memory with only the values that no remembered call and no variable can have had a part in.
-    pub fn without_calls(&self, program: &Program) -> Memory {
-        let mut memory = Memory::new(program);
-        for (at, record) in self.records.iter().enumerate() {
-            if !program.varying[at] && !program.calls_functions[at] && !matches!(record.value, Lazy::Busy) {
-                memory.records[at].value = record.value.clone();
-            }
-        }
-        memory
+    pub fn is_checking(&self) -> bool {
+        self.is_checking
+    }
+
+    /// Goes from the records of the search to those of the check, or back. The check starts with only the
+    /// values that no remembered call and no variable can have had a part in.
+    pub fn switch(&mut self, program: &Program) {
+        // Only the records in use hear of changes to the variables.
+        self.forget_fleeting();
+        let for_check = |(at, record): (usize, &DefinitionMemo)| {
+            debug_assert!(!matches!(record.value, Lazy::Busy), "no definition is under way");
+            let is_shared = !program.varying[at] && !program.calls_functions[at];
+            DefinitionMemo::new(if is_shared { record.value.clone() } else { Lazy::Untouched })
+        };
+        let other =
+            self.set_aside.take().unwrap_or_else(|| self.records.iter().enumerate().map(for_check).collect());
+        self.set_aside = Some(std::mem::replace(&mut self.records, other));
+        self.is_checking = !self.is_checking;
+    }
+
+    #[inline]
+    pub fn given(&self, at: usize) -> &Lazy {
+        &self.givens[at]
+    }
+
+    pub fn set_given(&mut self, at: usize, value: Lazy) {
+        self.givens[at] = value;
+    }
+
+    pub fn copy_givens(&mut self, other: &Memo) {
+        self.givens.clone_from(&other.givens);
     }
 
     #[inline]
@@ -120,7 +153,9 @@ impl Memory {
     #[inline]
     pub fn recall(&mut self, function: usize, arguments: &[Value]) -> Recall {
         let record = &mut self.records[function];
-        let Some(call) = record.calls.get(&Probe(Exact(arguments))) else { return Recall::WorkOut };
+        let Some(call) = record.calls.get(&BorrowedArguments(Exact(arguments))) else {
+            return Recall::WorkOut;
+        };
         // A condition or a number that depends on unknowns has no place.
         let is_placeless =
             matches!(&call.result, Lazy::Done { value, .. } if value.is_open() && value.is_number());
@@ -174,7 +209,7 @@ impl Memory {
             record.is_fleeting = false;
             // Clearing costs as much as the capacity, which compiling may have made large.
             if record.calls.capacity() > 256 {
-                record.calls = Calls::default();
+                record.calls = CallTable::default();
             } else {
                 record.calls.clear();
             }

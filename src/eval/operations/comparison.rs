@@ -1,48 +1,13 @@
 //! Equality, order and membership, of known and open values alike.
 
-use super::{Eval, Valued};
-use crate::lang::{Arithmetic, Comparison, Expr};
+use super::Operations;
+use crate::eval::Valued;
+use crate::lang::Arithmetic;
 use crate::limits;
 use crate::model::{Fact, Sum, Var, bits_of};
-use crate::value::{Array, Items, Keys, Open, Value, within_limit};
+use crate::value::{Array, Items, Keys, ListUse, Open, Value, within_limit};
 
-impl<'p> Eval<'p> {
-    #[inline]
-    pub(super) fn chain(&mut self, first: &'p Expr, rest: &'p [(Comparison, Expr)]) -> Valued<Fact> {
-        let (mut left, mut left_expr, mut all) = (self.eval(first)?, first, Fact::TRUE);
-        for (comparison, expr) in rest {
-            let right = self.eval(expr)?;
-            let fact = match (comparison, &left, &right) {
-                (Comparison::Equal, Value::Int(a, _), Value::Int(b, _)) => Fact::of(a == b),
-                (Comparison::Equal, ..) => self.equal(&left, &right)?,
-                (Comparison::Unequal, ..) => self.unequal(&left, &right)?,
-                (Comparison::Less, ..) => self.less(&left, &right)?,
-                (Comparison::AtMost, ..) => !self.less(&right, &left)?,
-                (Comparison::Greater, ..) => self.less(&right, &left)?,
-                (Comparison::AtLeast, ..) => !self.less(&left, &right)?,
-                (Comparison::In, ..) => self.member(&left, &right)?,
-                (Comparison::NotIn, ..) => !self.member(&left, &right)?,
-            };
-            if fact.constant().is_some() && left.is_open() != right.is_open()
-                || matches!(left, Value::Open(_)) != matches!(right, Value::Open(_))
-            {
-                self.watch_text(*comparison, (left_expr, &left), (expr, &right));
-            }
-            if let (Value::Text(text, _), Value::Int(..)) | (Value::Int(..), Value::Text(text, _)) =
-                (&left, &right)
-                && text.string.starts_with(|first: char| first.is_ascii_digit())
-            {
-                self.watch_digits([(left_expr, &left), (expr, &right)]);
-            }
-            all = self.circuit.and(all, fact);
-            if all == Fact::FALSE && !left.is_open() && !right.is_open() {
-                break;
-            }
-            (left, left_expr) = (right, expr);
-        }
-        Ok(all)
-    }
-
+impl Operations<'_> {
     #[inline]
     pub fn equal(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
         match (a, b) {
@@ -53,8 +18,9 @@ impl<'p> Eval<'p> {
         }
     }
 
+    /// Also notes sums that must differ, among which `compile` looks for an `all_different`.
     #[inline]
-    fn unequal(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
+    pub fn unequal(&mut self, a: &Value, b: &Value) -> Valued<Fact> {
         let same = self.equal(a, b)?;
         if let (Some(Open::Number(a, 1)), Some(Open::Number(b, 1))) = (a.as_open(), b.as_open())
             && a.terms.len().max(b.terms.len()) > 1
@@ -93,18 +59,18 @@ impl<'p> Eval<'p> {
         }
         for (one, other) in [(a, b), (b, a)] {
             if let Some(Open::Cases(cases)) = one.as_open() {
-                return self.any_case(cases, |eval, value| eval.equal(value, other));
+                return self.any_case(cases, |ops, value| ops.equal(value, other));
             }
             if let Some(cases) = self.alternatives(one)? {
-                return self.any_case(&cases, |eval, value| eval.equal(value, other));
+                return self.any_case(&cases, |ops, value| ops.equal(value, other));
             }
         }
         for (one, other) in [(a, b), (b, a)] {
             if let Some(Open::Runs(cells)) = one.as_open() {
                 let lists = self
                     .known_cases(other, 1_000)?
-                    .ok_or_else(|| self.needs_known(other, "the list that `runs` is compared with"))?;
-                return self.any_case(&lists, |eval, list| eval.has_runs(cells, list));
+                    .ok_or_else(|| self.needs_known(other, "the list that `runs` is compared with".into()))?;
+                return self.any_case(&lists, |ops, list| ops.has_runs(cells, list));
             }
         }
         self.equal_arrays(a, b)
@@ -134,7 +100,8 @@ impl<'p> Eval<'p> {
             (&left.keys, &right.keys),
             (Keys::List, Keys::Grid { .. }) | (Keys::Grid { .. }, Keys::List)
         ) {
-            (left, right) = a.as_sequence().zip(b.as_sequence()).unwrap_or((left, right));
+            left = a.as_sequence().unwrap_or(left);
+            right = b.as_sequence().unwrap_or(right);
         }
         if left.len != right.len {
             return Ok(Fact::FALSE);
@@ -150,12 +117,13 @@ impl<'p> Eval<'p> {
         Ok(self.circuit.all(facts))
     }
 
+    /// That `test` holds for the case that applies.
     fn any_case(
         &mut self,
         cases: &[(Fact, Value)],
         mut test: impl FnMut(&mut Self, &Value) -> Valued<Fact>,
     ) -> Valued<Fact> {
-        self.check_depth()?;
+        self.work.meter.check_stack()?;
         self.spend(cases.len())?;
         let mut facts = Vec::new();
         for (fact, value) in cases {
@@ -190,50 +158,54 @@ impl<'p> Eval<'p> {
             let difference = self.cross_difference(a, b)?;
             return Ok(self.circuit.at_most_zero(difference.plus(1)));
         }
-        if let Some(result) = self.lift_either(a, b, |eval, a, b| eval.less(a, b).map(Value::truth)) {
+        if let Some(result) = self.lift_either(a, b, |ops, a, b| ops.less(a, b).map(Value::truth)) {
             return self.fact(&result?);
         }
         let (Some(left), Some(right)) = (a.as_sequence(), b.as_sequence()) else {
             return Err(a.unordered(b).into());
         };
         self.spend(within_limit(left.len.min(right.len))?)?;
-        let mut places = Vec::new();
+        // For each position that may decide: that the left item is less, and that the two are equal.
+        let mut positions = Vec::new();
         for (a, b) in left.iter().zip(right.iter()) {
-            match self.equal(&a, &b)? {
-                Fact::TRUE => {}
-                same => places.push((self.less(&a, &b)?, same)),
+            let same = self.equal(&a, &b)?;
+            if same != Fact::TRUE {
+                positions.push((self.less(&a, &b)?, same));
             }
-            if places.last().is_some_and(|place| place.1 == Fact::FALSE) {
+            if same == Fact::FALSE {
                 break;
             }
         }
-        Ok(places.into_iter().rev().fold(Fact::of(left.len < right.len), |later, (less, same)| {
-            let tie = self.circuit.and(same, later);
-            self.circuit.or(less, tie)
-        }))
+        let mut is_less = Fact::of(left.len < right.len);
+        for (less, same) in positions.into_iter().rev() {
+            let decided_later = self.circuit.and(same, is_less);
+            is_less = self.circuit.or(less, decided_later);
+        }
+        Ok(is_less)
     }
 
-    pub(super) fn member(&mut self, item: &Value, collection: &Value) -> Valued<Fact> {
+    /// `item in collection`.
+    pub fn member(&mut self, item: &Value, collection: &Value) -> Valued<Fact> {
         if let Some(Open::Range(first, last)) = collection.as_open() {
             return self.in_range(item, first, last);
         }
         if let Some(Open::Cases(cases)) = collection.as_open() {
-            return self.any_case(cases, |eval, collection| eval.member(item, collection));
+            return self.any_case(cases, |ops, collection| ops.member(item, collection));
         }
         if let (Some(Open::Cases(cases)), false) = (item.as_open(), collection.is_open()) {
-            return self.any_case(cases, |eval, item| eval.member(item, collection));
+            return self.any_case(cases, |ops, item| ops.member(item, collection));
         }
         if let Some(text) = collection.as_str() {
             self.spend(text.len() / 16)?;
             return Ok(Fact::of(item.as_str().is_some_and(|piece| text.contains(piece))));
         }
-        let array = self.array(collection, "`in`")?;
+        let array = self.array(collection, ListUse::Membership)?;
         if matches!(array.items, Items::Joined(..)) {
             self.spend(within_limit(array.search_cost(limits::ITEMS).into())?)?;
         }
         item.check_weight()?;
         if item.is_open() && self.is_indirect(&array) && matches!(array.items, Items::Stored(_)) {
-            Ok(self.position_of(&array, item)?.1)
+            self.position_of(&array, item).map(|(_, is_there)| is_there)
         } else if item.is_open() || array.open {
             self.open_member(item, &array)
         } else {
@@ -268,12 +240,12 @@ impl<'p> Eval<'p> {
 
     fn in_range(&mut self, item: &Value, first: &Value, last: &Value) -> Valued<Fact> {
         if let Some(Open::Cases(cases)) = item.as_open() {
-            return self.any_case(cases, |eval, item| eval.in_range(item, first, last));
+            return self.any_case(cases, |ops, item| ops.in_range(item, first, last));
         }
         if !item.is_number() {
             return Ok(Fact::FALSE);
         }
-        let whole = if self.fraction(item)?.1.known() == Some(1) {
+        let whole = if self.is_whole(item)? {
             Fact::TRUE
         } else {
             let rest = self.arithmetic(Arithmetic::Remainder, item, &Value::int(1))?;
@@ -297,11 +269,16 @@ fn choice_count(value: &Value) -> usize {
 /// For a choice among known values by one small variable: that variable, and the value for each of its own.
 fn by_value(value: &Value) -> Option<(Var, Vec<&Value>)> {
     let Some(Open::Cases(cases)) = value.as_open() else { return None };
-    let var = cases[0].0.var();
-    if var.is_wide() || cases.iter().any(|case| case.0.var() != var || case.1.is_open()) {
+    let (first_fact, first_value) = &cases[0];
+    let var = first_fact.var();
+    if var.is_wide() || cases.iter().any(|(fact, value)| fact.var() != var || value.is_open()) {
         return None;
     }
-    let mut values = vec![&cases[0].1; var.size() as usize];
-    cases.iter().for_each(|(fact, value)| bits_of(fact.bits()).for_each(|at| values[at as usize] = value));
+    let mut values = vec![first_value; var.size() as usize];
+    for (fact, value) in cases.iter() {
+        for at in bits_of(fact.bits()) {
+            values[at as usize] = value;
+        }
+    }
     Some((var, values))
 }

@@ -1,40 +1,20 @@
 //! Conditions, and how undefined values end at them.
 
-use super::{Eval, Stop, Valued};
-use crate::diagnostic::{Certainty, Code, Fault};
+use super::operations::NeedsMark;
+use super::{Eval, Stop, Valued, blame};
+use crate::diagnostic::Certainty;
 use crate::file::Binding;
-use crate::lang::{Builtin, Expr, Form, Logic};
+use crate::lang::{Expr, Form, Logic};
 use crate::model::Fact;
 use crate::value::Value;
 
 impl<'p> Eval<'p> {
-    /// Notes that the value being made is defined only where `fact` holds.
-    #[inline]
-    pub(super) fn need(&mut self, fact: Fact) -> Valued<()> {
-        match fact.constant() {
-            Some(true) => {}
-            Some(false) => return Err(Stop::Undefined),
-            None => self.needs.push(fact),
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn take_needs(&mut self, mark: usize) -> Fact {
-        if self.needs.len() == mark { Fact::TRUE } else { self.circuit.all(self.needs.drain(mark..)) }
-    }
-
     /// The result of `work` if it has one, and the fact that it is defined.
     #[inline]
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Valued<T>) -> Valued<(Option<T>, Fact)> {
-        let mark = self.needs.len();
+        let mark = self.state.definedness.mark();
         let result = work(self);
-        let need = self.take_needs(mark);
-        match result {
-            Ok(value) => Ok((Some(value), need)),
-            Err(Stop::Undefined) => Ok((None, Fact::FALSE)),
-            Err(stop) => Err(stop),
-        }
+        self.state.definedness.settle(mark, result, &mut self.circuit)
     }
 
     /// A boolean expression: false where `work` is undefined.
@@ -49,17 +29,17 @@ impl<'p> Eval<'p> {
     pub(super) fn false_if_undefined(
         &mut self,
         result: Valued,
-        mark: usize,
+        mark: NeedsMark,
         is_boolean: impl FnOnce(&mut Self) -> Valued<bool>,
     ) -> Valued {
         let fact = match &result {
-            Ok(_) if self.needs.len() == mark => return result,
+            Ok(_) if self.state.definedness.first_since(mark).is_none() => return result,
             Ok(value) => value.as_fact(),
             Err(Stop::Undefined) => is_boolean(self)?.then_some(Fact::FALSE),
             Err(_) => None,
         };
         let Some(fact) = fact else { return result };
-        let defined = self.take_needs(mark);
+        let defined = self.state.definedness.take(mark, &mut self.circuit);
         Ok(Value::truth(self.circuit.and(defined, fact)))
     }
 
@@ -70,15 +50,7 @@ impl<'p> Eval<'p> {
         match definition.item.body.form {
             Form::Call { callee, .. } => matches!(
                 self.program.links[definition.document][callee as usize],
-                Binding::Builtin(
-                    Builtin::All
-                        | Builtin::Any
-                        | Builtin::AllDifferent
-                        | Builtin::Circuit
-                        | Builtin::Connected
-                        | Builtin::Loop
-                )
-            ),
+Binding::Builtin(builtin) if builtin.is_condition()),
             ref form => matches!(form, Form::Compare(..) | Form::Logic(..) | Form::Not(_)),
         }
     }
@@ -89,56 +61,35 @@ impl<'p> Eval<'p> {
         guard: Fact,
         work: impl FnOnce(&mut Self) -> Valued<T>,
     ) -> Valued<Option<T>> {
-        self.guards += 1;
+        self.state.definedness.enter_guard();
         let result = self.attempt(work);
-        self.guards -= 1;
+        self.state.definedness.leave_guard();
         let (value, defined) = result.map_err(|stop| stop.only(Certainty::Guarded))?;
         let need = self.circuit.or(!guard, defined);
-        self.need(need)?;
+        self.state.definedness.need(need)?;
         Ok(value)
     }
 
     #[inline]
     pub(super) fn guarded_condition(&mut self, expr: &'p Expr, guard: Fact) -> Valued<Fact> {
-        let guards = u32::from(guard != Fact::TRUE);
-        self.guards += guards;
+        if guard == Fact::TRUE {
+            return self.condition(expr);
+        }
+        self.state.definedness.enter_guard();
         let fact = self.condition(expr);
-        self.guards -= guards;
-        fact.map_err(|stop| if guards > 0 { stop.only(Certainty::Guarded) } else { stop })
+        self.state.definedness.leave_guard();
+        fact.map_err(|stop| stop.only(Certainty::Guarded))
     }
 
+    /// The fact that an expression is true. It leaves no needs, since it is false wherever one fails.
     pub fn condition(&mut self, expr: &'p Expr) -> Valued<Fact> {
         let fact = match &expr.form {
             Form::Compare(first, rest) => self.boolean(|eval| eval.chain(first, rest)),
             Form::Not(inner) => self.condition(inner).map(|fact| !fact),
             Form::Logic(logic, parts) => self.logic(*logic, parts),
-            _ => self.boolean(|eval| eval.eval(expr).and_then(|value| eval.fact(&value))),
+            _ => self.boolean(|eval| eval.eval(expr).and_then(|value| eval.operations().fact(&value))),
         };
-        fact.map_err(|stop| self.place_fault(stop, expr))
-    }
-
-    #[inline]
-    pub(super) fn fact(&mut self, value: &Value) -> Valued<Fact> {
-        value.as_fact().map_or_else(|| self.unusual_fact(value), Ok)
-    }
-
-    fn unusual_fact(&mut self, value: &Value) -> Valued<Fact> {
-        if let Some(cases) =
-            self.alternatives(value)?.filter(|cases| cases.iter().any(|case| case.1.as_fact().is_some()))
-        {
-            let value = self.lift(&cases, |eval, value| eval.fact(value).map(Value::truth))?;
-            return self.fact(&value);
-        }
-        let help = match value.type_name() {
-            "number" => "compare it with something, as in `x > 0` or `x == 1`",
-            "list" | "grid" | "map" | "table" => "put it inside `all(...)` or `any(...)`",
-            _ => "write something that is true or false, such as a comparison",
-        };
-        let fault = Fault::unplaced(
-            Code::NotACondition,
-            format!("expected a condition, but found {}", value.described()),
-        );
-        Err(fault.label("neither true nor false").help(help).blame(value.place()).into())
+        fact.map_err(|stop| blame::place_fault(self, stop, expr))
     }
 
     fn logic(&mut self, logic: Logic, parts: &'p [Expr]) -> Valued<Fact> {
@@ -147,7 +98,7 @@ impl<'p> Eval<'p> {
         for (at, part) in parts.iter().enumerate() {
             let fact = self
                 .guarded_condition(part, open.first().copied().unwrap_or(Fact::TRUE))
-                .map_err(|stop| Self::advise_on_choice(stop, parts, at))?;
+                .map_err(|stop| blame::advise_on_choice(stop, parts, at))?;
             let fact = if logic == Logic::And || logic == Logic::Implies && at == 0 { fact } else { !fact };
             match fact.constant() {
                 Some(true) => {}
@@ -159,6 +110,7 @@ impl<'p> Eval<'p> {
         Ok(if logic == Logic::And { all } else { !all })
     }
 
+    /// `then if condition else otherwise`.
     pub(super) fn choose(&mut self, [condition, then, otherwise]: &'p [Expr; 3]) -> Valued {
         let fact = self.condition(condition)?;
         if let Some(truth) = fact.constant() {
@@ -166,7 +118,7 @@ impl<'p> Eval<'p> {
         }
         let then = self.under(fact, |eval| eval.eval(then))?;
         match (then, self.under(!fact, |eval| eval.eval(otherwise))?) {
-            (Some(then), Some(otherwise)) => self.merge(vec![(fact, then), (!fact, otherwise)]),
+            (Some(then), Some(otherwise)) => self.operations().merge(vec![(fact, then), (!fact, otherwise)]),
             (then, otherwise) => then.or(otherwise).ok_or(Stop::Undefined),
         }
     }

@@ -1,27 +1,29 @@
 //! Values that are one of several, depending on unknowns. Any operation works on them case by case.
 
-use super::{Eval, Stop, Valued};
+use super::Operations;
 use crate::diagnostic::{Certainty, Code};
+use crate::eval::{Stop, Valued};
 use crate::model::{Fact, Sum};
 use crate::value::number::lcm;
-use crate::value::{Array, Exact, Open, Ratio, Value};
+use crate::value::{Array, CaseList, Exact, Open, Ratio, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+/// Values, each beside the fact under which it applies.
 pub type Cases = Vec<(Fact, Value)>;
 
 const MOST_CASES: usize = 1 << 16;
 
-impl Eval<'_> {
+impl Operations<'_> {
     /// The cases of a choice or of a range with unknown ends; their values may still be open.
-    pub(super) fn alternatives(&mut self, value: &Value) -> Valued<Option<Cases>> {
+    pub fn alternatives(&mut self, value: &Value) -> Valued<Option<Cases>> {
         match value.as_open() {
-            Some(Open::Cases(cases)) => Ok(Some(cases.clone())),
+            Some(Open::Cases(cases)) => Ok(Some(cases.to_vec())),
             Some(Open::Range(first, last)) => {
                 let ends = Value::list(vec![first.clone(), last.clone()]);
                 let ends = self
                     .known_cases(&ends, MOST_CASES)?
-                    .ok_or_else(|| self.needs_known(value, "a range this wide"))?;
+                    .ok_or_else(|| self.needs_known(value, "a range this wide".into()))?;
                 let range = |(fact, ends): (Fact, Value)| {
                     let ends = ends.as_array().map_or(Vec::new(), |ends| ends.iter().collect());
                     Ok((fact, self.range(&ends[0], &ends[1])?))
@@ -48,7 +50,7 @@ impl Eval<'_> {
                     };
                     values.into_iter().map(|(fact, num)| Ok((fact, number(num)?))).collect::<Valued<_>>()?
                 }
-                Some(Open::Cases(cases)) if cases.iter().all(|case| !case.1.is_open()) => cases.clone(),
+                Some(Open::Cases(cases)) if cases.iter().all(|(_, value)| !value.is_open()) => cases.to_vec(),
                 _ => {
                     let Some(outer) = self.alternatives(value)? else { return Ok(None) };
                     let mut all = Vec::new();
@@ -73,46 +75,47 @@ impl Eval<'_> {
         if array.len > 64 {
             return Ok(None);
         }
+        // Every way of giving values to the items so far.
         let mut partial = vec![(Fact::TRUE, Vec::new())];
         for item in array.iter() {
             let Some(cases) = self.known_cases(&item, most)? else { return Ok(None) };
             let mut longer = Vec::new();
-            for ((before, items), (fact, value)) in
-                partial.iter().flat_map(|start| cases.iter().map(move |case| (start, case)))
-            {
-                let both = self.circuit.and(*before, *fact);
-                longer.extend(
-                    (both != Fact::FALSE).then(|| (both, [&items[..], std::slice::from_ref(value)].concat())),
-                );
-                if longer.len() > most {
-                    return Ok(None);
+            for (before, items) in &partial {
+                for (fact, value) in &cases {
+                    let both = self.circuit.and(*before, *fact);
+                    if both != Fact::FALSE {
+                        longer.push((both, [&items[..], std::slice::from_ref(value)].concat()));
+                    }
+                    if longer.len() > most {
+                        return Ok(None);
+                    }
                 }
             }
             partial = longer;
         }
-        Ok(Some(
-            partial
-                .into_iter()
-                .map(|(fact, items)| (fact, Array::stored(array.keys.clone(), items).into()))
-                .collect(),
-        ))
+        let whole = |(fact, items)| (fact, Array::stored(array.keys.clone(), items).into());
+        Ok(Some(partial.into_iter().map(whole).collect()))
     }
 
     /// Applies `operation` to each case. It is undefined where the operation is.
-    pub(super) fn lift(
+    pub fn lift(
         &mut self,
         cases: &[(Fact, Value)],
         mut operation: impl FnMut(&mut Self, &Value) -> Valued,
     ) -> Valued {
-        self.check_depth()?;
+        self.work.meter.check_stack()?;
         self.spend(cases.len())?;
-        let (mut results, mut without, mut undefined, mut refusal) =
-            (Vec::new(), Vec::new(), Vec::new(), None);
+        let mut results = Vec::new();
+        // The cases that have no result at all, and the facts under which there is none.
+        let (mut without, mut undefined) = (Vec::new(), Vec::new());
+        let mut refusal = None;
         for (fact, value) in cases {
-            let (result, defined) = match self.attempt(|eval| operation(eval, value)) {
+            let (result, defined) = match self.attempt(|ops| operation(ops, value)) {
                 // A guard such as `x != none and x > 1` may exclude this case; the check of each solution will tell.
                 Err(Stop::Fault(fault))
-                    if fault.code == Code::WrongType && self.guards > 0 && !self.program.is_plan =>
+                    if fault.code == Code::WrongType
+                        && self.state.definedness.is_guarded()
+                        && !self.is_plan() =>
                 {
                     refusal = Some(Stop::Fault(fault));
                     (None, Fact::FALSE)
@@ -125,10 +128,10 @@ impl Eval<'_> {
                 None => without.push(*fact),
             }
         }
-        let Some(first) = results.first_mut() else { return Err(refusal.unwrap_or(Stop::Undefined)) };
+        let Some((first, _)) = results.first_mut() else { return Err(refusal.unwrap_or(Stop::Undefined)) };
         // Gates are total, so the cases without a result take any other.
         if !without.is_empty() {
-            first.0 = self.circuit.any(without.into_iter().chain([first.0]));
+            *first = self.circuit.any(without.into_iter().chain([*first]));
         }
         let need = !self.circuit.any(undefined);
         self.need(need)?;
@@ -136,23 +139,23 @@ impl Eval<'_> {
     }
 
     /// Lifts an operation over whichever operand is a choice, if one is.
-    pub(super) fn lift_either(
+    pub fn lift_either(
         &mut self,
         a: &Value,
         b: &Value,
         operation: impl Fn(&mut Self, &Value, &Value) -> Valued,
     ) -> Option<Valued> {
         if let Some(cases) = self.alternatives(a).transpose() {
-            return Some(cases.and_then(|cases| self.lift(&cases, |eval, a| operation(eval, a, b))));
+            return Some(cases.and_then(|cases| self.lift(&cases, |ops, a| operation(ops, a, b))));
         }
         let cases = self.alternatives(b).transpose()?;
-        Some(cases.and_then(|cases| self.lift(&cases, |eval, b| operation(eval, a, b))))
+        Some(cases.and_then(|cases| self.lift(&cases, |ops, b| operation(ops, a, b))))
     }
 
     /// Makes one case of those with the same value. Values that are merely equal, such as `true` and 1, stay apart.
     fn grouped(&mut self, cases: Cases) -> Cases {
         let mut groups: IndexMap<Exact<Value>, Vec<Fact>, FxBuildHasher> = IndexMap::default();
-        for (fact, value) in cases.into_iter().filter(|case| case.0 != Fact::FALSE) {
+        for (fact, value) in cases.into_iter().filter(|(fact, _)| *fact != Fact::FALSE) {
             groups.entry(Exact(value)).or_default().push(fact);
         }
         groups
@@ -164,21 +167,21 @@ impl Eval<'_> {
     }
 
     /// One value for cases of which exactly one holds.
-    pub(super) fn merge(&mut self, mut cases: Cases) -> Valued {
-        cases.retain(|case| case.0 != Fact::FALSE);
+    pub fn merge(&mut self, mut cases: Cases) -> Valued {
+        cases.retain(|(fact, _)| *fact != Fact::FALSE);
         if cases.len() <= 1 {
-            return cases.pop().map(|case| case.1).ok_or(Stop::Undefined);
+            return cases.pop().map(|(_, value)| value).ok_or(Stop::Undefined);
         }
-        if cases.iter().all(|case| case.1.as_fact().is_some()) {
+        if cases.iter().all(|(_, value)| value.as_fact().is_some()) {
             let both = |(fact, value): &(Fact, Value)| {
                 self.circuit.and(*fact, value.as_fact().unwrap_or(Fact::FALSE))
             };
             let facts: Vec<Fact> = cases.iter().map(both).collect();
             return Ok(Value::truth(self.circuit.any(facts)));
         }
-        if cases.iter().all(|case| case.1.is_number()) {
+        if cases.iter().all(|(_, value)| value.is_number()) {
             match self.merge_numbers(&cases) {
-                Err(Stop::Fault(_)) if cases.iter().all(|case| !case.1.is_open()) => {}
+                Err(Stop::Fault(_)) if cases.iter().all(|(_, value)| !value.is_open()) => {}
                 number => return number,
             }
         }
@@ -193,13 +196,13 @@ impl Eval<'_> {
             }
         }
         self.circuit.grow(flat.len())?;
-        let mut flat = self.grouped(flat);
-        Ok(if flat.len() == 1 { flat.swap_remove(0).1 } else { Open::Cases(flat).into() })
+        let flat = self.grouped(flat);
+        Ok(if let [(_, only)] = &flat[..] { only.clone() } else { Open::Cases(CaseList::new(flat)).into() })
     }
 
     fn merge_numbers(&mut self, cases: &[(Fact, Value)]) -> Valued {
-        let fractions = cases.iter().map(|case| self.fraction(&case.1)).collect::<Valued<Vec<_>>>()?;
-        let beside = |sums: Vec<Sum>| cases.iter().map(|case| case.0).zip(sums).collect();
+        let fractions = cases.iter().map(|(_, value)| self.fraction(value)).collect::<Valued<Vec<_>>>()?;
+        let beside = |sums: Vec<Sum>| cases.iter().map(|&(fact, _)| fact).zip(sums).collect();
         let (nums, den) = match self.over_one_denominator(&fractions)? {
             Some((nums, den)) => (nums, Sum::constant(den)),
             None => {
@@ -212,12 +215,8 @@ impl Eval<'_> {
     }
 
     /// The numerators over the least common denominator, if all denominators are known.
-    pub(super) fn over_one_denominator(
-        &mut self,
-        fractions: &[(Sum, Sum)],
-    ) -> Valued<Option<(Vec<Sum>, i128)>> {
-        let Some(dens) = fractions.iter().map(|fraction| fraction.1.known()).collect::<Option<Vec<_>>>()
-        else {
+    pub fn over_one_denominator(&mut self, fractions: &[(Sum, Sum)]) -> Valued<Option<(Vec<Sum>, i128)>> {
+        let Some(dens) = fractions.iter().map(|(_, den)| den.known()).collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
         let common = dens.iter().try_fold(1, |common, &den| lcm(common, den))?;

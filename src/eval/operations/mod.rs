@@ -1,0 +1,137 @@
+//! The operations of the language on values, with no syntax in sight.
+//!
+//! Each takes known and open values alike. On known ones it gives the plain result; on open ones it adds
+//! gates to the circuit, and gives an open value that stands for the result.
+
+mod arithmetic;
+mod arrays;
+mod cases;
+mod comparison;
+mod definedness;
+mod indirect;
+mod lookup;
+
+pub use cases::Cases;
+pub use definedness::NeedsMark;
+
+use super::meter::Metered;
+use super::{Purpose, Stop, Valued};
+use crate::circuit::Circuit;
+use crate::diagnostic::{Code, Fault, Faults};
+use crate::model::{Fact, Var};
+use crate::value::{Sort, Value};
+use arrays::GridViews;
+use definedness::Definedness;
+use indirect::IndirectTables;
+
+/// What lasts from one operation to the next.
+pub struct OperationState {
+    pub definedness: Definedness,
+    is_plan: bool,
+    views: GridViews,
+    tables: IndirectTables,
+    blocked_on: Option<Var>,
+}
+
+impl OperationState {
+    pub fn new(is_plan: bool) -> Self {
+        OperationState {
+            definedness: Definedness::default(),
+            is_plan,
+            views: GridViews::default(),
+            tables: IndirectTables::default(),
+            blocked_on: None,
+        }
+    }
+
+    pub fn blocked_on(&self) -> Option<Var> {
+        self.blocked_on
+    }
+}
+
+/// The parts of the evaluator that an operation needs, lent for as long as it runs.
+pub struct Operations<'e> {
+    pub circuit: &'e mut Circuit,
+    pub work: Metered<'e>,
+    /// Reading a grid may warn.
+    pub warnings: &'e mut Faults,
+    state: &'e mut OperationState,
+}
+
+impl<'e> Operations<'e> {
+    #[inline(always)]
+    pub fn new(
+        circuit: &'e mut Circuit,
+        work: Metered<'e>,
+        warnings: &'e mut Faults,
+        state: &'e mut OperationState,
+    ) -> Self {
+        Operations { circuit, work, warnings, state }
+    }
+
+    pub fn is_plan(&self) -> bool {
+        self.state.is_plan
+    }
+
+    /// Like `Metered::spend`, and also looks at the size of the circuit.
+    #[inline(always)]
+    pub fn spend(&mut self, steps: usize) -> Valued<()> {
+        if self.work.meter.count(steps) {
+            self.work.meter.poll(self.work.budget)?;
+            self.circuit.grow(0)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn make_room(&mut self, items: u128) -> Valued<usize> {
+        self.work.make_room(items)
+    }
+
+    #[inline]
+    pub fn need(&mut self, fact: Fact) -> Valued<()> {
+        self.state.definedness.need(fact)
+    }
+
+    /// The result of `work` if it has one, and the fact that it is defined.
+    #[inline]
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Valued<T>) -> Valued<(Option<T>, Fact)> {
+        let mark = self.state.definedness.mark();
+        let result = work(self);
+        self.state.definedness.settle(mark, result, self.circuit)
+    }
+
+    #[inline(always)]
+    pub fn require_known<'a>(&mut self, value: &Value, purpose: impl Into<Purpose<'a>>) -> Valued<()> {
+        if value.is_open() { Err(self.needs_known(value, purpose.into())) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn needs_known(&mut self, value: &Value, purpose: Purpose) -> Stop {
+        self.state.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
+        purpose.needs_known().into()
+    }
+
+    /// The fact that a value stands for, which must be a boolean.
+    #[inline(always)]
+    pub fn fact(&mut self, value: &Value) -> Valued<Fact> {
+        value.as_fact().map_or_else(|| self.unusual_fact(value), Ok)
+    }
+
+    fn unusual_fact(&mut self, value: &Value) -> Valued<Fact> {
+        if let Some(cases) = self.alternatives(value)?
+            && cases.iter().any(|(_, value)| value.as_fact().is_some())
+        {
+            let value = self.lift(&cases, |ops, value| ops.fact(value).map(Value::truth))?;
+            return self.fact(&value);
+        }
+        let help = match value.sort() {
+            Sort::Number => "compare it with something, as in `x > 0` or `x == 1`",
+            sort if sort.is_array() => "put it inside `all(...)` or `any(...)`",
+            _ => "write something that is true or false, such as a comparison",
+        };
+        let message = format!("expected a condition, but found {}", value.described());
+        let fault = Fault::unplaced(Code::NotACondition, message);
+        Err(fault.label("neither true nor false").help(help).blame(value.place()).into())
+    }
+}

@@ -1,0 +1,277 @@
+//! Every fixed key and word of a puzzle file, listed once. The reader, its suggestions and the JSON schema
+//! all work from these lists, so a new key needs a line here and an arm where it is read.
+
+/// A member of one of the lists.
+pub trait Keyword: Copy + PartialEq + 'static {
+    /// In the order in which messages and the schema list them.
+    const ALL: &'static [Self];
+
+    /// As it is written in a file.
+    fn name(self) -> &'static str;
+
+    fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|word| word.name() == name)
+    }
+
+    fn names() -> impl Iterator<Item = &'static str> + Clone {
+        Self::ALL.iter().map(|word| word.name())
+    }
+}
+
+/// A keyword that stands before an `=`.
+pub trait Key: Keyword {
+    fn takes(self) -> Takes;
+
+    /// What an editor shows for it. May be empty.
+    fn about(self) -> &'static str;
+}
+
+/// What may stand after a key.
+#[derive(Clone, Copy, Debug)]
+pub enum Takes {
+    /// An expression, or data.
+    Anything,
+    Text,
+    /// A text, or a list of them.
+    Texts,
+    Boolean,
+    Table,
+    /// A whole number, or its digits in quotes.
+    Count,
+    OneOf(&'static [&'static str]),
+    /// An `InputType`, or a list of them.
+    InputTypes,
+    /// The name of a kind, or a list of them.
+    Kinds,
+    FormatNumber,
+}
+
+macro_rules! keywords {
+    ($(#[$doc:meta])* $list:ident { $($word:ident $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $list { $($word,)* }
+
+        impl Keyword for $list {
+            const ALL: &'static [Self] = &[$($list::$word,)*];
+
+            fn name(self) -> &'static str {
+                match self { $($list::$word => $name,)* }
+            }
+        }
+    };
+}
+
+macro_rules! keys {
+    ($(#[$doc:meta])* $list:ident { $($key:ident $name:literal, $takes:expr, $about:expr;)* }) => {
+        keywords! { $(#[$doc])* $list { $($key $name,)* } }
+
+        impl Key for $list {
+            fn takes(self) -> Takes {
+                use Takes::*;
+                match self { $($list::$key => $takes,)* }
+            }
+
+            fn about(self) -> &'static str {
+                match self { $($list::$key => $about,)* }
+            }
+        }
+    };
+}
+
+const LOOPS: &str = "Loops, such as \"r in 1..9, c in 1..9\"";
+
+keys! {
+    /// What stands above the first table.
+    HeadKey {
+        Format "format", FormatNumber, "The version of the file format";
+        Kind "kind", Kinds, "A built-in kind, the path of a .toml file, or a list of these";
+        Title "title", Text, "The name of the puzzle";
+        About "about", Text, "What the puzzle is";
+        Author "author", Texts, "Who made it";
+        Source "source", Texts, "Where it comes from";
+        License "license", Texts, "How it may be used";
+        Tags "tags", Texts, "Words to find it by";
+    }
+}
+
+keys! {
+    /// The tables of the top level.
+    TableKey {
+        Given "given", Table, "The data; { file = \"name.txt\" } is the text of a file";
+        Inputs "inputs", Table, "What a kind needs";
+        Checks "checks", Table, "Tests of the data, by their messages";
+        Let "let", Table, "Definitions, such as size = \"n * n\" or \"apart(a, b)\" = \"abs(a - b)\"";
+        Find "find", Table, "The unknowns";
+        State "state", Table, "The variables that moves change";
+        Moves "moves", Table, "The moves, by name";
+        Rules "rules", Table, "Conditions, by name; false removes a kind's rule";
+        Solve "solve", Table, "What to look for";
+        Show "show", Table, "The answer, as named expressions";
+        Draw "draw", Table, "How to picture the puzzle";
+        Generate "generate", Table, "Options of `gordian generate`, and the givens that it makes";
+        Expect "expect", Table, "What a run should give";
+        Files "files", Table, "Kinds and data files that `gordian bundle` has folded in";
+    }
+}
+
+keys! {
+    InputKey {
+        Type "type", InputTypes, "";
+        About "about", Text, "What the input is";
+        Default "default", Anything, "Its value when it is not given";
+        Optional "optional", Boolean, "Whether it is `none` when it is not given";
+        Check "check", Anything, "A condition that it must meet";
+        Read "read", Anything, "An expression that turns the given value into what the kind sees";
+    }
+}
+
+keywords! {
+    InputType {
+        Int "int",
+        Number "number",
+        Bool "bool",
+        Text "text",
+        List "list",
+        Table "table",
+        Grid "grid",
+        Any "any",
+    }
+}
+
+impl InputType {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            InputType::Int => "a whole number",
+            InputType::Number => "a number",
+            InputType::Bool => "true or false",
+            InputType::Text => "a text",
+            InputType::List => "a list",
+            InputType::Table => "a table",
+            InputType::Grid => "a grid",
+            InputType::Any => "any value",
+        }
+    }
+}
+
+const WARNING: &str = "warning";
+
+keys! {
+    /// The keys of a check. A rule has only those in `OF_RULE`.
+    RuleKey {
+        For "for", Text, LOOPS;
+        Require "require", Anything, "A condition, or a list of them";
+        At "at", Anything, "The given value to point at";
+        Level "level", OneOf(&["error", WARNING]), "";
+        Help "help", Text, "What to write instead";
+    }
+}
+
+impl RuleKey {
+    pub const OF_RULE: &[RuleKey] = &[RuleKey::For, RuleKey::Require, RuleKey::At];
+    /// The `level` of a check that does not stop the run.
+    pub const WARNING: &str = WARNING;
+}
+
+keys! {
+    /// The keys of a state variable. An unknown has only those in `OF_UNKNOWN`.
+    VariableKey {
+        For "for", Text, LOOPS;
+        In "in", Anything, "The possible values: a range such as \"1..9\", a list, or \"bool\"";
+        Start "start", Anything, "The first value";
+    }
+}
+
+impl VariableKey {
+    pub const OF_UNKNOWN: &[VariableKey] = &[VariableKey::For, VariableKey::In];
+}
+
+keys! {
+    MoveKey {
+        For "for", Text, LOOPS;
+        When "when", Anything, "When the move is possible";
+        Then "then", Texts, "An assignment such as \"x = x + 1\", or a list of them";
+        Cost "cost", Anything, "What the move costs; 1 by default";
+        Say "say", Text, "How the move is written; {expressions} are filled in";
+    }
+}
+
+keys! {
+    SolveKey {
+        Want "want", OneOf(&["one", "all", "count", "unique"]), "The question to answer";
+        Minimize "minimize", Anything, "An expression to make as small as can be; with [state], \"cost\"";
+        Maximize "maximize", Anything, "An expression to make as large as can be";
+        Sort "sort", Boolean, "Put the solutions in the order of their text";
+        Show "show", Anything, "The one shown value to print";
+        Until "until", Anything, "The goal of a puzzle of moves";
+        MaxMoves "max_moves", Anything, "The most moves in a plan";
+        MaxCost "max_cost", Anything, "The greatest cost of a plan";
+        Estimate "estimate", Anything, "A lower bound on the cost still to pay";
+        Follow "follow", Anything, "The plan itself, as a list of moves";
+        Distinct "distinct", Anything, "A grid that shows the whole solution, which --distinct turns and mirrors";
+        Labels "labels", Anything, "An unknown whose values are only labels, which an answer may choose freely";
+    }
+}
+
+impl SolveKey {
+    pub const OBJECTIVES: &[SolveKey] = &[SolveKey::Minimize, SolveKey::Maximize];
+    /// Those that only a puzzle of moves may have.
+    pub const OF_PLANS: &[SolveKey] =
+        &[SolveKey::Until, SolveKey::MaxMoves, SolveKey::MaxCost, SolveKey::Estimate, SolveKey::Follow];
+}
+
+keys! {
+    /// The keys of a given under `[generate]`.
+    ClueKey {
+        Start "start", Anything, "The given without any clue";
+        For "for", Text, LOOPS;
+        Clue "clue", Anything, "The clue that a solution gives here, or none";
+        At "at", Anything, "The cell that the clue stands at, for --symmetry";
+    }
+}
+
+keys! {
+    ExpectKey {
+        Status "status", OneOf(&["solved", "unsolvable", "stopped", "error"]), "";
+        Count "count", Count, "The number of solutions";
+        Objective "objective", Anything, "The best value";
+        Unique "unique", Boolean, "Whether there is exactly one solution";
+        Solution "solution", Table, "Shown values of the first solution";
+    }
+}
+
+/// The keys of `[draw]`, in the order in which they are painted.
+pub const DRAW_KEYS: [&str; 32] = [
+    "board",
+    "outside",
+    "lines",
+    "compact",
+    "dots",
+    "tint",
+    "colors",
+    "pieces",
+    "shade",
+    "walls",
+    "values",
+    "clues",
+    "notes",
+    "regions",
+    "cages",
+    "bands",
+    "arrows",
+    "gray",
+    "white",
+    "black",
+    "paths",
+    "loop",
+    "outline",
+    "links",
+    "signs",
+    "top",
+    "bottom",
+    "left",
+    "right",
+    "nodes",
+    "node_colors",
+    "edges",
+];
