@@ -42,7 +42,7 @@ impl<'p> Eval<'p> {
         body: LoopBody<'_, 'p>,
     ) -> Valued<bool> {
         let Some((clause, inner)) = loops.split_first() else { return body(self, guard) };
-        if self.computes_effects
+        if self.computes_effects()
             && matches!(how, Looping::Guarded | Looping::Moves)
             && let Some(cells) = self.cells_near_open_cell(&clause.source)?
         {

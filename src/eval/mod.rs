@@ -36,6 +36,7 @@ mod varies;
 
 pub use loops::Looping;
 pub use moves::{MoveCall, MoveOutcome};
+pub use moves::{MoveCall as Step, MoveOutcome as Outcome};
 pub use rules::Pass;
 pub use stop::{Purpose, Stop, Valued};
 
@@ -78,9 +79,11 @@ pub struct Eval<'p> {
     lints: Lints,
     state: OperationState,
     dice: Dice,
-    plan: Option<Rc<PlanValues>>,
+    pub plan: Option<Rc<PlanValues>>,
+    pub finishing: bool,
+    pub blocked_on: Option<Var>,
     /// Whether the effects and the cost of a move may be left open; see `with_computed_effects`.
-    computes_effects: bool,
+    pub indirect: Indirect,
 }
 
 impl<'p> Eval<'p> {
@@ -98,15 +101,20 @@ impl<'p> Eval<'p> {
             state: OperationState::new(program.is_plan),
             dice: Dice::default(),
             plan: None,
-            computes_effects: false,
+            indirect: Indirect::default(),
+            finishing: false,
+            blocked_on: None,
         }
     }
 
     /// Lends the parts that work on values.
     #[inline(always)]
     fn operations(&mut self) -> Operations<'_> {
+        if self.finishing {
+            self.meter.ignore_interrupt();
+        }
         let work = Metered { meter: &mut self.meter, budget: self.budget };
-        Operations::new(&mut self.circuit, work, &mut self.faults, &mut self.state)
+        Operations::new(&mut self.circuit, work, &mut self.faults, &mut self.state, &mut self.blocked_on)
     }
 
     /// Notes a fault and goes on; only a limit ends the run.
@@ -202,7 +210,7 @@ impl<'p> Eval<'p> {
     ) -> T {
         let switch = |eval: &mut Self, computes_effects: bool| {
             eval.memo.forget_fleeting();
-            std::mem::replace(&mut eval.computes_effects, computes_effects)
+            std::mem::replace(&mut eval.indirect.may_compute, computes_effects)
         };
         let before = switch(owner.as_mut(), true);
         let result = work(owner);
@@ -211,7 +219,7 @@ impl<'p> Eval<'p> {
     }
 
     pub fn computes_effects(&self) -> bool {
-        self.computes_effects
+        self.indirect.may_compute
     }
 }
 
@@ -243,6 +251,22 @@ impl Eval<'_> {
 
     /// The unknown that the last `needs-known` fault was waiting for.
     pub fn blocked_on(&self) -> Option<Var> {
-        self.state.blocked_on()
+        self.blocked_on
+    }
+}
+
+// The older interface, for callers that have not moved yet.
+#[derive(Default)]
+pub struct Indirect {
+    pub may_compute: bool,
+}
+
+impl Eval<'_> {
+    pub fn allow_steps(&mut self, steps: u64) {
+        self.meter.allow_steps(steps);
+    }
+
+    pub fn forget_definitions(&mut self) {
+        self.memo.forget_fleeting();
     }
 }

@@ -30,7 +30,6 @@ pub struct OperationState {
     is_plan: bool,
     views: GridViews,
     tables: IndirectTables,
-    blocked_on: Option<Var>,
 }
 
 impl OperationState {
@@ -40,12 +39,7 @@ impl OperationState {
             is_plan,
             views: GridViews::default(),
             tables: IndirectTables::default(),
-            blocked_on: None,
         }
-    }
-
-    pub fn blocked_on(&self) -> Option<Var> {
-        self.blocked_on
     }
 }
 
@@ -56,6 +50,7 @@ pub struct Operations<'e> {
     /// Reading a grid may warn.
     pub warnings: &'e mut Faults,
     state: &'e mut OperationState,
+    blocked_on: &'e mut Option<Var>,
 }
 
 impl<'e> Operations<'e> {
@@ -65,8 +60,9 @@ impl<'e> Operations<'e> {
         work: Metered<'e>,
         warnings: &'e mut Faults,
         state: &'e mut OperationState,
+        blocked_on: &'e mut Option<Var>,
     ) -> Self {
-        Operations { circuit, work, warnings, state }
+        Operations { circuit, work, warnings, state, blocked_on }
     }
 
     pub fn is_plan(&self) -> bool {
@@ -108,7 +104,7 @@ impl<'e> Operations<'e> {
 
     #[cold]
     pub fn needs_known(&mut self, value: &Value, purpose: Purpose) -> Stop {
-        self.state.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
+        *self.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
         purpose.needs_known().into()
     }
 
