@@ -58,7 +58,7 @@ pub fn report<'p>(
     outcome: &mut Outcome,
 ) -> Valued<()> {
     let core = shrink(eval, &compiled.demands(), given)?;
-    (eval.budget, eval.finishing) = (grace, true);
+    eval.switch_to_grace(grace);
     name_culprits(
         eval,
         &core.members.iter().filter_map(|&at| compiled.passes.get(at)).collect::<Vec<_>>(),

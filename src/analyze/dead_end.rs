@@ -3,8 +3,8 @@
 use super::allowance::Allowance;
 use crate::diagnostic::{Span, listing, plural, shortened};
 use crate::engine::plan::Survey;
-use crate::eval::{Eval, Looping, Outcome, Valued};
-use crate::file::Binding;
+use crate::eval::{Eval, Looping, MoveOutcome, Valued};
+use crate::file::{Binding, SolveKey};
 use crate::lang::{Builtin, Expr, Form, Logic};
 use crate::model::Fact;
 use crate::model::state::Packing;
@@ -81,7 +81,7 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
     let mut patience = Patience::new(space.eval);
     let mut is_idle: Vec<bool> =
         program.moves.iter().map(|action| program.loaded.sources.is_users(action.span)).collect();
-    let (mut rules, mut outcome) = (IndexSet::<String>::new(), Outcome::default());
+    let (mut rules, mut outcome) = (IndexSet::<String>::new(), MoveOutcome::default());
     for (at, state) in states.chunks_exact(packing.width).enumerate() {
         let seeks_rules = !program.rules.is_empty() && at < STATES_FOR_RULES && rules.len() <= MOST_NAMED;
         if !seeks_rules && !is_idle.contains(&true) {
@@ -178,7 +178,7 @@ fn written(eval: &Eval, span: Span) -> String {
 }
 
 fn unmet_parts(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
-    let Some(until) = space.eval.program.setting("until") else { return Ok(Vec::new()) };
+    let Some(until) = space.eval.program.setting(SolveKey::Until) else { return Ok(Vec::new()) };
     let program = space.eval.program;
     let (document, goal) = match until.item.form {
         Form::Global(name) => match program.links[until.document][name as usize] {

@@ -3,7 +3,8 @@
 use super::verify::Path;
 use crate::compile::ground::ground;
 use crate::engine::plan::{Abort, Planner, Question, Space, Successors};
-use crate::eval::{Eval, Step, Valued};
+use crate::eval::{Eval, MoveCall, Valued};
+use crate::file::SolveKey;
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
 use crate::solve::follow::read_call;
@@ -19,7 +20,7 @@ pub fn finish_plan<'p>(
     path: &Path,
     cheapest: bool,
     threads: usize,
-) -> Valued<Option<Vec<Step>>> {
+) -> Valued<Option<Vec<MoveCall>>> {
     let packing = packing(eval)?;
     let mut space = Interpreter::new(eval, &packing);
     space.load(&path.state);
@@ -41,7 +42,7 @@ pub fn finish_plan<'p>(
         start: path.state.clone(),
         minimize: cheapest,
         max_moves: max_moves.map(|most| most.min(u64::MAX.into()) as u64),
-        has_estimate: eval.program.setting("estimate").is_some(),
+        has_estimate: eval.program.setting(SolveKey::Estimate).is_some(),
         threads,
         ..Question::default()
     };
@@ -51,15 +52,15 @@ pub fn finish_plan<'p>(
     quest.run(eval, &packing, grounded)?;
     let Some(steps) = quest.steps else { return Ok(None) };
     // The fast search knows nothing of the states behind it, and mostly has no reason to return to them.
-    if eval.program.setting("follow").is_some() || !returns(eval, &packing, path, &steps)? {
+    if eval.program.setting(SolveKey::Follow).is_some() || !returns(eval, &packing, path, &steps)? {
         return Ok(Some(steps));
     }
     search_onward(eval, &packing, path, question, max_cost)
 }
 
 /// The rest of the plan in `follow` and its cost, if `path` is the start of that plan and the rest reaches the goal.
-fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(Vec<Step>, Ratio)>> {
-    let Some(follow) = eval.program.setting("follow") else { return Ok(None) };
+fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(Vec<MoveCall>, Ratio)>> {
+    let Some(follow) = eval.program.setting(SolveKey::Follow) else { return Ok(None) };
     let Some(calls) = eval.known_entry(follow)?.as_list() else { return Ok(None) };
     calls.size().map_err(|fault| fault.at(follow.item.span))?;
     let (mut replay, mut rest) = (Replay::new(eval), Vec::new());
@@ -67,7 +68,7 @@ fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(V
     for (at, call) in calls.iter().enumerate() {
         eval.spend(16)?;
         let Some(step) = read_call(eval, &call) else { return Ok(None) };
-        let strays = |made: &Step| (made.action, &made.parameters) != (step.action, &step.parameters);
+        let strays = |made: &MoveCall| (made.action, &made.parameters) != (step.action, &step.parameters);
         if path.steps.get(at).is_some_and(strays) || !matches!(replay.play(eval, &step)?, Played::Made) {
             return Ok(None);
         }
@@ -77,7 +78,7 @@ fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(V
     Ok(is_whole.then_some((rest, replay.cost.plus(path.cost.negated())?)))
 }
 
-fn returns(eval: &mut Eval, packing: &Packing, path: &Path, steps: &[Step]) -> Valued<bool> {
+fn returns(eval: &mut Eval, packing: &Packing, path: &Path, steps: &[MoveCall]) -> Valued<bool> {
     let (mut replay, mut state) = (Replay::new(eval), path.state.clone());
     Interpreter::new(eval, packing).load(&state);
     for step in steps {
@@ -128,8 +129,8 @@ fn search_onward(
     path: &Path,
     question: Question,
     max_cost: Option<Ratio>,
-) -> Valued<Option<Vec<Step>>> {
-    let (budget, estimate) = (eval.budget, eval.program.setting("estimate"));
+) -> Valued<Option<Vec<MoveCall>>> {
+    let (budget, estimate) = (eval.budget, eval.program.setting(SolveKey::Estimate));
     let mut space = Interpreter::new(eval, packing);
     (space.estimate, space.scale) = (estimate, Some(1));
     loop {

@@ -17,7 +17,7 @@ pub use lower::{Lowering, lower};
 use crate::eval::{Eval, Pass, Stop};
 use crate::limits::Halt;
 use crate::model::{Fact, Var};
-use crate::value::Value;
+use crate::value::{Sort, Value, Wanted};
 
 /// The rules and the objective, as facts and values of the evaluator's circuit.
 #[derive(Default)]
@@ -77,10 +77,12 @@ pub fn compile(eval: &mut Eval, with_objective: bool) -> Result<Compiled, Halt> 
         let result = eval.within(entry.document, &[], |eval| eval.attempt(|eval| eval.eval(entry.item)));
         let ordered = result.and_then(|(value, defined)| {
             let value = value.unwrap_or(Value::int(0));
-            if !matches!(value.type_name(), "number" | "bool" | "list" | "text") {
-                return Err(Stop::from(value.is_not("a number or a list").at(entry.item.span)));
+            if !matches!(value.sort(), Sort::Number | Sort::Bool | Sort::List | Sort::Text) {
+                return Err(Stop::from(
+                    value.is_not(Wanted::Number("a number or a list")).at(entry.item.span),
+                ));
             }
-            Ok(Objective { value, defined, maximize: entry.name == "maximize" })
+            Ok(Objective { value, defined, maximize: eval.program.maximizes() })
         });
         compiled.objective = eval.note(ordered)?;
     }

@@ -1,7 +1,7 @@
 //! What the labels of ground moves stand for.
 
 use super::translate::Translator;
-use crate::eval::Step;
+use crate::eval::MoveCall;
 use crate::model::state::{Number, Test};
 use crate::value::{Open, Value};
 use rustc_hash::FxHashMap;
@@ -57,11 +57,11 @@ impl Template {
 pub struct Labels {
     /// For each label, its move and its parameters.
     steps: Vec<(usize, Vec<Template>)>,
-    of_known: FxHashMap<Step, u32>,
+    of_known: FxHashMap<MoveCall, u32>,
 }
 
 impl Labels {
-    pub fn known(&mut self, step: &Step) -> u32 {
+    pub fn known(&mut self, step: &MoveCall) -> u32 {
         self.of_known.get(step).copied().unwrap_or_else(|| {
             let label =
                 self.open(step.action, step.parameters.iter().cloned().map(Template::Known).collect());
@@ -79,9 +79,9 @@ impl Labels {
         self.steps.len() > self.of_known.len()
     }
 
-    pub fn step(&self, label: u32, state: &[u64]) -> Step {
+    pub fn step(&self, label: u32, state: &[u64]) -> MoveCall {
         let (action, parameters) = &self.steps[label as usize];
-        Step {
+        MoveCall {
             action: *action,
             parameters: parameters.iter().map(|parameter| parameter.filled(state)).collect(),
         }

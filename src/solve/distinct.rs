@@ -4,7 +4,7 @@
 
 use crate::diagnostic::{Code, Fault, Span};
 use crate::eval::{Eval, Valued};
-use crate::file::In;
+use crate::file::{In, SolveKey};
 use crate::lang::Expr;
 use crate::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,7 +35,7 @@ fn transformed((width, cells): &Board, how: u8) -> Board {
 
 impl<'p> Classes<'p> {
     pub fn new(eval: &Eval<'p>) -> Valued<Self> {
-        let entry = eval.program.setting("distinct").filter(|_| !eval.program.is_plan).ok_or_else(|| {
+        let entry = eval.program.setting(SolveKey::Distinct).filter(|_| !eval.program.is_plan).ok_or_else(|| {
             Fault::new(Code::BadOption, Span::NONE, "--distinct needs to know what turning this puzzle's board means")
                 .help("in a puzzle with [find], add `distinct = \"...\"` under [solve]: a grid that shows the whole solution")
         })?;

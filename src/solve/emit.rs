@@ -3,7 +3,7 @@
 use super::{Request, Want};
 use crate::diagnostic::{Code, Fault, Span, listing};
 use crate::eval::{Eval, Valued};
-use crate::file::Program;
+use crate::file::{Program, SolveKey};
 use crate::picture::{self, Picture};
 use crate::value::Value;
 
@@ -104,7 +104,7 @@ pub fn shown_values(eval: &mut Eval, is_wanted: impl Fn(&str) -> bool) -> Valued
     }
     if program.show.is_empty() && program.is_plan {
         entries.extend(
-            eval.plan
+            eval.plan()
                 .iter()
                 .filter(|_| is_wanted("plan"))
                 .map(|plan| ("plan".to_string(), plan.plan.clone())),
@@ -135,8 +135,8 @@ impl<'s> Emitter<'s> {
             request.show.as_deref().filter(|show| !names.contains(show) && !program.loaded.incomplete)
         {
             let written = program
-                .setting("show")
-                .filter(|_| program.plain_setting("show").and_then(Value::as_str) == Some(show));
+                .setting(SolveKey::Show)
+                .filter(|_| program.plain_setting(SolveKey::Show).and_then(Value::as_str) == Some(show));
             let fault = Fault::new(
                 Code::UnknownName,
                 written.map_or(Span::NONE, |entry| entry.item.span),

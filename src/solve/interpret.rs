@@ -3,14 +3,14 @@
 use super::internal;
 use crate::diagnostic::{Code, Fault};
 use crate::engine::plan::{Abort, Edge, Space, Successors};
-use crate::eval::{Eval, Outcome, Step, Stop, Valued};
-use crate::file::In;
+use crate::eval::{Eval, MoveCall, MoveOutcome, Stop, Valued};
+use crate::file::{In, SolveKey};
 use crate::lang::Expr;
-use crate::limits;
+
 use crate::model::Fact;
 use crate::model::state::Packing;
 use crate::value::number::{lcm, too_large};
-use crate::value::{Exact, Ratio, Value};
+use crate::value::{Exact, Ratio, Value, Wanted};
 
 pub fn packing(eval: &Eval) -> Valued<Packing> {
     let slots = &eval.variables.slots;
@@ -38,12 +38,12 @@ pub struct Interpreter<'e, 'p> {
     pub stop: Option<Stop>,
     /// Whether repeated parameters must be made one move, which matters only for listing and counting.
     pub drops_repeats: bool,
-    outcome: Outcome,
+    outcome: MoveOutcome,
 }
 
 impl<'e, 'p> Interpreter<'e, 'p> {
     pub fn new(eval: &'e mut Eval<'p>, packing: &'e Packing) -> Self {
-        let until = eval.program.setting("until");
+        let until = eval.program.setting(SolveKey::Until);
         Interpreter {
             eval,
             packing,
@@ -53,7 +53,7 @@ impl<'e, 'p> Interpreter<'e, 'p> {
             scale: None,
             stop: None,
             drops_repeats: true,
-            outcome: Outcome::default(),
+            outcome: MoveOutcome::default(),
         }
     }
 
@@ -64,7 +64,7 @@ impl<'e, 'p> Interpreter<'e, 'p> {
 
     #[inline]
     pub fn load(&mut self, state: &[u64]) {
-        self.eval.allow_steps(limits::STEPS);
+        self.eval.renew_steps();
         for (slot, field) in self.packing.fields.iter().enumerate() {
             if self.loaded.is_empty() || field.get(&self.loaded) != field.get(state) {
                 self.eval.set_position(slot, field.get(state).into());
@@ -81,13 +81,14 @@ impl<'e, 'p> Interpreter<'e, 'p> {
     }
 
     /// The step that a label stands for in a state. Labels number the sets of parameters that are offered.
-    pub fn step_at(&mut self, state: &[u64], label: u32) -> Valued<Step> {
+    pub fn step_at(&mut self, state: &[u64], label: u32) -> Valued<MoveCall> {
         self.load(state);
         let (mut left, mut step) = (label, None);
         for action in 0..self.eval.program.moves.len() {
             let count = self.eval.program.moves[action].item.loops.len();
             let mut visit = |eval: &mut Eval<'p>, _| {
-                step = (left == 0).then(|| Step { action, parameters: eval.loop_elements(count).to_vec() });
+                step =
+                    (left == 0).then(|| MoveCall { action, parameters: eval.loop_elements(count).to_vec() });
                 left = left.wrapping_sub(1);
                 Ok(step.is_none())
             };
@@ -98,8 +99,8 @@ impl<'e, 'p> Interpreter<'e, 'p> {
         step.ok_or_else(|| internal("a move of the plan is not on offer"))
     }
 
-    pub fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
-        let (mut state, mut outcome) = (start.to_vec(), Outcome::default());
+    pub fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>> {
+        let (mut state, mut outcome) = (start.to_vec(), MoveOutcome::default());
         let step = |&label: &u32| {
             let step = self.step_at(&state, label)?;
             self.eval.with_parameters(&step, |eval, _| eval.try_move(step.action, &mut outcome))?;
@@ -195,7 +196,7 @@ pub fn goal_holds<'p>(eval: &mut Eval<'p>, until: In<'p, Expr>) -> Valued<bool> 
 
 pub fn estimate_now<'p>(eval: &mut Eval<'p>, entry: In<'p, Expr>) -> Valued<Ratio> {
     let value = eval.known_entry(entry)?;
-    Ok(value.as_ratio().ok_or_else(|| value.is_not("a number").at(entry.item.span))?)
+    Ok(value.as_ratio().ok_or_else(|| value.is_not(Wanted::AnyNumber).at(entry.item.span))?)
 }
 
 /// A cost with a new denominator makes the scale grow, and is then undefined: the search must start again.

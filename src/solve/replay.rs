@@ -3,10 +3,10 @@
 use super::internal;
 use super::interpret::{estimate_now, goal_holds};
 use crate::diagnostic::{Code, Fault};
-use crate::eval::{Eval, Outcome, Pass, PlanValues, Step, Valued};
+use crate::eval::{Eval, MoveCall, MoveOutcome, Pass, PlanValues, Valued};
+use crate::file::SolveKey;
 use crate::model::Fact;
 use crate::value::{Ratio, Value};
-use std::rc::Rc;
 
 pub enum Played {
     Made,
@@ -22,7 +22,7 @@ pub struct Replay {
     calls: Vec<Value>,
     changes: Vec<Vec<(usize, Value)>>,
     pub cost: Ratio,
-    pub outcome: Outcome,
+    pub outcome: MoveOutcome,
     /// The text of the last move.
     pub say: Value,
     /// Whether the moves are kept, and not just made.
@@ -39,9 +39,9 @@ impl Replay {
         Replay { start, says, calls, changes, cost: Ratio::ZERO, outcome, say, records: true }
     }
 
-    pub fn play(&mut self, eval: &mut Eval, step: &Step) -> Valued<Played> {
-        eval.allow_steps(crate::limits::STEPS);
-        self.outcome = Outcome::default();
+    pub fn play(&mut self, eval: &mut Eval, step: &MoveCall) -> Valued<Played> {
+        eval.renew_steps();
+        self.outcome = MoveOutcome::default();
         let made =
             eval.with_parameters(step, |eval, _| match eval.try_move(step.action, &mut self.outcome)? {
                 Fact::TRUE => eval.say(step).map(Some),
@@ -71,29 +71,28 @@ impl Replay {
     /// Lets `[show]` see the plan.
     pub fn finish(self, eval: &mut Eval) {
         let Replay { start, says, calls, changes, cost, .. } = self;
-        eval.plan = Some(Rc::new(PlanValues {
+        eval.set_plan(PlanValues {
             plan: Value::list(says),
             moves: Value::list(calls),
             cost: cost.into(),
             start,
             changes,
-        }));
-        eval.forget_definitions();
+        });
     }
 }
 
 /// Holds a plan that the search found to the puzzle as it is written, and gives its cost.
-pub fn check_plan(eval: &mut Eval, steps: &[Step], uses_estimate: bool) -> Valued<Ratio> {
+pub fn check_plan(eval: &mut Eval, steps: &[MoveCall], uses_estimate: bool) -> Valued<Ratio> {
     let replay = eval.checking(|eval| replay_plan(eval, steps, uses_estimate))?;
     let cost = replay.cost;
     replay.finish(eval);
     Ok(cost)
 }
 
-fn replay_plan(eval: &mut Eval, steps: &[Step], uses_estimate: bool) -> Valued<Replay> {
+fn replay_plan(eval: &mut Eval, steps: &[MoveCall], uses_estimate: bool) -> Valued<Replay> {
     let (program, mut replay) = (eval.program, Replay::new(eval));
-    let until = program.setting("until").ok_or_else(|| internal("the goal is missing"))?;
-    let estimate = program.setting("estimate").filter(|_| uses_estimate);
+    let until = program.setting(SolveKey::Until).ok_or_else(|| internal("the goal is missing"))?;
+    let estimate = program.setting(SolveKey::Estimate).filter(|_| uses_estimate);
     // The highest total that the estimate ever promised, and when.
     let mut boldest = (Ratio::ZERO, Ratio::ZERO, 0);
     for made in 0..=steps.len() {

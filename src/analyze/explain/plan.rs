@@ -4,6 +4,7 @@ use super::{Explanation, Relation, Statement, Step, Technique};
 use crate::analyze::finish::finish_plan;
 use crate::analyze::verify::{Findings, Reading, plan::play};
 use crate::eval::{Eval, Valued};
+use crate::file::SolveKey;
 use crate::limits::Budget;
 use crate::picture;
 use crate::solve::replay::Replay;
@@ -18,7 +19,7 @@ pub fn explain<'p>(
 ) -> Valued<()> {
     (outcome.complete, outcome.request.is_plan) = (true, true);
     let Some(path) = play(eval, grace, reading, outcome, &mut Findings::default())? else { return Ok(()) };
-    let cheapest = eval.program.objective().or(eval.program.setting("follow")).is_some();
+    let cheapest = eval.program.objective().or(eval.program.setting(SolveKey::Follow)).is_some();
     let Some(rest) = finish_plan(eval, grace, &path, cheapest, 1)? else {
         outcome.status = Status::Unsolvable;
         return Ok(());

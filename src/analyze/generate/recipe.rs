@@ -8,7 +8,7 @@ use crate::file::{Binding, In, Loaded, tree};
 use crate::lang::Builtin;
 use crate::model::Fact;
 use crate::random::Random;
-use crate::value::{Array, Keys, Value, grid};
+use crate::value::{Array, Keys, Value, Wanted, grid};
 use indexmap::{IndexMap, IndexSet};
 
 pub type Options = IndexMap<String, Value>;
@@ -130,8 +130,7 @@ impl<'p> Recipe<'p> {
         symmetry: Symmetry,
         random: &mut Random,
     ) -> Valued<Vec<(String, Value)>> {
-        eval.random = Some(Random::new(random.word()));
-        let start = |given: &In<'p, Clues>| {
+        let start = |eval: &mut Eval<'p>, given: &In<'p, Clues>| {
             let locals = &self.locals[given.document];
             let start =
                 eval.within(given.document, locals, |eval| eval.known(&given.item.start, "`start`"))?;
@@ -142,7 +141,9 @@ impl<'p> Recipe<'p> {
                 board.map_or(start.clone(), |board| symmetric(&start, symmetry, board)),
             ))
         };
-        self.givens.iter().map(start).collect()
+        eval.with_random(Random::new(random.word()), |eval| {
+            self.givens.iter().map(|given| start(eval, given)).collect()
+        })
     }
 
     /// What `require` asks of the solution.
@@ -223,7 +224,11 @@ pub fn with_clues<'a>(
         let mut own = clues.clone().filter(|site| site.given == at);
         let value = match start.as_array().filter(|_| !given.item.loops.is_empty()) {
             None if given.item.loops.is_empty() => own.next().map_or(start.clone(), |site| site.clue.clone()),
-            None => return Err(start.is_not("a grid or a list for the clues").at(given.item.start.span)),
+            None => {
+                return Err(start
+                    .is_not(Wanted::Grid("a grid or a list for the clues"))
+                    .at(given.item.start.span));
+            }
             Some(array) if array.len == 0 => Value::list(own.map(|site| site.clue.clone()).collect()),
             Some(array) => {
                 let mut items = array.to_vec()?;

@@ -5,7 +5,7 @@
 use super::inverse::{Scoped, resolved};
 use super::reading::Reading;
 use crate::eval::Eval;
-use crate::file::{Binding, Program};
+use crate::file::{Binding, Program, SolveKey};
 use crate::lang::{Builtin, Comparison, Expr, Form};
 use crate::value::{Array, Value};
 use indexmap::IndexSet;
@@ -22,7 +22,7 @@ impl Labels {
     /// `None` unless `[solve]` has `labels`, the answer gives just that unknown, and no rule tells its values apart.
     pub fn new(eval: &Eval, reading: &Reading) -> Option<Self> {
         let program = eval.program;
-        let entry = program.setting("labels").filter(|_| !reading.is_unfinished)?;
+        let entry = program.setting(SolveKey::Labels).filter(|_| !reading.is_unfinished)?;
         let variable = variable_of(program, Scoped::of(entry))?;
         let is_labels = |name: &str| match program.show.iter().find(|shown| shown.name == name) {
             Some(&shown) => variable_of(program, Scoped::of(shown)) == Some(variable),

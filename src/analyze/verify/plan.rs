@@ -9,6 +9,7 @@ use super::{Findings, Reading, reject, search};
 use crate::analyze::finish::finish_plan;
 use crate::diagnostic::{Span, plural};
 use crate::eval::{Eval, Valued};
+use crate::file::SolveKey;
 use crate::file::document::Entry;
 use crate::limits::Budget;
 use crate::solve::interpret::{Interpreter, packing};
@@ -189,7 +190,7 @@ fn misfit<'a>(
     }
     replay.finish(eval);
     for entry in others(eval, reading) {
-        let value = match (program.show.iter().find(|shown| shown.name == &*entry.name), eval.plan.clone()) {
+        let value = match (program.show.iter().find(|shown| shown.name == &*entry.name), eval.plan()) {
             (Some(&shown), _) => eval.known_entry(shown)?,
             (_, Some(plan)) => if &*entry.name == "plan" { &plan.plan } else { &plan.moves }.clone(),
             _ => continue,
@@ -262,7 +263,7 @@ pub fn judge<'p>(
         );
         return Ok(());
     }
-    if program.objective().or(program.setting("follow")).is_some() {
+    if program.objective().or(program.setting(SolveKey::Follow)).is_some() {
         outcome.set_objective(&path.cost.into());
     }
     Ok(())

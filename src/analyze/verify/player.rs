@@ -3,8 +3,8 @@
 use super::claims::fits;
 use super::inverse::{Scoped, resolved};
 use crate::diagnostic::listing;
-use crate::eval::{Eval, Outcome as Effects, Step, Stop, Valued};
-use crate::file::{Binding, PlanWord, Program};
+use crate::eval::{Eval, MoveCall, MoveOutcome as Effects, Stop, Valued};
+use crate::file::{Binding, PlanWord, Program, SolveKey};
 use crate::lang::Builtin;
 use crate::model::Fact;
 use crate::solve::Culprit;
@@ -42,7 +42,7 @@ pub fn script<'p>(program: &Program<'p>, name: &str) -> Option<Script<'p>> {
 /// The moves that have been made.
 #[derive(Clone)]
 pub struct Path {
-    pub steps: Vec<Step>,
+    pub steps: Vec<MoveCall>,
     /// The packed states, from the first to the present one.
     pub states: IndexSet<Vec<u64>, FxBuildHasher>,
     pub state: Vec<u64>,
@@ -65,7 +65,7 @@ pub struct Objection {
 
 /// A move that fits what was written, with the state and the total cost after it.
 struct FittingMove {
-    step: Step,
+    step: MoveCall,
     state: Vec<u64>,
     cost: Ratio,
 }
@@ -152,7 +152,7 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
     fn fitting_moves(&mut self) -> Valued<Vec<FittingMove>> {
         let (script, written) = (self.script, &self.written[self.path.steps.len()]);
         self.space.load(&self.path.state);
-        if self.space.eval.program.setting("follow").is_none() && self.space.has_reached_goal()? {
+        if self.space.eval.program.setting(SolveKey::Follow).is_none() && self.space.has_reached_goal()? {
             self.object("the goal has been reached already, which ends the plan".into(), None);
             return Ok(Vec::new());
         }
@@ -164,7 +164,7 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
             let count = self.space.eval.program.moves[action].item.loops.len();
             self.space.eval.each_parameters(action, &mut |eval, _| {
                 let (step, mut effects) =
-                    (Step { action, parameters: eval.loop_elements(count).to_vec() }, Effects::default());
+                    (MoveCall { action, parameters: eval.loop_elements(count).to_vec() }, Effects::default());
                 let is_possible = eval.try_move(action, &mut effects)? == Fact::TRUE;
                 let label = match script {
                     Script::Says => match eval.say(&step) {
@@ -228,7 +228,7 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
         let eval = &mut *self.space.eval;
         let PlanLimits { moves: max_moves, cost: max_cost } = self.limits;
         let earlier =
-            self.path.states.get_index_of(state).filter(|_| eval.program.setting("follow").is_none());
+            self.path.states.get_index_of(state).filter(|_| eval.program.setting(SolveKey::Follow).is_none());
         let (why, rule) = if let Some(rule) = broken_rule(eval)? {
             (format!("it breaks the rule \"{}\"", rule.rule), Some(rule))
         } else if let Some(earlier) = earlier {

@@ -11,7 +11,7 @@ use super::{Findings, judge};
 use crate::analyze::allowance::side_budget;
 use crate::diagnostic::Faults;
 use crate::file::document::Entry;
-use crate::file::{Loaded, Program};
+use crate::file::{Loaded, Program, SolveKey};
 use crate::limits::Budget;
 use crate::solve::{Outcome, Shown, Status, plain_text};
 use crate::value::Value;
@@ -76,7 +76,7 @@ impl<'a> Chooser<'a> {
             }
             (shown, _) => shown.iter().map(|shown| shown.name.into()).collect(),
         };
-        let printed = program.plain_setting("show").and_then(Value::as_str);
+        let printed = program.plain_setting(SolveKey::Show).and_then(Value::as_str);
         names.sort_by_key(|name| Some(name.as_str()) != printed);
         let scripts =
             names.iter().map(String::as_str).chain(["plan"]).filter(|name| script(&program, name).is_some());
