@@ -11,7 +11,7 @@ use crate::circuit::MOST_WINDOWED;
 use crate::diagnostic::Code;
 use crate::eval::{Eval, Outcome, Step, Stop, Valued};
 use crate::limits::{self, Halt};
-use crate::model::state::{BitsList, Field, GroundMove, GroundPuzzle, Number, Packing, Test};
+use crate::model::state::{Computed, Field, GroundMove, GroundPuzzle, Number, Packing, Test};
 use crate::model::{Fact, Var};
 use crate::value::number::lcm;
 use crate::value::{Items, Ratio, Value};
@@ -134,16 +134,19 @@ impl<'e, 'p> Grounder<'e, 'p> {
         if fact == Fact::FALSE {
             return Ok(());
         }
-        let (fields, number) = (&self.packing.fields, |sum| self.translator().number(sum).ok_or(GIVE_UP));
-        let (mut test, mut effects) = (self.translator().test(fact).ok_or(GIVE_UP)?, BitsList::new());
-        self.assumed.iter().for_each(|&(slot, position)| fields[slot].is(position).join(&mut test.bits));
-        let writes: Vec<_> =
-            outcome.effects.iter().map(|&(slot, position)| (slot, position as u64)).collect();
-        writes.iter().for_each(|&(slot, position)| fields[slot].is(position).join(&mut effects));
-        let computed = outcome.computed.iter().map(|(slot, sum)| Ok((fields[*slot], number(sum)?)));
-        let (computed, cost_factor) =
-            (computed.collect::<Valued<_>>()?, outcome.cost_factor.as_ref().map(number).transpose()?);
-        let ground = GroundMove { test, effects, writes, computed, cost: 0, cost_factor, label };
+        let number = |sum| self.translator().number(sum).ok_or(GIVE_UP);
+        let test = self.translator().test(fact).ok_or(GIVE_UP)?;
+        let mut ground = GroundMove { test, label, ..GroundMove::default() };
+        for &(slot, position) in &self.assumed {
+            self.packing.fields[slot].is(position).join(&mut ground.test.bits);
+        }
+        for &(slot, position) in &outcome.effects {
+            ground.write(self.packing, slot, position as u64);
+        }
+        for (slot, sum) in &outcome.computed {
+            ground.computed.push(Computed { slot: *slot, number: number(sum)? });
+        }
+        ground.cost_factor = outcome.cost_factor.as_ref().map(number).transpose()?;
         out.push(Variant { ground, cost: outcome.cost, say });
         Ok(())
     }
@@ -195,7 +198,7 @@ impl<'e, 'p> Grounder<'e, 'p> {
         let estimate =
             estimate.map(|(num, _)| self.eval.circuit.scaled(&num, scale / estimate_den)).transpose()?;
         let estimate = estimate.map(|sum| self.translator().total(&sum).ok_or(GIVE_UP)).transpose()?;
-        let estimate = estimate.map(|total| Number::Sum(Box::new(total)));
+        let estimate = estimate.map(Number::from);
         let scaled = |variant: Variant| -> Valued<GroundMove> {
             let cost = u64::try_from(variant.cost.times(Ratio::whole(scale))?.num).map_err(|_| GIVE_UP)?;
             Ok(GroundMove { cost, ..variant.ground })

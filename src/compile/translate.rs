@@ -1,42 +1,47 @@
 //! Turns facts and sums of the circuit into tests on a packed state.
 
 use crate::circuit::{Circuit, Gate};
-use crate::model::state::{Check, Cut, Field, Number, Piece, Test, Total};
+use crate::model::state::{Addend, Branch, Check, Cut, Field, Number, Scaled, Test, Total};
 use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use rustc_hash::FxHashMap;
+
+/// No sum that is translated comes near the end of `i64`.
+const MOST_MAGNITUDE: i128 = 1 << 61;
 
 /// Each method gives `None` for what has no such form, or would grow too large as a tree.
 pub struct Translator<'a> {
     pub circuit: &'a Circuit,
     pub fields: &'a FxHashMap<Var, Field>,
+    /// How many more nodes it may make.
     pub fuel: usize,
 }
 
-fn as_piece(number: &Number) -> Option<Piece> {
+fn as_scaled(number: &Number) -> Option<Scaled> {
     match *number {
-        Number::Field(field) => Some(Piece { field, cut: Cut::Whole, scale: 1, offset: 0 }),
-        Number::Piece(piece) => Some(piece),
+        Number::Field(field) => Some(Scaled { field, cut: Cut::Whole, scale: 1, offset: 0 }),
+        Number::Scaled(scaled) => Some(scaled),
         _ => None,
     }
 }
 
-/// The total as one piece of one field, if it is that.
-fn joined_pieces(total: &Total) -> Option<Piece> {
-    let scaled = |(number, table, scale): &(Number, Vec<i64>, i64)| {
-        let piece = as_piece(number).filter(|_| table.is_empty() && total.counts.is_empty())?;
-        Some(Piece {
-            scale: piece.scale.checked_mul(*scale)?,
-            offset: piece.offset.checked_mul(*scale)?,
-            ..piece
+/// The total as one scaled field, if it is that. A remainder comes as `x - width * (x // width)`.
+fn as_one_field(total: &Total) -> Option<Scaled> {
+    let scaled = |addend: &Addend| {
+        let inner =
+            as_scaled(&addend.number).filter(|_| addend.weights.is_empty() && total.counts.is_empty())?;
+        Some(Scaled {
+            scale: inner.scale.checked_mul(addend.scale)?,
+            offset: inner.offset.checked_mul(addend.scale)?,
+            ..inner
         })
     };
-    let piece = match &total.terms[..] {
+    let joined = match &total.addends[..] {
         [only] => scaled(only)?,
         [first, second] => {
             let (whole, rows) = (scaled(first)?, scaled(second)?);
             let Cut::Quotient(width) = rows.cut else { return None };
             let cancels = whole.scale.checked_mul(width.into()) == Some(-rows.scale);
-            (whole.cut == Cut::Whole && whole.field == rows.field && cancels).then_some(Piece {
+            (whole.cut == Cut::Whole && whole.field == rows.field && cancels).then_some(Scaled {
                 cut: Cut::Remainder(width),
                 offset: whole.offset + rows.offset,
                 ..whole
@@ -44,21 +49,17 @@ fn joined_pieces(total: &Total) -> Option<Piece> {
         }
         _ => return None,
     };
-    Some(Piece { offset: piece.offset + total.constant, ..piece })
+    Some(Scaled { offset: joined.offset + total.constant, ..joined })
 }
 
 fn plus(number: Number, constant: i64) -> Number {
     match number {
         _ if constant == 0 => number,
-        _ if let Some(piece) = as_piece(&number) => {
-            Number::Piece(Piece { offset: piece.offset + constant, ..piece })
+        _ if let Some(scaled) = as_scaled(&number) => {
+            Number::Scaled(Scaled { offset: scaled.offset + constant, ..scaled })
         }
-        Number::Sum(total) => Number::Sum(Box::new(Total { constant: total.constant + constant, ..*total })),
-        _ => Number::Sum(Box::new(Total {
-            constant,
-            counts: Vec::new(),
-            terms: vec![(number, Vec::new(), 1)],
-        })),
+        Number::Sum(total) => Total { constant: total.constant + constant, ..*total }.into(),
+        _ => Total { constant, counts: Vec::new(), addends: vec![Addend::scaled(number, 1)] }.into(),
     }
 }
 
@@ -71,8 +72,9 @@ impl Translator<'_> {
 
     fn add(&mut self, fact: Fact, test: &mut Test) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
-        let (var, positive) = (fact.var(), fact.bits() == 2);
-        let check = match (self.circuit.gate_of(var).map(|gate| gate.0), fact.single()) {
+        let var = fact.var();
+        let positive = fact.bits() == 2;
+        let (check, wanted) = match (self.circuit.gate_of(var).map(|(gate, _)| gate), fact.single()) {
             _ if fact == Fact::TRUE => return Some(()),
             _ if fact == Fact::FALSE => (Check::All(Test::default()), false),
             _ if var.is_wide() && var == var.owner() => {
@@ -100,8 +102,8 @@ impl Translator<'_> {
             (Some(Gate::AtMostZero(sum)), _) => (Check::AtMostZero(self.number(sum)?), positive),
             (Some(Gate::Zero(sum)), _) => (Check::Zero(self.number(sum)?), positive),
             (Some(&Gate::Same(x, y)), _) => {
-                let terms = vec![(self.value(x)?, Vec::new(), 1), (self.value(y)?, Vec::new(), -1)];
-                (Check::Zero(Number::Sum(Box::new(Total { terms, ..Total::default() }))), positive)
+                let addends = vec![Addend::scaled(self.value(x)?, 1), Addend::scaled(self.value(y)?, -1)];
+                (Check::Zero(Total { addends, ..Total::default() }.into()), positive)
             }
             (Some(Gate::Relation { x, y, rows }), _) => {
                 (Check::Relation(self.value(*x)?, self.value(*y)?, rows.clone()), positive)
@@ -109,18 +111,11 @@ impl Translator<'_> {
             (Some(Gate::Distinct { values, .. }), _) => {
                 let mut each = Test::default();
                 for facts in values.iter() {
-                    let terms = facts
-                        .iter()
-                        .map(|&fact| Some((Number::Truth(Box::new(self.test(fact)?)), Vec::new(), 1)))
-                        .collect::<Option<_>>()?;
-                    each.others.push((
-                        Check::AtMostZero(Number::Sum(Box::new(Total {
-                            constant: -1,
-                            counts: Vec::new(),
-                            terms,
-                        }))),
-                        true,
-                    ));
+                    let mut excess = Total { constant: -1, ..Total::default() };
+                    for &fact in facts {
+                        excess.addends.push(Addend::scaled(Number::Truth(Box::new(self.test(fact)?)), 1));
+                    }
+                    each.require(Check::AtMostZero(excess.into()), true);
                 }
                 (Check::All(each), positive)
             }
@@ -128,12 +123,13 @@ impl Translator<'_> {
             _ => (Check::Among(self.value(var)?, fact.bits()), true),
         };
         // The circuit does not know the range of a remainder that was left as a sum.
-        let is_certain = match &check {
-            (Check::AtMostZero(Number::Piece(piece)), true) => piece.bounds().1 <= 0,
-            (Check::AtMostZero(Number::Piece(piece)), false) => piece.bounds().0 > 0,
-            _ => false,
-        };
-        test.others.extend((!is_certain).then_some(check));
+        if let Check::AtMostZero(Number::Scaled(scaled)) = &check {
+            let (least, greatest) = scaled.bounds();
+            if wanted && greatest <= 0 || !wanted && least > 0 {
+                return Some(());
+            }
+        }
+        test.require(check, wanted);
         Some(())
     }
 
@@ -148,76 +144,69 @@ impl Translator<'_> {
 
     pub fn number(&mut self, sum: &Sum) -> Option<Number> {
         let mut total = self.total(sum)?;
-        Some(match total.terms[..] {
+        Some(match &total.addends[..] {
             [] if total.counts.is_empty() => Number::Constant(total.constant),
-            [(_, ref table, 1)] if total.counts.is_empty() && table.is_empty() => {
-                plus(total.terms.pop()?.0, total.constant)
+            [only] if total.counts.is_empty() && only.weights.is_empty() && only.scale == 1 => {
+                plus(total.addends.pop()?.number, total.constant)
             }
-            _ => joined_pieces(&total).map_or_else(|| Number::Sum(Box::new(total)), Number::Piece),
+            _ => as_one_field(&total).map_or_else(|| total.into(), Number::Scaled),
         })
     }
 
     pub fn total(&mut self, sum: &Sum) -> Option<Total> {
-        let bounds = |term| self.circuit.tables.term_bounds(term, &self.circuit.domains);
-        let magnitude =
-            sum.terms.iter().map(bounds).map(|(low, high)| low.abs().max(high.abs())).sum::<i128>()
-                + sum.constant.abs();
-        let mut total = Total {
-            constant: i64::try_from(sum.constant).ok().filter(|_| magnitude < 1 << 61)?,
-            ..Total::default()
-        };
+        let tables = &self.circuit.tables;
+        let mut magnitude = sum.constant.abs();
+        for term in &sum.terms {
+            let (low, high) = tables.term_bounds(term, &self.circuit.domains);
+            magnitude += low.abs().max(high.abs());
+        }
+        if magnitude >= MOST_MAGNITUDE {
+            return None;
+        }
+        let mut total = Total { constant: sum.constant as i64, ..Total::default() };
         for term in &sum.terms {
             let scale = term.scale as i64;
-            match self.fields.get(&term.var).filter(|field| field.size == 2 && term.table == IDENTITY) {
-                Some(field) => {
-                    match total.counts.iter_mut().find(|count| (count.0.word, count.1) == (field.word, scale))
-                    {
-                        Some(count) => count.0.mask |= field.is(1).mask,
-                        None => total.counts.push((field.is(1), scale)),
-                    }
-                }
-                None => {
+            match self.fields.get(&term.var) {
+                Some(&field) if field.size == 2 && term.table == IDENTITY => total.count(field, scale),
+                _ => {
                     let values = 0..if term.table == IDENTITY { 0 } else { term.var.size().into() };
-                    total.terms.push((
-                        self.value(term.var)?,
-                        values.map(|value| self.circuit.tables.weight(term, value) as i64).collect(),
-                        scale,
-                    ));
+                    let weights = values.map(|value| tables.weight(term, value) as i64).collect();
+                    total.addends.push(Addend { number: self.value(term.var)?, weights, scale });
                 }
             }
         }
         Some(total)
     }
 
+    fn branch(&mut self, fact: Fact, number: Number) -> Option<Branch> {
+        Some(Branch { test: self.test(fact)?, number })
+    }
+
+    /// The value of a variable of the circuit, which starts at 0.
     fn value(&mut self, var: Var) -> Option<Number> {
         self.fuel = self.fuel.checked_sub(1)?;
         let Some((gate, result)) = self.circuit.gate_of(var) else {
             return self.fields.get(&var).copied().map(Number::Field);
         };
-        let offset = i64::try_from(result.constant)
-            .ok()
-            .filter(|offset| offset.abs() < 1 << 61 && result.terms.len() == 1)?;
+        if result.constant.abs() >= MOST_MAGNITUDE || result.terms.len() != 1 {
+            return None;
+        }
         let number = match gate {
             Gate::Table { x, y, table } => {
                 Number::Table(Box::new([self.value(*x)?, self.value(*y)?]), y.size().into(), table.clone())
             }
-            Gate::Pick(facts) => Number::Select(
-                facts
-                    .iter()
-                    .zip(0..)
-                    .map(|(&fact, at)| Some((self.test(fact)?, Number::Constant(at))))
-                    .collect::<Option<_>>()?,
-            ),
+            Gate::Pick(facts) => {
+                let branches =
+                    facts.iter().zip(0..).map(|(&fact, at)| self.branch(fact, Number::Constant(at)));
+                Number::Select(branches.collect::<Option<_>>()?)
+            }
             &Gate::Window { wide, first } => {
                 let elsewhere = self.circuit.domains.high(var);
-                let outside = [wide.at_most(first - 1), wide.at_least(first + elsewhere)]
-                    .map(|fact| Some((self.test(fact)?, Number::Constant(elsewhere))));
-                Number::Select(
-                    outside
-                        .into_iter()
-                        .chain([Some((Test::default(), plus(self.value(wide)?, -first)))])
-                        .collect::<Option<_>>()?,
-                )
+                Number::Select(vec![
+                    self.branch(wide.at_most(first - 1), Number::Constant(elsewhere))?,
+                    self.branch(wide.at_least(first + elsewhere), Number::Constant(elsewhere))?,
+                    Branch { test: Test::default(), number: plus(self.value(wide)?, -first) },
+                ])
             }
             Gate::Lookup(at, column) => {
                 Number::Lookup(Box::new(self.number(at)?), self.circuit.column(*column).clone())
@@ -228,21 +217,22 @@ impl Translator<'_> {
                 [Number::Field(field), Number::Constant(divisor @ 1..0xffff_ffff)]
                     if field.size <= 1 << 32 =>
                 {
-                    Number::Piece(Piece { field, cut: Cut::Quotient(divisor as u32), scale: 1, offset: 0 })
+                    Number::Scaled(Scaled { field, cut: Cut::Quotient(divisor as u32), scale: 1, offset: 0 })
                 }
                 pair => Number::Quotient(Box::new(pair)),
             },
             Gate::Maximum(parts) => {
                 Number::Maximum(parts.iter().map(|part| self.number(part)).collect::<Option<_>>()?)
             }
-            Gate::Select(cases) => Number::Select(
-                cases
-                    .iter()
-                    .map(|(fact, sum)| self.test(*fact).zip(self.number(sum)))
-                    .collect::<Option<_>>()?,
-            ),
+            Gate::Select(cases) => {
+                let branch = |(fact, sum): &(Fact, Sum)| {
+                    let number = self.number(sum)?;
+                    self.branch(*fact, number)
+                };
+                Number::Select(cases.iter().map(branch).collect::<Option<_>>()?)
+            }
             _ => Number::Truth(Box::new(self.test(var.is(1))?)),
         };
-        Some(plus(number, -offset))
+        Some(plus(number, -result.constant as i64))
     }
 }

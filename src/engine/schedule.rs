@@ -117,7 +117,6 @@ impl<T: Task> Schedule<T> {
         stats
     }
 
-    #[allow(dead_code)]
     /// Runs rounds until the task is settled or `spent` reaches `limit`.
     pub fn run(&mut self, task: &mut T, limit: u64) -> Result<(), T::Abort> {
         while !self.is_settled && self.spent < limit {

@@ -7,7 +7,7 @@ use crate::analyze::{conflict, dead_end};
 use crate::compile::ground::{Grounded, ground};
 use crate::compile::steps::Labels;
 use crate::engine::Method;
-use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey};
+use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey, TreeStep};
 use crate::engine::{Stats, Strategy, Tree};
 use crate::eval::{Eval, Step, Stop, Valued};
 use crate::limits::{Budget, Halt};
@@ -120,7 +120,7 @@ pub struct Quest<'q, 'p, 's> {
     pub is_cheapest: bool,
     pub count: Option<BigUint>,
     pub stats: Stats,
-    pub tree: Option<Tree<(Vec<u64>, u32)>>,
+    pub tree: Option<Tree<TreeStep>>,
 }
 
 impl<'q, 'p, 's> Quest<'q, 'p, 's> {
@@ -144,13 +144,13 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
     /// Uses the ground form if there is one.
     pub fn run(&mut self, eval: &mut Eval<'p>, packing: &Packing, grounded: Option<Grounded>) -> Valued<()> {
         let (program, budget) = (eval.program, eval.budget);
-        if let Some(Grounded { puzzle, labels, scale }) = grounded.filter(|_| !self.question.plain) {
+        if let Some(Grounded { puzzle, labels, scale }) = grounded.filter(|_| !self.question.is_plain()) {
             let space = GroundSpace::new(puzzle);
-            self.question.is_uniform = space.is_uniform();
+            self.question.step_cost = space.step_cost();
             self.stats.used(Method::GroundMoves);
             return self.search(Ground { space: &space, labels: &labels, eval }, scale, budget).1.map(drop);
         }
-        self.question.is_uniform = program.moves.iter().all(|each| each.item.cost.is_none());
+        self.question.step_cost = program.moves.iter().all(|each| each.item.cost.is_none()).then_some(1);
         let mut space = Interpreter::new(eval, packing);
         space.estimate = program.setting("estimate").filter(|_| self.question.has_estimate);
         space.scale = (self.question.minimize || self.max_cost.is_some()).then_some(1);
@@ -225,14 +225,14 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             return found;
         }
         if want == Want::Count && limit.is_none() {
-            let result = planner.list(None);
+            let result = planner.count();
             self.count = Some(planner.count.clone());
             return result;
         }
         // After a new start, the plans that have been shown come again in the same order.
-        planner.list(Some(&mut |space, labels| {
+        planner.list(|space, labels| {
             skipped.checked_sub(1).map(|left| skipped = left).is_some() || check(space, labels, true)
-        }))
+        })
     }
 }
 
@@ -292,8 +292,7 @@ impl Run<'_, '_, '_> {
             minimize: self.request().has_objective,
             max_moves: max_moves.map(|most| most.floor().min(u64::MAX.into()) as u64),
             has_estimate,
-            plain: self.options.tree || self.options.learning == Strategy::Backtracking,
-            eager: self.options.learning == Strategy::Learning,
+            strategy: if self.options.tree { Strategy::Backtracking } else { self.options.learning },
             shard: self.options.shard,
             threads: self.options.threads,
             ..Question::default()

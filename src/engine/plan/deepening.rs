@@ -1,61 +1,60 @@
 //! IDA* (Korf): depth-first passes under a rising bound on cost, in memory that grows only with the plan.
 
-use super::best_first::Ending;
-use super::packed::{Packed, Wide, for_width};
-use super::{Abort, Edge, GroundSpace, Planner, Question, Space, Successors, tick};
-use crate::engine::Method;
-use crate::engine::Stats;
+use super::packed::{Packed, with_packed};
+use super::task::{Task, allowance, count_node};
+use super::{Abort, Edge, GroundSpace, Space, Successors};
+use crate::engine::schedule::{Search, Started, Turn};
+use crate::engine::{Method, Strategy};
 use crate::limits::Budget;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub const NAME: Method = Method::IdaStar;
-/// The most that pattern databases take.
-const TABLE_BYTES: usize = 64 << 20;
+/// Passes are split between threads no deeper than this.
+const MOST_SPLIT_DEPTH: usize = 64;
 
-/// What is kept from pass to pass.
-pub struct Deepening {
-    bound: u64,
-    /// The puzzle with pattern databases as its estimate, if they beat its own.
+/// IDA* with the puzzle's own estimate, if it has one.
+pub fn plain<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    task.note_start(Method::IdaStar);
+    Ok(Some(with_packed!(task.space, P => Box::new(Deepening::<P>::new(None)))))
+}
+
+/// IDA* with pattern databases, if they beat the puzzle's own estimate.
+pub fn with_patterns<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    task.notes.patterns_failed = true;
+    let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground()) else { return Ok(None) };
+    let puzzle = match tokens.estimated(ground.puzzle(), task.tuning.pattern_bits, task.budget) {
+        Err(Abort::Full) => return Ok(None),
+        puzzle => puzzle?,
+    };
+    let space = GroundSpace::new(puzzle);
+    let own = task.space.estimate(&task.question.start)?;
+    if (&space).estimate(&space.puzzle().packing.start)? < own {
+        return Ok(None);
+    }
+    task.notes.patterns_failed = false;
+    task.note_start(Method::PatternDatabases);
+    Ok(Some(with_packed!(&space, P => Box::new(Deepening::<P>::new(Some(space))))))
+}
+
+struct Deepening<P> {
+    /// The puzzle with pattern databases as its estimate. Its labels are those of the task's space.
     patterned: Option<GroundSpace>,
+    pass: Pass,
+    /// One for each thread of the pass; none between passes.
+    walkers: Vec<Walker<P>>,
+    /// The depth at which to split the next pass, once passes are long enough for threads.
+    split_depth: Option<u32>,
 }
 
-impl Deepening {
-    pub fn new<S: Space>(planner: &mut Planner<S>) -> Result<Self, Abort> {
-        let mut patterned = None;
-        if let Some((tokens, ground)) = planner.tokens().zip(planner.space.ground())
-            && planner.budget.has_room(TABLE_BYTES)
-        {
-            let space = GroundSpace::new(tokens.estimated(ground.puzzle(), planner.budget)?);
-            let own = planner.space.estimate(&planner.question.start)?;
-            patterned = ((&space).estimate(&space.puzzle().packing.start)? >= own).then_some(space);
-        }
-        Ok(Deepening { bound: 0, patterned })
-    }
-
-    pub fn has_patterns(&self) -> bool {
-        self.patterned.is_some()
-    }
-}
-
-/// One pass under a bound.
-struct Pass<'a> {
-    question: &'a Question,
-    start: &'a [u64],
-    budget: &'a Budget,
+/// What the walkers of one pass share.
+#[derive(Default)]
+struct Pass {
     bound: u64,
+    max_moves: u64,
     /// Whether to check the whole path for repeats, which lets a search without any plan end.
     is_careful: bool,
-    /// Threads take the subtrees at this depth by number; `usize::MAX` once one of them has a plan.
+    /// All walkers go through the nodes above this depth, and take the subtrees at it by number.
     split_depth: u32,
     next_subtree: AtomicUsize,
-}
-
-#[derive(Default)]
-struct Yield {
-    plan: Option<(Vec<u32>, u64)>,
-    /// The least cost that the bound refused.
-    next_bound: Option<u64>,
-    stats: Stats,
 }
 
 #[derive(Clone)]
@@ -68,113 +67,200 @@ struct Node<P> {
     moves: u32,
 }
 
-impl Pass<'_> {
-    fn run_ground<P: Packed>(&self, mut ground: &GroundSpace) -> Result<Yield, Abort> {
-        self.run::<P>(&mut ground)
+/// One thread's part of a pass. The alignment keeps threads off each other's cache lines.
+#[repr(align(128))]
+struct Walker<P> {
+    pending: Vec<Node<P>>,
+    path: Vec<Node<P>>,
+    subtrees_seen: usize,
+    /// The number of the subtree that it is to search next.
+    claimed: usize,
+    /// The nodes of this pass at each depth near the root.
+    widths: [u64; MOST_SPLIT_DEPTH],
+    /// The nodes of this pass, and how many of them the task has been told of.
+    nodes: u64,
+    nodes_reported: u64,
+    /// The least cost that the bound refused.
+    refused: u64,
+    is_at_goal: bool,
+}
+
+impl<P: Packed> Walker<P> {
+    fn new(root: Node<P>, claimed: usize) -> Self {
+        Walker {
+            pending: vec![root],
+            path: Vec::new(),
+            subtrees_seen: 0,
+            claimed,
+            widths: [0; MOST_SPLIT_DEPTH],
+            nodes: 0,
+            nodes_reported: 0,
+            refused: u64::MAX,
+            is_at_goal: false,
+        }
     }
 
-    fn run<P: Packed>(&self, space: &mut impl Space) -> Result<Yield, Abort> {
-        let (start, mut result, mut scratch) = (self.start, Yield::default(), Successors::default());
-        let (estimate, most_moves) = (space.estimate(start)?, self.question.max_moves.unwrap_or(u64::MAX));
-        if estimate.max(0) as u64 > self.bound {
-            return Ok(Yield { next_bound: Some(estimate as u64), ..result });
-        }
-        let mut pending = vec![Node { state: P::of(start), cost: 0, estimate, label: 0, moves: 0 }];
-        let mut path: Vec<Node<P>> = Vec::new();
-        let (mut subtree, mut claimed, mut refused) = (0, self.next_subtree.fetch_add(1, Relaxed), u64::MAX);
-        while let Some(node) = pending.pop() {
-            if node.moves == self.split_depth {
-                subtree += 1;
-                if subtree <= claimed {
+    /// Visits up to `nodes` nodes, or stops with a goal at the end of `path`.
+    fn walk(
+        &mut self,
+        pass: &Pass,
+        space: &mut (impl Space + ?Sized),
+        nodes: i64,
+        budget: &Budget,
+    ) -> Result<(), Abort> {
+        let mut scratch = Successors::default();
+        for _ in 0..nodes {
+            let Some(node) = self.pending.pop() else { break };
+            if node.moves == pass.split_depth {
+                self.subtrees_seen += 1;
+                if self.subtrees_seen <= self.claimed {
                     continue;
                 }
-                claimed = self.next_subtree.fetch_add(1, Relaxed);
-                if claimed >= usize::MAX / 2 {
-                    break;
-                }
+                self.claimed = pass.next_subtree.fetch_add(1, Relaxed);
             }
-            tick(&mut result.stats, self.budget)?;
-            path.truncate(node.moves as usize);
+            count_node(&mut self.nodes, budget)?;
+            if let Some(width) = self.widths.get_mut(node.moves as usize) {
+                *width += 1;
+            }
+            self.path.truncate(node.moves as usize);
             if space.is_goal(node.state.as_ref())? {
-                self.next_subtree.store(usize::MAX / 2, Relaxed);
-                let labels = path.iter().chain([&node]).skip(1).map(|node| node.label);
-                result.plan = Some((labels.collect(), node.cost));
+                self.path.push(node);
+                self.is_at_goal = true;
                 break;
             }
-            if u64::from(node.moves) >= most_moves {
-                continue;
+            if u64::from(node.moves) < pass.max_moves {
+                self.expand(&node, pass, space, &mut scratch)?;
+                self.path.push(node);
             }
-            let before = path.last().map_or(&node.state, |parent| &parent.state);
-            node.state.each_successor(space, node.estimate, &mut scratch, |state, edge: Edge| {
-                let least = node.cost.saturating_add(edge.least_cost());
-                // Undoing the last move and going round for free are never needed; other loops only waste time.
-                if state == *before || state == node.state {
-                } else if least > self.bound {
-                    refused = refused.min(least);
-                } else {
-                    let cost = node.cost.saturating_add(edge.cost);
-                    let recent =
-                        || path.iter().rev().take_while(|earlier| self.is_careful || earlier.cost == cost);
-                    if !((self.is_careful || edge.cost == 0)
-                        && recent().any(|earlier| earlier.state == state))
-                    {
-                        let Edge { label, estimate, .. } = edge;
-                        pending.push(Node { state, cost, estimate, label, moves: node.moves + 1 });
-                    }
-                }
-            })?;
-            path.push(node);
         }
-        Ok(Yield { next_bound: (refused < u64::MAX).then_some(refused), ..result })
+        Ok(())
+    }
+
+    #[inline]
+    fn expand(
+        &mut self,
+        node: &Node<P>,
+        pass: &Pass,
+        space: &mut (impl Space + ?Sized),
+        scratch: &mut Successors,
+    ) -> Result<(), Abort> {
+        let Walker { pending, path, refused, .. } = self;
+        let before = path.last().map_or(&node.state, |parent| &parent.state);
+        node.state.each_successor(space, node.estimate, scratch, |state, edge| {
+            // Undoing the last move and going round for free are never needed; other loops only waste time.
+            if state == *before || state == node.state {
+                return;
+            }
+            let least_cost = node.cost.saturating_add(edge.least_cost());
+            if least_cost > pass.bound {
+                *refused = least_cost.min(*refused);
+                return;
+            }
+            let cost = node.cost.saturating_add(edge.cost);
+            if pass.is_careful || edge.cost == 0 {
+                let mut recent =
+                    path.iter().rev().take_while(|earlier| pass.is_careful || earlier.cost == cost);
+                if recent.any(|earlier| earlier.state == state) {
+                    return;
+                }
+            }
+            let Edge { label, estimate, .. } = edge;
+            pending.push(Node { state, cost, estimate, label, moves: node.moves + 1 });
+        })
     }
 }
 
-impl<S: Space> Planner<'_, S> {
-    /// Runs passes until there is an answer, or one ends after `most` nodes in all.
-    pub(super) fn deepen(&mut self, deepening: &mut Deepening, most: u64) -> Result<Ending, Abort> {
-        let (first_node, mut last_pass) = (self.stats.nodes, 0);
-        while self.stats.nodes - first_node < most {
-            let is_split = self.space.ground().is_some() && self.question.threads > 1 && last_pass > 50_000;
-            let patterned = deepening.patterned.as_ref();
-            let pass = Pass {
-                question: &self.question,
-                budget: self.budget,
-                start: patterned.map_or(&self.question.start, |space| &space.puzzle().packing.start),
-                bound: deepening.bound,
-                is_careful: most == u64::MAX && !self.question.has_estimate && patterned.is_none(),
-                split_depth: if is_split { 14 } else { u32::MAX },
-                next_subtree: AtomicUsize::new(0),
-            };
-            let run = |ground| for_width!(pass.start.len(), pass.run_ground(ground));
-            let yields: Vec<Yield> = match patterned.or(self.space.ground()) {
-                Some(ground) if !is_split => vec![run(ground)?],
-                Some(ground) => std::thread::scope(|scope| {
-                    let workers: Vec<_> =
-                        (0..self.question.threads).map(|_| scope.spawn(|| run(ground))).collect();
-                    workers
-                        .into_iter()
-                        .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                        .collect::<Result<_, _>>()
-                })?,
-                None => vec![pass.run::<Wide>(&mut self.space)?],
-            };
-            last_pass = yields.iter().map(|part| part.stats.nodes).sum();
-            self.stats.nodes += last_pass;
-            let bound = yields
-                .iter()
-                .filter_map(|part| part.next_bound)
-                .min()
-                .filter(|&next| self.question.max_cost.is_none_or(|most| next <= most));
-            let plan = yields.into_iter().find_map(|part| part.plan);
-            if plan.is_some() || bound.is_none() {
-                self.stats.used(NAME);
-                patterned.iter().for_each(|_| self.stats.used(Method::PatternDatabases));
-                (self.survey.cost, self.survey.plan) =
-                    (plan.as_ref().map_or(0, |plan| plan.1), plan.map(|plan| plan.0));
-                return Ok(Ending::Done);
-            }
-            deepening.bound = bound.unwrap_or(0);
+impl<P: Packed> Deepening<P> {
+    fn new(patterned: Option<GroundSpace>) -> Self {
+        Deepening { patterned, pass: Pass::default(), walkers: Vec::new(), split_depth: None }
+    }
+
+    /// Its bound is the least cost that any search has proved so far. Gives false if that is past `max_cost`.
+    fn begin_pass(&mut self, task: &mut Task) -> Result<bool, Abort> {
+        let question = task.question;
+        let start = self.patterned.as_ref().map_or(&question.start, |space| &space.puzzle().packing.start);
+        let estimate = match self.patterned.as_ref() {
+            Some(mut space) => space.estimate(start)?,
+            None => task.space.estimate(start)?,
+        };
+        task.prove_least_cost(estimate.max(0) as u64);
+        let has_estimate = question.has_estimate || self.patterned.is_some();
+        let threads = if self.split_depth.is_some() { question.threads } else { 1 };
+        self.pass = Pass {
+            bound: task.survey.least_cost,
+            max_moves: question.max_moves.unwrap_or(u64::MAX),
+            is_careful: matches!(question.strategy, Strategy::Forced(_))
+                || task.notes.has_stopped_storing && !has_estimate,
+            split_depth: self.split_depth.unwrap_or(u32::MAX),
+            next_subtree: AtomicUsize::new(threads),
+        };
+        let root = Node { state: P::of(start), cost: 0, estimate, label: 0, moves: 0 };
+        self.walkers = (0..threads).map(|number| Walker::new(root.clone(), number)).collect();
+        Ok(question.max_cost.is_none_or(|most| self.pass.bound <= most))
+    }
+
+    /// Lets each walker visit up to `nodes` nodes.
+    fn walk(&mut self, nodes: i64, task: &mut Task) -> Result<(), Abort> {
+        let Deepening { patterned, pass, walkers, .. } = self;
+        let (pass, budget) = (&*pass, task.budget);
+        let Some(ground) = patterned.as_ref().or(task.space.ground()) else {
+            return walkers[0].walk(pass, task.space, nodes, budget);
+        };
+        let jobs = walkers.iter_mut().map(|walker| move || walker.walk(pass, &mut { ground }, nodes, budget));
+        budget.run_all(jobs).into_iter().collect()
+    }
+
+    fn settle(&self, task: &mut Task) -> Turn {
+        task.stats.used(Method::IdaStar);
+        if self.patterned.is_some() {
+            task.stats.used(Method::PatternDatabases);
         }
-        Ok(Ending::Paused)
+        task.notes.was_deepened = true;
+        Turn::Settled
+    }
+}
+
+impl<P: Packed> Search<Task<'_>> for Deepening<P> {
+    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+        // Without a table to look into, a node takes about as long as one edge of the other searches.
+        let mut nodes = 1 + allowance(work) / task.edge_work();
+        while nodes > 0 {
+            if self.walkers.is_empty() && !self.begin_pass(task)? {
+                task.survey.hit_max_cost = true;
+                return Ok(self.settle(task));
+            }
+            let walked = self.walk(nodes, task);
+            let walkers = &mut self.walkers;
+            for walker in walkers.iter_mut() {
+                let visited = walker.nodes - std::mem::replace(&mut walker.nodes_reported, walker.nodes);
+                task.stats.nodes += visited;
+                nodes -= visited as i64;
+            }
+            if let Some(winner) = walkers.iter().find(|walker| walker.is_at_goal) {
+                task.survey.plan = Some(winner.path[1..].iter().map(|node| node.label).collect());
+                task.survey.cost = winner.path.last().map_or(0, |goal| goal.cost);
+                return Ok(self.settle(task));
+            }
+            walked?;
+            if walkers.iter().any(|walker| !walker.pending.is_empty()) {
+                break;
+            }
+            let refused = walkers.iter().map(|walker| walker.refused).min().unwrap_or(u64::MAX);
+            if refused == u64::MAX {
+                return Ok(self.settle(task));
+            }
+            task.prove_least_cost(refused);
+            let threads = task.question.threads as u64;
+            if let [only] = &walkers[..]
+                && threads > 1
+                && only.nodes > task.tuning.threads_after
+                && task.space.ground().is_some()
+            {
+                let enough = threads * task.tuning.subtrees_per_thread;
+                self.split_depth = only.widths.iter().position(|&width| width >= enough).map(|at| at as u32);
+            }
+            self.walkers.clear();
+        }
+        Ok(Turn::Paused)
     }
 }

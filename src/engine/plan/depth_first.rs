@@ -1,21 +1,25 @@
-//! The depth-first driver for plans, which lists and counts them.
+//! The depth-first search, which finds, lists and counts plans.
 //!
 //! A plan never visits a state twice, so what lies beyond a state can depend on the path to it. Counts
 //! are therefore remembered only for states whose search never ran into that path. A state that failed
 //! because of the path stays blocked until the path gives way after a success (after Johnson's search for cycles).
 
-use super::best_first::BestFirst;
-use super::table::{StateTable, hash};
+use super::shard::Shard;
+use super::table::StateTable;
 use super::tally::Tally;
-use super::{Abort, Edge, Planner, Space, Successors, Visit, tick};
-use crate::engine::Method;
-use crate::engine::Verdict;
+use super::task::{Task, allowance};
+use super::{Abort, Edge, Successors};
+use crate::engine::schedule::{Search, Started, Turn};
+use crate::engine::{Method, Verdict};
+use num_bigint::BigUint;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What the search remembers of the states that it has seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Memory {
     /// No walk that counts can have a cycle, and states seldom come again.
     Nothing,
     /// Only the current path is remembered.
+    #[default]
     Path,
     /// Counts and failures are remembered where that is safe. Not for use with limits.
     Cautious,
@@ -27,149 +31,183 @@ pub enum Memory {
 enum Mark {
     #[default]
     Free,
+    /// The number of its frame.
     OnPath(u32),
     Blocked,
+    /// The number of plans from it.
     Counted(Tally),
 }
 
+/// A state on the path. The first frame stands before the start, and has one edge, which leads there.
 struct Frame {
+    /// The edge that led here, and those of its own that are still to be tried, as places in the stack.
     edge: usize,
     next: usize,
     end: usize,
     cost: u64,
+    /// Its number in the table, if it is there.
     id: Option<u32>,
     count: Tally,
-    /// The shallowest place on the path that its search ran into.
-    low: u32,
+    /// The shallowest frame that its search ran into.
+    shallowest_met: u32,
     /// How many states were blocked when it began.
-    blocked: usize,
+    blocked_before: usize,
+}
+
+/// Why `advance` came back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// `plan` has the moves.
+    Plan,
+    OutOfWork,
+    End,
 }
 
 pub struct DepthFirst {
     memory: Memory,
+    /// Whether it stops at each plan. If not, it only counts them.
+    shows_plans: bool,
+    shard: Option<Shard>,
+    max_cost: u64,
     table: StateTable,
+    /// For each state in the table.
     marks: Vec<Mark>,
     blocked: Vec<u32>,
+    has_forgotten: bool,
+    /// The successors of all frames.
     stack: Successors,
     frames: Vec<Frame>,
     key: Vec<u64>,
-    has_forgotten: bool,
-    /// Each plan must be cheaper than the one before.
-    pub improves: bool,
-    pub last_cost: u64,
-    /// If set, only the cheapest ways to each state are followed.
-    pub cheapest: Option<BestFirst>,
-    /// Index, count, and the number of moves that decide which shard a plan is in.
-    pub shard: Option<(usize, usize, usize)>,
 }
 
 impl DepthFirst {
-    pub fn new<S: Space>(planner: &Planner<S>, memory: Memory) -> Self {
-        let (marks, blocked, stack, frames, key) = Default::default();
-        let shard = planner.question.shard.map(|(index, count)| (index, count, 0));
-        let table = Self::empty_table(planner, memory);
-        DepthFirst {
+    fn new(task: &mut Task, memory: Memory) -> Result<Self, Abort> {
+        let start = task.question.start.clone();
+        let edges = vec![Edge { label: 0, cost: 0, estimate: task.space.estimate(&start)? }];
+        if let Some(tree) = task.tree {
+            *tree = Default::default();
+        }
+        let mut search = DepthFirst {
             memory,
-            table,
-            marks,
-            blocked,
-            stack,
-            frames,
-            key,
+            shows_plans: true,
+            shard: None,
+            max_cost: task.question.max_cost.unwrap_or(u64::MAX),
+            table: Self::empty_table(task, memory),
+            marks: Vec::new(),
+            blocked: Vec::new(),
             has_forgotten: false,
-            improves: false,
-            last_cost: 0,
-            cheapest: None,
-            shard,
-        }
+            stack: Successors { edges, words: start },
+            frames: Vec::new(),
+            key: Vec::new(),
+        };
+        search.enter(0, 0, 0, None);
+        Ok(search)
     }
 
-    fn empty_table<S: Space>(planner: &Planner<S>, memory: Memory) -> StateTable {
-        StateTable::new(
-            planner.space.packing(),
-            if memory == Memory::Exact && planner.has_limits() { 2 } else { 0 },
-            28,
-        )
+    /// A walk over all plans of the question's shard.
+    pub fn listing(task: &mut Task) -> Result<Self, Abort> {
+        Ok(DepthFirst { shard: Shard::new(task)?, ..Self::new(task, task.notes.memory)? })
     }
 
-    pub fn reached(&self) -> Option<(usize, Vec<u64>)> {
-        (!self.has_forgotten).then(|| self.table.sample())
+    /// Under limits, the plans from a state also depend on the cost and the moves that are left.
+    fn key_has_limits(task: &Task, memory: Memory) -> bool {
+        memory == Memory::Exact && task.question.has_limits()
     }
 
-    fn labels(&self, last: usize) -> impl Iterator<Item = u32> + '_ {
-        self.frames[1..]
-            .iter()
-            .map(|frame| frame.edge)
-            .chain([last])
-            .skip(1)
-            .map(|at| self.stack.edges[at].label)
+    fn empty_table(task: &Task, memory: Memory) -> StateTable {
+        let extra_words = if Self::key_has_limits(task, memory) { 2 } else { 0 };
+        StateTable::new(task.space.packing(), extra_words, size_of::<Mark>() + size_of::<u32>())
     }
 
-    /// The least number of moves that gives every shard many beginnings.
-    fn shard_depth<S: Space>(planner: &mut Planner<S>, count: usize) -> Result<usize, Abort> {
-        let (mut layer, width) = (planner.question.start.clone(), planner.question.start.len());
-        for depth in 0..32 {
-            let mut next = Successors::default();
-            for state in layer.chunks_exact(width) {
-                if !planner.space.is_goal(state)? {
-                    planner.space.expand(state, 0, &mut next)?;
-                }
-            }
-            if next.edges.len() >= count.saturating_mul(1_024).min(1 << 20) {
-                return Ok(depth + 1);
-            }
-            layer = next.words;
-        }
-        Ok(32)
+    /// The labels of the moves up to the edge that was tried last.
+    pub fn plan(&self) -> Vec<u32> {
+        self.frames[1..].iter().map(|frame| self.stack.edges[frame.next - 1].label).collect()
     }
 
-    fn is_in_shard(&self, last: usize) -> bool {
-        self.shard.is_none_or(|(index, count, _)| {
-            hash(&self.labels(last).map(u64::from).collect::<Vec<_>>()) as usize % count == index
-        })
+    /// The cost of those moves.
+    fn cost(&self) -> u64 {
+        self.frames.last().map_or(0, |top| top.cost.saturating_add(self.stack.edges[top.next - 1].cost))
     }
 
-    /// The number of the state that an edge leads to. When the table is full, it starts again with just the path.
-    fn identify<S: Space>(&mut self, planner: &Planner<S>, at: usize, cost: u64) -> Result<u32, Abort> {
-        let width = planner.question.start.len();
+    fn count_so_far(&self) -> BigUint {
+        self.frames.iter().map(|frame| frame.count.total()).sum()
+    }
+
+    fn is_in_shard(&self) -> bool {
+        self.shard.is_none_or(|shard| shard.owns(&self.plan()))
+    }
+
+    /// The number of the state that an edge leads to.
+    fn identify(&mut self, task: &Task, edge: usize, cost: u64) -> Result<u32, Abort> {
         self.key.clear();
-        self.key.extend(self.stack.state(at, width));
-        if self.memory == Memory::Exact && planner.has_limits() {
-            self.key.extend([
-                planner.question.max_cost.map_or(0, |_| cost),
-                planner.question.max_moves.map_or(0, |_| self.frames.len() as u64),
-            ]);
+        self.key.extend(self.stack.state(edge, task.width()));
+        if Self::key_has_limits(task, self.memory) {
+            self.key.push(task.question.max_cost.map_or(0, |_| cost));
+            self.key.push(task.question.max_moves.map_or(0, |_| self.frames.len() as u64));
         }
-        let inserted = self.table.insert(&self.key, planner.budget);
+        let inserted = self.table.insert(&self.key, task.budget);
         if inserted == Err(Abort::Full) && self.table.len() > 2 * self.frames.len() {
-            (self.table, self.marks, self.has_forgotten) =
-                (Self::empty_table(planner, self.memory), Vec::new(), true);
-            self.blocked.clear();
-            for (frame, depth) in self.frames.iter_mut().zip(0..).skip(1) {
-                (frame.id, frame.blocked) = (None, 0);
-                if self.memory != Memory::Exact {
-                    frame.id =
-                        Some(self.table.insert(self.stack.state(frame.edge, width), planner.budget)?.0);
-                    self.marks.push(Mark::OnPath(depth));
-                }
-            }
-            return self.identify(planner, at, cost);
+            self.forget(task)?;
+            return self.identify(task, edge, cost);
         }
+        let (id, _) = inserted?;
         self.marks.resize(self.table.len(), Mark::Free);
-        Ok(inserted?.0)
+        Ok(id)
     }
 
+    /// Starts the table again with just the path.
+    fn forget(&mut self, task: &Task) -> Result<(), Abort> {
+        self.table = Self::empty_table(task, self.memory);
+        self.marks = Vec::new();
+        self.blocked.clear();
+        self.has_forgotten = true;
+        for (depth, frame) in self.frames.iter_mut().enumerate().skip(1) {
+            frame.id = None;
+            frame.blocked_before = 0;
+            if self.memory != Memory::Exact {
+                let (id, _) = self.table.insert(self.stack.state(frame.edge, task.width()), task.budget)?;
+                frame.id = Some(id);
+                self.marks.push(Mark::OnPath(depth as u32));
+            }
+        }
+        Ok(())
+    }
+
+    /// Pushes a frame whose edges lie in the stack from `next` on.
+    fn enter(&mut self, edge: usize, next: usize, cost: u64, id: Option<u32>) {
+        if let Some(id) = id.filter(|_| self.memory != Memory::Exact) {
+            self.marks[id as usize] = Mark::OnPath(self.frames.len() as u32);
+        }
+        self.frames.push(Frame {
+            edge,
+            next,
+            end: self.stack.edges.len(),
+            cost,
+            id,
+            count: Tally::default(),
+            shallowest_met: u32::MAX,
+            blocked_before: self.blocked.len(),
+        });
+    }
+
+    /// Pops a frame whose edges have all been tried, and remembers of it what is safe.
     fn leave(&mut self, width: usize) {
-        let (Some(frame), depth) = (self.frames.pop(), self.frames.len()) else { return };
-        let is_shared = self.shard.is_some_and(|shard| depth <= shard.2);
+        let Some(frame) = self.frames.pop() else { return };
+        let depth = self.frames.len();
+        // Other shards have some of the plans from such a state, so its count here says nothing.
+        let is_shared = self.shard.is_some_and(|shard| depth <= shard.depth);
         if !frame.count.is_zero() || is_shared {
-            self.blocked.drain(frame.blocked..).for_each(|id| self.marks[id as usize] = Mark::Free);
+            for id in self.blocked.drain(frame.blocked_before..) {
+                self.marks[id as usize] = Mark::Free;
+            }
         }
         if let Some(id) = frame.id {
             self.marks[id as usize] = match self.memory {
                 _ if is_shared => Mark::Free,
                 Memory::Exact => Mark::Counted(frame.count.clone()),
-                Memory::Cautious if frame.low as usize > depth => Mark::Counted(frame.count.clone()),
+                Memory::Cautious if frame.shallowest_met as usize > depth => {
+                    Mark::Counted(frame.count.clone())
+                }
                 Memory::Cautious if frame.count.is_zero() => {
                     self.blocked.push(id);
                     Mark::Blocked
@@ -179,122 +217,149 @@ impl DepthFirst {
         }
         if let Some(parent) = self.frames.last_mut() {
             parent.count.add(&frame.count);
-            parent.low = parent.low.min(frame.low);
+            parent.shallowest_met = parent.shallowest_met.min(frame.shallowest_met);
             self.stack.truncate(parent.end, width);
         }
     }
 
-    /// Visits the plans, or just counts them, and leaves their number in the planner even after an abort.
-    pub fn run<S: Space>(&mut self, planner: &mut Planner<S>, visit: Option<Visit<S>>) -> Result<(), Abort> {
-        if let Some(shard) = &mut self.shard {
-            shard.2 = Self::shard_depth(planner, shard.1)?;
+    /// Tries edges until it is at a plan to show, has used up `work`, or has tried them all.
+    pub fn advance(&mut self, task: &mut Task, work: &mut i64) -> Result<Stop, Abort> {
+        let edge_work = task.edge_work();
+        let mut state = task.question.start.clone();
+        while *work > 0 {
+            let top = self.frames.len() - 1;
+            if self.frames[top].next < self.frames[top].end {
+                *work -= edge_work;
+                if self.try_next_edge(task, &mut state)? && self.shows_plans {
+                    return Ok(Stop::Plan);
+                }
+            } else if top == 0 {
+                return Ok(Stop::End);
+            } else {
+                if let Some(tree) = task.tree {
+                    tree.judge(Verdict::DeadEnd);
+                }
+                self.leave(state.len());
+            }
         }
-        let start = planner.question.start.clone();
-        self.stack = Successors {
-            edges: vec![Edge { label: 0, cost: 0, estimate: planner.space.estimate(&start)? }],
-            words: start,
-        };
-        self.frames = vec![Frame {
-            edge: 0,
-            next: 0,
-            end: 1,
-            cost: 0,
-            id: None,
-            count: Tally::default(),
-            low: u32::MAX,
-            blocked: 0,
-        }];
-        planner.tree.iter_mut().for_each(|tree| *tree = Default::default());
-        planner.stats.used(Method::DepthFirst);
-        let result = self.search(planner, visit);
-        planner.count = self.frames.iter().map(|frame| frame.count.total()).sum();
-        result
+        Ok(Stop::OutOfWork)
     }
 
-    fn search<S: Space>(
-        &mut self,
-        planner: &mut Planner<S>,
-        mut visit: Option<Visit<S>>,
-    ) -> Result<(), Abort> {
-        let (mut state, mut max_cost) =
-            (planner.question.start.clone(), planner.question.max_cost.unwrap_or(u64::MAX));
-        let width = state.len();
-        loop {
-            let top = self.frames.len() - 1;
-            let Frame { next: at, end, cost: before, .. } = self.frames[top];
-            match (at == end, top) {
-                (true, 0) => return Ok(()),
-                (true, _) => {
-                    planner.tree.iter_mut().for_each(|tree| tree.judge(Verdict::DeadEnd));
-                    self.leave(width);
-                    continue;
-                }
-                _ => self.frames[top].next += 1,
+    /// Gives whether the edge ends a plan. `state` is only room to work in.
+    #[inline]
+    fn try_next_edge(&mut self, task: &mut Task, state: &mut [u64]) -> Result<bool, Abort> {
+        // This is also the number of moves, with the edge.
+        let top = self.frames.len() - 1;
+        let Frame { next: at, cost: before, .. } = self.frames[top];
+        self.frames[top].next += 1;
+        let edge = self.stack.edges[at];
+        let cost = before.saturating_add(edge.cost);
+        state.copy_from_slice(self.stack.state(at, state.len()));
+
+        let too_long = task.question.max_moves.is_some_and(|most| top as u64 > most);
+        let too_dear = before.saturating_add(edge.least_cost()) > self.max_cost;
+        task.survey.hit_max_moves |= too_long;
+        task.survey.hit_max_cost |= too_dear;
+        let shard_depth = self.shard.map_or(0, |shard| shard.depth);
+        if too_long
+            || too_dear
+            || task.notes.least_costs.as_ref().is_some_and(|known| known.least_cost_to(state) != Some(cost))
+            || top == shard_depth && !self.is_in_shard()
+        {
+            return Ok(false);
+        }
+
+        let id = if self.memory == Memory::Nothing { None } else { Some(self.identify(task, at, cost)?) };
+        let frame = &mut self.frames[top];
+        match id.map_or(&Mark::Free, |id| &self.marks[id as usize]) {
+            Mark::OnPath(depth) => frame.shallowest_met = frame.shallowest_met.min(*depth),
+            Mark::Blocked => frame.shallowest_met = 0,
+            Mark::Counted(count) if count.is_zero() || !self.shows_plans && top >= shard_depth => {
+                frame.count.add(count);
             }
-            let edge = self.stack.edges[at];
-            let cost = before.saturating_add(edge.cost);
-            state.copy_from_slice(self.stack.state(at, width));
-            let (too_long, too_dear) = (
-                planner.question.max_moves.is_some_and(|most| top as u64 > most),
-                before.saturating_add(edge.least_cost()) > max_cost,
-            );
-            (planner.survey.hit_max_moves, planner.survey.hit_max_cost) =
-                (planner.survey.hit_max_moves || too_long, planner.survey.hit_max_cost || too_dear);
-            let shard_depth = self.shard.map_or(0, |shard| shard.2);
-            if too_long
-                || too_dear
-                || self.cheapest.as_ref().is_some_and(|known| known.least_cost_to(&state) != Some(cost))
-                || top == shard_depth && !self.is_in_shard(at)
-            {
-                continue;
-            }
-            let id =
-                if self.memory == Memory::Nothing { None } else { Some(self.identify(planner, at, cost)?) };
-            let frame = &mut self.frames[top];
-            match id.map_or(&Mark::Free, |id| &self.marks[id as usize]) {
-                Mark::OnPath(depth) => frame.low = frame.low.min(*depth),
-                Mark::Blocked => frame.low = 0,
-                Mark::Counted(count) if count.is_zero() || visit.is_none() && top >= shard_depth => {
-                    frame.count.add(count)
+            Mark::Counted(_) | Mark::Free => {
+                task.count_node()?;
+                if let Some(tree) = task.tree.as_mut().filter(|_| top > 0) {
+                    tree.branch(top, (state.to_vec(), edge.label));
                 }
-                _ => {
-                    tick(&mut planner.stats, planner.budget)?;
-                    planner
-                        .tree
-                        .iter_mut()
-                        .filter(|_| top > 0)
-                        .for_each(|tree| tree.branch(top, (state.clone(), edge.label)));
-                    if !planner.space.is_goal(&state)? {
-                        let next = self.stack.edges.len();
-                        planner.space.expand(&state, edge.estimate, &mut self.stack)?;
-                        id.into_iter()
-                            .filter(|_| self.memory != Memory::Exact)
-                            .for_each(|id| self.marks[id as usize] = Mark::OnPath(top as u32 + 1));
-                        let (end, blocked) = (self.stack.edges.len(), self.blocked.len());
-                        self.frames.push(Frame {
-                            edge: at,
-                            next,
-                            end,
-                            cost,
-                            id,
-                            count: Tally::default(),
-                            low: u32::MAX,
-                            blocked,
-                        });
-                    } else if top >= shard_depth || self.is_in_shard(at) {
-                        planner.tree.iter_mut().for_each(|tree| tree.judge(Verdict::Solution));
-                        self.frames[top].count.add(&Tally::ONE);
-                        self.last_cost = cost;
-                        let goes_on = visit.as_mut().is_none_or(|visit| {
-                            visit(&mut planner.space, &self.labels(at).collect::<Vec<_>>())
-                        });
-                        if !goes_on || self.improves && cost == 0 {
-                            return Ok(());
-                        }
-                        max_cost = if self.improves { cost - 1 } else { max_cost };
+                if !task.space.is_goal(state)? {
+                    let next = self.stack.edges.len();
+                    task.space.expand(state, edge.estimate, &mut self.stack)?;
+                    self.enter(at, next, cost, id);
+                } else if top >= shard_depth || self.is_in_shard() {
+                    if let Some(tree) = task.tree {
+                        tree.judge(Verdict::Solution);
                     }
+                    self.frames[top].count.add(&Tally::ONE);
+                    return Ok(true);
                 }
             }
         }
+        Ok(false)
+    }
+}
+
+/// Looks for one plan. It finds the cheapest by demanding, after each, a cheaper one.
+pub struct Finder {
+    search: DepthFirst,
+}
+
+impl Finder {
+    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+        task.note_start(Method::DepthFirst);
+        let remembers = task.question.wants_any() && !task.question.is_plain();
+        let search = DepthFirst::new(task, if remembers { Memory::Cautious } else { Memory::Path })?;
+        task.stats.used(Method::DepthFirst);
+        Ok(Some(Box::new(Finder { search })))
+    }
+}
+
+impl Search<Task<'_>> for Finder {
+    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+        let search = &mut self.search;
+        let mut work = allowance(work);
+        loop {
+            match search.advance(task, &mut work)? {
+                Stop::OutOfWork => return Ok(Turn::Paused),
+                Stop::Plan => {
+                    task.survey.plan = Some(search.plan());
+                    task.survey.cost = search.cost();
+                    if !task.question.minimize || task.survey.cost == 0 {
+                        return Ok(Turn::Settled);
+                    }
+                    search.max_cost = task.survey.cost - 1;
+                }
+                Stop::End => {
+                    if task.survey.plan.is_none() && !search.has_forgotten {
+                        task.survey.reached = Some(search.table.sample());
+                    }
+                    return Ok(Turn::Settled);
+                }
+            }
+        }
+    }
+}
+
+/// Counts all plans.
+pub struct Counter {
+    search: DepthFirst,
+}
+
+impl Counter {
+    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+        task.note_start(Method::DepthFirst);
+        let search = DepthFirst { shows_plans: false, ..DepthFirst::listing(task)? };
+        Ok(Some(Box::new(Counter { search })))
+    }
+}
+
+impl Search<Task<'_>> for Counter {
+    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+        let stop = self.search.advance(task, &mut allowance(work));
+        task.prove_count(self.search.count_so_far());
+        if stop != Ok(Stop::OutOfWork) {
+            task.stats.used(Method::DepthFirst);
+        }
+        Ok(if stop? == Stop::End { Turn::Settled } else { Turn::Paused })
     }
 }

@@ -1,10 +1,10 @@
 //! The space of a ground puzzle: moves are tests and masks, and the estimate is updated by difference.
 
-use super::packed::{Packed, for_width};
+use super::packed::{Packed, with_packed};
 use super::rank::Rank;
 use super::selector::Selector;
 use super::{Abort, Edge, Space, Successors};
-use crate::model::state::{Field, GroundMove, GroundPuzzle, Number, Packing};
+use crate::model::state::{Field, GroundMove, GroundPuzzle, Number, Packing, Write};
 use std::sync::OnceLock;
 
 /// States of up to this many words have their masks written out in full.
@@ -54,10 +54,12 @@ pub struct GroundSpace {
 fn masks_of(each: &GroundMove, width: usize) -> impl Iterator<Item = Masks> {
     let mut masks = [Masks::default(); NARROW];
     for bits in &each.test.bits {
-        (masks[bits.word].tested, masks[bits.word].wanted) = (bits.mask, bits.value);
+        masks[bits.word].tested = bits.mask;
+        masks[bits.word].wanted = bits.value;
     }
     for bits in &each.effects {
-        (masks[bits.word].cleared, masks[bits.word].set) = (bits.mask, bits.value);
+        masks[bits.word].cleared = bits.mask;
+        masks[bits.word].set = bits.value;
     }
     masks.into_iter().take(width)
 }
@@ -70,17 +72,18 @@ fn field_weights(number: &Number, fields: &[Field]) -> Option<Vec<Vec<i64>>> {
         .map(|field| Some(vec![0; Some(field.size).filter(|&size| size <= 4_096)? as usize]))
         .collect::<Option<_>>()?;
     for (field, weights) in fields.iter().zip(&mut weights) {
-        let counted = total.counts.iter().filter(|(bits, _)| {
-            field.size == 2 && bits.word == field.word && bits.mask >> field.shift & 1 == 1
-        });
-        counted.for_each(|(_, scale)| weights[1] += scale);
+        for count in &total.counts {
+            if field.size == 2 && count.word == field.word && count.mask >> field.shift & 1 == 1 {
+                weights[1] += count.scale;
+            }
+        }
     }
-    for (number, table, scale) in &total.terms {
-        let Number::Field(field) = number else { return None };
+    for addend in &total.addends {
+        let Number::Field(field) = &addend.number else { return None };
         let own = &mut weights[fields.iter().position(|other| other == field)?];
-        own.iter_mut()
-            .enumerate()
-            .for_each(|(value, weight)| *weight += table.get(value).copied().unwrap_or(scale * value as i64));
+        for (value, weight) in own.iter_mut().enumerate() {
+            *weight += addend.weight(value as i64);
+        }
     }
     Some(weights)
 }
@@ -96,8 +99,8 @@ impl GroundSpace {
             if weights.is_empty() || !each.computed.is_empty() {
                 return puzzle.estimate.is_none().then_some(change);
             }
-            for &(slot, value) in
-                each.writes.iter().filter(|write| weights[write.0].iter().any(|&weight| weight != 0))
+            for &Write { slot, value } in
+                each.writes.iter().filter(|write| weights[write.slot].iter().any(|&weight| weight != 0))
             {
                 let old = each.test.demands(fields[slot]);
                 change.constant +=
@@ -110,7 +113,7 @@ impl GroundSpace {
         let plain = |(each, change): (&GroundMove, &Option<Change>)| {
             let change = change.as_ref().filter(|change| change.unknown.len() <= 1)?;
             let unknown = change.unknown.first().map(|&slot| u16::try_from(slot)).transpose().ok()?;
-            (each.test.others.is_empty() && each.is_constant() && puzzle.rules.is_trivial())
+            (each.test.conditions.is_empty() && each.is_constant() && puzzle.rules.is_trivial())
                 .then_some(Plain { cost: each.cost, change: change.constant, label: each.label, unknown })
         };
         let plain = puzzle.moves.iter().zip(&changes).map(plain).collect();
@@ -128,8 +131,10 @@ impl GroundSpace {
         self.puzzle.moves.iter().any(|each| each.cost == 0 || each.cost_factor.is_some())
     }
 
-    pub fn is_uniform(&self) -> bool {
-        !self.has_free_moves() && self.puzzle.moves.windows(2).all(|pair| pair[0].cost == pair[1].cost)
+    /// What every move costs, if all cost the same, and not nothing.
+    pub fn step_cost(&self) -> Option<u64> {
+        let cost = self.puzzle.moves.first().map_or(1, |first| first.cost);
+        (!self.has_free_moves() && self.puzzle.moves.iter().all(|each| each.cost == cost)).then_some(cost)
     }
 
     /// A measure that every move raises, if one can be found.
@@ -145,10 +150,12 @@ impl GroundSpace {
     /// Does what the masks of a move leave undone, and gives its edge if it is possible after all.
     #[inline]
     fn complete(&self, at: usize, state: &[u64], estimate: i64, next: &mut [u64]) -> Option<Edge> {
-        let GroundPuzzle { moves, rules, .. } = &self.puzzle;
+        let GroundPuzzle { packing, moves, rules, .. } = &self.puzzle;
         let each = &moves[at];
-        each.test.others_hold(state).then_some(())?;
-        each.computed.iter().for_each(|(field, position)| field.set(next, position.value(state) as u64));
+        each.test.conditions_hold(state).then_some(())?;
+        for computed in &each.computed {
+            packing.fields[computed.slot].set(next, computed.number.value(state) as u64);
+        }
         rules.holds(next).then_some(())?;
         let old_weight = |&slot: &usize| self.weight(slot, state);
         let estimate = match &self.changes[at] {
@@ -204,7 +211,9 @@ impl GroundSpace {
             let (each, start) = (&self.puzzle.moves[at], out.words.len());
             if each.test.bits.iter().all(|bits| bits.holds(state)) {
                 out.words.extend_from_slice(state);
-                each.effects.iter().for_each(|effect| effect.apply(&mut out.words[start..]));
+                for effect in &each.effects {
+                    effect.apply(&mut out.words[start..]);
+                }
                 match self.complete(at, state, estimate, &mut out.words[start..]) {
                     Some(edge) => out.edges.push(edge),
                     None => out.words.truncate(start),
@@ -222,7 +231,7 @@ impl Space for &GroundSpace {
 
     #[inline]
     fn expand(&mut self, state: &[u64], estimate: i64, out: &mut Successors) -> Result<(), Abort> {
-        for_width!(state.len(), self.expand_as(state, estimate, out))
+        with_packed!(self, P => self.expand_as::<P>(state, estimate, out))
     }
 
     #[inline]

@@ -2,25 +2,26 @@
 
 use super::{Abort, Edge, Space, Successors};
 
+/// A state of any width, in any space.
 pub type Wide = smallvec::SmallVec<[u64; 8]>;
 
-pub trait Packed: Clone + PartialEq + AsRef<[u64]> {
+pub trait Packed: Clone + PartialEq + AsRef<[u64]> + AsMut<[u64]> + Send + 'static {
     fn of(words: &[u64]) -> Self;
 
     /// Like `Space::expand`, which is what it does by default.
     #[inline]
     fn each_successor(
         &self,
-        space: &mut impl Space,
+        space: &mut (impl Space + ?Sized),
         estimate: i64,
         scratch: &mut Successors,
         mut visit: impl FnMut(Self, Edge),
     ) -> Result<(), Abort> {
-        let width = self.as_ref().len();
-        scratch.truncate(0, width);
+        scratch.clear();
         space.expand(self.as_ref(), estimate, scratch)?;
-        let states = scratch.words.chunks_exact(width).map(Self::of);
-        states.zip(&scratch.edges).for_each(|(next, edge)| visit(next, *edge));
+        for (edge, next) in scratch.iter(self.as_ref().len()) {
+            visit(Self::of(next), edge);
+        }
         Ok(())
     }
 }
@@ -41,7 +42,7 @@ impl<const WIDTH: usize> Packed for [u64; WIDTH] {
     #[inline]
     fn each_successor(
         &self,
-        space: &mut impl Space,
+        space: &mut (impl Space + ?Sized),
         estimate: i64,
         _: &mut Successors,
         visit: impl FnMut(Self, Edge),
@@ -51,16 +52,28 @@ impl<const WIDTH: usize> Packed for [u64; WIDTH] {
     }
 }
 
-/// Calls a method that is generic over `Packed` with the type for a width.
-macro_rules! for_width {
-    ($width:expr, $owner:ident.$method:ident($($argument:expr),*)) => {
-        match $width {
-            1 => $owner.$method::<[u64; 1]>($($argument),*),
-            2 => $owner.$method::<[u64; 2]>($($argument),*),
-            3 => $owner.$method::<[u64; 3]>($($argument),*),
-            _ => $owner.$method::<$crate::engine::plan::packed::Wide>($($argument),*),
+/// Evaluates an expression in which `$packed` is the best `Packed` type for the states of a space.
+macro_rules! with_packed {
+    ($space:expr, $packed:ident => $body:expr) => {
+        match $space.ground().map(|ground| ground.puzzle().packing.width) {
+            Some(1) => {
+                type $packed = [u64; 1];
+                $body
+            }
+            Some(2) => {
+                type $packed = [u64; 2];
+                $body
+            }
+            Some(3) => {
+                type $packed = [u64; 3];
+                $body
+            }
+            _ => {
+                type $packed = $crate::engine::plan::packed::Wide;
+                $body
+            }
         }
     };
 }
 
-pub(super) use for_width;
+pub(super) use with_packed;

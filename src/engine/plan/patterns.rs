@@ -4,12 +4,11 @@
 //! carry from field to field. A table has the least cost of bringing a few tokens home while all else is
 //! ignored. No move carries two tokens, so the entries of several tables add up to a lower bound.
 
+use super::Abort;
 use crate::limits::{Budget, Halt};
-use crate::model::state::{Entries, Field, GroundPuzzle, Number, Total};
+use crate::model::state::{Addend, Entries, Field, GroundPuzzle, Number, Total, Write};
 use std::collections::VecDeque;
 
-/// The bits of an index into one table.
-const INDEX_BITS: u32 = 20;
 const MOST_TABLES: usize = 12;
 
 /// One move's carrying of a token, between places among the fields of its size.
@@ -43,7 +42,7 @@ fn holders(puzzle: &GroundPuzzle, size: u64) -> Vec<usize> {
     for each in &puzzle.moves {
         let seen =
             alike.iter().filter_map(|&slot| each.test.demands(fields[slot])).fold(0, |all, it| all | 1 << it);
-        for &(slot, value) in each.writes.iter().filter(|write| fields[write.0].size == size) {
+        for &Write { slot, value } in each.writes.iter().filter(|write| fields[write.slot].size == size) {
             invented[slot] |= 1 << value & !seen;
         }
     }
@@ -57,11 +56,11 @@ fn token(puzzle: &GroundPuzzle, slots: &[usize], value: u64) -> Option<Token> {
     let home = only(places().filter(|&place| puzzle.goal.demands(field(place)) == Some(value)))?;
     let mut carries = Vec::new();
     for (by, each) in puzzle.moves.iter().enumerate() {
-        let writes = each.writes.iter().filter(|write| write.1 == value);
-        let targets: Vec<usize> = writes.filter_map(|write| slots.binary_search(&write.0).ok()).collect();
+        let writes = each.writes.iter().filter(|write| write.value == value);
+        let targets: Vec<usize> = writes.filter_map(|write| slots.binary_search(&write.slot).ok()).collect();
         if !targets.is_empty() {
             let from = only(places().filter(|&place| each.test.demands(field(place)) == Some(value)))?;
-            each.writes.iter().find(|write| write.0 == slots[from])?;
+            each.writes.iter().find(|write| write.slot == slots[from])?;
             carries.push(Carry { by, from, to: only(targets.into_iter())? });
         }
     }
@@ -69,7 +68,10 @@ fn token(puzzle: &GroundPuzzle, slots: &[usize], value: u64) -> Option<Token> {
 }
 
 impl Tokens {
-    pub fn find(puzzle: &GroundPuzzle) -> Option<Self> {
+    pub fn find(puzzle: &GroundPuzzle, start: &[u64]) -> Option<Self> {
+        if start != puzzle.packing.start {
+            return None;
+        }
         let fields = &puzzle.packing.fields;
         if fields.len() > 200 || puzzle.moves.iter().any(|each| !each.is_constant() || each.cost >= 1 << 10) {
             return None;
@@ -93,13 +95,13 @@ impl Tokens {
     }
 
     /// Tokens whose homes lie close together get in each other's way, so they share a table.
-    fn groups(&self) -> Vec<Vec<&Token>> {
+    fn groups(&self, index_bits: u32) -> Vec<Vec<&Token>> {
         let mut left: Vec<&Token> = self.tokens.iter().collect();
         left.sort_by_key(|token| token.home);
         let mut groups = Vec::new();
         while !left.is_empty() && groups.len() < MOST_TABLES {
             let mut group: Vec<&Token> = Vec::new();
-            while !left.is_empty() && (group.len() as u32) < INDEX_BITS / self.bits() {
+            while !left.is_empty() && (group.len() as u32) < index_bits / self.bits() {
                 let touches = |token: &Token, other: &Token| {
                     token.carries.iter().any(|carry| (carry.from, carry.to) == (other.home, token.home))
                 };
@@ -153,9 +155,17 @@ impl Tokens {
     }
 
     /// The same puzzle with the place of each token added to its state, and the tables as its estimate.
-    pub fn estimated(&self, puzzle: &GroundPuzzle, budget: &Budget) -> Result<GroundPuzzle, Halt> {
+    pub fn estimated(
+        &self,
+        puzzle: &GroundPuzzle,
+        index_bits: u32,
+        budget: &Budget,
+    ) -> Result<GroundPuzzle, Abort> {
+        if !budget.has_room((MOST_TABLES * size_of::<u32>()) << index_bits) {
+            return Err(Abort::Full);
+        }
         let (mut longer, mut total, bits) = (puzzle.clone(), Total::default(), self.bits());
-        for group in self.groups() {
+        for group in self.groups(index_bits) {
             let start = group.iter().rev().fold(0, |index, token| index << bits | token.start as u64);
             let index = longer.packing.add(1 << (bits * group.len() as u32), start);
             for (token, member) in group.iter().zip(0..) {
@@ -166,8 +176,8 @@ impl Tokens {
                     .for_each(|carry| place.is(carry.to as u64).join(&mut longer.moves[carry.by].effects));
             }
             let table = Entries::new(self.table(&group, puzzle, budget)?);
-            total.terms.push((Number::Lookup(Box::new(Number::Field(index)), table), Vec::new(), 1));
+            total.addends.push(Addend::scaled(Number::Lookup(Box::new(Number::Field(index)), table), 1));
         }
-        Ok(GroundPuzzle { estimate: Some(Number::Sum(Box::new(total))), ..longer })
+        Ok(GroundPuzzle { estimate: Some(total.into()), ..longer })
     }
 }

@@ -1,7 +1,10 @@
 //! Proves that a state can never come again, by finding a sum over the fields that every move raises.
 
 use crate::model::bits_of;
-use crate::model::state::{Bits, Check, Field, GroundMove, GroundPuzzle, Number, Total};
+use crate::model::state::{Addend, Field, GroundMove, GroundPuzzle, Number, Total, Write};
+
+/// Each field that settles multiplies the number of layers, and two of them already keep the layers small.
+const MOST_SETTLING: usize = 2;
 
 pub struct Rank {
     pub measure: Number,
@@ -9,35 +12,57 @@ pub struct Rank {
     pub settling: u64,
 }
 
-/// The values that a field of at most 64 may have before a move.
-fn before(each: &GroundMove, field: Field) -> u64 {
-    let among = each.test.others.iter().filter_map(|check| match check {
-        (Check::Among(Number::Field(other), bits), true) if *other == field => Some(*bits),
-        _ => None,
-    });
-    among
-        .chain(each.test.demands(field).map(|value| 1 << value))
-        .fold(u64::MAX >> (64 - field.size), |all, bits| all & bits)
+/// For each field, a weight for each of its values.
+type Weights = Vec<Vec<i64>>;
+
+/// Weighs a value by how many values its field can never change to again.
+fn by_irreversibility(puzzle: &GroundPuzzle) -> Weights {
+    let fields = &puzzle.packing.fields;
+    // For each value of each field, the set of values that can come after it.
+    let mut onward: Vec<Vec<u64>> =
+        fields.iter().map(|field| (0..field.size).map(|value| 1 << value).collect()).collect();
+    for each in &puzzle.moves {
+        for &Write { slot, value } in &each.writes {
+            for old in bits_of(each.test.allows(fields[slot])) {
+                onward[slot][old as usize] |= 1 << value;
+            }
+        }
+    }
+    let weigh = |mut sets: Vec<u64>| {
+        for via in 0..sets.len() {
+            let beyond = sets[via];
+            for set in sets.iter_mut().filter(|set| **set >> via & 1 == 1) {
+                *set |= beyond;
+            }
+        }
+        sets.iter().map(|set| sets.len() as i64 - i64::from(set.count_ones())).collect()
+    };
+    onward.into_iter().map(weigh).collect()
 }
 
-/// For each value of each field, how many values it can never change to again.
-fn irreversibility(puzzle: &GroundPuzzle) -> Vec<Vec<i64>> {
-    let fields = &puzzle.packing.fields;
-    let mut reach: Vec<Vec<u64>> =
-        fields.iter().map(|field| (0..field.size).map(|value| 1 << value).collect()).collect();
-    for (each, &(slot, value)) in
-        puzzle.moves.iter().flat_map(|each| each.writes.iter().map(move |write| (each, write)))
-    {
-        bits_of(before(each, fields[slot])).for_each(|old| reach[slot][old as usize] |= 1 << value);
-    }
-    let close = |mut reach: Vec<u64>| {
-        for via in 0..reach.len() {
-            let onward = reach[via];
-            reach.iter_mut().filter(|own| **own >> via & 1 == 1).for_each(|own| *own |= onward);
-        }
-        reach.iter().map(|own| reach.len() as i64 - i64::from(own.count_ones())).collect()
+fn by_value(fields: &[Field], sign: i64) -> Weights {
+    fields.iter().map(|field| (0..field.size as i64).map(|value| sign * value).collect()).collect()
+}
+
+/// The least by which a move raises the sum of the weights.
+fn least_rise(each: &GroundMove, fields: &[Field], weights: &Weights) -> i64 {
+    let rise = |&Write { slot, value }: &Write| {
+        let before = bits_of(each.test.allows(fields[slot])).map(|old| weights[slot][old as usize]);
+        weights[slot][value as usize] - before.max().unwrap_or(0)
     };
-    reach.into_iter().map(close).collect()
+    each.writes.iter().map(rise).sum()
+}
+
+fn settling_bits(puzzle: &GroundPuzzle) -> u64 {
+    let changes_once = |&(slot, &field): &(usize, &Field)| {
+        let only_from_start = |each: &GroundMove| {
+            each.writes.iter().all(|write| write.slot != slot)
+                || each.test.allows(field) == 1 << field.get(&puzzle.packing.start)
+        };
+        field.word == 0 && field.size > 2 && puzzle.moves.iter().all(only_from_start)
+    };
+    let settling = puzzle.packing.fields.iter().enumerate().filter(changes_once).take(MOST_SETTLING);
+    settling.fold(0, |bits, (_, field)| bits | field.is(0).mask)
 }
 
 impl Rank {
@@ -48,51 +73,18 @@ impl Rank {
         {
             return None;
         }
-        let by_value = |sign: i64| {
-            fields.iter().map(|field| (0..field.size as i64).map(|value| sign * value).collect()).collect()
-        };
-        let always_rises = |weights: &Vec<Vec<i64>>| {
-            puzzle.moves.iter().all(|each| {
-                let most_before = |slot: usize| {
-                    bits_of(before(each, fields[slot]))
-                        .map(|old| weights[slot][old as usize])
-                        .max()
-                        .unwrap_or(0)
-                };
-                each.writes
-                    .iter()
-                    .map(|&(slot, value)| weights[slot][value as usize] - most_before(slot))
-                    .sum::<i64>()
-                    > 0
-            })
-        };
-        let weights = [irreversibility(puzzle), by_value(1), by_value(-1)].into_iter().find(always_rises)?;
+        let always_rises =
+            |weights: &Weights| puzzle.moves.iter().all(|each| least_rise(each, fields, weights) > 0);
+        let choices = [by_irreversibility(puzzle), by_value(fields, 1), by_value(fields, -1)];
+        let weights = choices.into_iter().find(always_rises)?;
         let mut total = Total::default();
-        for (&field, weights) in fields
-            .iter()
-            .zip(weights)
-            .filter(|(_, weights)| weights.iter().any(|&weight| weight != weights[0]))
-        {
-            let step = weights[1] - weights[0];
-            match total.counts.iter_mut().find(|count| (count.0.word, count.1) == (field.word, step)) {
-                _ if field.size > 2 => total.terms.push((Number::Field(field), weights, 1)),
-                Some((Bits { mask, .. }, _)) => *mask |= field.is(1).mask,
-                None => total.counts.push((field.is(1), step)),
+        for (&field, weights) in fields.iter().zip(weights) {
+            match weights[..] {
+                _ if weights.iter().all(|&weight| weight == weights[0]) => {}
+                [off, on] => total.count(field, on - off),
+                _ => total.addends.push(Addend { number: Number::Field(field), weights, scale: 1 }),
             }
         }
-        let changes_once = |&(slot, field): &(usize, &Field)| {
-            let start = field.get(&puzzle.packing.start);
-            let from_start = |each: &GroundMove| {
-                each.writes.iter().all(|write| write.0 != slot) || before(each, *field) == 1 << start
-            };
-            field.word == 0 && field.size > 2 && puzzle.moves.iter().all(from_start)
-        };
-        let settling = fields
-            .iter()
-            .enumerate()
-            .filter(changes_once)
-            .take(2)
-            .fold(0, |bits, (_, field)| bits | field.is(0).mask);
-        Some(Rank { measure: Number::Sum(Box::new(total)), settling })
+        Some(Rank { measure: total.into(), settling: settling_bits(puzzle) })
     }
 }

@@ -60,10 +60,11 @@ impl Selector {
             }
             switches.push(Switch { field, first: first as u32 });
         }
-        let starts = (out.len() as u32, self.switches.len() as u32);
+        let first_move = out.len() as u32;
+        let first_switch = self.switches.len() as u32;
         out.extend(moves);
         self.switches.extend(switches);
-        Node { moves: starts.0..out.len() as u32, switches: starts.1..self.switches.len() as u32 }
+        Node { moves: first_move..out.len() as u32, switches: first_switch..self.switches.len() as u32 }
     }
 
     #[inline]

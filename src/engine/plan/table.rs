@@ -15,6 +15,22 @@ pub struct StateTable {
     bytes_per_state: usize,
 }
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test make tables full at a size that plain enumeration can still check.
+    pub static MOST_STATES: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) };
+}
+
+/// Fails if a test has set a limit on the states in a table, and `states` has reached it.
+#[inline]
+pub fn check_test_limit(_states: impl Fn() -> usize) -> Result<(), Abort> {
+    #[cfg(test)]
+    if MOST_STATES.get().is_some_and(|most| _states() >= most) {
+        return Err(Abort::Full);
+    }
+    Ok(())
+}
+
 #[inline]
 pub fn hash(state: &[u64]) -> u64 {
     state.iter().fold(0, |hash: u64, &word| {
@@ -84,6 +100,7 @@ impl StateTable {
     /// The state's number, and whether it is new.
     #[inline]
     pub fn insert(&mut self, state: &[u64], budget: &Budget) -> Result<(u32, bool), Abort> {
+        check_test_limit(|| self.len())?;
         if self.slots.is_empty() {
             let entry = &mut self.direct[state[0] as usize];
             let is_new = *entry == 0;

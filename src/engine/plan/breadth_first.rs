@@ -1,0 +1,87 @@
+//! Breadth-first search: the fewest moves, where all cost the same or costs do not matter.
+
+use super::candidates::may_wander;
+use super::table::StateTable;
+use super::task::{Task, allowance};
+use super::{Abort, Successors};
+use crate::engine::schedule::{Search, Started, Turn};
+use crate::engine::{Method, Strategy};
+
+/// The states are numbered in the order of their distance from the start, so the table is also the queue.
+pub struct BreadthFirst {
+    table: StateTable,
+    /// For each state, the one from which it was first reached.
+    parents: Vec<u32>,
+    /// The next state to expand, and its distance.
+    next: u32,
+    moves: u64,
+    /// The first state that is farther than `moves`.
+    layer_end: u32,
+}
+
+impl BreadthFirst {
+    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+        task.note_start(Method::BreadthFirst);
+        let mut table = StateTable::new(task.space.packing(), 0, size_of::<u32>());
+        table.insert(&task.question.start, task.budget)?;
+        Ok(Some(Box::new(BreadthFirst { table, parents: vec![0], next: 0, moves: 0, layer_end: 1 })))
+    }
+
+    fn settle_at(&self, goal: u32, task: &mut Task) -> Result<Turn, Abort> {
+        let ids = std::iter::successors(Some(goal), |&id| (id != 0).then(|| self.parents[id as usize]));
+        let mut states: Vec<&[u64]> = ids.map(|id| self.table.state(id)).collect();
+        states.reverse();
+        task.settle_with_path(Method::BreadthFirst, &states)
+    }
+
+    /// Goals are noticed as they are stored, so no state up to the distance `moves` is one.
+    fn search(&mut self, mut work: i64, task: &mut Task) -> Result<Turn, Abort> {
+        if self.next == 0 && task.space.is_goal(self.table.state(0))? {
+            return self.settle_at(0, task);
+        }
+        let question = task.question;
+        let edge_work = task.edge_work();
+        let mut successors = Successors::default();
+        while work > 0 {
+            if self.next as usize == self.parents.len() {
+                return Ok(task.settle_without_plan(Method::BreadthFirst, &self.table));
+            }
+            if self.next == self.layer_end {
+                self.moves += 1;
+                self.layer_end = self.parents.len() as u32;
+            }
+            let cost = (self.moves + 1).saturating_mul(question.step_cost.unwrap_or(0));
+            task.prove_least_cost(cost);
+            task.count_node()?;
+            successors.clear();
+            task.space.expand(self.table.state(self.next), 0, &mut successors)?;
+            work -= edge_work * (1 + successors.edges.len() as i64);
+            let too_long = question.max_moves.is_some_and(|most| self.moves >= most);
+            let too_dear = question.max_cost.is_some_and(|most| cost > most);
+            for (_, state) in successors.iter(task.width()) {
+                if too_long || too_dear {
+                    let is_new = self.table.find(state).is_none();
+                    task.survey.hit_max_moves |= too_long && is_new;
+                    task.survey.hit_max_cost |= too_dear && is_new;
+                } else if let (id, true) = self.table.insert(state, task.budget)? {
+                    self.parents.push(self.next);
+                    if task.space.is_goal(state)? {
+                        return self.settle_at(id, task);
+                    }
+                }
+            }
+            self.next += 1;
+        }
+        task.notes.stored = self.parents.len();
+        let is_forced = question.strategy == Strategy::Forced(Method::BreadthFirst);
+        let gives_way = may_wander(task) && !is_forced && self.parents.len() > task.tuning.short_look;
+        Ok(if gives_way { Turn::Retired } else { Turn::Paused })
+    }
+}
+
+impl Search<Task<'_>> for BreadthFirst {
+    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+        let turn = self.search(allowance(work), task);
+        task.retire_if_full(turn)
+    }
+}
