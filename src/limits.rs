@@ -1,11 +1,9 @@
 //! The fixed limits on what a file may ask for, and the time and memory budget of one run.
 
-#[allow(dead_code)]
 mod budget;
-#[allow(dead_code)]
 mod threads;
 
-pub use budget::{Budget, Halt};
+pub use budget::{Budget, Halt, Progress};
 
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Kinds and data files in one puzzle.

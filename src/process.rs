@@ -1,5 +1,6 @@
 //! The `gordian` process as a host: Ctrl-C, standard input, and a share of the machine's memory.
 
+use crate::api::Run;
 use crate::host::{Host, PathKind, System};
 use signal_hook::{consts::SIGINT, flag};
 use std::io::{self, Read};
@@ -54,12 +55,26 @@ pub fn live_on_after_halts() {
     LIVES_ON.store(true, SeqCst);
 }
 
-/// A terminal or a pipe.
-struct Stream<R>(R);
+/// A run in this process. Its time counts from this call.
+pub fn start_run(time_limit: Option<Duration>, memory_limit: Option<usize>) -> Run {
+    let mut run = Run::on(Arc::new(Process));
+    if let Some(limit) = time_limit {
+        run = run.time_limit(limit);
+    }
+    if let Some(bytes) = memory_limit {
+        run = run.memory_limit(bytes);
+    }
+    run
+}
 
-impl<R: Read> Read for Stream<R> {
+/// A terminal or a pipe.
+struct SlowInput<R> {
+    input: R,
+}
+
+impl<R: Read> Read for SlowInput<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        waiting(|| self.0.read(buffer))
+        waiting(|| self.input.read(buffer))
     }
 }
 
@@ -73,8 +88,8 @@ impl Host for Process {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
         match self.path_kind(path)? {
-            _ if path == Path::new("-") => Ok(Box::new(Stream(io::stdin()))),
-            PathKind::Stream => Ok(Box::new(Stream(waiting(|| System.open(path))?))),
+            _ if path == Path::new("-") => Ok(Box::new(SlowInput { input: io::stdin() })),
+            PathKind::Stream => Ok(Box::new(SlowInput { input: waiting(|| System.open(path))? })),
             _ => System.open(path),
         }
     }
@@ -111,6 +126,10 @@ impl Host for Process {
 
     fn stack_bytes(&self) -> usize {
         System.stack_bytes()
+    }
+
+    fn run_on_deep_stack(&self, work: &mut (dyn FnMut() + Send)) {
+        System.run_on_deep_stack(work);
     }
 
     fn run_beside(&self, count: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut(usize)) {

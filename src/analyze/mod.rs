@@ -9,6 +9,7 @@ pub mod explain;
 mod finish;
 pub mod forced;
 pub mod generate;
+pub mod impasse;
 mod posed;
 mod rivals;
 mod shrink;

@@ -1,128 +1,92 @@
 //! A worker's work on one puzzle.
 
-use super::protocol::{Answer, Job, Source, Task};
-use super::record::{ANSWER_LENGTH, Record};
-use super::skip::skipped;
+use super::protocol::{Job, JobResult, Task};
+use super::record::{ANSWER_LENGTH, Record, batch_keys};
+use crate::api::shards::question;
+use crate::api::{KindCache, Layout, LoadedPuzzle, Printable, Query, Report, Run, fingerprint};
 use crate::diagnostic::shortened;
-use crate::file::{Loaded, Loader, Origin, fingerprint};
-use crate::import;
-use crate::limits::Budget;
-use crate::render::json::JsonSink;
-use crate::render::{Style, svg, text};
-use crate::solve::{Options, Outcome, Request, Shown, Sink, solve};
-use crate::value::Value;
-use std::path::PathBuf;
+use crate::process::start_run;
 
 /// How many states of a plan are drawn before its last.
 const DRAWN_STATES: usize = 11;
 /// Larger pictures would make a report of many puzzles too heavy to open.
 const PICTURE_BYTES: usize = 2 << 20;
 
-/// Writes solutions as JSON, and keeps the first if a report will show it.
-struct Collector {
-    json: JsonSink<Vec<u8>>,
-    is_written: bool,
-    is_drawn: bool,
-    first: Option<Shown>,
+pub struct Attempt {
+    pub answer: JobResult,
+    /// Whether a limit or Ctrl-C stopped the work, which may have left memory behind.
+    pub was_stopped: bool,
 }
 
-impl Collector {
-    fn new(name: &str, task: &Task) -> Self {
-        let json = JsonSink::new(Vec::with_capacity(1 << 10), name);
-        Collector { json, is_written: task.wants_line, is_drawn: task.wants_pictures, first: None }
-    }
-
-    fn picture(&self, outcome: &Outcome) -> String {
-        let solved =
-            self.first.as_ref().and_then(|first| first.pictures.split_last()).map(|(last, early)| {
-                svg::strip(&early.iter().take(DRAWN_STATES).chain([last]).cloned().collect::<Vec<_>>())
-            });
-        let picture = solved.or_else(|| outcome.blank.as_ref().map(svg::picture));
-        picture.filter(|picture| picture.len() <= PICTURE_BYTES).unwrap_or_default()
-    }
-
-    fn answer(&self) -> String {
-        let Some(first) = &self.first else { return String::new() };
-        let undrawn = Shown { entries: first.entries.clone(), ..Shown::default() };
-        let lines = text::solution_lines(&undrawn, None, false, Style::default());
-        shortened(&lines.join("\n"), ANSWER_LENGTH).to_string()
-    }
-}
-
-impl Sink for Collector {
-    fn begin(&mut self, request: &Request) {
-        self.json.begin(request);
-    }
-
-    fn solution(&mut self, shown: &Shown) -> bool {
-        if self.is_drawn && self.first.is_none() {
-            self.first = Some(shown.clone());
-        }
-        !self.is_written || self.json.solution(shown)
-    }
-
-    fn wants_pictures(&self, _: &[(String, Value)]) -> bool {
-        self.is_drawn && self.first.is_none()
-    }
-
-    fn wants_blank(&self) -> bool {
-        self.is_drawn
-    }
-
-    fn streams_plans(&self) -> bool {
-        true
-    }
-
-    fn plan_move(&mut self, say: &str) -> bool {
-        !self.is_written || self.json.plan_move(say)
-    }
-}
-
-/// Also gives whether a limit or Ctrl-C stopped the work.
-pub fn attempt(loader: &mut Loader, task: &Task, job: Job) -> (Answer, bool) {
-    let budget = Budget::on(std::sync::Arc::new(crate::process::Process), task.time_limit, task.memory_limit);
-    let origin = match job.source {
-        Source::File => Origin::Path(PathBuf::from(&job.name)),
-        Source::OddFile(path) => Origin::Path(path.into()),
-        Source::Text(text) => Origin::Text { name: job.name.clone(), text, folder: PathBuf::new() },
-        Source::Imported(text) => import::origin(&job.name, text),
-    };
-    let loaded = loader.load(&origin, &task.settings, &budget);
+pub fn attempt(kinds: &mut KindCache, task: &Task, job: Job) -> Attempt {
+    let run = start_run(task.time_limit, task.memory_limit).threads(task.threads);
+    let puzzle = job.source.into_puzzle(&job.name).set_all(&task.settings);
+    let puzzle = puzzle.load_with(kinds, &run).called(&job.name);
     if let Some(tags) = &task.survey {
-        let is_taken = tags.is_empty() || may_have_tag(&loaded, tags);
-        return (Answer::Surveyed(is_taken.then(|| loaded.fingerprint())), budget.halted().is_some());
+        let is_taken = tags.is_empty() || puzzle.may_have_tag(tags);
+        let answer = JobResult::Surveyed(is_taken.then(|| puzzle.fingerprint()));
+        return Attempt { answer, was_stopped: puzzle.is_cut_short() };
     }
-    let files = (task.is_shard && budget.halted().is_none()).then(|| loaded.fingerprint());
-    let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&loaded, &task.options));
-    let mut sink = Collector::new(&job.name, task);
-    if job.settled.is_some() && job.settled == fingerprint && !loaded.faults.has_errors() {
-        let options = Options { check_only: true, ..task.options.clone() };
-        let blank = task.wants_pictures.then(|| solve(&loaded, &[], &options, &budget, &mut sink));
-        let picture = blank.map(|outcome| sink.picture(&outcome)).unwrap_or_default();
-        return (Answer::Unchanged(picture), budget.halted().is_some());
+    let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&puzzle, task));
+    if job.settled.is_some() && job.settled == fingerprint && !puzzle.is_unreadable() {
+        let blank = task.wants_pictures.then(|| puzzle.solve(&query(task).without_search(), &run));
+        let was_stopped = puzzle.is_cut_short() || blank.as_ref().is_some_and(was_stopped);
+        return Attempt {
+            answer: JobResult::Unchanged(blank.as_ref().map(picture).unwrap_or_default()),
+            was_stopped,
+        };
     }
     // Whoever asks for one file to be checked wants to hear why it is no puzzle.
     let must_be_puzzle = job.is_named && task.options.check_only;
-    let mut outcome = skipped(&loaded, must_be_puzzle, &budget)
-        .unwrap_or_else(|| solve(&loaded, &[], &task.options, &budget, &mut sink));
-    outcome.extra.extend(loaded.own().title.clone().map(|title| ("title".into(), title.into())));
-    outcome.extra.extend(fingerprint.map(|fingerprint| ("fingerprint".into(), fingerprint.into())));
-    let (picture, answer) = (sink.picture(&outcome), sink.answer());
-    let mut record = Record { picture, answer, files, ..Record::new(sink.json, &mut outcome) };
+    let (report, mut record) = match puzzle.skipped(must_be_puzzle, &run) {
+        Some(verdict) => {
+            let report = Report::unsearched(&job.name, verdict);
+            let record = Record::new(&report, report.json_with(batch_keys(puzzle.title(), fingerprint)));
+            (report, record)
+        }
+        None => solve(&puzzle, task, &run, fingerprint),
+    };
+    record.files = (task.is_shard && !puzzle.is_cut_short()).then(|| puzzle.fingerprint());
     if task.wants_words {
-        record.add_words(&outcome, task.color);
+        record.add_words(&report, task.color);
     }
-    (Answer::Done(record), outcome.halt.is_some())
+    Attempt { answer: JobResult::Done(record), was_stopped: was_stopped(&report) }
 }
 
-/// A file too broken to show its tags is taken, so that its fault is not passed over.
-fn may_have_tag(loaded: &Loaded, tags: &[String]) -> bool {
-    let mut own_and_inherited = loaded.documents.iter().flat_map(|document| &document.tags);
-    let own = loaded.own();
-    own_and_inherited.any(|tag| tags.contains(tag)) || own.incomplete && own.tags.is_empty() && !own.foreign
+fn solve(puzzle: &LoadedPuzzle, task: &Task, run: &Run, fingerprint: Option<String>) -> (Report, Record) {
+    if !task.wants_line {
+        let report = puzzle.settle(&query(task), run);
+        let record = Record::new(&report, String::new());
+        return (report, record);
+    }
+    let mut line = Vec::with_capacity(1 << 10);
+    let printing = puzzle.start_printing(&query(task), run, Layout::Json, &mut line);
+    let first = if task.wants_pictures { printing.first_solution_text() } else { String::new() };
+    // Writing to memory cannot fail.
+    let (report, _) = printing.finish(batch_keys(puzzle.title(), fingerprint));
+    line.pop();
+    let record = Record {
+        picture: picture(&report),
+        answer: shortened(&first, ANSWER_LENGTH).to_string(),
+        ..Record::new(&report, String::from_utf8(line).unwrap_or_default())
+    };
+    (report, record)
+}
+
+fn query(task: &Task) -> Query {
+    let query = Query::with_options(task.options.clone());
+    if task.wants_pictures { query.drawn() } else { query }
+}
+
+fn was_stopped(report: &Report) -> bool {
+    report.verdict().halt().is_some()
+}
+
+fn picture(report: &Report) -> String {
+    report.svg_of_states(DRAWN_STATES).filter(|picture| picture.len() <= PICTURE_BYTES).unwrap_or_default()
 }
 
 /// Changes with the files and with the question, but not with the limits or the method of search.
-fn run_fingerprint(loaded: &Loaded, options: &Options) -> String {
-    fingerprint([loaded.fingerprint(), super::shard::question(options)].iter().map(String::as_bytes))
+fn run_fingerprint(puzzle: &LoadedPuzzle, task: &Task) -> String {
+    fingerprint([puzzle.fingerprint(), question(&task.options)].iter().map(String::as_bytes))
 }

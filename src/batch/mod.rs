@@ -1,7 +1,6 @@
 //! Solves folders of puzzles, keeps and reports their results, and joins the results of shards.
 
 mod attempt;
-pub mod bundle;
 pub mod merge;
 pub mod pool;
 mod process;
@@ -10,7 +9,6 @@ pub mod record;
 pub mod report;
 pub mod run;
 pub mod shard;
-mod skip;
 pub mod store;
 mod stored;
 pub mod survey;
@@ -44,5 +42,5 @@ fn unwritable(path: &Path, error: &std::io::Error) -> Box<Fault> {
 }
 
 fn unreadable(path: &Path, error: std::io::Error) -> Box<Fault> {
-    crate::file::unreadable(error.into(), &path.display().to_string(), Span::NONE)
+    crate::api::collection::unreadable(&path.display().to_string(), error)
 }

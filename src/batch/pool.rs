@@ -3,14 +3,13 @@
 //! A worker gets a list of puzzles at a time, which keeps the cost for each small. When one of them turns
 //! out slow, the rest of the list is taken back for the others.
 
-use super::process::{Event, Worker};
-use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
+use super::process::{Worker, WorkerEvent};
+use super::protocol::{Job, JobResult, NextStep, Reply, SLOW, Task};
 use super::record::Record;
-use super::walk::Puzzle;
+use super::walk::ListedPuzzle;
+use crate::api::{Halt, Verdict};
 use crate::diagnostic::{Code, Diagnostic, Fault, Sources, Span};
-use crate::limits::Halt;
 use crate::process::is_interrupted;
-use crate::solve::{Outcome, Status};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -25,7 +24,7 @@ const OVERRUN: Duration = Duration::from_secs(3);
 pub trait Customer {
     type Error: From<Box<Fault>>;
 
-    fn answer(&mut self, position: usize, answer: Answer) -> Result<(), Self::Error>;
+    fn answer(&mut self, position: usize, answer: JobResult) -> Result<(), Self::Error>;
 
     /// The fingerprint of the puzzle's stored result.
     fn settled(&self, _name: &str) -> Option<String> {
@@ -44,13 +43,13 @@ pub trait Customer {
 }
 
 struct Pool<'a, C> {
-    puzzles: &'a [Puzzle],
+    puzzles: &'a [ListedPuzzle],
     task: &'a Task,
     customer: &'a mut C,
     size: usize,
     workers: Vec<Worker>,
     started: u64,
-    events: mpsc::SyncSender<Event>,
+    events: mpsc::SyncSender<WorkerEvent>,
     /// The first puzzle that has never been handed out.
     fresh: usize,
     taken_back: BTreeSet<usize>,
@@ -59,7 +58,7 @@ struct Pool<'a, C> {
 
 /// Answers every puzzle once, on at most `size` processes, unless Ctrl-C comes first.
 pub fn work<C: Customer>(
-    puzzles: &[Puzzle],
+    puzzles: &[ListedPuzzle],
     task: &Task,
     size: usize,
     customer: &mut C,
@@ -78,10 +77,14 @@ pub fn work<C: Customer>(
         if is_interrupted() {
             return Ok(());
         }
-        event.map_or(Ok(()), |event| pool.receive(event))?;
+        if let Ok(event) = event {
+            pool.receive(event)?;
+        }
         if last_tick.elapsed() >= TICK {
             // Replies that waited while the output was blocked must not pass for slow puzzles.
-            news.try_iter().try_for_each(|event| pool.receive(event))?;
+            for event in news.try_iter() {
+                pool.receive(event)?;
+            }
             pool.watch_clock()?;
             pool.customer.tick()?;
             last_tick = Instant::now();
@@ -90,7 +93,7 @@ pub fn work<C: Customer>(
 }
 
 impl<C: Customer> Pool<'_, C> {
-    fn answer(&mut self, position: usize, answer: Answer) -> Result<(), C::Error> {
+    fn answer(&mut self, position: usize, answer: JobResult) -> Result<(), C::Error> {
         self.unanswered -= 1;
         self.customer.answer(position, answer)
     }
@@ -112,7 +115,7 @@ impl<C: Customer> Pool<'_, C> {
         while list.len() < length
             && let Some(position) = self.next_position()
         {
-            let Puzzle { name, source, is_named } = &self.puzzles[position];
+            let ListedPuzzle { name, source, is_named } = &self.puzzles[position];
             match source {
                 Ok(source) => {
                     let settled = self.customer.settled(name);
@@ -124,7 +127,7 @@ impl<C: Customer> Pool<'_, C> {
                     });
                     list.push_back(position);
                 }
-                Err(why) => self.answer(position, Answer::Done(Record::refused(name, (**why).clone())))?,
+                Err(why) => self.answer(position, JobResult::Done(Record::refused(name, (**why).clone())))?,
             }
         }
         Ok((list, jobs))
@@ -159,21 +162,22 @@ impl<C: Customer> Pool<'_, C> {
             }
             let worker = &mut self.workers[at];
             worker.send(&jobs);
-            (worker.list, worker.since) = (list, Instant::now());
+            worker.list = list;
+            worker.since = Instant::now();
         }
     }
 
-    fn receive(&mut self, (number, reply): Event) -> Result<(), C::Error> {
+    fn receive(&mut self, WorkerEvent { number, reply }: WorkerEvent) -> Result<(), C::Error> {
         let Some(at) = self.workers.iter().position(|worker| worker.number == number) else { return Ok(()) };
         let Some(Reply { answer, next, .. }) = reply else { return self.bury(at) };
         let worker = &mut self.workers[at];
         let Some(position) = worker.list.pop_front() else { return Ok(()) };
         worker.since = Instant::now();
-        if next != Next::Continues {
+        if next != NextStep::Continues {
             self.taken_back.extend(worker.list.drain(..));
         }
         // A worker that goes on with a list which was taken back would do others' work again.
-        if next == Next::Retires || next == Next::Continues && worker.list.is_empty() {
+        if next == NextStep::Retires || next == NextStep::Continues && worker.list.is_empty() {
             self.workers.swap_remove(at);
         }
         self.answer(position, answer)
@@ -202,7 +206,7 @@ impl<C: Customer> Pool<'_, C> {
         );
         self.answer(
             position,
-            Answer::Done(Record::refused(name, Diagnostic::alone(fault, &Sources::default()))),
+            JobResult::Done(Record::refused(name, Diagnostic::alone(fault, &Sources::default()))),
         )
     }
 
@@ -218,13 +222,11 @@ impl<C: Customer> Pool<'_, C> {
                 && seconds > longest
                 && let (_, Some(position)) = self.dismiss(at)
             {
-                let outcome = Outcome {
-                    status: Status::Stopped,
-                    halt: Some(Halt::Time),
-                    seconds,
-                    ..Outcome::default()
-                };
-                self.answer(position, Answer::Done(Record::unsolved(&self.puzzles[position].name, outcome)))?;
+                let verdict = Verdict::stopped(Halt::Time, seconds);
+                self.answer(
+                    position,
+                    JobResult::Done(Record::unsolved(&self.puzzles[position].name, verdict)),
+                )?;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! A worker process, as the batch sees it.
 
-use super::protocol::{Answer, Reply, Task};
+use super::protocol::{JobResult, Reply, Task};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -11,8 +11,12 @@ const LONGEST_NAP: Duration = Duration::from_millis(4);
 /// Larger replies could fill the pipe during a nap, which would hold the worker up.
 const SMALL_REPLY: usize = 1 << 10;
 
-/// A worker's number, and its reply, or nothing if it has died.
-pub type Event = (u64, Option<Reply>);
+pub struct WorkerEvent {
+    /// The worker's.
+    pub number: u64,
+    /// Nothing if it has died.
+    pub reply: Option<Reply>,
+}
 
 pub struct Worker {
     pub number: u64,
@@ -30,7 +34,7 @@ impl Drop for Worker {
 }
 
 impl Worker {
-    pub fn start(number: u64, task: &Task, events: mpsc::SyncSender<Event>) -> io::Result<Worker> {
+    pub fn start(number: u64, task: &Task, events: mpsc::SyncSender<WorkerEvent>) -> io::Result<Worker> {
         let mut command = Command::new(std::env::current_exe()?);
         let child = command.arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut worker = Worker { number, child, list: VecDeque::new(), since: Instant::now() };
@@ -49,11 +53,11 @@ impl Worker {
     }
 }
 
-fn relay(number: u64, replies: ChildStdout, events: &mpsc::SyncSender<Event>) {
+fn relay(number: u64, replies: ChildStdout, events: &mpsc::SyncSender<WorkerEvent>) {
     let mut replies = BufReader::with_capacity(1 << 16, replies);
     while let Some((reply, bytes)) = read_reply(&mut replies) {
         let nap = LONGEST_NAP.min(reply.rest / 2);
-        if events.send((number, Some(reply))).is_err() {
+        if events.send(WorkerEvent { number, reply: Some(reply) }).is_err() {
             return;
         }
         // Waking up for each reply would cost as much as a small puzzle does, so several may gather.
@@ -61,7 +65,7 @@ fn relay(number: u64, replies: ChildStdout, events: &mpsc::SyncSender<Event>) {
             std::thread::sleep(nap);
         }
     }
-    let _ = events.send((number, None));
+    let _ = events.send(WorkerEvent { number, reply: None });
 }
 
 /// Also gives its size.
@@ -73,7 +77,7 @@ fn read_reply(replies: &mut BufReader<ChildStdout>) -> Option<(Reply, usize)> {
     };
     let (head, line) = (whole_line()?, whole_line()?);
     let (mut reply, bytes): (Reply, _) = (serde_json::from_str(&head).ok()?, head.len() + line.len());
-    if let Answer::Done(record) = &mut reply.answer {
+    if let JobResult::Done(record) = &mut reply.answer {
         record.line = line;
     }
     Some((reply, bytes))

@@ -4,9 +4,9 @@
 //! and, on the next line, the puzzle's JSON result, which the batch passes on without parsing it.
 
 use super::record::Record;
-use crate::solve::Options;
+use crate::api::Options;
+use crate::api::collection::Member;
 use serde::{Deserialize, Serialize};
-use std::ffi::OsString;
 use std::time::Duration;
 
 /// After a puzzle that took this long, a worker drops the rest of its list, which others may have taken.
@@ -16,6 +16,8 @@ pub const SLOW: Duration = Duration::from_millis(50);
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Task {
     pub options: Options,
+    /// For each puzzle.
+    pub threads: usize,
     pub settings: Vec<(String, String)>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<usize>,
@@ -31,22 +33,10 @@ pub struct Task {
     pub color: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Source {
-    /// The file that the puzzle's name spells.
-    File,
-    /// A file whose path is not Unicode.
-    OddFile(OsString),
-    /// A puzzle file from standard input.
-    Text(String),
-    /// One puzzle of another tool's file, as TOML.
-    Imported(String),
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
-    pub source: Source,
+    pub source: Member,
     /// It was an argument, and not found in a folder.
     pub is_named: bool,
     /// The fingerprint that its stored result has.
@@ -54,7 +44,7 @@ pub struct Job {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Answer {
+pub enum JobResult {
     Done(Record),
     /// The stored result still holds. This is a picture of the puzzle, if one is wanted.
     Unchanged(String),
@@ -64,7 +54,7 @@ pub enum Answer {
 
 /// What a worker does after a reply.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Next {
+pub enum NextStep {
     Continues,
     Waits,
     Retires,
@@ -72,8 +62,8 @@ pub enum Next {
 
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
-    pub answer: Answer,
-    pub next: Next,
+    pub answer: JobResult,
+    pub next: NextStep,
     /// How long the rest of the list will take, if all of it is as quick as its quickest puzzle so far.
     pub rest: Duration,
 }

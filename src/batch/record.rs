@@ -2,10 +2,8 @@
 
 use super::FORMAT;
 use super::stored::Stored;
+use crate::api::{Keys, Printable, Report, Status, Style, Verdict};
 use crate::diagnostic::{Diagnostic, harmless, shortened};
-use crate::render::json::JsonSink;
-use crate::render::verdict;
-use crate::solve::{Outcome, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -14,7 +12,7 @@ pub const ANSWER_LENGTH: usize = 4_000;
 
 /// How a puzzle counts in the totals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Grade {
+pub enum Standing {
     Solved,
     Unsolvable,
     /// Its `[expect]` was not met.
@@ -25,27 +23,52 @@ pub enum Grade {
     Skipped,
 }
 
-impl Grade {
-    pub const ALL: [Grade; 6] =
-        [Grade::Solved, Grade::Unsolvable, Grade::Unexpected, Grade::Stopped, Grade::Error, Grade::Skipped];
+impl Standing {
+    pub const ALL: [Standing; 6] = [
+        Standing::Solved,
+        Standing::Unsolvable,
+        Standing::Unexpected,
+        Standing::Stopped,
+        Standing::Error,
+        Standing::Skipped,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["solved", "unsolvable", "unexpected", "stopped", "error", "skipped"][self as usize]
-    }
-
-    pub fn new(status: &str, has_surprises: bool) -> Grade {
-        match Grade::ALL.into_iter().find(|grade| grade.name() == status).unwrap_or_default() {
-            Grade::Error => Grade::Error,
-            _ if has_surprises => Grade::Unexpected,
-            grade => grade,
+        match self {
+            Standing::Solved => "solved",
+            Standing::Unsolvable => "unsolvable",
+            Standing::Unexpected => "unexpected",
+            Standing::Stopped => "stopped",
+            Standing::Error => "error",
+            Standing::Skipped => "skipped",
         }
     }
+
+    pub fn new(status: Status, has_surprises: bool) -> Standing {
+        match status {
+            Status::Error => Standing::Error,
+            _ if has_surprises => Standing::Unexpected,
+            Status::Solved => Standing::Solved,
+            Status::Unsolvable => Standing::Unsolvable,
+            Status::Stopped => Standing::Stopped,
+            Status::Skipped => Standing::Skipped,
+        }
+    }
+}
+
+/// The keys that a batch adds to a JSON result.
+pub fn batch_keys(title: Option<&str>, fingerprint: Option<String>) -> Keys {
+    let mut keys = Keys::new();
+    keys.extend(title.map(|title| ("title".into(), title.into())));
+    keys.extend(fingerprint.map(|fingerprint| ("fingerprint".into(), fingerprint.into())));
+    keys.insert("format".into(), FORMAT.into());
+    keys
 }
 
 /// The texts for people are empty unless the run has a use for them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
-    pub grade: Grade,
+    pub standing: Standing,
     pub warnings: usize,
     pub micros: u64,
     /// The verdict on one line.
@@ -63,60 +86,55 @@ pub struct Record {
 }
 
 impl Record {
-    /// Ends the JSON result that `sink` has begun.
-    pub fn new(sink: JsonSink<Vec<u8>>, outcome: &mut Outcome) -> Record {
-        outcome.extra.insert("format".into(), FORMAT.into());
-        let mut line =
-            sink.finish(outcome).ok().and_then(|line| String::from_utf8(line).ok()).unwrap_or_default();
-        line.pop();
+    pub fn new(report: &Report, line: String) -> Record {
+        let verdict = report.verdict();
         Record {
-            grade: Grade::new(outcome.status.name(), !outcome.surprises.is_empty()),
-            warnings: outcome.diagnostics.iter().filter(|diagnostic| diagnostic.is_warning()).count(),
-            micros: outcome.seconds.as_micros() as u64,
+            standing: Standing::new(verdict.status(), !report.surprises().is_empty()),
+            warnings: verdict.warnings().len(),
+            micros: verdict.elapsed().as_micros() as u64,
             line,
             ..Record::default()
         }
     }
 
-    pub fn add_words(&mut self, outcome: &Outcome, color: bool) {
-        let error = outcome.diagnostics.iter().find(|diagnostic| !diagnostic.is_warning());
-        self.note = one_line(&match self.grade {
-            Grade::Error => error.map(Diagnostic::message).unwrap_or_default(),
-            Grade::Unexpected => outcome.surprises.join("; "),
-            Grade::Skipped => outcome.reasons.join(" "),
-            _ => verdict::sentence(outcome),
+    pub fn add_words(&mut self, report: &Report, color: bool) {
+        let (verdict, style) = (report.verdict(), Style { color, ..Style::default() });
+        let error = verdict.diagnostics().iter().find(|diagnostic| !diagnostic.is_warning());
+        self.note = one_line(&match self.standing {
+            Standing::Error => error.map(Diagnostic::message).unwrap_or_default(),
+            Standing::Unexpected => report.surprises().join("; "),
+            Standing::Skipped => verdict.reasons().join(" "),
+            _ => report.text(style).trim_end().into(),
         });
-        self.diagnostics = match self.grade {
-            Grade::Skipped => outcome.diagnostics.iter().map(|warning| warning.render(color)).collect(),
-            _ => verdict::diagnostics(outcome, color),
+        self.diagnostics = match self.standing {
+            Standing::Skipped => verdict.diagnostics().iter().map(|warning| warning.render(color)).collect(),
+            _ => report.remarks(style),
         };
     }
 
     /// The result of a puzzle that no worker finished.
-    pub fn unsolved(name: &str, mut outcome: Outcome) -> Record {
-        let mut record = Record::new(JsonSink::new(Vec::new(), name), &mut outcome);
-        record.add_words(&outcome, false);
+    pub fn unsolved(name: &str, verdict: Verdict) -> Record {
+        let report = Report::unsearched(name, verdict);
+        let mut record = Record::new(&report, report.json_with(batch_keys(None, None)));
+        record.add_words(&report, false);
         record
     }
 
     pub fn refused(name: &str, why: Diagnostic) -> Record {
-        Record::unsolved(
-            name,
-            Outcome { status: Status::Error, diagnostics: vec![why], ..Outcome::default() },
-        )
+        Record::unsolved(name, Verdict::refused(why))
     }
 
     /// A result of an earlier run.
     pub fn stored(name: &str, result: &Stored) -> Record {
         let sentences = |key| result.list(key).iter().map(words).collect::<Vec<_>>();
         let fact = |key| Some(format!(", {key} {}", Some(result.text(key)).filter(|it| !it.is_empty())?));
-        let grade = result.grade();
-        let note = match grade {
-            Grade::Unexpected => sentences("surprises").join("; "),
-            Grade::Error => sentences("errors").into_iter().next().unwrap_or_default(),
-            Grade::Skipped => sentences("reasons").join(" "),
-            Grade::Stopped => format!("Stopped ({}).", result.text("stopped_by")),
-            Grade::Solved | Grade::Unsolvable => {
+        let standing = result.standing();
+        let note = match standing {
+            Standing::Unexpected => sentences("surprises").join("; "),
+            Standing::Error => sentences("errors").into_iter().next().unwrap_or_default(),
+            Standing::Skipped => sentences("reasons").join(" "),
+            Standing::Stopped => format!("Stopped ({}).", result.text("stopped_by")),
+            Standing::Solved | Standing::Unsolvable => {
                 let facts: String = ["count", "unique", "objective"].into_iter().filter_map(fact).collect();
                 format!("From an earlier run{facts}.")
             }
@@ -125,7 +143,7 @@ impl Record {
         let answer: Vec<_> = first.entries().map(|(name, value)| format!("{name}: {value}")).collect();
         let remarks = ["errors", "warnings", "conflict", "reasons", "surprises"].map(|key| result.list(key));
         Record {
-            grade,
+            standing,
             warnings: result.list("warnings").len(),
             micros: (result.get("stats")["seconds"].as_f64().unwrap_or(0.0) * 1e6) as u64,
             note: one_line(&note),

@@ -1,13 +1,13 @@
 //! One batch: chooses its puzzles, stores each result as it ends, and passes them on in path order.
 
 use super::pool::{self, Customer};
-use super::protocol::{Answer, Task};
+use super::protocol::{JobResult, Task};
 use super::record::Record;
-use super::shard::{Share, Stamp};
-use super::store::Store;
+use super::shard::{BatchShare, Stamp};
+use super::store::ResultStore;
 use super::stored::Stored;
 use super::totals::Totals;
-use super::walk::Puzzle;
+use super::walk::ListedPuzzle;
 use crate::diagnostic::{Fault, Faulty};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -25,10 +25,10 @@ pub trait Audience {
 }
 
 pub struct Batch<'a> {
-    pub puzzles: &'a [Puzzle],
+    pub puzzles: &'a [ListedPuzzle],
     pub task: &'a Task,
     pub workers: usize,
-    pub part: Option<Share>,
+    pub part: Option<BatchShare>,
     pub resumes: bool,
     /// How many puzzles have ended, for the progress line.
     pub ended: &'a AtomicUsize,
@@ -36,7 +36,7 @@ pub struct Batch<'a> {
 
 struct Running<'a, A> {
     batch: &'a Batch<'a>,
-    store: Option<&'a mut Store>,
+    store: Option<&'a mut ResultStore>,
     audience: &'a mut A,
     totals: Totals,
     /// The position of the next result that the audience is owed.
@@ -48,7 +48,11 @@ struct Running<'a, A> {
 
 impl Batch<'_> {
     /// After Ctrl-C, the audience gets the results that there are.
-    pub fn run<A: Audience>(&self, store: Option<&mut Store>, audience: &mut A) -> Result<Totals, A::Error> {
+    pub fn run<A: Audience>(
+        &self,
+        store: Option<&mut ResultStore>,
+        audience: &mut A,
+    ) -> Result<Totals, A::Error> {
         let (totals, held) = Default::default();
         let mut running =
             Running { batch: self, store, audience, totals, due: 0, held, held_bytes: 0, has_stored: false };
@@ -67,11 +71,11 @@ fn weight(record: &Record) -> usize {
 
 impl<A: Audience> Running<'_, A> {
     /// Stamps the result, and stores it unless the store has it as it is.
-    fn keep(&mut self, position: usize, answer: Answer) -> Faulty<Record> {
+    fn keep(&mut self, position: usize, answer: JobResult) -> Faulty<Record> {
         let name = &self.batch.puzzles[position].name;
         let (mut record, stored) = match (answer, &self.store) {
-            (Answer::Done(record), _) => (record, None),
-            (Answer::Unchanged(picture), Some(store)) => {
+            (JobResult::Done(record), _) => (record, None),
+            (JobResult::Unchanged(picture), Some(store)) => {
                 let line = store.line(name)?;
                 let result = Stored::parse(&line).unwrap_or_default();
                 let stamp = (result.text("file") == *name).then(|| result.get("shard"));
@@ -99,7 +103,7 @@ impl<A: Audience> Running<'_, A> {
 impl<A: Audience> Customer for Running<'_, A> {
     type Error = A::Error;
 
-    fn answer(&mut self, position: usize, answer: Answer) -> Result<(), A::Error> {
+    fn answer(&mut self, position: usize, answer: JobResult) -> Result<(), A::Error> {
         let record = self.keep(position, answer)?;
         self.totals.add(&record);
         self.batch.ended.fetch_add(1, Relaxed);

@@ -2,18 +2,14 @@
 
 use super::FORMAT;
 use super::protocol::Task;
-use super::survey::Survey;
-use super::walk::{Puzzle, undotted};
-use crate::diagnostic::Faults;
-use crate::file::{Loaded, Program, fingerprint};
-use crate::solve::{Expectation, Options, Outcome};
+use super::survey::Census;
+use super::walk::{ListedPuzzle, undotted};
+use crate::api::shards::{SearchStamp, VERSION, question};
+use crate::api::{Shard, fingerprint};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
-
-/// Another release may split the same search in another way.
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
 pub struct Stamp {
@@ -29,18 +25,6 @@ pub struct Stamp {
     pub batch: Option<BatchStamp>,
 }
 
-/// The question, which `merge` has no puzzle file to look up in.
-#[derive(Default, Serialize, Deserialize)]
-pub struct SearchStamp {
-    pub want: String,
-    pub limit: Option<u64>,
-    pub plans: bool,
-    pub maximizes: bool,
-    pub expect: Option<Expectation>,
-    /// Under `sort`, what each solution is ordered by.
-    pub sort_keys: Vec<Vec<String>>,
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct BatchStamp {
     /// Its place among the puzzles of all shards, from 1.
@@ -48,13 +32,13 @@ pub struct BatchStamp {
     pub puzzles: usize,
     /// Early results of format 1 lack it, and are joined only if they agree on `run`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub read: Option<Reading>,
+    pub read: Option<FilesSeen>,
 }
 
 /// What a shard of a batch saw of the files. From this `merge` tells a puzzle that was mended and solved
 /// again from one that was edited after it was solved.
 #[derive(Serialize, Deserialize)]
-pub struct Reading {
+pub struct FilesSeen {
     /// A hash of the paths of all puzzles, the question and the version, which no edit changes.
     pub listing: String,
     /// A hash of the files that this result is about.
@@ -74,48 +58,30 @@ pub fn micros_since_1970() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64)
 }
 
-/// The options that change a result, as opposed to how it is found.
-pub fn question(options: &Options) -> String {
-    let Options { want, limit, any, show, sort, distinct, .. } = options;
-    json!([want.map(|want| want.name()), limit, any, show, sort, distinct]).to_string()
-}
-
-/// The stamp of a part of one search.
-pub fn stamp(loaded: &Loaded, options: &Options, outcome: &Outcome, sort_keys: Vec<Vec<String>>) -> Json {
-    let ((index, count), request) = (options.shard.unwrap_or((0, 1)), &outcome.request);
-    // Without its accelerators, the search for plans numbers the moves differently, and so splits differently.
-    let method = json!([options.learning, options.tree, options.check_only]).to_string();
-    let parts = [&loaded.fingerprint(), &question(options), &method, VERSION];
-    let search = SearchStamp {
-        want: request.want.name().into(),
-        limit: request.limit,
-        plans: request.is_plan,
-        maximizes: outcome.maximizes,
-        expect: Expectation::new(&Program::new(loaded, &[], &mut Faults::default()), options, request),
-        sort_keys,
-    };
-    let run = fingerprint(parts.into_iter().map(str::as_bytes));
-    json!(Stamp { format: FORMAT, index: index + 1, count, run, search: Some(search), batch: None })
+/// The stamp of a part of one search, whose shards share the hash `run`.
+pub fn search_stamp(shard: Shard, run: String, search: SearchStamp) -> Json {
+    let (index, count) = (shard.index + 1, shard.count);
+    json!(Stamp { format: FORMAT, index, count, run, search: Some(search), batch: None })
 }
 
 /// A shard of a batch. Puzzles are dealt out in turn, so that a folder of hard ones is spread evenly.
-pub struct Share {
+pub struct BatchShare {
     index: usize,
     count: usize,
     run: String,
     listing: String,
     contents: String,
-    survey: Survey,
+    survey: Census,
 }
 
-impl Share {
+impl BatchShare {
     /// Leaves only this shard's puzzles. `survey` is of those of all shards.
     pub fn take(
-        puzzles: &mut Vec<Puzzle>,
-        survey: Survey,
-        (index, count): (usize, usize),
+        puzzles: &mut Vec<ListedPuzzle>,
+        survey: Census,
+        Shard { index, count }: Shard,
         task: &Task,
-    ) -> Share {
+    ) -> BatchShare {
         let question = format!("{} {}", question(&task.options), json!(task.settings));
         let contents = contents(&survey.fingerprints);
         let hash = |contents: &str| {
@@ -123,7 +89,7 @@ impl Share {
                 puzzles.iter().map(|puzzle| undotted(Path::new(&puzzle.name)).as_os_str().as_encoded_bytes());
             fingerprint(names.chain([contents, &question, VERSION].map(str::as_bytes)))
         };
-        let share = Share { index, count, run: hash(&contents), listing: hash(""), contents, survey };
+        let share = BatchShare { index, count, run: hash(&contents), listing: hash(""), contents, survey };
         *puzzles = std::mem::take(puzzles).into_iter().skip(index).step_by(count).collect();
         share
     }
@@ -131,7 +97,7 @@ impl Share {
     /// `solved` is the hash of the files that the worker read, in case they have changed since the survey.
     pub fn stamp(&self, position: usize, solved: Option<String>) -> Stamp {
         let place = position * self.count + self.index;
-        let read = Reading {
+        let read = FilesSeen {
             listing: self.listing.clone(),
             own: solved.unwrap_or_else(|| self.survey.fingerprints[place].clone()),
             all: self.contents.clone(),
@@ -150,7 +116,7 @@ impl Share {
 }
 
 impl Stamp {
-    pub fn reading(&self) -> Option<&Reading> {
+    pub fn reading(&self) -> Option<&FilesSeen> {
         self.batch.as_ref()?.read.as_ref()
     }
 

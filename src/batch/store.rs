@@ -17,20 +17,20 @@ use std::path::{Path, PathBuf};
 const OPENING: &[u8] = b"{\"file\":";
 
 /// Where a puzzle's last line is, with its line break.
-struct Entry {
+struct LinePlace {
     start: u64,
     length: u64,
     /// Its fingerprint, if it was solved or proved unsolvable by an earlier run.
     settled: Option<String>,
 }
 
-pub struct Store {
+pub struct ResultStore {
     path: PathBuf,
     file: File,
     /// Not a device or a pipe, which cannot be read back.
     is_ordinary: bool,
     end: u64,
-    entries: FxHashMap<PathBuf, Entry>,
+    entries: FxHashMap<PathBuf, LinePlace>,
 }
 
 fn key(name: &str) -> &Path {
@@ -43,12 +43,13 @@ fn is_remnant(line: &[u8]) -> bool {
     line.starts_with(OPENING) || OPENING.starts_with(line) || line.starts_with(&[0; 8])
 }
 
-impl Store {
-    pub fn open(path: &Path) -> Faulty<Store> {
+impl ResultStore {
+    pub fn open(path: &Path) -> Faulty<ResultStore> {
         let is_ordinary = std::fs::metadata(path).map_or(true, |facts| facts.is_file());
         let file = OpenOptions::new().read(is_ordinary).append(true).create(true).open(path);
         let file = file.map_err(|error| unwritable(path, &error))?;
-        let mut store = Store { path: path.into(), file, is_ordinary, end: 0, entries: FxHashMap::default() };
+        let mut store =
+            ResultStore { path: path.into(), file, is_ordinary, end: 0, entries: FxHashMap::default() };
         if is_ordinary {
             store.read_earlier()?;
         }
@@ -67,9 +68,9 @@ impl Store {
             let repair = match result {
                 Some(result) if result.get("file").is_string() && result.get("status").is_string() => {
                     check_format(result.get("format").as_u64(), &name)?;
-                    let is_settled = matches!(&*result.text("status"), "solved" | "unsolvable");
+                    let is_settled = result.status().is_settled();
                     let settled = is_settled.then(|| result.text("fingerprint"));
-                    let entry = Entry { start: self.end, length, settled };
+                    let entry = LinePlace { start: self.end, length, settled };
                     self.entries.insert(key(&result.text("file")).into(), entry);
                     self.end += length;
                     if is_cut { (&self.file).write_all(b"\n") } else { Ok(()) }
@@ -102,7 +103,7 @@ impl Store {
         self.entries.len()
     }
 
-    fn bytes(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn bytes(&self, entry: &LinePlace) -> io::Result<Vec<u8>> {
         let mut line = vec![0; entry.length as usize];
         (&self.file).seek(SeekFrom::Start(entry.start))?;
         (&self.file).read_exact(&mut line).map(|()| line)
@@ -125,7 +126,7 @@ impl Store {
             return Err(unwritable(&self.path, &error));
         }
         let length = line.len() as u64 + 1;
-        self.entries.insert(key(name).into(), Entry { start: self.end, length, settled: None });
+        self.entries.insert(key(name).into(), LinePlace { start: self.end, length, settled: None });
         self.end += length;
         Ok(())
     }
@@ -140,13 +141,15 @@ impl Store {
             let help = "give each run a file of its own; --resume puts this one in order";
             return Err(Fault::new(Code::UnwritableFile, Span::NONE, message).help(help));
         }
-        let mut entries: Vec<&Entry> = self.entries.values().collect();
+        let mut entries: Vec<&LinePlace> = self.entries.values().collect();
         if entries.iter().map(|entry| entry.length).sum::<u64>() == self.end {
             return Ok(());
         }
         entries.sort_unstable_by_key(|entry| entry.start);
         let mut copy = Replacement::begin(&self.path)?;
-        copy.write(|out| entries.into_iter().try_for_each(|entry| out.write_all(&self.bytes(entry)?)))?;
+        for entry in entries {
+            copy.write(|out| out.write_all(&self.bytes(entry)?))?;
+        }
         copy.finish()
     }
 }

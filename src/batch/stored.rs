@@ -1,24 +1,28 @@
 //! A JSON result that is read back. Its values stay text until they are asked for, since a list of
 //! solutions can be huge.
 
-use super::record::Grade;
+use super::record::Standing;
+use crate::api::shards::unbroken;
+use crate::api::{Status, printable_json};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 #[derive(Default)]
-pub struct Stored<'a>(IndexMap<String, &'a RawValue>);
+pub struct Stored<'a> {
+    keys: IndexMap<String, &'a RawValue>,
+}
 
 impl<'a> Stored<'a> {
     /// Nothing if the text is not one JSON object.
     pub fn parse(text: &'a str) -> Option<Self> {
-        serde_json::from_str(text).ok().map(Stored)
+        serde_json::from_str(text).ok().map(|keys| Stored { keys })
     }
 
     /// Null if the key is missing.
     pub fn get(&self, key: &str) -> Json {
-        self.0.get(key).and_then(|value| serde_json::from_str(value.get()).ok()).unwrap_or_default()
+        self.keys.get(key).and_then(|value| serde_json::from_str(value.get()).ok()).unwrap_or_default()
     }
 
     /// A text without its quotes, any other value as JSON, and nothing if the key is missing.
@@ -35,30 +39,30 @@ impl<'a> Stored<'a> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, &'a str)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), value.get()))
+        self.keys.iter().map(|(key, value)| (key.as_str(), value.get()))
     }
 
-    pub fn grade(&self) -> Grade {
-        Grade::new(&self.text("status"), self.0.contains_key("surprises"))
+    /// One that cannot be read counts as an error.
+    pub fn status(&self) -> Status {
+        Status::named(&self.text("status")).unwrap_or(Status::Error)
+    }
+
+    pub fn standing(&self) -> Standing {
+        Standing::new(self.status(), self.keys.contains_key("surprises"))
     }
 
     pub fn first_solution(&self) -> Option<&'a str> {
-        let items = self.0.get("solutions")?.get().strip_prefix('[')?;
+        let items = self.keys.get("solutions")?.get().strip_prefix('[')?;
         <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(items)).ok().map(RawValue::get)
     }
 
     /// The result on one line, under the name `file` and without the stamp of its shard.
     pub fn unstamped_line(&self, file: &str) -> String {
-        let mut line = format!("{{\"file\":{}", crate::render::json::line(&file.into()));
+        let mut line = format!("{{\"file\":{}", Json::from(file));
         for (key, value) in self.entries().filter(|(key, _)| !["file", "shard"].contains(key)) {
             line += &format!(",{}:", Json::from(key));
-            line.extend(unbroken(value));
+            line += &unbroken(value);
         }
-        crate::render::json::escaped(line + "}")
+        printable_json(line + "}")
     }
-}
-
-/// The pieces of JSON text without its line breaks, which it has only between tokens.
-pub fn unbroken(json: &str) -> impl Iterator<Item = &str> {
-    json.lines().map(str::trim_start)
 }

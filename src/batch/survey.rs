@@ -1,12 +1,12 @@
 //! Reads all puzzles before any is solved. Workers do that, since a file can be huge or hostile.
 
 use super::pool::{self, Customer};
-use super::protocol::{Answer, Task};
-use super::walk::Puzzle;
+use super::protocol::{JobResult, Task};
+use super::walk::ListedPuzzle;
 use crate::diagnostic::{Fault, Faulty};
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Census {
     /// For each puzzle, a hash of it with its kinds and data files. It is empty if they cannot be read.
     pub fingerprints: Vec<String>,
     /// In microseconds since 1970.
@@ -21,9 +21,9 @@ struct Surveyor {
 impl Customer for Surveyor {
     type Error = Box<Fault>;
 
-    fn answer(&mut self, position: usize, answer: Answer) -> Faulty<()> {
+    fn answer(&mut self, position: usize, answer: JobResult) -> Faulty<()> {
         self.found[position] = match answer {
-            Answer::Surveyed(found) => found,
+            JobResult::Surveyed(found) => found,
             _ => Some(String::new()),
         };
         Ok(())
@@ -31,11 +31,16 @@ impl Customer for Surveyor {
 }
 
 /// Leaves the puzzles that have one of the tags, or all if there are no tags.
-pub fn survey(puzzles: &mut Vec<Puzzle>, tags: &[String], task: &Task, workers: usize) -> Faulty<Survey> {
+pub fn survey(
+    puzzles: &mut Vec<ListedPuzzle>,
+    tags: &[String],
+    task: &Task,
+    workers: usize,
+) -> Faulty<Census> {
     let began = super::shard::micros_since_1970();
     let mut surveyor = Surveyor { found: vec![None; puzzles.len()] };
     pool::work(puzzles, &Task { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut surveyor)?;
     let mut found = surveyor.found.iter();
     puzzles.retain(|_| found.next().is_some_and(Option::is_some));
-    Ok(Survey { fingerprints: surveyor.found.into_iter().flatten().collect(), began })
+    Ok(Census { fingerprints: surveyor.found.into_iter().flatten().collect(), began })
 }

@@ -1,54 +1,51 @@
 //! Finds the puzzles that the arguments of a batch stand for.
 
-use super::protocol::Source;
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::file::encoding::Unreadable;
-use crate::file::unreadable;
-use crate::import::{self, Foreign, Imported, is_toml_name};
-use crate::process::is_interrupted;
+use crate::api::collection::{self, Member, is_toml_name};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::process::{Process, is_interrupted};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub struct Puzzle {
+pub struct ListedPuzzle {
     /// Its path as reached from the argument.
     pub name: String,
-    pub source: Result<Source, Box<Diagnostic>>,
+    pub source: Result<Member, Box<Diagnostic>>,
     pub is_named: bool,
 }
 
-struct Found {
+struct FoundFile {
     path: PathBuf,
-    obstacle: Option<Unreadable>,
+    obstacle: Option<io::Error>,
     is_named: bool,
 }
 
 #[derive(Default)]
-struct Walk {
-    found: Vec<Found>,
+struct FolderWalk {
+    found: Vec<FoundFile>,
     /// Links wait at the back, so that a folder is known by its own name if it has one in the tree.
     folders: VecDeque<PathBuf>,
     visited: FxHashSet<PathBuf>,
 }
 
-impl Walk {
+impl FolderWalk {
     fn add(&mut self, path: PathBuf, sort: io::Result<FileType>, is_link: bool, is_named: bool) {
         let obstacle = match sort {
             Ok(sort) if sort.is_dir() && is_link => return self.folders.push_back(path),
             Ok(sort) if sort.is_dir() => return self.folders.push_front(path),
             Ok(sort) if sort.is_file() => None,
             // Opening a pipe or a device could wait for ever.
-            Ok(_) => Some(Unreadable::Because("it is not an ordinary file".into())),
-            Err(error) => Some(error.into()),
+            Ok(_) => Some(io::Error::other("it is not an ordinary file")),
+            Err(error) => Some(error),
         };
         if is_named
             || is_toml_name(&path)
-            || import::has_own_extension(&path)
-            || import::has_common_extension(&path) && obstacle.is_none()
+            || collection::has_own_extension(&path)
+            || collection::has_common_extension(&path) && obstacle.is_none()
         {
-            self.found.push(Found { path, obstacle, is_named });
+            self.found.push(FoundFile { path, obstacle, is_named });
         }
     }
 
@@ -63,7 +60,7 @@ impl Walk {
                 entries.push((entry.path(), entry.file_type()));
             }
         }
-        entries.sort_unstable_by(|a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        entries.sort_unstable_by(|(one, _), (other, _)| one.as_os_str().cmp(other.as_os_str()));
         for (path, sort) in entries {
             let is_link = sort.as_ref().is_ok_and(FileType::is_symlink);
             let sort = if is_link { followed(&path) } else { sort };
@@ -77,13 +74,13 @@ impl Walk {
         let puzzle_files = self.found.iter().filter(|found| is_toml_name(&found.path));
         let homes: FxHashSet<_> = puzzle_files.filter_map(|found| undotted(&found.path).parent()).collect();
         let homes: FxHashSet<PathBuf> = homes.into_iter().map(PathBuf::from).collect();
-        self.found.retain(|Found { path, obstacle, is_named }| {
+        self.found.retain(|FoundFile { path, obstacle, is_named }| {
             // A data file lies in or below the folder of its puzzle.
             let may_be_data = || undotted(path).ancestors().any(|folder| homes.contains(folder));
             *is_named
                 || obstacle.is_some()
-                || !import::has_common_extension(path)
-                || !is_interrupted() && import::holds_puzzles(&crate::process::Process, path, may_be_data())
+                || !collection::has_common_extension(path)
+                || !is_interrupted() && collection::holds_puzzles(&Process, path, may_be_data())
         });
     }
 }
@@ -93,17 +90,17 @@ fn followed(path: &Path) -> io::Result<FileType> {
 }
 
 /// Every puzzle once, in path order.
-pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
-    let mut walk = Walk::default();
+pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
+    let mut walk = FolderWalk::default();
     for path in arguments {
         match path == Path::new("-") {
-            true => walk.found.push(Found { path: path.clone(), obstacle: None, is_named: true }),
+            true => walk.found.push(FoundFile { path: path.clone(), obstacle: None, is_named: true }),
             false => walk.add(path.clone(), followed(path), true, true),
         }
     }
     while let Some(folder) = walk.folders.pop_front().filter(|_| !is_interrupted()) {
         if let Err(error) = walk.enter(&folder) {
-            walk.found.push(Found { path: folder, obstacle: Some(error.into()), is_named: false });
+            walk.found.push(FoundFile { path: folder, obstacle: Some(error), is_named: false });
         }
     }
     walk.found.sort_by(|a, b| undotted(&a.path).cmp(undotted(&b.path)));
@@ -114,10 +111,10 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     for found in walk.found.into_iter().take_while(|_| !is_interrupted()) {
         let (name, is_named) = (spelt(&found.path), found.is_named);
         match found.sources(&name) {
-            Err(why) => puzzles.push(Puzzle { name, source: Err(why), is_named }),
+            Err(why) => puzzles.push(ListedPuzzle { name, source: Err(why), is_named }),
             Ok(sources) => {
                 let is_alone = sources.len() == 1;
-                puzzles.extend(sources.into_iter().zip(1..).map(|(source, number)| Puzzle {
+                puzzles.extend(sources.into_iter().zip(1..).map(|(source, number)| ListedPuzzle {
                     name: if is_alone { name.clone() } else { format!("{name}#{number}") },
                     source: Ok(source),
                     is_named,
@@ -128,27 +125,15 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<Puzzle> {
     puzzles
 }
 
-impl Found {
+impl FoundFile {
     /// The puzzles that it holds.
-    fn sources(self, name: &str) -> Result<Vec<Source>, Box<Diagnostic>> {
-        let Found { path, obstacle, .. } = self;
-        if let Some(why) = obstacle {
-            return Err(Diagnostic::alone(unreadable(why, name, Span::NONE), &Sources::default()).into());
+    fn sources(self, name: &str) -> Result<Vec<Member>, Box<Diagnostic>> {
+        match self.obstacle {
+            Some(why) => {
+                Err(Diagnostic::alone(collection::unreadable(name, why), &Sources::default()).into())
+            }
+            None => Member::all_in(&Process, &self.path),
         }
-        let imported =
-            |puzzles: Vec<Imported>| puzzles.into_iter().map(|it| Source::Imported(it.text)).collect();
-        if name == "-" {
-            let text = import::read_text(&crate::process::Process, &path)?;
-            let file = Foreign::new(name, text.clone());
-            return match import::is_recognized(&file) {
-                true => import::convert(&file, None).map(imported).map_err(|fault| file.diagnostic(fault)),
-                false => Ok(vec![Source::Text(text)]),
-            };
-        }
-        if import::is_foreign(&crate::process::Process, &path) {
-            return import::read_collection(&crate::process::Process, &path, None).map(imported);
-        }
-        Ok(vec![if path.to_str().is_some() { Source::File } else { Source::OddFile(path.into()) }])
     }
 }
 

@@ -2,9 +2,9 @@
 //!
 //! Memory is limited by a process's resident size, so puzzles that run side by side need a process each.
 
-use super::attempt::attempt;
-use super::protocol::{Answer, Job, Next, Reply, SLOW, Task};
-use crate::file::Loader;
+use super::attempt::{Attempt, attempt};
+use super::protocol::{Job, JobResult, NextStep, Reply, SLOW, Task};
+use crate::api::KindCache;
 use crate::host::Host;
 use crate::process::Process;
 use std::io::{self, BufWriter, Write};
@@ -20,7 +20,9 @@ const TIME_TO_GROW: Duration = Duration::from_millis(2);
 fn orders() -> io::Result<mpsc::Receiver<String>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
-        let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+        for line in io::stdin().lines().map_while(Result::ok) {
+            let _ = sender.send(line);
+        }
         std::process::exit(0)
     })?;
     Ok(receiver)
@@ -32,29 +34,29 @@ pub fn serve() -> io::Result<()> {
     let leftover =
         LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(|| Process.default_memory_limit()) / 8);
     let most_bytes = Process.memory_in_use() + leftover;
-    let (mut loader, mut out) = (Loader::default(), BufWriter::new(io::stdout().lock()));
+    let (mut kinds, mut out) = (KindCache::default(), BufWriter::new(io::stdout().lock()));
     for order in orders {
         let mut jobs = serde_json::from_str::<Vec<Job>>(&order)?.into_iter();
         let mut quickest = SLOW;
         while let Some(job) = jobs.next() {
             let start = Instant::now();
-            let (answer, was_stopped) = attempt(&mut loader, &task, job);
+            let Attempt { answer, was_stopped } = attempt(&mut kinds, &task, job);
             let time = start.elapsed();
             let is_last = jobs.len() == 0 || time >= SLOW;
             let is_large = (is_last || time >= TIME_TO_GROW) && Process.memory_in_use() > most_bytes;
             let next = match (was_stopped || is_large, is_last) {
-                (true, _) => Next::Retires,
-                (_, true) => Next::Waits,
-                _ => Next::Continues,
+                (true, _) => NextStep::Retires,
+                (_, true) => NextStep::Waits,
+                _ => NextStep::Continues,
             };
             quickest = quickest.min(time);
-            let left = if next == Next::Continues { jobs.len() } else { 0 };
+            let left = if next == NextStep::Continues { jobs.len() } else { 0 };
             let reply = Reply { answer, next, rest: quickest * left as u32 };
             serde_json::to_writer(&mut out, &reply)?;
-            let line = if let Answer::Done(record) = &reply.answer { &record.line } else { "" };
+            let line = if let JobResult::Done(record) = &reply.answer { &record.line } else { "" };
             writeln!(out, "\n{line}")?;
             out.flush()?;
-            if next != Next::Continues {
+            if next != NextStep::Continues {
                 break;
             }
         }

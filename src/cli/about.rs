@@ -1,6 +1,6 @@
 //! Shell completions and the manual page, made from the definition of the command line.
 
-use super::output::{Ending, print};
+use super::output::{Exit, print};
 
 const EXIT_STATUSES: [(u8, &str); 5] = [
     (0, "Solved. For batch and check: every puzzle was settled, and met its [expect]."),
@@ -10,7 +10,7 @@ const EXIT_STATUSES: [(u8, &str); 5] = [
     (130, "Interrupted."),
 ];
 
-pub fn completions(shell: clap_complete::Shell, whole: clap::Command) -> Ending {
+pub fn completions(shell: clap_complete::Shell, whole: clap::Command) -> Exit {
     // The generators offer hidden commands too.
     let visible = whole.get_subcommands().filter(|part| !part.is_hide_set()).cloned();
     let mut command = clap::Command::new("gordian").version(env!("CARGO_PKG_VERSION")).subcommands(visible);
@@ -20,7 +20,7 @@ pub fn completions(shell: clap_complete::Shell, whole: clap::Command) -> Ending 
 }
 
 /// One page, with a section for the options of each command.
-pub fn manual(command: clap::Command) -> Ending {
+pub fn manual(command: clap::Command) -> Exit {
     let (mut page, whole) = (Vec::new(), clap_mangen::Man::new(command.clone()));
     whole.render_title(&mut page)?;
     whole.render_name_section(&mut page)?;

@@ -1,21 +1,21 @@
 //! `gordian batch` and `gordian check`.
 
-use super::options::{self, Limits, Question};
-use super::output::{Ending, Failure, complain, error_style, output_style};
+use super::options::{self, QuestionArguments, RunArguments};
+use super::output::{CommandError, Exit, complain, error_style, output_style};
 use super::progress;
+use crate::api::{Options, Shard};
 use crate::batch::protocol::Task;
-use crate::batch::record::{Grade, Record};
+use crate::batch::record::{Record, Standing};
 use crate::batch::report::Reports;
 use crate::batch::run::{Audience, Batch};
-use crate::batch::shard::Share;
-use crate::batch::store::Store;
+use crate::batch::shard::BatchShare;
+use crate::batch::store::ResultStore;
 use crate::batch::survey::survey;
-use crate::batch::table::Table;
+use crate::batch::table::ResultTable;
 use crate::batch::walk;
 use crate::diagnostic::{grouped, harmless, plural};
 use crate::host::lexical;
 use crate::process::is_interrupted;
-use crate::solve::Options;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -33,14 +33,14 @@ pub struct CheckArguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: RunArguments,
 }
 
 #[derive(clap::Args, Default)]
-struct Keeping {
+struct KeepingArguments {
     /// Take only part I of N of the puzzles; `gordian merge` joins the results
     #[arg(long, value_name = "I/N", value_parser = options::shard)]
-    shard: Option<(usize, usize)>,
+    shard: Option<Shard>,
     /// Write each puzzle's JSON line to this file as it ends
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -53,36 +53,36 @@ struct Keeping {
 }
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BatchArguments {
     #[command(flatten)]
     common: CheckArguments,
     #[command(flatten)]
-    question: Question,
+    question: QuestionArguments,
     #[command(flatten)]
-    keeping: Keeping,
+    keeping: KeepingArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    go_through(&arguments.common, arguments.question.options(1), &arguments.keeping)
+pub fn run(arguments: &BatchArguments) -> Exit {
+    go_through(&arguments.common, arguments.question.options(), &arguments.keeping)
 }
 
-pub fn check(arguments: &CheckArguments) -> Ending {
-    go_through(arguments, Options { check_only: true, threads: 1, ..Options::default() }, &Keeping::default())
+pub fn check(arguments: &CheckArguments) -> Exit {
+    go_through(arguments, Options { check_only: true, ..Options::default() }, &KeepingArguments::default())
 }
 
-pub fn worker() -> Ending {
+pub fn worker() -> Exit {
     Ok(crate::batch::worker::serve().map(|()| 0)?)
 }
 
-struct Printer {
+struct BatchPrinter {
     out: BufWriter<progress::Stdout>,
     is_json: bool,
     is_check: bool,
-    table: Table,
+    table: ResultTable,
     reports: Reports,
 }
 
-impl Printer {
+impl BatchPrinter {
     fn remark(&mut self, text: &str) {
         // Any write to standard output, even of nothing, takes the progress line off the screen.
         let _ = self.out.get_mut().write(&[]);
@@ -90,35 +90,35 @@ impl Printer {
     }
 }
 
-impl Audience for Printer {
-    type Error = Failure;
+impl Audience for BatchPrinter {
+    type Error = CommandError;
 
-    fn take(&mut self, name: &str, record: &Record) -> Result<(), Failure> {
+    fn take(&mut self, name: &str, record: &Record) -> Result<(), CommandError> {
         self.reports.add(name, record)?;
         if self.is_json {
             return Ok(writeln!(self.out, "{}", record.line)?);
         }
         // In a batch the table has the verdict, and only faults need more words.
-        if !record.diagnostics.is_empty() && (self.is_check || record.grade == Grade::Error) {
+        if !record.diagnostics.is_empty() && (self.is_check || record.standing == Standing::Error) {
             self.remark(&format!("{}\n", record.diagnostics));
         }
-        match record.grade {
+        match record.standing {
             _ if !self.is_check => self.table.add(name, record),
-            Grade::Skipped | Grade::Stopped => {
-                writeln!(self.out, "{}: {}. {}", harmless(name), record.grade.name(), record.note)?
+            Standing::Skipped | Standing::Stopped => {
+                writeln!(self.out, "{}: {}. {}", harmless(name), record.standing.name(), record.note)?
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<(), Failure> {
+    fn flush(&mut self) -> Result<(), CommandError> {
         Ok(self.out.flush()?)
     }
 }
 
-impl Keeping {
-    fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+impl KeepingArguments {
+    fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), CommandError> {
         let paths: Vec<_> = self.out.iter().chain(&self.reports).collect();
         let place =
             |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
@@ -126,10 +126,10 @@ impl Keeping {
         if let Some(input) = inputs.iter().find(|input| !places.is_empty() && places.contains(&place(input)))
         {
             let message = format!("{} is one of the puzzles, and would be written over", input.display());
-            return Err(Failure::option(message, "give --out and each --report a file of its own"));
+            return Err(CommandError::option(message, "give --out and each --report a file of its own"));
         }
         match (0..paths.len()).find(|&at| places[..at].contains(&places[at])) {
-            Some(at) => Err(Failure::option(
+            Some(at) => Err(CommandError::option(
                 format!("{} would be written twice", paths[at].display()),
                 "give --out and each --report a file of its own",
             )),
@@ -138,13 +138,14 @@ impl Keeping {
     }
 }
 
-fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -> Ending {
+fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArguments) -> Exit {
     let (start, limits, is_check) = (Instant::now(), &arguments.limits, options.check_only);
     keeping.check_distinct(&arguments.paths)?;
     let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
-    let mut store = keeping.out.as_deref().map(Store::open).transpose()?;
+    let mut store = keeping.out.as_deref().map(ResultStore::open).transpose()?;
     let mut task = Task {
         options,
+        threads: 1,
         settings: limits.settings.clone(),
         time_limit: limits.time_limit,
         memory_limit: limits.memory_limit,
@@ -169,17 +170,17 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
             "No puzzle has that tag.\n"
         });
     }
-    let part = keeping.shard.map(|shard| Share::take(&mut puzzles, survey, shard, &task));
+    let part = keeping.shard.map(|shard| BatchShare::take(&mut puzzles, survey, shard, &task));
     let (ended, total) = (AtomicUsize::new(0), puzzles.len());
     // With fewer puzzles than threads, each puzzle gets several.
-    task.options.threads = (workers / total.max(1)).max(1);
+    task.threads = (workers / total.max(1)).max(1);
     let batch =
         Batch { puzzles: &puzzles, task: &task, workers, part, resumes: keeping.resume, ended: &ended };
-    let mut printer = Printer {
+    let mut printer = BatchPrinter {
         out: progress::stdout(),
         is_json: arguments.json,
         is_check,
-        table: Table::default(),
+        table: ResultTable::default(),
         reports,
     };
     let line = || {
@@ -198,7 +199,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
         let others = plural(others, "other puzzle");
         complain(&harmless(&format!("{} still has the earlier results of {others}.\n", path.display())));
     }
-    let kept = store.map_or(Ok(()), Store::finish).and(printer.reports.finish(&totals, &summary));
+    let kept = store.map_or(Ok(()), ResultStore::finish).and(printer.reports.finish(&totals, &summary));
     let mut print = || {
         if !arguments.json {
             printer.table.write(&mut printer.out, output_style().color)?;
@@ -209,5 +210,5 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &Keeping) -
     let printed = print();
     kept?;
     printed?;
-    Ok(if is_interrupted { 130 } else { totals.exit_status() })
+    Ok(if is_interrupted { crate::process::INTERRUPTED_STATUS } else { totals.exit_status() })
 }

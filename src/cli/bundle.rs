@@ -1,30 +1,25 @@
 //! `gordian bundle`.
 
-use super::input;
-use super::output::{Ending, complain, error_style, print};
-use crate::batch::bundle::bundle;
-use crate::file::Loader;
-use crate::limits::Budget;
+use super::output::{Exit, complain, error_style, exit_status, print};
+use crate::api::{Puzzle, Status};
+use crate::process::start_run;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BundleArguments {
     /// A puzzle file, or `-` for standard input; the bundle goes to standard output
     file: PathBuf,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    let budget = Budget::on(std::sync::Arc::new(crate::process::Process), None, None);
-    let loaded = input::load(&mut Loader::default(), &arguments.file, &[], &budget);
-    for diagnostic in loaded.faults.resolve(&loaded.sources, loaded.fallback()) {
+pub fn run(arguments: &BundleArguments) -> Exit {
+    let run = start_run(None, None);
+    let (verdict, text) = Puzzle::from_argument(&arguments.file).load(&run).bundle(&run);
+    for diagnostic in verdict.diagnostics() {
         complain(&diagnostic.render(error_style().color));
     }
-    match budget.halted() {
-        _ if loaded.faults.has_errors() => Ok(2),
-        Some(halt) => {
-            complain(&format!("Stopped while reading ({}).\n", halt.name()));
-            Ok(3)
-        }
-        None => print(&bundle(&loaded, &budget)?),
+    if let Some(halt) = verdict.halt().filter(|_| verdict.status() == Status::Stopped) {
+        complain(&format!("Stopped while reading ({}).\n", halt.name()));
     }
+    print(&text.unwrap_or_default())?;
+    Ok(exit_status(&verdict, false))
 }

@@ -1,32 +1,21 @@
 //! `gordian generate`.
 
-use super::options::Limits;
-use super::output::{Ending, Failure, complain, error_style, print};
-use super::{input, progress};
-use crate::analyze::explain::Grade;
-use crate::analyze::generate::{Generated, Generator, Symmetry, take_options};
+use super::options::RunArguments;
+use super::output::{CommandError, Exit, complain, error_style, exit_status, print};
+use super::progress;
+use crate::api::{Generation, Grade, NewPuzzle, Symmetry, cause_in_words};
 use crate::diagnostic::{Code, Fault, harmless, plural};
-use crate::file::Loader;
-use crate::host::with_deep_stack;
-use crate::limits::{Budget, Halt};
-use crate::random::Random;
-use crate::render::{puzzle_file::puzzle_file, verdict};
+use crate::host::lexical;
 use crate::save::{self, Existing};
-use crate::solve::Outcome;
-use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::hash::{BuildHasher, RandomState};
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-
-/// How many puzzles a thread may be ahead of the slowest.
-const AHEAD: usize = 16;
-
-/// The text of a puzzle, or the outcome of a run that met a fault or a limit.
-type Made = Result<Result<String, Failure>, Box<Outcome>>;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GenerateArguments {
     /// The name of a built-in kind, or a file that has or inherits a [generate] table
     file: PathBuf,
     /// The same seed gives the same puzzles [default: a new one each time]
@@ -42,13 +31,13 @@ pub struct Arguments {
     #[arg(long, requires = "out")]
     force: bool,
     /// The pattern that the places of the clues make
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "none", value_parser = symmetries())]
     symmetry: Symmetry,
     /// easy, medium, hard or extreme, or a range such as easy..medium
     #[arg(long, value_name = "GRADE", value_parser = grades)]
     difficulty: Option<RangeInclusive<Grade>>,
     #[command(flatten)]
-    limits: Limits,
+    limits: RunArguments,
 }
 
 fn grades(text: &str) -> Result<RangeInclusive<Grade>, String> {
@@ -64,34 +53,50 @@ fn grades(text: &str) -> Result<RangeInclusive<Grade>, String> {
         .ok_or("write easy, medium, hard or extreme, or a range such as easy..medium".into())
 }
 
-/// The path that leads from a folder to a file.
-fn path_from(folder: &Path, file: &Path) -> std::io::Result<String> {
-    let (folder, file) = (folder.canonicalize()?, file.canonicalize()?);
+fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
+    let all: [(Symmetry, &str, &[&str]); 7] = [
+        (Symmetry::None, "Any places", &[]),
+        (Symmetry::HalfTurn, "The same after half a turn", &["rotate180", "180", "rotate", "rotational"]),
+        (Symmetry::QuarterTurn, "The same after a quarter turn", &["rotate90", "90"]),
+        (Symmetry::Mirror, "Left and right are alike", &[]),
+        (Symmetry::Flip, "Top and bottom are alike", &[]),
+        (Symmetry::Diagonal, "Alike on both sides of the falling diagonal", &[]),
+        (Symmetry::Full, "All of these", &[]),
+    ];
+    let values =
+        all.map(|(symmetry, help, aliases)| PossibleValue::new(symmetry.name()).help(help).aliases(aliases));
+    PossibleValuesParser::new(values).map(move |name| {
+        let found =
+            all.iter().find(|(symmetry, _, aliases)| symmetry.name() == name || aliases.contains(&&*name));
+        found.map_or(Symmetry::None, |&(symmetry, ..)| symmetry)
+    })
+}
+
+/// The path that leads to a file from a folder, which need not be there yet.
+fn path_from(folder: &Path, file: &Path) -> io::Result<String> {
+    let (folder, file) = (std::path::absolute(folder)?, file.canonicalize()?);
+    let real = |known: &Path| Some(known.canonicalize().ok()?.join(folder.strip_prefix(known).ok()?));
+    let folder = lexical(&folder.ancestors().find_map(real).ok_or(io::ErrorKind::NotFound)?);
     let shared = folder.iter().zip(&file).take_while(|(a, b)| a == b).count();
     let up = folder.iter().skip(shared).map(|_| "..".into());
     Ok(up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/"))
 }
 
-impl Arguments {
-    /// What the new puzzles write as their `kind`. A path is counted from their folder, which this makes.
-    fn kind(&self) -> Result<String, Failure> {
-        let folder = self.out.as_deref().unwrap_or(Path::new("."));
-        let kind = std::fs::create_dir_all(folder).and_then(|()| match self.file.is_file() {
-            true => path_from(folder, &self.file),
-            false => Ok(self.file.display().to_string()),
-        });
-        kind.map_err(|error| save::unwritable(folder.display(), &error).into())
-    }
-
-    fn text(&self, puzzle: &Generated, seed: u64, number: u32) -> Result<String, Failure> {
-        let origin = format!("Puzzle {number} of `{}`", self.command(seed));
-        puzzle_file(puzzle, &self.kind()?, &origin).map_err(|name| {
-            let fault = Fault::unplaced(
-                Code::CannotGenerate,
-                format!("`{name}` has `none` in it, which TOML cannot hold"),
-            );
-            fault.help("let its `start` mark a place without a clue with a text such as '.'").into()
-        })
+impl GenerateArguments {
+    fn generation(&self) -> Result<Generation, CommandError> {
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
+        let mut generation = Generation::with_seed(seed).count(self.number).symmetry(self.symmetry);
+        if let Some(grades) = &self.difficulty {
+            generation = generation.grades(grades.clone());
+        }
+        // A kind of the user's own is named by its path from the new puzzles.
+        if self.file.is_file() {
+            let folder = self.out.as_deref().unwrap_or(Path::new("."));
+            let kind =
+                path_from(folder, &self.file).map_err(|error| save::unwritable(folder.display(), &error))?;
+            generation = generation.kind(&kind);
+        }
+        Ok(generation)
     }
 
     fn path(&self, number: u32) -> Option<PathBuf> {
@@ -99,111 +104,55 @@ impl Arguments {
         Some(self.out.as_ref()?.join(format!("{name}-{number:04}.toml")))
     }
 
-    /// The command that makes the same puzzles.
-    fn command(&self, seed: u64) -> String {
-        let mut text = format!("gordian generate {} --seed {seed}", self.file.display());
-        self.limits.settings.iter().for_each(|(name, value)| text += &format!(" --set {name}={value}"));
-        if let Some(name) = self.symmetry.to_possible_value().filter(|_| self.symmetry != Symmetry::None) {
-            text += &format!(" --symmetry {}", name.get_name());
+    fn check(&self) -> Result<(), CommandError> {
+        let mut paths = (1..=self.number).map_while(|number| self.path(number));
+        if let Some(taken) = paths.find(|path| !self.force && path.symlink_metadata().is_ok()) {
+            let message = format!("{} is there already, so nothing was written", taken.display());
+            let help = "add --force to replace it, or name another folder";
+            return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
         }
-        match self.difficulty.as_ref().map(|range| (range.start().name(), range.end().name())) {
-            Some((first, last)) if first == last => format!("{text} --difficulty {first}"),
-            Some((first, last)) => format!("{text} --difficulty {first}..{last}"),
-            None => text,
+        let is_named = self.file.extension().is_some_and(|it| it == "toml") || !self.file.is_file();
+        if !is_named || self.file == Path::new("-") {
+            let help = "name a built-in kind, or a file that ends in .toml";
+            return Err(CommandError::option("the new puzzles need a kind that they can name", help));
         }
+        Ok(())
+    }
+
+    /// Prints or writes one puzzle.
+    fn deliver(&self, puzzle: &NewPuzzle) -> Exit {
+        let Some((folder, path)) = self.out.as_ref().zip(self.path(puzzle.number)) else {
+            return print(&format!("{}{}", if puzzle.number > 1 { "\n" } else { "" }, puzzle.text));
+        };
+        std::fs::create_dir_all(folder).map_err(|error| save::unwritable(folder.display(), &error))?;
+        save::create(&path, &puzzle.text, if self.force { Existing::Replaced } else { Existing::Kept })?;
+        Ok(0)
     }
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    let mut paths = (1..=arguments.number).map_while(|number| arguments.path(number));
-    if let Some(taken) = paths.find(|path| !arguments.force && path.symlink_metadata().is_ok()) {
-        let message = format!("{} is there already, so nothing was written", taken.display());
-        let help = "add --force to replace it, or name another folder";
-        return Err(Fault::unplaced(Code::UnwritableFile, message).help(help).into());
-    }
-    let is_named = arguments.file.extension().is_some_and(|it| it == "toml") || !arguments.file.is_file();
-    if !is_named || arguments.file == Path::new("-") {
-        let help = "name a built-in kind, or a file that ends in .toml";
-        return Err(Failure::option("the new puzzles need a kind that they can name", help));
-    }
-    let budget = arguments.limits.budget();
-    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000);
-    let threads = arguments.limits.thread_count().min(arguments.number as usize) as u32;
-    let status = std::thread::scope(|scope| {
-        let spawn = |first| {
-            let ((sender, receiver), budget) = (mpsc::sync_channel(AHEAD), &budget);
-            let numbers = (first..=arguments.number).step_by(threads as usize);
-            scope.spawn(move || with_deep_stack(|| make(arguments, seed, numbers, budget, sender)));
-            receiver
-        };
-        let status = deliver(arguments, &Vec::from_iter((1..=threads).map(spawn)), &budget);
-        budget.halt(Halt::Cancelled);
-        status
-    })?;
+pub fn run(arguments: &GenerateArguments) -> Exit {
+    arguments.check()?;
+    let (generation, run) = (arguments.generation()?, arguments.limits.start_run());
+    let (made, mut delivery) = (AtomicU32::new(0), Ok(0));
+    let line = || {
+        let (number, seconds) = (made.load(Relaxed) + 1, run.progress().elapsed.as_secs());
+        format!("making puzzle {number} of {}, {seconds} s so far (Ctrl-C stops)", arguments.number)
+    };
+    let verdict = progress::showing(line, || {
+        arguments.limits.puzzle(&arguments.file).load(&run).generate(&generation, &run, |puzzle| {
+            delivery = arguments.deliver(&puzzle);
+            made.store(puzzle.number, Relaxed);
+            delivery.is_ok()
+        })
+    });
+    delivery?;
+    complain(&verdict.remarks(error_style()));
+    let made = plural(made.into_inner(), "puzzle");
     let place = if arguments.number == 1 { arguments.path(1) } else { arguments.out.clone() };
-    if let Some(place) = place.filter(|_| status == 0) {
-        complain(&harmless(&format!(
-            "Wrote {} to {}\n",
-            plural(arguments.number, "puzzle"),
-            place.display()
-        )));
+    if let Some(halt) = verdict.halt() {
+        complain(&format!("Stopped by {}, after {made}.\n", cause_in_words(halt)));
+    } else if let Some(place) = place.filter(|_| verdict.is_complete()) {
+        complain(&harmless(&format!("Wrote {made} to {}\n", place.display())));
     }
-    Ok(status)
-}
-
-/// Each puzzle has a seed of its own, so it does not matter which thread makes it.
-fn make(
-    arguments: &Arguments,
-    seed: u64,
-    numbers: impl Iterator<Item = u32>,
-    budget: &Budget,
-    sender: mpsc::SyncSender<Made>,
-) {
-    let mut loaded = input::load(&mut Loader::default(), &arguments.file, &arguments.limits.settings, budget);
-    let options = take_options(&mut loaded);
-    let (symmetry, grades) = (arguments.symmetry, arguments.difficulty.clone());
-    let generator = Generator { loaded: &loaded, options, symmetry, grades, budget };
-    for number in numbers {
-        let mut random =
-            Random::new(Random::new(seed).word() ^ Random::new(number.into()).word().rotate_left(32));
-        let made = generator.generate(&mut random).map(|puzzle| arguments.text(&puzzle, seed, number));
-        let is_last = made.is_err();
-        if sender.send(made).is_err() || is_last {
-            break;
-        }
-    }
-}
-
-/// Takes the puzzles from the threads in turn, and prints or writes them.
-fn deliver(arguments: &Arguments, threads: &[mpsc::Receiver<Made>], budget: &Budget) -> Ending {
-    for (number, thread) in (1..=arguments.number).zip(threads.iter().cycle()) {
-        let line = || {
-            format!(
-                "making puzzle {number} of {}, {} s so far (Ctrl-C stops)",
-                arguments.number,
-                budget.elapsed().as_secs()
-            )
-        };
-        let text = match progress::showing(line, || thread.recv()).map_err(std::io::Error::other)? {
-            Ok(text) => text?,
-            Err(outcome) => {
-                complain(&verdict::diagnostics(&outcome, error_style().color));
-                if let Some(halt) = outcome.halt {
-                    complain(&format!(
-                        "Stopped by {}, after {}.\n",
-                        verdict::cause(halt),
-                        plural(number - 1, "puzzle")
-                    ));
-                }
-                return Ok(outcome.exit_status(false));
-            }
-        };
-        match arguments.path(number) {
-            Some(path) => {
-                save::create(&path, &text, if arguments.force { Existing::Replaced } else { Existing::Kept })?
-            }
-            None => _ = print(&format!("{}{text}", if number > 1 { "\n" } else { "" }))?,
-        }
-    }
-    Ok(0)
+    Ok(exit_status(&verdict, !verdict.is_complete()))
 }

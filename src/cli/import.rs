@@ -1,8 +1,9 @@
 //! `gordian import`.
 
-use super::output::{Ending, Failure, complain, print};
+use super::output::{CommandError, Exit, complain, print};
+use crate::api::Imported;
+use crate::api::collection::{FORMATS, read_collection};
 use crate::diagnostic::{Code, Fault, harmless, plural};
-use crate::import::{FORMATS, Imported, read_collection};
 use crate::process;
 use crate::save::{self, Existing};
 use clap::builder::PossibleValuesParser;
@@ -10,7 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ImportArguments {
     /// The file to read, or `-` for standard input
     file: PathBuf,
     /// Its format, when it cannot be detected
@@ -24,20 +25,20 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    let puzzles = read_collection(&crate::process::Process, &arguments.file, arguments.from.as_deref())
-        .map_err(Failure::Diagnostic)?;
+pub fn run(arguments: &ImportArguments) -> Exit {
+    let puzzles = read_collection(&process::Process, &arguments.file, arguments.from.as_deref())
+        .map_err(CommandError::Diagnostic)?;
     match (&arguments.out, &puzzles[..]) {
         (Some(folder), _) => write_all(folder, &puzzles, arguments.force),
         (None, [puzzle]) => print(&puzzle.text),
-        (None, _) => Err(Failure::option(
+        (None, _) => Err(CommandError::option(
             format!("{} holds {}", arguments.file.display(), plural(puzzles.len(), "puzzle")),
             "add `--out DIR` to write a file for each",
         )),
     }
 }
 
-fn write_all(folder: &Path, puzzles: &[Imported], force: bool) -> Ending {
+fn write_all(folder: &Path, puzzles: &[Imported], force: bool) -> Exit {
     let paths: Vec<_> = puzzles.iter().map(|puzzle| folder.join(format!("{}.toml", puzzle.name))).collect();
     let is_in_the_way = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|facts| !force || facts.is_dir());
     if let Some(taken) = paths.iter().find(is_in_the_way) {

@@ -1,17 +1,18 @@
 //! `gordian merge`.
 
-use super::output::{Ending, Failure, complain};
+use super::output::{CommandError, Exit, complain};
 use super::progress;
-use crate::batch::merge::{Joined, Merged, ResultFile, merge};
+use crate::api::shards::Joined;
+use crate::api::{Printable, Style};
+use crate::batch::merge::{Merged, ResultFile, merge};
 use crate::batch::record::Record;
 use crate::batch::report::Reports;
 use crate::batch::totals::Totals;
-use crate::render::verdict;
 use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct MergeArguments {
     /// The JSON result of every shard, or `-` for standard input
     #[arg(required = true, value_name = "RESULT")]
     results: Vec<PathBuf>,
@@ -23,11 +24,11 @@ pub struct Arguments {
     reports: Vec<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
+pub fn run(arguments: &MergeArguments) -> Exit {
     let files = arguments.results.iter().map(|path| ResultFile::read(path)).collect::<Result<Vec<_>, _>>()?;
     let (status, words) = match merge(&files)? {
         Merged::Search(_) if !arguments.reports.is_empty() => {
-            return Err(Failure::option(
+            return Err(CommandError::option(
                 "--report is for the shards of a batch, and these are of one search",
                 "leave it out",
             ));
@@ -42,17 +43,18 @@ pub fn run(arguments: &Arguments) -> Ending {
 }
 
 /// Gives the exit status, and the verdict in words.
-fn print_search(joined: &Joined) -> Result<(u8, String), Failure> {
-    let (mut out, outcome) = (progress::stdout(), &joined.outcome);
+fn print_search(joined: &Joined) -> Result<(u8, String), CommandError> {
+    let (mut out, report) = (progress::stdout(), &joined.report);
     joined.write(&mut out)?;
     out.flush()?;
-    Ok((outcome.exit_status(false), verdict::diagnostics(outcome, false) + &verdict::sentence(outcome)))
+    let words = report.remarks(Style::default()) + report.text(Style::default()).trim_end();
+    Ok((super::solve::search_status(report), words))
 }
 
 fn print_batch(
     records: impl Iterator<Item = (String, Record)>,
     reports: &[PathBuf],
-) -> Result<(u8, String), Failure> {
+) -> Result<(u8, String), CommandError> {
     let mut reports = Reports::begin(reports.iter().map(PathBuf::as_path))?;
     let (mut out, mut totals) = (progress::stdout(), Totals::default());
     for (name, record) in records {

@@ -1,14 +1,11 @@
 //! The command line. Each command has a file that reads its arguments, calls the library and prints.
 
 mod about;
-mod advice;
 mod batch;
 mod bundle;
 mod explain;
 mod generate;
 mod import;
-mod input;
-mod kinds;
 mod merge;
 mod options;
 mod output;
@@ -18,9 +15,11 @@ mod verify;
 mod watch;
 mod watchdog;
 
+use crate::api::{collection, kinds};
 use crate::host::with_deep_stack;
 use crate::process;
 use clap::{CommandFactory, Parser, Subcommand};
+use output::print;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -37,28 +36,34 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Solve one puzzle
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Report every error and warning in files or folders, without searching
     Check(batch::CheckArguments),
     /// Judge a proposed answer, whole or partial, and name the rules that it breaks
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArguments),
     /// Solve a puzzle in small steps that a person can follow, or give a hint
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
     /// Make new puzzles of a kind, each with exactly one answer
-    Generate(generate::Arguments),
+    Generate(generate::GenerateArguments),
     /// Solve every puzzle in folders and files, and compare each with its [expect]
-    Batch(batch::Arguments),
+    Batch(batch::BatchArguments),
     /// Join the JSON results of all shards of one run
-    Merge(merge::Arguments),
+    Merge(merge::MergeArguments),
     /// Turn another tool's file into puzzle files
-    Import(import::Arguments),
+    Import(import::ImportArguments),
     /// Write one puzzle file with its own kinds and data files folded in
-    Bundle(bundle::Arguments),
+    Bundle(bundle::BundleArguments),
     /// Solves the puzzles that `batch` sends it
     #[command(hide = true)]
     Worker,
     /// List the built-in kinds, or describe one
-    Kinds(kinds::Arguments),
+    Kinds {
+        /// A built-in kind, or a .toml file of your own
+        kind: Option<String>,
+        /// Print the built-in kind's own file, to learn from or to copy
+        #[arg(long, requires = "kind")]
+        source: bool,
+    },
     /// Print a starter file for a kind
     New { kind: String },
     /// Print a JSON Schema of puzzle files, from which editors complete keys
@@ -77,7 +82,7 @@ impl Command {
     }
 
     /// Gives the exit status.
-    fn run(self) -> output::Ending {
+    fn run(self) -> output::Exit {
         match self {
             Command::Solve(arguments) => solve::run(&arguments),
             Command::Check(arguments) => batch::check(&arguments),
@@ -89,9 +94,13 @@ impl Command {
             Command::Import(arguments) => import::run(&arguments),
             Command::Bundle(arguments) => bundle::run(&arguments),
             Command::Worker => batch::worker(),
-            Command::Kinds(arguments) => kinds::run(&arguments),
-            Command::New { kind } => kinds::starter(&kind),
-            Command::Schema => output::print(&format!("{:#}\n", crate::render::schema::schema())),
+            Command::Kinds { kind: None, .. } => print(&kinds::listing(&process::start_run(None, None))?),
+            Command::Kinds { kind: Some(kind), source: true } => print(kinds::source(&kind)?),
+            Command::Kinds { kind: Some(kind), .. } => {
+                print(&kinds::describe(&kind, &process::start_run(None, None))?)
+            }
+            Command::New { kind } => print(kinds::starter(&kind)?),
+            Command::Schema => print(&kinds::schema()),
             Command::Completions { shell } => about::completions(shell, Cli::command()),
             Command::Man => about::manual(Cli::command()),
         }
@@ -105,7 +114,8 @@ fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
     };
     let is_command =
         Command::has_subcommand(&first) || ["help", "-h", "--help", "-V", "--version"].contains(&&*first);
-    let is_puzzle = || first.contains(['.', '/', '\\']) || first.starts_with('-') || input::exists(&first);
+    let exists = || std::path::Path::new(&first).exists() || collection::is_built_in_kind(&first);
+    let is_puzzle = || first.contains(['.', '/', '\\']) || first.starts_with('-') || exists();
     let is_slip = || {
         crate::diagnostic::closest(&first, Cli::command().get_subcommands().map(clap::Command::get_name))
             .is_some()
@@ -119,7 +129,7 @@ fn with_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(with_command(std::env::args_os().collect()));
     let winds_up = cli.command.winds_up();
-    let run = || with_deep_stack(|| cli.command.run().unwrap_or_else(output::Failure::report));
+    let run = || with_deep_stack(|| cli.command.run().unwrap_or_else(output::CommandError::report));
     process::handle_signals();
     let status = if winds_up { process::winding_up(run) } else { run() };
     ExitCode::from(if process::is_interrupted() { process::INTERRUPTED_STATUS } else { status })

@@ -1,13 +1,13 @@
 //! The options that several commands share.
 
-use crate::engine::{Method, Strategy};
-use crate::limits::Budget;
-use crate::solve::{Options, Want};
-use clap::Args;
+use crate::api::{Method, Options, Puzzle, Run, Shard, Strategy, Want};
+use crate::process::start_run;
+use clap::{Args, ValueEnum};
+use std::path::Path;
 use std::time::Duration;
 
-#[derive(Args, Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Limits {
+#[derive(Args, Clone, Debug)]
+pub struct RunArguments {
     /// Replace a given, as in `--set n=12`
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, String)>,
@@ -22,10 +22,15 @@ pub struct Limits {
     pub threads: Option<u16>,
 }
 
-impl Limits {
+impl RunArguments {
     /// The time runs from this call.
-    pub fn budget(&self) -> Budget {
-        Budget::on(std::sync::Arc::new(crate::process::Process), self.time_limit, self.memory_limit)
+    pub fn start_run(&self) -> Run {
+        start_run(self.time_limit, self.memory_limit).threads(self.thread_count())
+    }
+
+    /// The puzzle that a FILE argument names, with the givens of `--set`.
+    pub fn puzzle(&self, file: &Path) -> Puzzle {
+        Puzzle::from_argument(file).set_all(&self.settings)
     }
 
     pub fn thread_count(&self) -> usize {
@@ -33,8 +38,8 @@ impl Limits {
     }
 }
 
-#[derive(Args, Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Question {
+#[derive(Args, Clone, Debug)]
+pub struct QuestionArguments {
     /// Find one solution
     #[arg(long, group = "want")]
     one: bool,
@@ -63,16 +68,22 @@ pub struct Question {
     #[arg(long)]
     distinct: bool,
     /// Clause learning: `off` also switches off every accelerator, leaving plain backtracking
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ["auto", "on", "off"])]
-    learning: String,
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
+    learning: When,
     /// Use this method of search, by its name in `--stats`, as far as it applies; for tests and benchmarks
     #[arg(long, value_name = "NAME", value_parser = strategy, conflicts_with = "learning")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     method: Option<Strategy>,
 }
 
-impl Question {
-    pub fn options(&self, threads: usize) -> Options {
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum When {
+    Auto,
+    On,
+    Off,
+}
+
+impl QuestionArguments {
+    pub fn options(&self) -> Options {
         let wants = [
             (self.one, Want::One),
             (self.all, Want::All),
@@ -80,17 +91,19 @@ impl Question {
             (self.unique, Want::Unique),
         ];
         Options {
-            want: wants.into_iter().find(|want| want.0).map(|want| want.1).or(self.limit.map(|_| Want::All)),
+            want: wants
+                .into_iter()
+                .find_map(|(is_asked, want)| is_asked.then_some(want))
+                .or(self.limit.map(|_| Want::All)),
             limit: self.limit,
             any: self.any,
             show: self.show.clone(),
             sort: self.sort,
             distinct: self.distinct,
-            threads,
-            learning: self.method.unwrap_or(match &*self.learning {
-                "on" => Strategy::Learning,
-                "off" => Strategy::Backtracking,
-                _ => Strategy::Auto,
+            learning: self.method.unwrap_or(match self.learning {
+                When::On => Strategy::Learning,
+                When::Off => Strategy::Backtracking,
+                When::Auto => Strategy::Auto,
             }),
             ..Options::default()
         }
@@ -118,7 +131,7 @@ fn setting(text: &str) -> Result<(String, String), String> {
 /// A positive number, times the factor of its unit.
 fn measure(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let factor = units.iter().find(|known| known.0.contains(&&*unit.to_lowercase()))?.1;
+    let (_, factor) = units.iter().find(|(names, _)| names.contains(&&*unit.to_lowercase()))?;
     number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).map(|number| number * factor)
 }
 
@@ -150,11 +163,13 @@ fn bytes(text: &str) -> Result<usize, String> {
         .ok_or("write a size such as 500M or 2G".into())
 }
 
-/// `I/N` as an index from 0 and a count.
-pub fn shard(text: &str) -> Result<(usize, usize), String> {
+/// `I/N`, where I counts from 1.
+pub fn shard(text: &str) -> Result<Shard, String> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| index.trim().parse::<usize>().ok().zip(count.trim().parse().ok()));
     let valid = numbers.filter(|&(index, count)| (1..=count).contains(&index) && count <= 1_000_000);
-    valid.map(|(index, count)| (index - 1, count)).ok_or("write I/N with I from 1 to N, as in 2/8".into())
+    valid
+        .map(|(index, count)| Shard { index: index - 1, count })
+        .ok_or("write I/N with I from 1 to N, as in 2/8".into())
 }

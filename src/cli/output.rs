@@ -1,54 +1,80 @@
 //! Standard output and standard error, and how a command ends.
 
-use crate::diagnostic::{Code, Diagnostic, Fault, Sources, Span};
-use crate::render::Style;
-use crate::save::unwritable;
+use super::progress;
+use crate::api::{Halt, Printable, Status, Style, Verdict};
+use crate::diagnostic::{Code, Diagnostic, Fault, Sources};
+use crate::process::INTERRUPTED_STATUS;
+use crate::save::{self, unwritable};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 /// The exit status, or why the command could not do its work.
-pub type Ending = Result<u8, Failure>;
+pub type Exit = Result<u8, CommandError>;
 
-pub enum Failure {
+pub enum CommandError {
     Diagnostic(Box<Diagnostic>),
     /// Writing to standard output failed.
     Output(io::Error),
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for CommandError {
     fn from(error: io::Error) -> Self {
-        Failure::Output(error)
+        CommandError::Output(error)
     }
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Failure::Diagnostic(Box::new(diagnostic))
+impl From<Box<Diagnostic>> for CommandError {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        CommandError::Diagnostic(diagnostic)
     }
 }
 
-impl From<Box<Fault>> for Failure {
+impl From<Box<Fault>> for CommandError {
     fn from(fault: Box<Fault>) -> Self {
-        Diagnostic::alone(fault, &Sources::default()).into()
+        Box::new(Diagnostic::alone(fault, &Sources::default())).into()
     }
 }
 
-impl Failure {
+impl CommandError {
     pub fn option(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Fault::new(Code::BadOption, Span::NONE, message).help(help).into()
+        Fault::unplaced(Code::BadOption, message).help(help).into()
     }
 
     /// Prints it, and gives the exit status. A closed pipe ends the run quietly.
     pub fn report(self) -> u8 {
         match self {
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-            Failure::Output(error) => Failure::from(unwritable("to standard output", &error)).report(),
-            Failure::Diagnostic(diagnostic) => {
+            CommandError::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            CommandError::Output(error) => {
+                CommandError::from(unwritable("to standard output", &error)).report()
+            }
+            CommandError::Diagnostic(diagnostic) => {
                 complain(&diagnostic.render(error_style().color));
                 2
             }
         }
     }
+}
+
+/// The exit status of a question about one puzzle. `is_no` says whether a settled answer is a "no".
+pub fn exit_status(verdict: &Verdict, is_no: bool) -> u8 {
+    match (verdict.status(), verdict.halt()) {
+        (Status::Error, _) => 2,
+        (_, Some(Halt::Interrupt)) => INTERRUPTED_STATUS,
+        (_, Some(Halt::Cancelled)) => 0,
+        (Status::Stopped, _) => 3,
+        _ => u8::from(is_no),
+    }
+}
+
+/// Prints a result as JSON or in words, and gives its exit status.
+pub fn present(result: &impl Printable, as_json: bool) -> Exit {
+    if as_json {
+        print(&(result.json() + "\n"))?;
+    } else {
+        complain(&result.remarks(error_style()));
+        print(&result.text(output_style()))?;
+    }
+    Ok(exit_status(result.verdict(), result.verdict().status() == Status::Unsolvable))
 }
 
 fn style(is_terminal: bool) -> Style {
@@ -72,17 +98,24 @@ pub fn complain(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-pub fn print(text: &str) -> Ending {
+pub fn print(text: &str) -> Exit {
+    progress::erase();
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes())?;
-    Ok(out.flush().map(|()| 0)?)
+    out.flush()?;
+    Ok(0)
 }
 
 /// Writes a file, or standard output for `-`.
-pub fn save(path: &Path, text: &str) -> Ending {
+pub fn save(path: &Path, text: &str) -> Exit {
     if path == Path::new("-") {
         return print(text);
     }
-    crate::save::save(path, text)?;
+    save::save(path, text)?;
     Ok(0)
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
 }

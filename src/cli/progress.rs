@@ -1,40 +1,46 @@
 //! A line on the terminal that shows how a long search is getting on.
 
+use crate::api::Run;
 use crate::diagnostic::grouped;
-use crate::limits::Budget;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(500);
 
-/// Whether the line is on the screen, and whether anything else has been printed since the last look.
-static SCREEN: Mutex<(bool, bool)> = Mutex::new((false, false));
+struct Screen {
+    shows_line: bool,
+    /// Whether anything else has been printed since the last look, which shows progress just as well.
+    is_busy: bool,
+}
+
+static SCREEN: Mutex<Screen> = Mutex::new(Screen { shows_line: false, is_busy: false });
 
 pub fn erase() {
-    if let Ok(mut screen) = SCREEN.lock()
-        && std::mem::replace(&mut *screen, (false, true)).0
-    {
+    let Ok(mut screen) = SCREEN.lock() else { return };
+    screen.is_busy = true;
+    if std::mem::take(&mut screen.shows_line) {
         super::output::complain("\r\x1b[K");
     }
 }
 
 /// Standard output that takes the progress line off the screen before it writes.
-pub struct Stdout(io::Stdout);
+pub struct Stdout {
+    inner: io::Stdout,
+}
 
 pub fn stdout() -> io::BufWriter<Stdout> {
-    io::BufWriter::with_capacity(1 << 16, Stdout(io::stdout()))
+    io::BufWriter::with_capacity(1 << 16, Stdout { inner: io::stdout() })
 }
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         erase();
-        self.0.write(bytes)
+        self.inner.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.inner.flush()
     }
 }
 
@@ -48,8 +54,8 @@ pub fn showing<T>(line: impl Fn() -> String + Send, work: impl FnOnce() -> T) ->
         scope.spawn(move || {
             while waiting.recv_timeout(PAUSE) == Err(mpsc::RecvTimeoutError::Timeout) {
                 let Ok(mut screen) = SCREEN.lock() else { return };
-                if !std::mem::take(&mut screen.1) {
-                    screen.0 = true;
+                if !std::mem::take(&mut screen.is_busy) {
+                    screen.shows_line = true;
                     super::output::complain(&format!("\r{}\x1b[K", line()));
                 }
             }
@@ -61,13 +67,16 @@ pub fn showing<T>(line: impl Fn() -> String + Send, work: impl FnOnce() -> T) ->
     result
 }
 
-pub fn search_line(budget: &Budget) -> String {
-    let solutions = Some(budget.solutions.load(Relaxed))
-        .filter(|&count| count > 0)
-        .map_or(String::new(), |count| format!(", {} solutions", grouped(count)));
-    format!(
-        "searching for {} s: {} nodes{solutions} (Ctrl-C stops)",
-        budget.elapsed().as_secs(),
-        grouped(budget.nodes.load(Relaxed))
-    )
+/// Shows how the search is getting on while `work` runs.
+pub fn searching<T>(run: &Run, work: impl FnOnce() -> T) -> T {
+    let line = || {
+        let progress = run.progress();
+        let solutions = match progress.solutions {
+            0 => String::new(),
+            count => format!(", {} solutions", grouped(count)),
+        };
+        let (seconds, nodes) = (progress.elapsed.as_secs(), grouped(progress.nodes));
+        format!("searching for {seconds} s: {nodes} nodes{solutions} (Ctrl-C stops)")
+    };
+    showing(line, work)
 }

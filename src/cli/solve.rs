@@ -1,30 +1,28 @@
 //! `gordian solve`.
 
-use super::options::{self, Limits, Question};
-use super::output::{Ending, Failure, complain, error_style, output_style, save};
+use super::options::{self, QuestionArguments, RunArguments};
+use super::output::{
+    CommandError, Exit, complain, error_style, exit_status, extension, output_style, present, save,
+};
 use super::watchdog::guarding;
-use super::{advice, input, progress, watch};
-use crate::file::{Loaded, Loader};
-use crate::limits::Budget;
-use crate::picture::Picture;
-use crate::render::json::JsonSink;
-use crate::render::text::TextSink;
-use crate::render::{svg, tree, verdict};
-use crate::solve::{Options, Outcome, Request, Shown, Sink, Status, solve};
-use crate::value::Value;
+use super::{progress, watch};
+use crate::api::{
+    Keys, Layout, LoadedPuzzle, Options, Printable, Query, Report, Run, Shard, Status, TreeLayout,
+};
+use crate::batch::shard::search_stamp;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SolveArguments {
     /// A puzzle file, `-` for standard input, or the name of a built-in kind
-    pub file: PathBuf,
+    file: PathBuf,
     #[command(flatten)]
-    question: Question,
+    question: QuestionArguments,
     #[command(flatten)]
-    pub limits: Limits,
+    limits: RunArguments,
     /// Print the result as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// Print nodes, failures, propagations and times on standard error
     #[arg(long)]
     stats: bool,
@@ -39,7 +37,7 @@ pub struct Arguments {
     blank: bool,
     /// Search only part I of N; `gordian merge` joins the JSON results
     #[arg(long, value_name = "I/N", value_parser = options::shard, conflicts_with = "distinct")]
-    shard: Option<(usize, usize)>,
+    shard: Option<Shard>,
     /// Show what all solutions agree on, and which values remain for the rest
     #[arg(long, group = "advice", conflicts_with_all = SEARCH_ONLY)]
     forced: bool,
@@ -54,64 +52,12 @@ pub struct Arguments {
 const SEARCH_ONLY: [&str; 11] =
     ["one", "all", "count", "limit", "show", "sort", "distinct", "stats", "tree", "svg", "shard"];
 
-/// Passes solutions on, and keeps what is needed of the first ones.
-struct Drawn<'a> {
-    inner: &'a mut dyn Sink,
-    is_wanted: bool,
-    pictures: Option<Vec<(String, Picture)>>,
-    /// The shown values of the first two solutions.
-    entries: Vec<Vec<(String, Value)>>,
-}
-
-impl Sink for Drawn<'_> {
-    fn begin(&mut self, request: &Request) {
-        self.inner.begin(request);
-    }
-
-    fn solution(&mut self, shown: &Shown) -> bool {
-        if self.entries.len() < 2 {
-            self.entries.push(shown.entries.clone());
-        }
-        if self.is_wanted && self.pictures.is_none() {
-            self.pictures = Some(shown.pictures.clone());
-            if !self.inner.wants_pictures(&shown.entries) {
-                return self.inner.solution(&Shown { pictures: Vec::new(), ..shown.clone() });
-            }
-        }
-        self.inner.solution(shown)
-    }
-
-    fn wants_pictures(&self, entries: &[(String, Value)]) -> bool {
-        self.is_wanted && self.pictures.is_none() || self.inner.wants_pictures(entries)
-    }
-
-    fn longest_side(&self) -> usize {
-        if self.is_wanted { usize::MAX } else { self.inner.longest_side() }
-    }
-
-    fn wants_blank(&self) -> bool {
-        self.is_wanted
-    }
-
-    fn wants_every_entry(&self) -> bool {
-        self.inner.wants_every_entry()
-    }
-
-    fn streams_plans(&self) -> bool {
-        self.inner.streams_plans()
-    }
-
-    fn plan_move(&mut self, say: &str) -> bool {
-        self.inner.plan_move(say)
-    }
-}
-
-fn tree_writer(path: &Path) -> Result<fn(&crate::solve::LabelledTree) -> String, Failure> {
-    match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-        None | Some("txt") => Ok(tree::text),
-        Some("dot" | "gv") => Ok(tree::dot),
-        Some("svg") => Ok(tree::svg),
-        Some(other) => Err(Failure::option(
+fn tree_layout(path: &Path) -> Result<TreeLayout, CommandError> {
+    match extension(path).as_deref() {
+        None | Some("txt") => Ok(TreeLayout::Text),
+        Some("dot" | "gv") => Ok(TreeLayout::Dot),
+        Some("svg") => Ok(TreeLayout::Svg),
+        Some(other) => Err(CommandError::option(
             format!("--tree cannot write a .{other} file"),
             "name a .txt, .dot or .svg file, or `-`",
         )),
@@ -119,9 +65,9 @@ fn tree_writer(path: &Path) -> Result<fn(&crate::solve::LabelledTree) -> String,
 }
 
 /// A viewer would take the file for a damaged one of the sort that its name promises.
-fn check_picture_name(path: &Path) -> Result<(), Failure> {
-    match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-        Some(other @ ("png" | "jpg" | "jpeg" | "gif" | "pdf" | "toml")) => Err(Failure::option(
+fn check_picture_name(path: &Path) -> Result<(), CommandError> {
+    match extension(path).as_deref() {
+        Some(other @ ("png" | "jpg" | "jpeg" | "gif" | "pdf" | "toml")) => Err(CommandError::option(
             format!("--svg cannot write a .{other} file"),
             "name a .svg file, which any browser can show and print",
         )),
@@ -129,96 +75,85 @@ fn check_picture_name(path: &Path) -> Result<(), Failure> {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    arguments.tree.as_deref().map(tree_writer).transpose()?;
+pub fn run(arguments: &SolveArguments) -> Exit {
+    let SolveArguments { file, json, limits, .. } = arguments;
+    arguments.tree.as_deref().map(tree_layout).transpose()?;
     arguments.svg.as_deref().map(check_picture_name).transpose()?;
     if arguments.watch {
-        return watch::watch(&arguments.file, &arguments.limits, |loaded, budget| {
-            once(arguments, loaded, budget)
-        });
+        return watch::watch(file, limits, |puzzle, run| ask(arguments, puzzle, run));
     }
-    let budget = arguments.limits.budget();
-    let Arguments { file, json, limits, .. } = arguments;
-    let load = || input::load(&mut Loader::default(), file, &limits.settings, &budget);
+    let run = limits.start_run();
+    let load = || limits.puzzle(file).load(&run);
     if arguments.forced || arguments.spare {
-        once(arguments, &guarding(file, *json, limits, &budget, load), &budget)
+        ask(arguments, &guarding(file, *json, limits, &run, load), &run)
     } else {
-        guarding(file, *json, limits, &budget, || once(arguments, &load(), &budget))
+        guarding(file, *json, limits, &run, || ask(arguments, &load(), &run))
     }
 }
 
-fn once(arguments: &Arguments, loaded: &Loaded, budget: &Budget) -> Ending {
-    let options = arguments.question.options(arguments.limits.thread_count());
+fn ask(arguments: &SolveArguments, puzzle: &LoadedPuzzle, run: &Run) -> Exit {
+    let options = arguments.question.options();
     if arguments.forced {
-        return advice::show_forced(arguments, &options, loaded, budget);
-    } else if arguments.spare {
-        return advice::show_spare(arguments, &options, loaded, budget);
+        return present(&progress::searching(run, || puzzle.forced_among(!options.any, run)), arguments.json);
     }
-    let options = Options {
-        shard: arguments.shard,
-        tree: arguments.tree.is_some(),
-        check_only: arguments.blank,
-        ..options
-    };
-    let search = |sink: &mut dyn Sink| {
-        let mut sink =
-            Drawn { inner: sink, is_wanted: arguments.svg.is_some(), pictures: None, entries: Vec::new() };
-        let mut outcome = progress::showing(
-            || progress::search_line(budget),
-            || solve(loaded, &[], &options, budget, &mut sink),
-        );
-        outcome.look_alike = matches!(&sink.entries[..], [first, second] if first == second);
-        (outcome, sink.pictures.unwrap_or_default())
-    };
-    let (outcome, pictures) = if arguments.json {
-        let mut sink = JsonSink::new(progress::stdout(), &arguments.file.to_string_lossy());
-        sink.sort_keys = arguments.shard.map(|_| Vec::new());
-        let (mut outcome, pictures) = search(&mut sink);
-        if let Some(sort_keys) = sink.sort_keys.take() {
-            let stamp = crate::batch::shard::stamp(loaded, &options, &outcome, sort_keys);
-            outcome.extra.insert("shard".into(), stamp);
-        }
-        sink.finish(&outcome)?;
-        write_tree(arguments, &outcome)?;
-        (outcome, pictures)
-    } else {
-        let mut sink = TextSink::new(progress::stdout(), output_style());
-        let (outcome, pictures) = search(&mut sink);
-        write_tree(arguments, &outcome)?;
-        complain(&verdict::diagnostics(&outcome, error_style().color));
-        let closing: Vec<String> =
-            verdict::sentence(&outcome).lines().filter(|_| !arguments.blank).map(String::from).collect();
-        sink.finish(&closing)?;
-        if outcome.request.show.is_some() && outcome.exit_status(false) != 0 {
-            closing.iter().for_each(|line| complain(&format!("{line}\n")));
-        }
-        (outcome, pictures)
-    };
+    if arguments.spare {
+        let spare = progress::searching(run, || puzzle.spare(run));
+        let status = present(&spare, arguments.json)?;
+        return Ok(exit_status(spare.verdict(), status == 1 || spare.is_unique() == Some(false)));
+    }
+    let (shard, tree, check_only) = (arguments.shard, arguments.tree.is_some(), arguments.blank);
+    let query = Query::with_options(Options { shard, tree, check_only, ..options });
+    let report =
+        search(arguments, puzzle, &if arguments.svg.is_some() { query.drawn() } else { query }, run)?;
     if arguments.stats {
-        complain(&verdict::stats(&outcome));
+        complain(&report.statistics());
     }
-    if let Some(path) = arguments.svg.as_ref().filter(|_| outcome.status != Status::Error) {
-        let drawing = if pictures.is_empty() {
-            outcome.blank.as_ref().map(svg::picture)
-        } else {
-            Some(svg::strip(&pictures))
-        };
-        let missing = || {
-            Failure::option(
-                "--svg has nothing to draw",
-                "add a [draw] table, such as `board = \"x\"` and `values = \"x\"` for a grid of unknowns",
-            )
-        };
-        save(path, &drawing.ok_or_else(missing)?)?;
+    if let Some(path) = arguments.svg.as_ref().filter(|_| report.verdict().status() != Status::Error) {
+        let help = "add a [draw] table, such as `board = \"x\"` and `values = \"x\"` for a grid of unknowns";
+        save(path, &report.svg().ok_or_else(|| CommandError::option("--svg has nothing to draw", help))?)?;
     }
-    Ok(outcome.exit_status(arguments.shard.is_some()))
+    // A shard without a solution says nothing about the puzzle.
+    Ok(if shard.is_some() { exit_status(report.verdict(), false) } else { search_status(&report) })
 }
 
-fn write_tree(arguments: &Arguments, outcome: &Outcome) -> Ending {
-    let Some(path) = arguments.tree.as_ref().filter(|_| outcome.status != Status::Error) else {
-        return Ok(0);
-    };
-    let bare =
-        crate::solve::LabelledTree { root: "start (no search was needed)".into(), tree: Default::default() };
-    save(path, &tree_writer(path)?(outcome.tree.as_ref().unwrap_or(&bare)))
+pub fn search_status(report: &Report) -> u8 {
+    let is_no = report.is_unsolvable() || report.is_unique() == Some(false) || !report.surprises().is_empty();
+    exit_status(report.verdict(), is_no)
+}
+
+/// Prints the solutions, the tree and the verdict.
+fn search(
+    arguments: &SolveArguments,
+    puzzle: &LoadedPuzzle,
+    query: &Query,
+    run: &Run,
+) -> Result<Report, CommandError> {
+    let layout = if arguments.json { Layout::Json } else { Layout::Text(output_style()) };
+    let mut printing =
+        progress::searching(run, || puzzle.start_printing(query, run, layout, progress::stdout()));
+    let mut keys = Keys::new();
+    if !arguments.json {
+        write_tree(arguments, printing.report())?;
+        complain(&printing.report().remarks(error_style()));
+    } else if let Some(shard) = arguments.shard {
+        let (hash, stamp) = puzzle.shard_stamp(query, &mut printing);
+        keys.insert("shard".into(), search_stamp(shard, hash, stamp));
+    }
+    let (report, written) = printing.finish(keys);
+    written?;
+    if arguments.json {
+        write_tree(arguments, &report)?;
+    } else if report.shows_one_value() && search_status(&report) != 0 && !arguments.blank {
+        complain(&report.text(error_style()));
+    }
+    Ok(report)
+}
+
+fn write_tree(arguments: &SolveArguments, report: &Report) -> Exit {
+    match &arguments.tree {
+        Some(path) if report.verdict().status() != Status::Error => {
+            save(path, &report.tree(tree_layout(path)?))
+        }
+        _ => Ok(0),
+    }
 }

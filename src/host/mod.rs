@@ -72,6 +72,11 @@ pub trait Host: Send + Sync {
         ORDINARY_STACK_BYTES
     }
 
+    /// Calls `work` once, on a deeper stack if it can make one. Helper threads read puzzles in this way.
+    fn run_on_deep_stack(&self, work: &mut (dyn FnMut() + Send)) {
+        work();
+    }
+
     /// Starts up to `count` threads that each call `helper` once, and meanwhile calls `own` on this thread
     /// with the number that were started. Comes back when all have ended. By default none is started.
     fn run_beside(&self, _count: usize, _helper: &(dyn Fn() + Sync), own: &mut dyn FnMut(usize)) {

@@ -65,12 +65,17 @@ impl Host for System {
         entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn memory_in_use(&self) -> usize {
         memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
     }
 
     fn stack_bytes(&self) -> usize {
         STACK_BYTES.get()
+    }
+
+    fn run_on_deep_stack(&self, work: &mut (dyn FnMut() + Send)) {
+        with_deep_stack(work);
     }
 
     fn run_beside(&self, count: usize, helper: &(dyn Fn() + Sync), own: &mut dyn FnMut(usize)) {

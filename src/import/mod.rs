@@ -41,6 +41,9 @@ pub const FORMATS: &[&str] = &{
 /// Enough of a file's start to tell its format.
 const HEAD_BYTES: u64 = 64 << 10;
 
+/// One puzzle of another tool's file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Imported {
     /// A file name without its extension, such as `levels-0001`. The names of a collection sort in order.
     pub name: String,

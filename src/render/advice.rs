@@ -1,11 +1,11 @@
 //! What `--forced` and `--spare` tell a setter, as text and as JSON.
 
 use super::culprits::placed;
+use super::json::Keys;
 use super::{Style, series, terminal};
 use crate::analyze::forced::{Forced, Possible, Unknown};
 use crate::analyze::spare::{Saving, Savings, Spare};
 use crate::diagnostic::{grouped, harmless, plural};
-use crate::solve::Outcome;
 use crate::value::Value;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -17,7 +17,7 @@ fn slots(forced: &Forced) -> impl Iterator<Item = &(String, Possible)> {
     forced.unknowns.iter().flat_map(|unknown| &unknown.slots)
 }
 
-pub fn add_forced(outcome: &mut Outcome, forced: &Forced) {
+pub fn forced_keys(forced: &Forced) -> Keys {
     let agreed =
         slots(forced).filter_map(|(name, possible)| Some((name.clone(), possible.only()?.to_json())));
     let open = slots(forced).filter(|slot| slot.1.only().is_none()).map(|(name, possible)| match possible {
@@ -26,7 +26,7 @@ pub fn add_forced(outcome: &mut Outcome, forced: &Forced) {
             (name.clone(), json!({"from": first.to_json(), "to": last.to_json()}))
         }
     });
-    outcome.extra.extend([("forced".into(), agreed.collect()), ("candidates".into(), open.collect())]);
+    Keys::from_iter([("forced".into(), agreed.collect()), ("candidates".into(), open.collect())])
 }
 
 fn grid_lines(unknown: &Unknown) -> Option<Vec<String>> {
@@ -80,9 +80,10 @@ pub fn forced_lines(forced: &Forced, style: Style) -> Vec<String> {
     lines
 }
 
-pub fn add_spare(outcome: &mut Outcome, spare: &Spare) {
+pub fn spare_keys(spare: &Spare) -> Keys {
+    let mut keys = Keys::new();
     if spare.is_unique != Some(true) {
-        return;
+        return keys;
     }
     let lists = [
         ("spare", &spare.clues.each),
@@ -97,8 +98,9 @@ pub fn add_spare(outcome: &mut Outcome, spare: &Spare) {
                 list[at]["write"] = replacement.to_json();
             }
         }
-        outcome.extra.insert(key.into(), list);
+        keys.insert(key.into(), list);
     }
+    keys
 }
 
 fn saving_line(saving: &Saving) -> String {

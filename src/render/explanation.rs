@@ -1,11 +1,12 @@
 //! An explanation as text and as JSON.
 
+use super::json::Keys;
 use super::text::solution_lines;
 use super::{Style, series, terminal};
 use crate::analyze::explain::{Explanation, Grade, Relation, Statement, Step, Technique};
 use crate::diagnostic::{harmless, plural};
 use crate::picture::Picture;
-use crate::solve::{Outcome, Shown};
+use crate::solve::Shown;
 use crate::value::Value;
 use serde_json::{Value as Json, json};
 
@@ -64,10 +65,17 @@ fn step_json(step: &Step) -> Json {
     json
 }
 
-/// Puts the steps and the grade among the keys of the JSON result.
-pub fn add_keys(outcome: &mut Outcome, explanation: &Explanation) {
-    outcome.extra.insert("steps".into(), explanation.steps.iter().map(step_json).collect());
-    outcome.extra.extend(explanation.grade.map(|grade| ("grade".into(), grade.0.name().into())));
+/// The steps and the grade, as keys of the JSON result.
+pub fn keys(explanation: &Explanation) -> Keys {
+    let mut keys = Keys::new();
+    keys.insert("steps".into(), explanation.steps.iter().map(step_json).collect());
+    keys.extend(explanation.grade.map(|(grade, _)| ("grade".into(), grade.name().into())));
+    keys
+}
+
+/// What a step finds, or the move that it makes.
+pub fn heading(step: &Step) -> String {
+    if step.technique == Technique::Move { step.rules.concat() } else { outcome_of(step) }
 }
 
 /// A step as it is read: a heading, and lines that each have a depth and a label.
@@ -135,7 +143,7 @@ pub fn passages(explanation: &Explanation) -> Vec<Passage<'_>> {
         let mut lines = Vec::new();
         add_lines(step, 0, &mut lines);
         let title = if explanation.is_hint { "Hint".into() } else { format!("Step {number}") };
-        let heading = if step.technique == Technique::Move { step.rules.concat() } else { outcome_of(step) };
+        let heading = heading(step);
         Passage { title, heading, lines, board: steps[number - 1].board.as_ref() }
     };
     opening.into_iter().chain(steps.iter().zip(1..).skip(skipped).map(passage)).collect()

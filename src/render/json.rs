@@ -1,6 +1,6 @@
 //! The JSON result. Solutions are written as they come, and the verdict after them.
 
-use crate::solve::{Outcome, Request, Shown, Sink, Status};
+use crate::solve::{Request, Shown, Sink, SolutionCount, Status, Verdict};
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 use std::io::{self, Write};
@@ -29,51 +29,50 @@ fn solution_line(shown: &Shown) -> String {
     escaped(serde_json::to_string(&entries).unwrap_or_default())
 }
 
-/// Every key of the result but `file` and `solutions`.
-pub fn verdict(outcome: &Outcome) -> Map<String, Json> {
+/// Keys of a JSON result, in their order.
+pub type Keys = Map<String, Json>;
+
+/// The keys that the results of all questions share, but for `file` and `solutions`.
+pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> Keys {
     let diagnostics = |warning| {
-        outcome.diagnostics.iter().filter(|it| it.is_warning() == warning).map(|it| it.json()).collect()
+        verdict.diagnostics.iter().filter(|it| it.is_warning() == warning).map(|it| it.json()).collect()
     };
-    let (stats, is_sound) = (&outcome.stats, outcome.status != Status::Error);
+    let is_sound = verdict.status != Status::Error;
+    let count = found.count.as_ref().filter(|_| is_sound);
+    let objective = verdict.objective.as_ref().filter(|_| is_sound);
     let listed = |items: &[String]| (!items.is_empty()).then(|| json!(items));
+    let stats = json!({
+        "seconds": verdict.seconds.as_micros() as f64 / 1e6,
+        "nodes": verdict.stats.nodes,
+        "failures": verdict.stats.failures,
+        "propagations": verdict.stats.propagations,
+        "methods": verdict.stats.method_names(),
+    });
     let keys = [
-        ("status", Some(outcome.status.name().into())),
-        ("complete", Some(outcome.complete.into())),
-        ("stopped_by", outcome.halt.map(|halt| halt.name().into())),
-        (
-            "count",
-            outcome
-                .count
-                .as_ref()
-                .filter(|_| is_sound)
-                .and_then(|count| count.to_string().parse().ok())
-                .map(Json::Number),
-        ),
-        ("unique", outcome.unique.map(Json::from)),
-        ("objective", outcome.objective.as_ref().filter(|_| is_sound).map(|objective| objective.1.clone())),
-        ("optimal", outcome.objective.as_ref().filter(|_| is_sound).map(|_| outcome.optimal.into())),
-        ("conflict", outcome.conflict.as_ref().map(|culprits| super::culprits::placed("rule", culprits))),
-        ("conflict_minimal", outcome.conflict.as_ref().map(|_| outcome.conflict_minimal.into())),
-        ("reasons", listed(&outcome.reasons)),
-        ("expected", outcome.expected.map(Json::from)),
-        ("surprises", listed(&outcome.surprises)),
+        ("status", Some(verdict.status.name().into())),
+        ("complete", Some(verdict.complete.into())),
+        ("stopped_by", verdict.halt.map(|halt| halt.name().into())),
+        ("count", count.and_then(|count| count.to_string().parse().ok()).map(Json::Number)),
+        ("unique", found.unique.map(Json::from)),
+        ("objective", objective.map(|(_, json)| json.clone())),
+        ("optimal", objective.map(|_| verdict.optimal.into())),
+        ("conflict", verdict.conflict.as_ref().map(|culprits| super::culprits::placed("rule", culprits))),
+        ("conflict_minimal", verdict.conflict.as_ref().map(|_| verdict.conflict_minimal.into())),
+        ("reasons", listed(&verdict.reasons)),
+        ("expected", found.expected.map(Json::from)),
+        ("surprises", listed(&found.surprises)),
         ("errors", Some(diagnostics(false))),
         ("warnings", Some(diagnostics(true))),
-        (
-            "stats",
-            Some(json!({
-                "seconds": outcome.seconds.as_micros() as f64 / 1e6,
-                "nodes": stats.nodes,
-                "failures": stats.failures,
-                "propagations": stats.propagations,
-                "methods": stats.method_names(),
-            })),
-        ),
+        ("stats", Some(stats)),
+        ("symmetries", found.symmetries.map(Json::from)),
     ];
-    keys.into_iter()
-        .filter_map(|(key, value)| Some((key.to_string(), value?)))
-        .chain(outcome.extra.clone())
-        .collect()
+    keys.into_iter().filter_map(|(key, value)| Some((key.to_string(), value?))).collect()
+}
+
+/// A whole result, from solutions that are JSON already. `keys` is not empty.
+pub fn result<'a>(file: &str, solutions: impl IntoIterator<Item = &'a str>, keys: Keys) -> String {
+    let solutions = Vec::from_iter(solutions).join(",");
+    format!("{{\"file\":{},\"solutions\":[{solutions}],{}", line(&file.into()), &line(&keys.into())[1..])
 }
 
 pub struct JsonSink<W> {
@@ -81,7 +80,7 @@ pub struct JsonSink<W> {
     /// What goes before the next solution, and before the next streamed move.
     separator: &'static str,
     is_in_plan: bool,
-    pub failure: Option<io::Error>,
+    failure: Option<io::Error>,
     sorted_by: Option<Option<String>>,
     /// If the solutions are sorted, the key of each, which `merge` needs. Kept only when this is `Some`.
     pub sort_keys: Option<Vec<Vec<String>>>,
@@ -100,9 +99,9 @@ impl<W: Write> JsonSink<W> {
         self.failure.is_none()
     }
 
-    pub fn finish(mut self, outcome: &Outcome) -> io::Result<W> {
+    pub fn finish(mut self, keys: Keys) -> io::Result<W> {
         let close = if self.is_in_plan { "]}]," } else { "]," };
-        self.write(&[close, &line(&verdict(outcome).into())[1..], "\n"]);
+        self.write(&[close, &line(&keys.into())[1..], "\n"]);
         self.failure.map_or_else(|| self.out.flush(), Err).map(|()| self.out)
     }
 }

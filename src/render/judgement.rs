@@ -1,11 +1,12 @@
 //! The verdict on a proposed answer, in words and as JSON.
 
 use super::culprits::{bullets, labels, placed};
+use super::json::Keys;
 use super::text::solution_lines;
 use super::{Style, verdict};
 use crate::analyze::verify::Findings;
 use crate::diagnostic::{Snippet, harmless, listing, plural, render};
-use crate::solve::{Outcome, Shown, Status};
+use crate::solve::{Shown, SolutionCount, Status, Verdict};
 
 /// The texts that `solve` may print for a solution: with or without its picture, alone or in a list.
 pub fn printed_forms(shown: &Shown) -> Vec<String> {
@@ -19,29 +20,30 @@ pub fn printed_forms(shown: &Shown) -> Vec<String> {
     forms
 }
 
-/// Puts the findings among the keys of the JSON result.
-pub fn add_keys(outcome: &mut Outcome, findings: &Findings) {
-    let extra = &mut outcome.extra;
-    extra.extend(findings.read_as.clone().map(|name| ("read_as".into(), name.into())));
-    extra.extend(findings.right_answers.map(|count| ("right_answers".into(), count.into())));
-    match outcome.status {
+/// The findings as keys of the JSON result.
+pub fn keys(verdict: &Verdict, findings: &Findings) -> Keys {
+    let mut keys = Keys::new();
+    keys.extend(findings.read_as.clone().map(|name| ("read_as".into(), name.into())));
+    keys.extend(findings.right_answers.map(|count| ("right_answers".into(), count.into())));
+    match verdict.status {
         Status::Solved => {
-            extra.insert("whole".into(), findings.is_whole.into());
-            extra.extend(findings.better.as_ref().map(|_| ("optimal".into(), false.into())));
+            keys.insert("whole".into(), findings.is_whole.into());
+            keys.extend(findings.better.as_ref().map(|_| ("optimal".into(), false.into())));
         }
         Status::Unsolvable => {
-            extra.insert("broken".into(), placed("rule", &findings.broken));
-            extra.insert("blamed".into(), placed("entry", &findings.blamed));
-            extra.extend(findings.bad_move.map(|number| ("bad_move".into(), number.into())));
+            keys.insert("broken".into(), placed("rule", &findings.broken));
+            keys.insert("blamed".into(), placed("entry", &findings.blamed));
+            keys.extend(findings.bad_move.map(|number| ("bad_move".into(), number.into())));
         }
         _ => {}
     }
+    keys
 }
 
-pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
-    let noun = if outcome.request.is_plan { "plan" } else { "answer" };
-    let measure = if outcome.request.is_plan { "cost" } else { "objective" };
-    let text = match (outcome.status, &outcome.objective, &findings.better) {
+pub fn sentence(verdict: &Verdict, findings: &Findings) -> String {
+    let noun = if verdict.request.is_plan { "plan" } else { "answer" };
+    let measure = if verdict.request.is_plan { "cost" } else { "objective" };
+    let text = match (verdict.status, &verdict.objective, &findings.better) {
         (Status::Unsolvable, ..) if findings.is_hopeless => {
             "No answer is right: the puzzle has no solution.".into()
         }
@@ -58,13 +60,13 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
         }
         (Status::Solved, Some(_), None) if !findings.has_objective => format!("The {noun} is right."),
         (Status::Solved, Some((own, _)), None) => {
-            let proof = if outcome.optimal { "proved" } else { "not proved" };
+            let proof = if verdict.optimal { "proved" } else { "not proved" };
             format!("The {noun} is right, with {measure} {own}, {proof} the best.")
         }
-        _ => verdict::sentence(outcome),
+        _ => verdict::sentence(verdict, &SolutionCount::default()),
     };
     let mut lines = Vec::from_iter(findings.read_as.as_ref().map(|name| format!("Read as `{name}`.")));
-    lines.extend(findings.right_answers.map(|right| match outcome.status {
+    lines.extend(findings.right_answers.map(|right| match verdict.status {
         Status::Solved if findings.are_all_right => format!("All {right} are right. Of the first:"),
         _ => format!("There are several, and this is about number {}:", right + 1),
     }));
@@ -73,14 +75,14 @@ pub fn sentence(outcome: &Outcome, findings: &Findings) -> String {
 }
 
 /// Errors, warnings, and why the answer is wrong.
-pub fn diagnostics(outcome: &Outcome, findings: &Findings, color: bool) -> String {
-    if outcome.status != Status::Unsolvable || findings.is_hopeless {
-        return verdict::diagnostics(outcome, color);
+pub fn diagnostics(verdict: &Verdict, findings: &Findings, color: bool) -> String {
+    if verdict.status != Status::Unsolvable || findings.is_hopeless {
+        return verdict::diagnostics(verdict, &[], color);
     }
     let mut parts: Vec<String> =
-        outcome.diagnostics.iter().map(|diagnostic| diagnostic.render(color)).collect();
-    let (broken, clashing) = (&findings.broken, outcome.conflict.as_deref().unwrap_or_default());
-    let message = match &outcome.reasons[..] {
+        verdict.diagnostics.iter().map(|diagnostic| diagnostic.render(color)).collect();
+    let (broken, clashing) = (&findings.broken, verdict.conflict.as_deref().unwrap_or_default());
+    let message = match &verdict.reasons[..] {
         [] if broken.is_empty() => format!(
             "the answer breaks no rule by itself, but it cannot keep these {} together:{}",
             plural(clashing.len(), "rule"),
@@ -91,7 +93,7 @@ pub fn diagnostics(outcome: &Outcome, findings: &Findings, color: bool) -> Strin
     };
     let entries = listing(findings.blamed.iter().map(|entry| &entry.rule), "and");
     let help = match (findings.blamed.len(), broken.first()) {
-        _ if !outcome.reasons.is_empty() => None,
+        _ if !verdict.reasons.is_empty() => None,
         (0, _) => None,
         (1, _) => Some(format!("this cannot be right: {entries}")),
         (_, Some(first)) if broken.len() > 1 => Some(format!("\"{}\" is broken by {entries}", first.rule)),

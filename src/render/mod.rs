@@ -17,7 +17,9 @@ pub mod walkthrough;
 
 /// What the reader's screen can show.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Style {
+    /// Colours, as the escape sequences of a terminal.
     pub color: bool,
     /// No characters beyond ASCII in pictures.
     pub ascii: bool,

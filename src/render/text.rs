@@ -2,11 +2,12 @@
 
 use super::{Style, table, terminal};
 use crate::diagnostic::{harmless, shortened};
+use crate::limits::Budget;
 use crate::picture::Picture;
 use crate::solve::{Request, Shown, Sink, Want, plain_text};
 use crate::value::Value;
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 /// A longer list of cells is left to the picture.
@@ -21,7 +22,9 @@ pub struct TextSink<W> {
     was_long: bool,
     /// Under `unique`, the first solution waits to see if it has a rival.
     held: Option<Shown>,
-    flushed: Instant,
+    clock: Budget,
+    /// When, on the run's clock.
+    flushed: Duration,
     failure: Option<io::Error>,
 }
 
@@ -144,17 +147,17 @@ pub fn solution_lines(shown: &Shown, rival: Option<&Shown>, is_listed: bool, sty
 }
 
 impl<W: Write> TextSink<W> {
-    pub fn new(out: W, style: Style) -> Self {
-        let (request, flushed) = (Request::default(), Instant::now());
+    pub fn new(out: W, style: Style, clock: Budget) -> Self {
         TextSink {
             out,
             style,
-            request,
+            request: Request::default(),
             count: 0,
             streamed_moves: 0,
             was_long: false,
             held: None,
-            flushed,
+            flushed: clock.elapsed(),
+            clock,
             failure: None,
         }
     }
@@ -174,9 +177,11 @@ impl<W: Write> TextSink<W> {
         (self.count, self.was_long) = (self.count + 1, is_long);
         lines.iter().for_each(|line| _ = self.line(line));
         // Solutions that come slowly are shown at once; a flood is written in large pieces.
-        if self.failure.is_none() && (self.count < 100 || self.flushed.elapsed() > Duration::from_millis(50))
+        if self.failure.is_none()
+            && (self.count < 100 || self.clock.elapsed() - self.flushed > Duration::from_millis(50))
         {
-            (self.failure, self.flushed) = (self.out.flush().err(), Instant::now());
+            self.failure = self.out.flush().err();
+            self.flushed = self.clock.elapsed();
         }
         self.failure.is_none()
     }

@@ -1,6 +1,6 @@
 //! Compares a run with the file's `[expect]`.
 
-use super::{Options, Outcome, Request, Shown, Status, Want};
+use super::{Options, Request, Shown, SolutionCount, Status, Verdict, Want};
 use crate::diagnostic::shortened;
 use crate::file::Program;
 use crate::value::Value;
@@ -21,12 +21,18 @@ pub struct Expectation {
     follows: bool,
 }
 
-pub fn compare(program: &Program, options: &Options, first: Option<&Shown>, outcome: &mut Outcome) {
-    let expectation = Expectation::new(program, options, &outcome.request);
+pub fn compare(
+    program: &Program,
+    options: &Options,
+    first: Option<&Shown>,
+    verdict: &Verdict,
+    found: &mut SolutionCount,
+) {
+    let expectation = Expectation::new(program, options, &verdict.request);
     if let Some(expectation) = expectation.filter(|_| options.shard.is_none()) {
         let first = first.filter(|_| expectation.values.contains_key("solution"));
         let entry = |(name, value): &(String, Value)| (name.clone(), value.to_json());
-        expectation.judge(first.map(|first| first.entries.iter().map(entry).collect()), outcome);
+        expectation.judge(first.map(|first| first.entries.iter().map(entry).collect()), verdict, found);
     }
 }
 
@@ -53,9 +59,9 @@ impl Expectation {
     }
 
     /// How many solutions a run has shown there to be, whether or not it counted all.
-    fn least_count(&self, outcome: &Outcome) -> BigUint {
-        match (&outcome.count, outcome.unique) {
-            _ if outcome.status != Status::Solved => BigUint::ZERO,
+    fn least_count(&self, verdict: &Verdict, found: &SolutionCount) -> BigUint {
+        match (&found.count, found.unique) {
+            _ if verdict.status != Status::Solved => BigUint::ZERO,
             (Some(count), _) if self.same_solutions => count.clone(),
             (_, Some(false)) if self.same_solutions => 2u8.into(),
             _ => 1u8.into(),
@@ -63,17 +69,17 @@ impl Expectation {
     }
 
     /// `first` is the first solution. Tables are equal in any order, and numbers by their digits.
-    pub fn judge(&self, first: Option<Json>, outcome: &mut Outcome) {
-        let has_ended = outcome.halt.is_none();
-        let is_unsolvable = has_ended && outcome.status == Status::Unsolvable;
-        let count = outcome
+    pub fn judge(&self, first: Option<Json>, verdict: &Verdict, found: &mut SolutionCount) {
+        let has_ended = verdict.halt.is_none();
+        let is_unsolvable = has_ended && verdict.status == Status::Unsolvable;
+        let count = found
             .count
             .clone()
-            .filter(|_| outcome.complete)
-            .or(outcome.unique.filter(|&unique| unique).map(|_| 1u8.into()))
+            .filter(|_| verdict.complete)
+            .or(found.unique.filter(|&unique| unique).map(|_| 1u8.into()))
             .filter(|_| self.same_solutions || is_unsolvable);
-        let least = self.least_count(outcome);
-        let unique = outcome
+        let least = self.least_count(verdict, found);
+        let unique = found
             .unique
             .filter(|_| self.same_solutions)
             .or(count.as_ref().map(|count| *count == 1u8.into()))
@@ -93,7 +99,7 @@ impl Expectation {
         };
         for (name, wanted) in &self.values {
             match &**name {
-                "status" => judge(name, wanted, has_ended.then(|| outcome.status.name().into()), ""),
+                "status" => judge(name, wanted, has_ended.then(|| verdict.status.name().into()), ""),
                 "count" if count.is_none() && as_count(wanted).is_some_and(|wanted| wanted < least) => {
                     shortfall = Some(format!("count is at least {least}, not {wanted}"));
                 }
@@ -108,8 +114,8 @@ impl Expectation {
                     judge(name, wanted, unique.map(Json::from), "add want = \"unique\" under [solve]")
                 }
                 "objective" => {
-                    let is_settled = outcome.optimal || has_ended && self.follows;
-                    let got = outcome.objective.as_ref().filter(|_| is_settled).map(|it| it.1.clone());
+                    let is_settled = verdict.optimal || has_ended && self.follows;
+                    let got = verdict.objective.as_ref().filter(|_| is_settled).map(|it| it.1.clone());
                     judge(name, wanted, got, "the puzzle has no objective");
                 }
                 _ => {
@@ -127,7 +133,7 @@ impl Expectation {
             }
         }
         surprises.extend(shortfall);
-        outcome.expected = Some(surprises.is_empty() && has_ended);
-        outcome.surprises = surprises;
+        found.expected = Some(surprises.is_empty() && has_ended);
+        found.surprises = surprises;
     }
 }

@@ -1,7 +1,6 @@
 //! Solves puzzles with unknowns.
 
-use super::{Run, Want, distinct::Classes, internal, stop_on_errors, tree};
-use crate::analyze::conflict;
+use super::{Impasse, Solving, Want, distinct::Classes, internal, stop_on_errors, tree};
 use crate::compile::{Compiled, Lowering, compile, lower};
 use crate::engine::{Engine, Goal, Tree, shard_cubes};
 use crate::eval::{Eval, Valued};
@@ -31,39 +30,38 @@ pub fn accept(eval: &mut Eval, solution: &Domains) -> Valued<()> {
     }
 }
 
-impl<'p> Run<'_, 'p, '_> {
+impl<'p> Solving<'_, 'p, '_> {
     pub(super) fn find(&mut self) -> Valued<()> {
         let compiled = compile(self.eval, self.emitter.request.has_objective)?;
         if self.emitter.sink.wants_blank() {
             let blank = picture::blank(self.eval);
-            self.outcome.blank = self.eval.note(blank)?.flatten();
+            *self.blank = self.eval.note(blank)?.flatten();
         }
         stop_on_errors(self.eval)?;
-        self.outcome.compile_time = self.eval.budget.end_preparation();
+        self.verdict.compile_time = self.eval.budget.end_preparation();
         if self.options.check_only {
             return Ok(());
         }
         if let Some(slot) = compiled.empty_slot {
-            return conflict::report_empty(self.eval, slot, self.outcome);
+            return self.diagnose(Impasse::EmptyDomain { slot });
         }
         let mut engine = Engine::new(self.eval.budget, self.options.threads);
         (engine.learning, engine.tree) = (self.options.learning, self.options.tree.then(Tree::default));
         let result = self.search(&compiled, &mut engine);
-        self.outcome.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
-        self.outcome.stats = engine.stats;
+        *self.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
+        self.verdict.stats = engine.stats;
         result?;
         let is_unsolvable =
-            self.emitter.seen == 0 && self.outcome.count.as_ref().is_none_or(|count| *count == 0u8.into());
-        if is_unsolvable && self.options.shard.is_none() && !self.options.no_reasons {
-            self.eval.open_all();
-            conflict::report(self.eval, &compiled, &[], self.grace, self.outcome)?;
+            self.emitter.seen == 0 && self.found.count.as_ref().is_none_or(|count| *count == 0u8.into());
+        if is_unsolvable && self.options.shard.is_none() {
+            self.diagnose(Impasse::RulesClash(&compiled))?;
         }
         Ok(())
     }
 
     fn search(&mut self, compiled: &Compiled, engine: &mut Engine<'p>) -> Valued<()> {
         let (mut demands, unknowns, want) = (compiled.demands(), &compiled.unknowns[..], self.request().want);
-        if let Some((index, count)) = self.options.shard {
+        if let Some(super::Shard { index, count }) = self.options.shard {
             let whole = model(self.eval, &Lowering { unknowns, demands: &demands, ..Lowering::default() })?;
             engine.cubes = shard_cubes(&whole, index, count, self.eval.budget)?;
         }
@@ -80,13 +78,13 @@ impl<'p> Run<'_, 'p, '_> {
             let result = optimizer.run(objective);
             let best;
             (demands, best) = (optimizer.demands, optimizer.best);
-            self.outcome.maximizes = objective.maximize;
+            self.verdict.maximizes = objective.maximize;
             let Some((solution, value)) = best else { return result };
-            self.outcome.set_objective(&value);
-            self.outcome.optimal = result.is_ok();
+            self.verdict.set_objective(&value);
+            self.verdict.optimal = result.is_ok();
             if want == Want::One || result.is_err() {
                 // An unproved best solution may not be one of the best, so it is shown but not counted.
-                self.outcome.count = Some(0u8.into()).filter(|_| result.is_err() && want != Want::One);
+                self.found.count = Some(0u8.into()).filter(|_| result.is_err() && want != Want::One);
                 return self.emit_all(&[solution], Ok(())).and(result);
             }
         }
@@ -105,7 +103,7 @@ impl<'p> Run<'_, 'p, '_> {
             }
             (Want::Count, None) => {
                 let (count, result) = engine.count(model);
-                self.outcome.count = Some(count);
+                self.found.count = Some(count);
                 Ok(result?)
             }
             (_, enough) => each_solution(engine, model, enough, |solution| {
@@ -131,9 +129,9 @@ impl<'p> Run<'_, 'p, '_> {
             accept(self.eval, solution).and_then(|()| classes.add(self.eval)).map(|()| true)
         })?;
         classes.settle();
-        self.outcome.extra.insert("symmetries".into(), classes.symmetries().into());
+        self.found.symmetries = Some(classes.symmetries());
         if self.request().want == Want::Count {
-            self.outcome.count = Some(classes.count().into());
+            self.found.count = Some(classes.count().into());
             return Ok(());
         }
         each_solution(engine, model, None, |solution| {

@@ -6,7 +6,7 @@
 use super::interpret::Interpreter;
 use super::plans::limit;
 use super::replay::{Played, Replay};
-use super::{Run, Want, emit::shown_names, stop_on_errors};
+use super::{Solving, Want, emit::shown_names, stop_on_errors};
 use crate::compile::ground::{self, Grounder, Variant};
 use crate::diagnostic::{Code, Fault, Span, grouped, plural};
 use crate::engine::Method;
@@ -87,7 +87,7 @@ fn ground_step(space: &mut Interpreter, step: &Step) -> Result<Option<Vec<Varian
     })
 }
 
-impl<'p> Run<'_, 'p, '_> {
+impl<'p> Solving<'_, 'p, '_> {
     pub(super) fn follow(&mut self, entry: In<'p, Expr>) -> Valued<()> {
         let limits = [limit(self.eval, "max_moves")?, limit(self.eval, "max_cost")?];
         self.eval.open_all();
@@ -98,7 +98,7 @@ impl<'p> Run<'_, 'p, '_> {
         let (packing, list) = (self.first_state()?, list.ok_or(Stop::Poisoned)?);
         stop_on_errors(self.eval)?;
         let Some(packing) = packing.filter(|_| !self.options.check_only) else { return Ok(()) };
-        self.outcome.compile_time = self.eval.budget.end_preparation();
+        self.verdict.compile_time = self.eval.budget.end_preparation();
         let (streams, records) = self.plan_needs(list.len);
         let mut replay = Replay::new(self.eval);
         replay.records = records;
@@ -125,11 +125,11 @@ impl<'p> Run<'_, 'p, '_> {
                 Err(fail(format!("this plan needs {used}, but `{name}` is {most}")))
             })?;
         }
-        self.outcome.set_objective(&replay.cost.into());
-        self.outcome.stats.nodes = made;
-        self.outcome.stats.used(Method::Follow);
+        self.verdict.set_objective(&replay.cost.into());
+        self.verdict.stats.nodes = made;
+        self.verdict.stats.used(Method::Follow);
         replay.finish(self.eval);
-        let is_other_shard = self.options.shard.is_some_and(|shard| shard.0 > 0);
+        let is_other_shard = self.options.shard.is_some_and(|shard| shard.index > 0);
         if is_other_shard { Ok(()) } else { self.emitter.emit(self.eval, streams).map(drop) }
     }
 

@@ -7,22 +7,25 @@ pub mod find;
 pub mod follow;
 pub mod interpret;
 pub mod optimize;
-mod outcome;
 pub mod plans;
 pub mod replay;
 mod tree;
+mod verdict;
 
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
-pub use outcome::{Culprit, Outcome, Status};
 pub use tree::LabelledTree;
+pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict, Verdict as Outcome};
 
+use crate::compile::Compiled;
 use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::engine::Strategy;
-use crate::eval::{Eval, Stop, Valued};
+use crate::engine::plan::Survey;
+use crate::eval::{Eval, Pass, Stop, Valued};
 use crate::file::{Loaded, Program};
 use crate::limits::{Budget, Halt};
-use crate::value::Value;
+use crate::model::state::Packing;
+use crate::value::{Ratio, Value};
 use emit::Emitter;
 use std::time::Duration;
 
@@ -42,16 +45,26 @@ pub enum Want {
 }
 
 impl Want {
-    const NAMES: [(Want, &str); 4] =
-        [(Want::One, "one"), (Want::All, "all"), (Want::Count, "count"), (Want::Unique, "unique")];
-
     pub(crate) fn name(self) -> &'static str {
-        Self::NAMES[self as usize].1
+        match self {
+            Want::One => "one",
+            Want::All => "all",
+            Want::Count => "count",
+            Want::Unique => "unique",
+        }
     }
 
     pub(crate) fn named(name: &str) -> Option<Want> {
-        Self::NAMES.into_iter().find(|pair| pair.1 == name).map(|pair| pair.0)
+        [Want::One, Want::All, Want::Count, Want::Unique].into_iter().find(|want| want.name() == name)
     }
+}
+
+/// One of several parts of a search or a batch, which run apart from each other.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Shard {
+    /// From 0.
+    pub index: usize,
+    pub count: usize,
 }
 
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -65,15 +78,12 @@ pub struct Options {
     pub sort: bool,
     pub threads: usize,
     pub learning: Strategy,
-    /// Index from 0, and count.
-    pub shard: Option<(usize, usize)>,
+    pub shard: Option<Shard>,
     pub tree: bool,
     /// Count turned and mirrored solutions as one.
     pub distinct: bool,
     /// Stop before the search.
     pub check_only: bool,
-    /// Do not look for the reason why there is no solution.
-    pub no_reasons: bool,
 }
 
 mod want_by_name {
@@ -144,16 +154,16 @@ pub fn internal(what: &str) -> Stop {
     fault.help("this is a bug in Gordian, not in your file; please report it together with the file").into()
 }
 
-/// Runs `work` on a puzzle whose data is in order, and gathers faults and limits into the outcome.
+/// Runs `work` on a puzzle whose data is in order, and gathers faults and limits into the verdict.
 /// `work` gets a budget for reporting, which outlasts the run's own.
 pub fn with_puzzle(
     loaded: &Loaded,
     made: &[(String, Value)],
     budget: &Budget,
-    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Outcome) -> Valued<()>,
-) -> Outcome {
-    with_evaluator(loaded, made, budget, |eval, grace, outcome| {
-        if prepare(eval)? { work(eval, grace, outcome) } else { Err(Stop::Poisoned) }
+    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Verdict) -> Valued<()>,
+) -> Verdict {
+    with_evaluator(loaded, made, budget, |eval, grace, verdict| {
+        if prepare(eval)? { work(eval, grace, verdict) } else { Err(Stop::Poisoned) }
     })
 }
 
@@ -162,84 +172,130 @@ pub fn with_evaluator(
     loaded: &Loaded,
     made: &[(String, Value)],
     budget: &Budget,
-    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Outcome) -> Valued<()>,
-) -> Outcome {
+    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Verdict) -> Valued<()>,
+) -> Verdict {
     let mut faults = Faults::default();
     faults.extend(&loaded.faults);
     let program = Program::new(loaded, made, &mut faults);
     let grace = budget.grace();
     let mut eval = Eval::new(&program, budget);
     eval.faults = faults;
-    let mut outcome = Outcome::default();
+    let mut verdict = Verdict::default();
     let result =
-        budget.halted().map_or_else(|| work(&mut eval, &grace, &mut outcome), |halt| Err(halt.into()));
+        budget.halted().map_or_else(|| work(&mut eval, &grace, &mut verdict), |halt| Err(halt.into()));
     let was_poisoned = matches!(result, Err(Stop::Poisoned | Stop::Undefined));
-    outcome.halt = eval.note(result).err().or(outcome.halt);
+    verdict.halt = eval.note(result).err().or(verdict.halt);
     if was_poisoned && !eval.faults.has_errors() {
         let _ = eval.note::<()>(Err(internal("the run ended without a reason")));
     }
     if eval.faults.has_errors() {
         // A limit only ends the search for more faults.
         let _ = eval.rehearse();
-        (outcome.status, outcome.complete) = (Status::Error, false);
-    } else if outcome.halt.is_some() {
-        (outcome.status, outcome.complete) = (Status::Stopped, false);
+        verdict.status = Status::Error;
+        verdict.complete = false;
+    } else if verdict.halt.is_some() {
+        verdict.status = Status::Stopped;
+        verdict.complete = false;
     }
-    outcome.diagnostics = eval.faults.resolve(&loaded.sources, loaded.fallback());
-    outcome.seconds = budget.end_preparation();
+    verdict.diagnostics = eval.faults.resolve(&loaded.sources, loaded.fallback());
+    verdict.seconds = budget.end_preparation();
     // Freeing a huge model item by item would outlast the time limit's margin; the process is about to end.
-    if outcome.halt.is_some()
-        && outcome.seconds > Duration::from_millis(500)
+    if verdict.halt.is_some()
+        && verdict.seconds > Duration::from_millis(500)
         && budget.host().exits_after_halt()
     {
         std::mem::forget(eval);
     }
-    outcome
+    verdict
 }
 
+/// Where a search that found no solution came to its end.
+pub enum Impasse<'a> {
+    /// An unknown has no possible value.
+    EmptyDomain {
+        slot: usize,
+    },
+    RulesClash(&'a Compiled),
+    /// The first state of a plan breaks this rule.
+    StartBreaks(&'a Pass),
+    GoalOutOfReach {
+        packing: &'a Packing,
+        survey: &'a Survey,
+        max_moves: Option<Ratio>,
+        max_cost: Option<Ratio>,
+    },
+}
+
+/// Works out the reasons for an impasse. That takes further searches, so it is the job of a higher layer.
+pub type Diagnosis = for<'p> fn(&mut Eval<'p>, Impasse, &'p Budget, &mut Verdict) -> Valued<()>;
+
+/// Like `search`, for callers that need only the verdict, and no reasons for a "no".
 pub fn solve(
     loaded: &Loaded,
     made: &[(String, Value)],
     options: &Options,
     budget: &Budget,
     sink: &mut dyn Sink,
-) -> Outcome {
-    with_puzzle(loaded, made, budget, |eval, grace, outcome| {
-        let request = Request::new(eval.program, options);
-        outcome.request = request.clone();
-        let mut emitter = Emitter::new(eval, request, sink);
-        let mut run = Run { eval, grace, options, emitter: &mut emitter, outcome };
-        let result = match (run.eval.program.is_plan, run.eval.program.setting("follow")) {
-            (false, _) => run.find(),
-            (true, None) => run.plans(),
-            (true, Some(follow)) => run.follow(follow),
-        };
-        if options.check_only {
-            return result.and_then(|()| Ok(run.eval.rehearse()?));
-        }
-        let (mut result, mut halt) = (result, None);
-        if let Err(Stop::Halt(why)) = result {
-            (result, halt) = (Ok(()), Some(why));
-        }
-        run.outcome.halt = halt;
-        result?;
-        run.conclude();
-        Ok(())
-    })
+) -> Verdict {
+    search(loaded, made, options, budget, sink, |_, _, _, _| Ok(())).verdict
 }
 
-/// What the parts of one run share.
-struct Run<'r, 'p, 's> {
+/// Hands the solutions to `sink`. If there are none, `diagnosis` gets to say why.
+pub fn search(
+    loaded: &Loaded,
+    made: &[(String, Value)],
+    options: &Options,
+    budget: &Budget,
+    sink: &mut dyn Sink,
+    diagnosis: Diagnosis,
+) -> SearchResult {
+    let (mut found, mut tree, mut blank) = Default::default();
+    let verdict = with_puzzle(loaded, made, budget, |eval, grace, verdict| {
+        let request = Request::new(eval.program, options);
+        verdict.request = request.clone();
+        let emitter = &mut Emitter::new(eval, request, sink);
+        let (found, tree, blank) = (&mut found, &mut tree, &mut blank);
+        Solving { eval, grace, options, emitter, diagnosis, verdict, found, tree, blank }.run()
+    });
+    SearchResult { verdict, found, tree, blank }
+}
+
+/// What the parts of one search share.
+struct Solving<'r, 'p, 's> {
     eval: &'r mut Eval<'p>,
     grace: &'p Budget,
     options: &'r Options,
     emitter: &'r mut Emitter<'s>,
-    outcome: &'r mut Outcome,
+    diagnosis: Diagnosis,
+    verdict: &'r mut Verdict,
+    found: &'r mut SolutionCount,
+    tree: &'r mut Option<LabelledTree>,
+    blank: &'r mut Option<crate::picture::Picture>,
 }
 
-impl Run<'_, '_, '_> {
+impl Solving<'_, '_, '_> {
+    fn run(&mut self) -> Valued<()> {
+        let result = match (self.eval.program.is_plan, self.eval.program.setting("follow")) {
+            (false, _) => self.find(),
+            (true, None) => self.plans(),
+            (true, Some(follow)) => self.follow(follow),
+        };
+        match result {
+            Ok(()) if self.options.check_only => return Ok(self.eval.rehearse()?),
+            Ok(()) => {}
+            Err(Stop::Halt(why)) if !self.options.check_only => self.verdict.halt = Some(why),
+            Err(stop) => return Err(stop),
+        }
+        self.conclude();
+        Ok(())
+    }
+
     fn request(&self) -> &Request {
         &self.emitter.request
+    }
+
+    fn diagnose(&mut self, impasse: Impasse) -> Valued<()> {
+        (self.diagnosis)(self.eval, impasse, self.grace, self.verdict)
     }
 
     /// After a limit or Ctrl-C, lets what was found be checked and shown all the same.
@@ -252,19 +308,19 @@ impl Run<'_, '_, '_> {
     /// Turns the number of solutions found into the verdict.
     fn conclude(&mut self) {
         self.emitter.flush();
-        let (request, outcome) = (&self.emitter.request, &mut *self.outcome);
+        let (request, verdict, found) = (&self.emitter.request, &mut *self.verdict, &mut *self.found);
         if self.emitter.is_unwanted {
-            outcome.halt = Some(Halt::Cancelled);
+            verdict.halt = Some(Halt::Cancelled);
         }
-        let mut found = outcome.count.take().unwrap_or(self.emitter.seen.into());
-        let limit = request.limit.map(Into::into).filter(|limit| found >= *limit);
-        outcome.complete = outcome.halt.is_none() && limit.is_none();
-        found = limit.unwrap_or(found);
-        let is_none = found == 0u8.into();
-        outcome.status = if is_none { Status::Unsolvable } else { Status::Solved };
-        outcome.unique = (request.want == Want::Unique && outcome.complete).then(|| found == 1u8.into());
-        outcome.count = Some(found)
-            .filter(|_| matches!(request.want, Want::All | Want::Count) || is_none && outcome.complete);
-        expect::compare(self.eval.program, self.options, self.emitter.first.as_ref(), outcome);
+        let seen = found.count.take().unwrap_or(self.emitter.seen.into());
+        let reached_limit = request.limit.map(Into::into).filter(|limit| seen >= *limit);
+        verdict.complete = verdict.halt.is_none() && reached_limit.is_none();
+        let count = reached_limit.unwrap_or(seen);
+        let is_none = count == 0u8.into();
+        verdict.status = if is_none { Status::Unsolvable } else { Status::Solved };
+        found.unique = (request.want == Want::Unique && verdict.complete).then(|| count == 1u8.into());
+        let is_counted = matches!(request.want, Want::All | Want::Count) || is_none && verdict.complete;
+        found.count = is_counted.then_some(count);
+        expect::compare(self.eval.program, self.options, self.emitter.first.as_ref(), verdict, found);
     }
 }

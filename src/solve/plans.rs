@@ -2,8 +2,7 @@
 
 use super::interpret::{Interpreter, packing, too_costly};
 use super::replay::check_plan;
-use super::{Run, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors, tree};
-use crate::analyze::{conflict, dead_end};
+use super::{Impasse, Solving, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors, tree};
 use crate::compile::ground::{Grounded, ground};
 use crate::compile::steps::Labels;
 use crate::engine::Method;
@@ -236,7 +235,7 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
     }
 }
 
-impl Run<'_, '_, '_> {
+impl Solving<'_, '_, '_> {
     /// Checks what can be checked in the first state. Gives the packing, unless that state breaks a rule.
     pub(super) fn first_state(&mut self) -> Valued<Option<Packing>> {
         let packing = packing(self.eval)?;
@@ -262,15 +261,15 @@ impl Run<'_, '_, '_> {
         }
         if self.emitter.sink.wants_blank() {
             let blank = picture::blank(self.eval);
-            self.outcome.blank = self.eval.note(blank)?.flatten();
+            *self.blank = self.eval.note(blank)?.flatten();
         }
         if self.options.distinct {
             Classes::new(self.eval)?;
         }
         stop_on_errors(self.eval)?;
         let Some(pass) = broken.filter(|_| !self.options.check_only) else { return Ok(Some(packing)) };
-        self.outcome.reasons.push("The first state already breaks a rule.".into());
-        conflict::name_culprits(self.eval, &[&pass], self.outcome).map(|()| None)
+        self.verdict.reasons.push("The first state already breaks a rule.".into());
+        self.diagnose(Impasse::StartBreaks(&pass)).map(|()| None)
     }
 
     pub(super) fn plans(&mut self) -> Valued<()> {
@@ -279,12 +278,12 @@ impl Run<'_, '_, '_> {
         let Some(packing) = self.first_state()? else { return Ok(()) };
         let has_estimate = self.eval.program.setting("estimate").is_some();
         let grounded = ground(self.eval, &packing, has_estimate)?;
-        self.outcome.compile_time = self.eval.budget.end_preparation();
+        self.verdict.compile_time = self.eval.budget.end_preparation();
         if self.options.check_only {
             return Ok(());
         }
         if max_moves.into_iter().chain(max_cost).any(|most| most.num < 0) {
-            self.outcome.reasons.push("A limit is negative, which not even the empty plan meets.".into());
+            self.verdict.reasons.push("A limit is negative, which not even the empty plan meets.".into());
             return Ok(());
         }
         let question = Question {
@@ -293,7 +292,7 @@ impl Run<'_, '_, '_> {
             max_moves: max_moves.map(|most| most.floor().min(u64::MAX.into()) as u64),
             has_estimate,
             strategy: if self.options.tree { Strategy::Backtracking } else { self.options.learning },
-            shard: self.options.shard,
+            shard: self.options.shard.map(|shard| (shard.index, shard.count)),
             threads: self.options.threads,
             ..Question::default()
         };
@@ -304,18 +303,24 @@ impl Run<'_, '_, '_> {
         };
         let result = quest.run(self.eval, &packing, grounded);
         let Quest { survey, cost, is_cheapest, count, stats, tree, .. } = quest;
-        (self.outcome.stats, self.outcome.count) = (stats, count);
+        self.verdict.stats = stats;
+        self.found.count = count;
         if let Some(cost) = cost.filter(|_| self.request().has_objective) {
-            self.outcome.set_objective(&cost.into());
-            self.outcome.optimal = is_cheapest;
+            self.verdict.set_objective(&cost.into());
+            self.verdict.optimal = is_cheapest;
         }
         if let Some(tree) = tree.filter(|_| !matches!(result, Err(Stop::Fault(_)))) {
             self.switch_to_grace();
-            self.outcome.tree = Some(tree::label_moves(&mut Interpreter::new(self.eval, &packing), &tree)?);
+            *self.tree = Some(tree::label_moves(&mut Interpreter::new(self.eval, &packing), &tree)?);
         }
         result?;
-        if survey.plan.is_none() && !self.options.no_reasons {
-            self.outcome.reasons = dead_end::reasons(self.eval, &packing, &survey, [max_moves, max_cost]);
+        if survey.plan.is_none() {
+            self.diagnose(Impasse::GoalOutOfReach {
+                packing: &packing,
+                survey: &survey,
+                max_moves,
+                max_cost,
+            })?;
         } else if survey.plan.is_some() && cost.is_none() {
             return Err(internal("a plan was found but not checked"));
         }

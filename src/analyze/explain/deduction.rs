@@ -28,17 +28,24 @@ impl Technique {
     }
 }
 
+/// How hard a puzzle is for a person, by the hardest step that it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Grade {
+    /// No step needs more than the rules as they stand.
     Easy,
+    /// Some step takes a short supposition.
     Medium,
+    /// Some step takes a long supposition.
     Hard,
+    /// Some step takes more than that.
     Extreme,
 }
 
 impl Grade {
-    pub const ALL: [Grade; 4] = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Extreme];
+    pub(crate) const ALL: [Grade; 4] = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Extreme];
 
+    /// Its name in lower case.
     pub fn name(self) -> &'static str {
         ["easy", "medium", "hard", "extreme"][self as usize]
     }

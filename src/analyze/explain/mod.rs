@@ -28,7 +28,7 @@ use crate::model::{DomainView, Domains, Fact, Var};
 use crate::picture::Picture;
 use crate::solve::find::accept;
 use crate::solve::{
-    Options, Outcome, Shown, Status, internal, shown_values, solve, stop_on_errors, with_puzzle,
+    Options, Outcome, Shown, Status, internal, search, shown_values, stop_on_errors, with_puzzle,
 };
 use crate::value::Value;
 use deduction::Deduction;
@@ -80,7 +80,8 @@ pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget)
         // A search from the start keeps track of why the goal is out of reach.
         let options = Options { threads: 1, ..Options::default() };
         let mut sink = Visitor { visit: |_: &Shown| true, wants_pictures: false };
-        return (solve(loaded, &[], &options, budget, &mut sink), explanation);
+        let result = search(loaded, &[], &options, budget, &mut sink, super::impasse::diagnose);
+        return (result.verdict, explanation);
     }
     (outcome, explanation)
 }

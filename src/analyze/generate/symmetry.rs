@@ -2,15 +2,16 @@
 
 pub type Cell = (i64, i64);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+/// The pattern that the places of a new puzzle's clues make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Symmetry {
+    /// Any places
     #[default]
     None,
     /// The same after half a turn
-    #[value(aliases = ["rotate180", "180", "rotate", "rotational"])]
     HalfTurn,
     /// The same after a quarter turn
-    #[value(aliases = ["rotate90", "90"])]
     QuarterTurn,
     /// Left and right are alike
     Mirror,
@@ -36,12 +37,12 @@ impl Symmetry {
         }
     }
 
-    pub fn needs_square(self) -> bool {
+    pub(crate) fn needs_square(self) -> bool {
         self.motions().iter().any(|motion| motion & 4 != 0)
     }
 
     /// The least of the places that a place is taken to. A place is one cell or several, which may lie off the board.
-    pub fn representative(self, place: &[Cell], (height, width): Cell) -> Vec<Cell> {
+    pub(crate) fn representative(self, place: &[Cell], (height, width): Cell) -> Vec<Cell> {
         let mirrored = |at: i64, side: i64| (side + 1).saturating_sub(at);
         let image = |&motion: &u8| {
             let moved = |&(row, column): &Cell| {

@@ -42,7 +42,7 @@ impl<F: FnMut(&Shown) -> bool> Sink for Visitor<F> {
 
 /// Looks for a best solution with one thread, so that a budget that counts work always ends it at the same point.
 pub fn solve_once(loaded: &Loaded, budget: &Budget, sink: &mut dyn Sink) -> Outcome {
-    let options = Options { want: Some(Want::One), threads: 1, no_reasons: true, ..Options::default() };
+    let options = Options { want: Some(Want::One), threads: 1, ..Options::default() };
     solve(loaded, &[], &options, budget, sink)
 }
 
@@ -79,8 +79,7 @@ pub fn judge(
     findings: &mut Findings,
 ) -> Valued<()> {
     let (program, budget) = (eval.program, eval.budget);
-    let options =
-        |want, any| Options { want: Some(want), any, threads, no_reasons: true, ..Options::default() };
+    let options = |want, any| Options { want: Some(want), any, threads, ..Options::default() };
     let mut stages = Vec::new();
     if let Some((_, scope)) = reading.printout {
         stages.push(Options { threads: 1, ..options(Want::One, false) });

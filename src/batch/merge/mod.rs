@@ -1,16 +1,15 @@
 //! Joins the results of all shards of one run, and refuses any other set of results.
 
 mod piece;
-mod search;
 
 pub use piece::ResultFile;
-pub use search::Joined;
 
 use super::record::Record;
 use super::shard::contents;
 use super::stored::Stored;
-use crate::diagnostic::{Code, Fault, Faulty, grouped, listing, plural};
-use piece::Piece;
+use crate::api::shards::{Joined, ShardText, join, refusal};
+use crate::diagnostic::{Faulty, grouped, listing, plural};
+use piece::StampedResult;
 
 /// How many missing shards an error names.
 const MOST_NAMED: usize = 10;
@@ -21,10 +20,6 @@ pub enum Merged<'a> {
     Batch(Box<dyn Iterator<Item = (String, Record)> + 'a>),
 }
 
-fn refusal(message: impl Into<String>, help: impl Into<String>) -> Box<Fault> {
-    Fault::unplaced(Code::BadShards, message).help(help)
-}
-
 pub fn merge(files: &[ResultFile]) -> Faulty<Merged<'_>> {
     let mut pieces = Vec::new();
     for file in files {
@@ -33,22 +28,28 @@ pub fn merge(files: &[ResultFile]) -> Faulty<Merged<'_>> {
     let Some(first) = pieces.first() else {
         return Err(refusal("there are no results to merge", "run each shard again, with --json or --out"));
     };
-    // A result without a `Reading` is the stricter one to compare with.
+    // A result without a `FilesSeen` is the stricter one to compare with.
     let first = pieces.iter().find(|piece| piece.stamp.reading().is_none()).unwrap_or(first);
     for piece in &pieces {
         check_same_run(first, piece)?;
     }
     let is_batch = first.stamp.batch.is_some();
-    pieces.sort_by_key(Piece::number);
+    pieces.sort_by_key(StampedResult::number);
     check_each_once(&pieces)?;
     if is_batch {
         check_none_is_stale(&pieces)?;
         return Ok(Merged::Batch(Box::new(pieces.into_iter().map(record))));
     }
-    search::join(pieces).map(|joined| Merged::Search(Box::new(joined)))
+    let unparsed = pieces.into_iter().map(|piece| ShardText {
+        description: piece.described(),
+        source: piece.source,
+        text: piece.text,
+        stamp: piece.stamp.search,
+    });
+    join(unparsed.collect()).map(|joined| Merged::Search(Box::new(joined)))
 }
 
-fn check_same_run(first: &Piece, other: &Piece) -> Faulty<()> {
+fn check_same_run(first: &StampedResult, other: &StampedResult) -> Faulty<()> {
     let (one, two) = (&first.stamp, &other.stamp);
     if one.count != two.count {
         let message = format!("{} and {} come from different splits", first.described(), other.described());
@@ -74,7 +75,7 @@ fn check_same_run(first: &Piece, other: &Piece) -> Faulty<()> {
 
 /// Every result must be about the files as the shard that began last saw them. `pieces` are all results of
 /// a batch, in order.
-fn check_none_is_stale(pieces: &[Piece]) -> Faulty<()> {
+fn check_none_is_stale(pieces: &[StampedResult]) -> Faulty<()> {
     let readings: Option<Vec<_>> = pieces.iter().map(|piece| Some((piece, piece.stamp.reading()?))).collect();
     let readings = readings.unwrap_or_default();
     let Some(&(last_piece, last)) = readings.iter().max_by_key(|(_, reading)| reading.at) else {
@@ -83,7 +84,7 @@ fn check_none_is_stale(pieces: &[Piece]) -> Faulty<()> {
     if contents(readings.iter().map(|(_, reading)| &reading.own)) == last.all {
         return Ok(());
     }
-    let is_earlier = |piece: &Piece| piece.stamp.index != last_piece.stamp.index;
+    let is_earlier = |piece: &StampedResult| piece.stamp.index != last_piece.stamp.index;
     let message = match readings.iter().find(|(piece, reading)| is_earlier(piece) && reading.all != last.all)
     {
         Some((piece, _)) => format!(
@@ -97,7 +98,7 @@ fn check_none_is_stale(pieces: &[Piece]) -> Faulty<()> {
 }
 
 /// `pieces` are of one run, in order.
-fn check_each_once(pieces: &[Piece]) -> Faulty<()> {
+fn check_each_once(pieces: &[StampedResult]) -> Faulty<()> {
     if let Some([one, other]) = pieces.windows(2).find(|pair| pair[0].number() == pair[1].number()) {
         let (index, count) = (one.stamp.index, one.stamp.count);
         let message = format!("shard {index}/{count} is repeated: in {} and in {}", one.source, other.source);
@@ -111,7 +112,9 @@ fn check_each_once(pieces: &[Piece]) -> Faulty<()> {
         return Ok(());
     }
     let mut present = vec![0; count.min(total)];
-    pieces.iter().for_each(|piece| present[piece.stamp.index - 1] += 1);
+    for piece in pieces {
+        present[piece.stamp.index - 1] += 1;
+    }
     let share = |at: usize| (total - at).div_ceil(count);
     let missing: Vec<_> = (0..present.len()).filter(|&at| present[at] == 0).collect();
     if let Some(at) = (0..present.len()).find(|&at| missing.is_empty() && present[at] < share(at)) {
@@ -128,7 +131,7 @@ fn check_each_once(pieces: &[Piece]) -> Faulty<()> {
     ))
 }
 
-impl Piece<'_> {
+impl StampedResult<'_> {
     /// Its place among the results of the run, from 1.
     fn number(&self) -> usize {
         self.stamp.batch.as_ref().map_or(self.stamp.index, |batch| batch.puzzle)
@@ -145,7 +148,7 @@ impl Piece<'_> {
 }
 
 /// A puzzle's result as the unsplit batch has it.
-fn record(piece: Piece) -> (String, Record) {
+fn record(piece: StampedResult) -> (String, Record) {
     let result = Stored::parse(piece.text).unwrap_or_default();
     let name = result.text("file");
     let record = Record::stored(&name, &result);

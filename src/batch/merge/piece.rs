@@ -1,10 +1,10 @@
 //! Reads the files that shards have written.
 
-use super::refusal;
+use crate::api::collection::decoded;
+use crate::api::shards::{no_result, refusal};
 use crate::batch::shard::Stamp;
 use crate::batch::{check_format, unreadable};
 use crate::diagnostic::{Fault, Faulty};
-use crate::file::encoding;
 use crate::host::Host;
 use crate::process::Process;
 use serde::Deserialize;
@@ -23,7 +23,7 @@ pub struct ResultFile {
 }
 
 /// One JSON result. It stays text, which takes a fraction of the memory of parsed JSON.
-pub struct Piece<'a> {
+pub struct StampedResult<'a> {
     /// The name of its file.
     pub source: &'a str,
     pub text: &'a str,
@@ -40,13 +40,6 @@ struct Version {
     format: Option<u64>,
 }
 
-pub fn no_result(name: &str) -> Box<Fault> {
-    refusal(
-        format!("{name} is not the result of a shard"),
-        "merge what `solve --shard I/N --json` prints, or what `batch --shard I/N --out FILE` writes",
-    )
-}
-
 impl ResultFile {
     /// `-` is standard input.
     pub fn read(path: &Path) -> Faulty<ResultFile> {
@@ -56,7 +49,7 @@ impl ResultFile {
             let mut stream = Process.open(path)?;
             let mut bytes = Vec::new();
             stream.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
-            if encoding::decode(bytes.clone()).text.trim_start().starts_with('{') {
+            if decoded(bytes.clone()).trim_start().starts_with('{') {
                 stream.read_to_end(&mut bytes)?;
             }
             Ok(bytes)
@@ -65,12 +58,12 @@ impl ResultFile {
         let text = match String::from_utf8(read().map_err(|error| unreadable(path, error))?) {
             Ok(text) if !text.starts_with('\u{feff}') => text,
             Ok(text) => text.trim_start_matches('\u{feff}').into(),
-            Err(error) => encoding::decode(error.into_bytes()).text,
+            Err(error) => decoded(error.into_bytes()),
         };
         Ok(ResultFile { name, text })
     }
 
-    pub(super) fn read_pieces<'a>(&'a self, pieces: &mut Vec<Piece<'a>>) -> Faulty<()> {
+    pub(super) fn read_pieces<'a>(&'a self, pieces: &mut Vec<StampedResult<'a>>) -> Faulty<()> {
         let name = &self.name;
         for result in serde_json::Deserializer::from_str(&self.text).into_iter::<&RawValue>() {
             let text = result.map_err(|error| self.damage(&error))?.get();
@@ -78,7 +71,7 @@ impl ResultFile {
             check_format(version.and_then(|version| version.format), name)?;
             let stamp = serde_json::from_str::<Stamped<Box<Stamp>>>(text).ok().and_then(|it| it.shard);
             let stamp = stamp.filter(|stamp| is_sound(stamp)).ok_or_else(|| no_result(name))?;
-            pieces.push(Piece { source: name, text, stamp });
+            pieces.push(StampedResult { source: name, text, stamp });
         }
         Ok(())
     }

@@ -1,46 +1,95 @@
 //! The HTML report: one page that needs nothing else, and can be read with scripts off.
 
-use super::Entry;
-use crate::render::escaped;
+use super::{ReportEntry, printable};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use std::io::{self, Write};
 
-pub fn begin(out: &mut impl Write) -> io::Result<()> {
-    out.write_all(include_str!("head.html").replace("/* style */", include_str!("page.css")).as_bytes())
+/// Rows are written as they come, so the page is made without them and cut in two where they belong.
+const ROWS: &str = "<!-- rows -->";
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+fn page(summary: &str) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { "Gordian report" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "Gordian report" }
+                div #controls hidden {
+                    label { "Search " input #search type="search" placeholder="file, title or verdict"; }
+                    label { "Result " select #result { option value="" { "all" } } }
+                    span #shown role="status" {}
+                }
+                main {
+                    table {
+                        thead {
+                            tr {
+                                th { button { "Puzzle" } }
+                                th { button { "Title" } }
+                                th { button { "Result" } }
+                                th.number { button { "Seconds" } }
+                                th.number { button { "Nodes" } }
+                                th { button { "Verdict" } }
+                            }
+                        }
+                        tbody { (PreEscaped(ROWS)) }
+                    }
+                }
+                p #totals { (printable(summary)) }
+                script { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    }
 }
 
-pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
-    let (record, grade) = (entry.record, entry.record.grade.name());
-    write!(
-        out,
-        r#"<tr data-result="{grade}"><td>{}</td><td>{}</td><td><span class="result">{grade}</span></td>"#,
-        escaped(entry.name),
-        escaped(&entry.result.text("title")),
-    )?;
-    write!(
-        out,
-        r#"<td class="number">{:.4}</td><td class="number">{}</td><td><p>{}</p>"#,
-        record.seconds(),
-        entry.nodes(),
-        escaped(&record.note),
-    )?;
-    let picture = record.picture.find("<svg").map(|start| &record.picture[start..]);
-    if let Some(picture) = picture {
-        write!(out, "<figure>{picture}</figure>")?;
-    }
-    match (escaped(&record.answer), picture) {
-        (answer, _) if answer.is_empty() => {}
-        (answer, Some(_)) => {
-            write!(out, "<details><summary>Answer as text</summary><pre>{answer}</pre></details>")?
+fn row(entry: &ReportEntry) -> Markup {
+    let (record, result) = (entry.record, entry.record.standing.name());
+    // The picture is Gordian's own SVG, in which the puzzle's texts are escaped already.
+    let picture = record.picture.find("<svg").map(|start| PreEscaped(&record.picture[start..]));
+    let answer = printable(&record.answer);
+    html! {
+        tr data-result=(result) {
+            td { (printable(entry.name)) }
+            td { (printable(&entry.result.text("title"))) }
+            td { span.result { (result) } }
+            td.number { (format!("{:.4}", record.seconds())) }
+            td.number { (entry.nodes()) }
+            td {
+                p { (printable(&record.note)) }
+                @if let Some(picture) = picture {
+                    figure { (picture) }
+                    @if !answer.is_empty() {
+                        details { summary { "Answer as text" } pre { (answer) } }
+                    }
+                } @else if !answer.is_empty() {
+                    pre { (answer) }
+                }
+                @if !record.diagnostics.is_empty() {
+                    pre.diagnostics { (printable(&entry.diagnostics())) }
+                }
+            }
         }
-        (answer, None) => write!(out, "<pre>{answer}</pre>")?,
     }
-    if !record.diagnostics.is_empty() {
-        write!(out, r#"<pre class="diagnostics">{}</pre>"#, escaped(&entry.diagnostics()))?;
-    }
-    writeln!(out, "</td></tr>")
+}
+
+pub fn begin(out: &mut impl Write) -> io::Result<()> {
+    let page = page("").into_string();
+    let (before, _) = page.split_once(ROWS).unwrap_or_default();
+    writeln!(out, "{before}")
+}
+
+pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
+    writeln!(out, "{}", row(entry).into_string())
 }
 
 pub fn end(out: &mut impl Write, summary: &str) -> io::Result<()> {
-    writeln!(out, "</tbody>\n</table>\n<p id=\"totals\">{}</p>", escaped(summary))?;
-    writeln!(out, "<script>\n{}</script>\n</body>\n</html>", include_str!("page.js"))
+    let page = page(summary).into_string();
+    let (_, after) = page.split_once(ROWS).unwrap_or_default();
+    writeln!(out, "{after}")
 }

@@ -1,19 +1,24 @@
 //! The JUnit XML report, which CI systems read.
 
-use super::Entry;
-use crate::batch::record::Grade;
+use super::{ReportEntry, printable};
+use crate::batch::record::Standing;
 use crate::batch::totals::Totals;
-use crate::render::escaped;
+use maud::html;
 use std::io::{self, Write};
+
+/// Text that stays text, in an element or in a quoted attribute.
+fn escaped(text: &str) -> String {
+    html! { (printable(text)) }.into_string().replace('\'', "&#39;")
+}
 
 /// Always the same number of bytes, since it is written again once the totals are known.
 pub fn begin(out: &mut impl Write, totals: &Totals) -> io::Result<()> {
     let counts = format!(
         r#"name="gordian" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3}""#,
         totals.all(),
-        totals.of(Grade::Unexpected),
-        totals.of(Grade::Error) + totals.of(Grade::Stopped),
-        totals.of(Grade::Skipped),
+        totals.of(Standing::Unexpected),
+        totals.of(Standing::Error) + totals.of(Standing::Stopped),
+        totals.of(Standing::Skipped),
         totals.seconds.min(1e12),
     );
     writeln!(
@@ -22,7 +27,7 @@ pub fn begin(out: &mut impl Write, totals: &Totals) -> io::Result<()> {
     )
 }
 
-pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
+pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
     let (name, record) = (escaped(entry.name), entry.record);
     write!(
         out,
@@ -30,16 +35,16 @@ pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
         record.seconds()
     )?;
     let (message, details, sort) =
-        (escaped(&record.note), escaped(&entry.diagnostics()), record.grade.name());
-    match record.grade {
-        Grade::Solved | Grade::Unsolvable => {}
-        Grade::Unexpected => {
+        (escaped(&record.note), escaped(&entry.diagnostics()), record.standing.name());
+    match record.standing {
+        Standing::Solved | Standing::Unsolvable => {}
+        Standing::Unexpected => {
             write!(out, r#"<failure type="{sort}" message="{message}">{details}</failure>"#)?
         }
-        Grade::Error | Grade::Stopped => {
+        Standing::Error | Standing::Stopped => {
             write!(out, r#"<error type="{sort}" message="{message}">{details}</error>"#)?
         }
-        Grade::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
+        Standing::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
     }
     let said = [escaped(&entry.result.text("title")), message].join("\n");
     writeln!(out, "<system-out>{}</system-out></testcase>", said.trim())

@@ -7,26 +7,26 @@ mod sheet;
 use super::record::Record;
 use super::stored::Stored;
 use super::totals::Totals;
-use crate::diagnostic::{Code, Fault, Faulty, Span};
+use crate::diagnostic::{Code, Fault, Faulty, Span, harmless};
 use crate::save::Replacement;
 use std::io::{Seek, Write};
 use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum ReportLayout {
     Html,
     Csv,
     Junit,
     Lines,
 }
 
-impl Layout {
-    pub fn of(path: &Path) -> Faulty<Layout> {
+impl ReportLayout {
+    pub fn of(path: &Path) -> Faulty<ReportLayout> {
         match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("html" | "htm") => Ok(Layout::Html),
-            Some("csv") => Ok(Layout::Csv),
-            Some("xml") => Ok(Layout::Junit),
-            Some("jsonl" | "ndjson") => Ok(Layout::Lines),
+            Some("html" | "htm") => Ok(ReportLayout::Html),
+            Some("csv") => Ok(ReportLayout::Csv),
+            Some("xml") => Ok(ReportLayout::Junit),
+            Some("jsonl" | "ndjson") => Ok(ReportLayout::Lines),
             _ => {
                 let message = format!("--report cannot tell what sort of report {} is", path.display());
                 Err(Fault::new(Code::BadOption, Span::NONE, message)
@@ -37,13 +37,13 @@ impl Layout {
 }
 
 /// One puzzle, as the layouts see it.
-struct Entry<'a> {
+struct ReportEntry<'a> {
     name: &'a str,
     record: &'a Record,
     result: Stored<'a>,
 }
 
-impl Entry<'_> {
+impl ReportEntry<'_> {
     fn nodes(&self) -> u64 {
         self.result.get("stats")["nodes"].as_u64().unwrap_or(0)
     }
@@ -52,60 +52,78 @@ impl Entry<'_> {
     fn diagnostics(&self) -> String {
         let mut pieces = self.record.diagnostics.split('\x1b');
         let first = pieces.next().into_iter();
-        first.chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |parts| parts.1))).collect()
+        first.chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, rest)| rest))).collect()
     }
 }
 
-pub struct Reports(Vec<(Layout, Replacement)>);
+struct ReportFile {
+    layout: ReportLayout,
+    file: Replacement,
+}
+
+pub struct Reports {
+    files: Vec<ReportFile>,
+}
 
 impl Reports {
     pub fn begin<'a>(paths: impl Iterator<Item = &'a Path>) -> Faulty<Reports> {
-        let begin = |path| {
-            let (layout, mut file) = (Layout::of(path)?, Replacement::begin(path)?);
+        let mut files = Vec::new();
+        for path in paths {
+            let layout = ReportLayout::of(path)?;
+            let mut file = Replacement::begin(path)?;
             file.write(|out| match layout {
-                Layout::Html => html::begin(out),
-                Layout::Csv => sheet::begin(out),
-                Layout::Junit => junit::begin(out, &Totals::default()),
-                Layout::Lines => Ok(()),
+                ReportLayout::Html => html::begin(out),
+                ReportLayout::Csv => sheet::begin(out),
+                ReportLayout::Junit => junit::begin(out, &Totals::default()),
+                ReportLayout::Lines => Ok(()),
             })?;
-            Ok((layout, file))
-        };
-        paths.map(begin).collect::<Faulty<_>>().map(Reports)
+            files.push(ReportFile { layout, file });
+        }
+        Ok(Reports { files })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.files.is_empty()
     }
 
     pub fn wants_pictures(&self) -> bool {
-        self.0.iter().any(|report| report.0 == Layout::Html)
+        self.files.iter().any(|report| report.layout == ReportLayout::Html)
     }
 
     pub fn add(&mut self, name: &str, record: &Record) -> Faulty<()> {
         if self.is_empty() {
             return Ok(());
         }
-        let entry = Entry { name, record, result: Stored::parse(&record.line).unwrap_or_default() };
-        self.0.iter_mut().try_for_each(|(layout, file)| {
+        let entry = ReportEntry { name, record, result: Stored::parse(&record.line).unwrap_or_default() };
+        for ReportFile { layout, file } in &mut self.files {
             file.write(|out| match layout {
-                Layout::Html => html::add(out, &entry),
-                Layout::Csv => sheet::add(out, &entry),
-                Layout::Junit => junit::add(out, &entry),
-                Layout::Lines => writeln!(out, "{}", record.line),
-            })
-        })
+                ReportLayout::Html => html::add(out, &entry),
+                ReportLayout::Csv => sheet::add(out, &entry),
+                ReportLayout::Junit => junit::add(out, &entry),
+                ReportLayout::Lines => writeln!(out, "{}", record.line),
+            })?;
+        }
+        Ok(())
     }
 
     pub fn finish(self, totals: &Totals, summary: &str) -> Faulty<()> {
-        self.0.into_iter().try_for_each(|(layout, mut file)| {
+        for ReportFile { layout, mut file } in self.files {
             file.write(|out| match layout {
-                Layout::Html => html::end(out, summary),
-                Layout::Junit => {
-                    junit::end(out).and_then(|()| out.rewind()).and_then(|()| junit::begin(out, totals))
+                ReportLayout::Html => html::end(out, summary),
+                ReportLayout::Junit => {
+                    junit::end(out)?;
+                    out.rewind()?;
+                    junit::begin(out, totals)
                 }
-                Layout::Csv | Layout::Lines => Ok(()),
+                ReportLayout::Csv | ReportLayout::Lines => Ok(()),
             })?;
-            file.finish()
-        })
+            file.finish()?;
+        }
+        Ok(())
     }
+}
+
+/// Text that is safe in a terminal, and that XML and HTML can hold.
+fn printable(text: &str) -> String {
+    harmless(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

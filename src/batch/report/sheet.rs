@@ -1,6 +1,6 @@
 //! The CSV report.
 
-use super::Entry;
+use super::ReportEntry;
 use crate::batch::record::ANSWER_LENGTH;
 use crate::diagnostic::{harmless, shortened};
 use std::io::{self, Write};
@@ -27,7 +27,7 @@ pub fn begin(out: &mut impl Write) -> io::Result<()> {
     row(out, KEYS.into_iter().chain(["seconds", "nodes", "verdict", "solution"]).map(String::from))
 }
 
-pub fn add(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
+pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
     let rest = [
         format!("{:.6}", entry.record.seconds()),
         entry.nodes().to_string(),

@@ -1,13 +1,20 @@
 //! Tells the files in a folder that are not meant to be solved from puzzles that have a fault.
 
+use super::{LoadedPuzzle, Run};
 use crate::diagnostic::{Code, listing};
 use crate::file::document::Document;
 use crate::file::{Loaded, Program};
 use crate::limits::Budget;
-use crate::solve::{Outcome, Status, with_puzzle};
+use crate::solve::{Status, Verdict, with_puzzle};
 
-/// The outcome of a file that is not to be solved. A kind that has faults of its own is an error.
-pub fn skipped(loaded: &Loaded, must_be_puzzle: bool, budget: &Budget) -> Option<Outcome> {
+impl LoadedPuzzle {
+    /// The verdict on a file that is not to be solved. A kind that has faults of its own is an error.
+    pub(crate) fn skipped(&self, must_be_puzzle: bool, run: &Run) -> Option<Verdict> {
+        skipped(&self.loaded, must_be_puzzle, &self.budget(run))
+    }
+}
+
+fn skipped(loaded: &Loaded, must_be_puzzle: bool, budget: &Budget) -> Option<Verdict> {
     let own = loaded.own();
     let is_add_on =
         own.kinds.is_empty() && own.variables.is_empty() && only_adds(own) && !loaded.faults.has_errors();
@@ -22,8 +29,8 @@ pub fn skipped(loaded: &Loaded, must_be_puzzle: bool, budget: &Budget) -> Option
     Some(skipped_because(reason))
 }
 
-fn skipped_because(reason: &str) -> Outcome {
-    Outcome { status: Status::Skipped, reasons: vec![reason.into()], ..Outcome::default() }
+fn skipped_because(reason: &str) -> Verdict {
+    Verdict { status: Status::Skipped, reasons: vec![reason.into()], ..Verdict::default() }
 }
 
 /// Whether a file has some of a model, and nothing of one particular puzzle.
@@ -33,7 +40,7 @@ fn only_adds(own: &Document) -> bool {
 }
 
 /// A kind whose inputs are not given.
-fn bare_kind(loaded: &Loaded) -> Option<Outcome> {
+fn bare_kind(loaded: &Loaded) -> Option<Verdict> {
     let own = loaded.own();
     let extends_a_kind = !own.kinds.is_empty() && only_adds(own);
     if own.inputs.is_empty() && !extends_a_kind {
@@ -51,11 +58,11 @@ fn bare_kind(loaded: &Loaded) -> Option<Outcome> {
         true => (Status::Error, Vec::new()),
         false => (Status::Skipped, vec![format!("It is a kind, and needs {missing}.")]),
     };
-    Some(Outcome { status, reasons, diagnostics, ..Outcome::default() })
+    Some(Verdict { status, reasons, diagnostics, ..Verdict::default() })
 }
 
 /// A kind whose inputs are each optional, but whose checks want one of them.
-fn kind_without_data(loaded: &Loaded, budget: &Budget) -> Option<Outcome> {
+fn kind_without_data(loaded: &Loaded, budget: &Budget) -> Option<Verdict> {
     let own = loaded.own();
     if !only_adds(own) || !own.inputs.iter().any(|input| input.item.optional) || !loaded.settings.is_empty() {
         return None;

@@ -1,56 +1,51 @@
-//! `gordian kinds` and `gordian new`.
+//! The built-in kinds, and descriptions of any kind.
 
-use super::output::{Ending, Failure, print};
-use crate::diagnostic::{Code, Fault, Faults, Span, harmless};
+use super::{Puzzle, Run};
+use crate::diagnostic::{Code, Diagnostic, Fault, Faults, Sources, Span, harmless};
 use crate::file::document::{Document, Input};
 use crate::file::keys::Keyword;
-use crate::file::{In, Loaded, Loader, Origin, Program, kinds};
-use crate::limits::Budget;
+use crate::file::{In, Loaded, Program, kinds};
 use std::fmt::Write;
 
 /// The columns that a description may take.
 const PAGE: usize = 100;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// A built-in kind, or a .toml file of your own
-    kind: Option<String>,
-    /// Print the built-in kind's own file, to learn from or to copy
-    #[arg(long, requires = "kind")]
-    source: bool,
+type Described<T> = Result<T, Box<Diagnostic>>;
+
+/// A built-in kind's own file.
+pub fn source(name: &str) -> Described<&'static str> {
+    kinds::find(name).map(|(_, text)| text).ok_or_else(|| unknown(name))
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
-    match arguments.kind.as_deref() {
-        None => print(&listing()?),
-        Some(name) if arguments.source => print(kinds::find(name).ok_or_else(|| unknown(name))?.1),
-        Some(name) => print(&harmless(&description(name, &load(name)?))),
-    }
+pub fn starter(name: &str) -> Described<&'static str> {
+    kinds::starter(name).ok_or_else(|| unknown(name))
 }
 
-pub fn starter(name: &str) -> Ending {
-    print(kinds::starter(name).ok_or_else(|| unknown(name))?)
+/// Of a built-in kind, or of a file that ends in `.toml`.
+pub fn describe(name: &str, run: &Run) -> Described<String> {
+    Ok(harmless(&description(name, &load(name, run)?)).into_owned())
 }
 
-fn unknown(name: &str) -> Failure {
-    let fault =
-        Fault::new(Code::UnknownKind, Span::NONE, format!("there is no built-in kind called \"{name}\""));
-    fault.suggest(name, kinds::names(), "`gordian kinds` lists them").into()
+/// A JSON Schema of puzzle files.
+pub fn schema() -> String {
+    format!("{:#}\n", crate::render::schema::schema())
 }
 
-fn load(name: &str) -> Result<Loaded, Failure> {
-    let origin = if name.ends_with(".toml") {
-        Origin::Path(name.into())
-    } else {
-        Origin::kind(kinds::find(name).ok_or_else(|| unknown(name))?.0)
+fn unknown(name: &str) -> Box<Diagnostic> {
+    let fault = Fault::unplaced(Code::UnknownKind, format!("there is no built-in kind called \"{name}\""));
+    let fault = fault.suggest(name, kinds::names(), "`gordian kinds` lists them");
+    Box::new(Diagnostic::alone(fault, &Sources::default()))
+}
+
+fn load(name: &str, run: &Run) -> Described<Loaded> {
+    let puzzle = match kinds::find(name) {
+        _ if name.ends_with(".toml") => Puzzle::from_path(name),
+        Some((spelling, _)) => Puzzle::of_kind(spelling),
+        None => return Err(unknown(name)),
     };
-    let loaded = Loader::default().load(
-        &origin,
-        &[],
-        &Budget::on(std::sync::Arc::new(crate::process::Process), None, None),
-    );
+    let loaded = puzzle.load(run).loaded;
     match loaded.faults.resolve(&loaded.sources, Span::NONE).into_iter().find(|fault| !fault.is_warning()) {
-        Some(error) => Err(error.into()),
+        Some(error) => Err(Box::new(error)),
         None => Ok(loaded),
     }
 }
@@ -60,9 +55,10 @@ fn latest(loaded: &Loaded, text: fn(&Document) -> &Option<String>) -> &str {
     loaded.documents.iter().rev().find_map(|document| text(document).as_deref()).unwrap_or("")
 }
 
-fn listing() -> Result<String, Failure> {
-    let line = |name: &str| Ok(format!("{name:<16}{}\n", latest(&load(name)?, |it| &it.title)));
-    let lines = kinds::names().into_iter().map(line).collect::<Result<String, Failure>>()?;
+/// Each built-in kind with its title.
+pub fn listing(run: &Run) -> Described<String> {
+    let line = |name: &str| Ok(format!("{name:<16}{}\n", latest(&load(name, run)?, |it| &it.title)));
+    let lines = kinds::names().into_iter().map(line).collect::<Described<String>>()?;
     Ok(lines + "\n`gordian kinds KIND` describes one, and `gordian new KIND` prints a file to start from.\n")
 }
 
@@ -113,7 +109,7 @@ fn description(name: &str, loaded: &Loaded) -> String {
         let _ = writeln!(out, "\n{}", textwrap::fill(about, PAGE));
     }
     let hanging = textwrap::Options::new(PAGE).initial_indent("  ").subsequent_indent("      ");
-    for (heading, lines) in sections(loaded).iter().filter(|section| !section.1.is_empty()) {
+    for (heading, lines) in sections(loaded).iter().filter(|(_, lines)| !lines.is_empty()) {
         let _ = writeln!(out, "\n{heading}:");
         out.extend(lines.iter().map(|line| textwrap::fill(line, &hanging) + "\n"));
     }

@@ -2,7 +2,8 @@
 //!
 //! They go in word for word, and not merged, so that private names, comments and credits stay as they are.
 
-use crate::diagnostic::{Code, Fault, Faulty, harmless};
+use super::{LoadedPuzzle, Run, Status, Verdict};
+use crate::diagnostic::{Code, Diagnostic, Fault, Faulty, harmless};
 use crate::file::{Loaded, Loader, Origin};
 use crate::host::lexical;
 use crate::import::quoted;
@@ -77,12 +78,33 @@ fn after_heading(text: &str) -> Option<usize> {
 /// The texts of a puzzle's kinds and data files, in the order of merging.
 fn ingredients(loaded: &Loaded) -> Vec<&str> {
     let kinds = loaded.documents.iter().rev().skip(1).filter_map(|document| document.file.as_ref());
-    let data = loaded.documents.iter().flat_map(|document| &document.data_files).map(|data| &data.1);
+    let data = loaded.documents.iter().flat_map(|document| &document.data_files).map(|(_, file)| file);
     kinds.chain(data).map(|file| &*file.text).collect()
 }
 
+impl LoadedPuzzle {
+    /// The puzzle as one file, unless the verdict says why not.
+    pub(crate) fn bundle(&self, run: &Run) -> (Verdict, Option<String>) {
+        let (loaded, budget) = (&self.loaded, self.budget(run));
+        let diagnostics = loaded.faults.resolve(&loaded.sources, loaded.fallback());
+        let mut verdict = Verdict { diagnostics, halt: self.halt, ..Verdict::default() };
+        if loaded.faults.has_errors() {
+            verdict.status = Status::Error;
+        } else if self.halt.is_some() {
+            verdict.status = Status::Stopped;
+        } else {
+            match bundle(loaded, &budget) {
+                Ok(text) => return (verdict, Some(text)),
+                Err(fault) => verdict.diagnostics.insert(0, Diagnostic::alone(fault, &loaded.sources)),
+            }
+            verdict.status = Status::Error;
+        }
+        (verdict, None)
+    }
+}
+
 /// `loaded` was read without errors.
-pub fn bundle(loaded: &Loaded, budget: &Budget) -> Faulty<String> {
+fn bundle(loaded: &Loaded, budget: &Budget) -> Faulty<String> {
     let mut text = loaded.own().file.as_ref().map_or(String::new(), |file| file.text.clone());
     let entry = |(path, text): (String, &str)| format!("{} = {}\n", quoted(&path), block(text));
     let entries = outside_files(loaded).into_iter().map(entry).collect::<Vec<_>>().join("\n");

@@ -1,23 +1,96 @@
-//! Joins the parts of one search into the result of the whole.
+//! The shards of one search: what each says about itself, and how their results are joined.
 
-use super::piece::{Piece, no_result};
-use super::refusal;
-use crate::batch::shard::SearchStamp;
-use crate::batch::stored::unbroken;
-use crate::diagnostic::Faulty;
+use super::{Keys, LoadedPuzzle, Printing, Query, Report};
+use crate::diagnostic::{Code, Fault, Faults, Faulty};
+use crate::file::{Program, fingerprint};
 use crate::render::json;
-use crate::solve::{Outcome, Request, Status, Want};
+use crate::solve::{Expectation, Options, Request, SearchResult, SolutionCount, Status, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value as Json};
+use serde_json::{Value as Json, json};
 use std::cmp::Ordering;
 use std::io::{self, Write};
 use std::time::Duration;
 
+/// Another release may split the same search in another way.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The question, which `merge` has no puzzle file to look up in.
+#[derive(Default, Serialize, Deserialize)]
+pub struct SearchStamp {
+    want: String,
+    limit: Option<u64>,
+    plans: bool,
+    maximizes: bool,
+    expect: Option<Expectation>,
+    /// Under `sort`, what each solution is ordered by.
+    sort_keys: Vec<Vec<String>>,
+}
+
+/// The options that change a result, as opposed to how it is found.
+pub fn question(options: &Options) -> String {
+    let Options { want, limit, any, show, sort, distinct, .. } = options;
+    json!([want.map(|want| want.name()), limit, any, show, sort, distinct]).to_string()
+}
+
+impl LoadedPuzzle {
+    /// For a shard that has been searched: a hash that all shards of its run share, and its stamp.
+    pub(crate) fn shard_stamp(
+        &self,
+        query: &Query,
+        printing: &mut Printing<impl Write>,
+    ) -> (String, SearchStamp) {
+        let (options, sort_keys) = (&query.options, printing.take_sort_keys());
+        let Verdict { request, maximizes, .. } = &printing.report().result.verdict;
+        // Without its accelerators, the search for plans numbers the moves differently, and so splits differently.
+        let method = json!([options.learning, options.tree, options.check_only]).to_string();
+        let parts = [&self.fingerprint(), &question(options), &method, VERSION];
+        let stamp = SearchStamp {
+            want: request.want.name().into(),
+            limit: request.limit,
+            plans: request.is_plan,
+            maximizes: *maximizes,
+            expect: Expectation::new(
+                &Program::new(&self.loaded, &[], &mut Faults::default()),
+                options,
+                request,
+            ),
+            sort_keys,
+        };
+        (fingerprint(parts.into_iter().map(str::as_bytes)), stamp)
+    }
+}
+
+pub fn refusal(message: impl Into<String>, help: impl Into<String>) -> Box<Fault> {
+    Fault::unplaced(Code::BadShards, message).help(help)
+}
+
+pub fn no_result(name: &str) -> Box<Fault> {
+    refusal(
+        format!("{name} is not the result of a shard"),
+        "merge what `solve --shard I/N --json` prints, or what `batch --shard I/N --out FILE` writes",
+    )
+}
+
+/// JSON text without its line breaks, which it has only between tokens.
+pub fn unbroken(json: &str) -> String {
+    json.lines().map(str::trim_start).collect()
+}
+
+/// The JSON result of one shard, not yet parsed.
+pub struct ShardText<'a> {
+    /// The name of its file.
+    pub source: &'a str,
+    /// As in "shard 2/3 in b.json".
+    pub description: String,
+    pub text: &'a str,
+    pub stamp: Option<SearchStamp>,
+}
+
 /// The keys of one part's result that the whole depends on.
 #[derive(Deserialize)]
-struct Part<'a> {
+struct ShardResult<'a> {
     file: String,
     #[serde(borrow)]
     solutions: Vec<&'a RawValue>,
@@ -33,7 +106,7 @@ struct Part<'a> {
     reasons: Vec<String>,
     errors: Json,
     warnings: Json,
-    stats: Effort,
+    stats: ShardEffort,
     #[serde(skip)]
     question: SearchStamp,
     #[serde(skip)]
@@ -41,7 +114,7 @@ struct Part<'a> {
 }
 
 #[derive(Deserialize)]
-struct Effort {
+struct ShardEffort {
     seconds: f64,
     nodes: u64,
     failures: u64,
@@ -50,22 +123,22 @@ struct Effort {
 }
 
 pub struct Joined<'a> {
-    file: String,
     solutions: Vec<&'a RawValue>,
-    pub outcome: Outcome,
+    pub report: Report,
+    shared_keys: Keys,
 }
 
-impl<'a> Part<'a> {
-    fn finished(piece: Piece<'a>) -> Faulty<Self> {
-        let (shard, damaged) = (piece.described(), || no_result(piece.source));
-        let part: Part = serde_json::from_str(piece.text).map_err(|_| damaged())?;
+impl<'a> ShardResult<'a> {
+    fn finished(piece: ShardText<'a>) -> Faulty<Self> {
+        let (shard, damaged) = (piece.description, || no_result(piece.source));
+        let part: ShardResult = serde_json::from_str(piece.text).map_err(|_| damaged())?;
         if let Some(error) = part.errors[0]["message"].as_str() {
             return Err(refusal(
                 format!("{shard} failed: {error}"),
                 "mend the puzzle, and run every shard again",
             ));
         }
-        if !matches!(&*part.status, "solved" | "unsolvable") {
+        if !Status::named(&part.status).is_some_and(Status::is_settled) {
             let cause = part.stopped_by.map_or(String::new(), |cause| format!(" ({cause})"));
             let help = "run it again with higher limits, or split the whole search into more shards";
             return Err(refusal(format!("{shard} is unfinished: it was stopped{cause}"), help));
@@ -74,9 +147,9 @@ impl<'a> Part<'a> {
             Some(count) => count.to_string().parse().map_err(|_| damaged())?,
             None => part.solutions.len().into(),
         };
-        let question = piece.stamp.search.ok_or_else(damaged)?;
+        let question = piece.stamp.ok_or_else(damaged)?;
         let has_all_keys = [0, part.solutions.len()].contains(&question.sort_keys.len());
-        has_all_keys.then_some(Part { question, found, ..part }).ok_or_else(damaged)
+        has_all_keys.then_some(ShardResult { question, found, ..part }).ok_or_else(damaged)
     }
 }
 
@@ -108,7 +181,7 @@ fn order(one: &Json, other: &Json) -> Ordering {
 }
 
 /// The parts that have solutions. Each proves only its own best, so those that another beats are left out.
-fn winners<'p, 'a>(parts: &'p [Part<'a>]) -> Vec<&'p Part<'a>> {
+fn winners<'p, 'a>(parts: &'p [ShardResult<'a>]) -> Vec<&'p ShardResult<'a>> {
     let mut solved: Vec<_> = parts.iter().filter(|part| part.found != BigUint::ZERO).collect();
     let objectives = solved.iter().filter_map(|part| part.objective.as_ref());
     let best = match solved.first().is_some_and(|part| part.question.maximizes) {
@@ -120,20 +193,20 @@ fn winners<'p, 'a>(parts: &'p [Part<'a>]) -> Vec<&'p Part<'a>> {
     solved
 }
 
-fn solutions<'a>(winners: &[&Part<'a>], most: usize) -> Vec<&'a RawValue> {
+fn solutions<'a>(winners: &[&ShardResult<'a>], most: usize) -> Vec<&'a RawValue> {
     let mut keyed = Vec::new();
     for part in winners {
         let key = |at: usize| part.question.sort_keys.get(at);
         keyed.extend(part.solutions.iter().enumerate().map(|(at, &solution)| (key(at), solution)));
     }
-    keyed.sort_by_key(|solution| solution.0);
-    keyed.into_iter().take(most).map(|solution| solution.1).collect()
+    keyed.sort_by_key(|(key, _)| *key);
+    keyed.into_iter().take(most).map(|(_, solution)| solution).collect()
 }
 
 /// The keys that are handed on as the parts wrote them. Reasons for a "no" hold only if all parts give them.
-fn shared_keys(parts: &[Part], is_unsolvable: bool) -> Map<String, Json> {
+fn shared_keys(parts: &[ShardResult], is_unsolvable: bool) -> Keys {
     let (first, efforts) = (&parts[0], || parts.iter().map(|part| &part.stats));
-    let total = |measure: fn(&Effort) -> u64| efforts().map(measure).fold(0, u64::saturating_add);
+    let total = |measure: fn(&ShardEffort) -> u64| efforts().map(measure).fold(0, u64::saturating_add);
     let methods: indexmap::IndexSet<_> = efforts().flat_map(|effort| &effort.methods).collect();
     let seconds = Duration::try_from_secs_f64(efforts().map(|effort| effort.seconds).sum());
     let stats = serde_json::json!({
@@ -157,27 +230,29 @@ fn shared_keys(parts: &[Part], is_unsolvable: bool) -> Map<String, Json> {
 }
 
 /// `pieces` are all parts of one search, in order.
-pub fn join(pieces: Vec<Piece>) -> Faulty<Joined> {
+pub fn join(pieces: Vec<ShardText>) -> Faulty<Joined> {
     let source = pieces[0].source;
-    let parts = pieces.into_iter().map(Part::finished).collect::<Faulty<Vec<_>>>()?;
+    let parts = pieces.into_iter().map(ShardResult::finished).collect::<Faulty<Vec<_>>>()?;
     let (question, winners) = (&parts[0].question, winners(&parts));
     let want = Want::named(&question.want).ok_or_else(|| no_result(source))?;
     let found: BigUint = winners.iter().map(|part| &part.found).sum();
     let reached_limit = question.limit.map(BigUint::from).filter(|limit| found >= *limit);
     let objective = winners.first().and_then(|part| part.objective.clone());
     let in_words = |value: &Json| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let mut outcome = Outcome {
+    let verdict = Verdict {
         status: if winners.is_empty() { Status::Unsolvable } else { Status::Solved },
         request: Request { want, is_plan: question.plans, ..Request::default() },
         complete: reached_limit.is_none(),
-        unique: (want == Want::Unique).then(|| found == 1u8.into()),
-        count: Some(reached_limit.unwrap_or(found))
-            .filter(|_| matches!(want, Want::All | Want::Count) || winners.is_empty()),
         objective: objective.map(|value| (in_words(&value), value)),
         optimal: winners.first().is_some_and(|part| part.optimal),
         maximizes: winners.first().is_some_and(|part| part.question.maximizes),
-        extra: shared_keys(&parts, winners.is_empty()),
-        ..Outcome::default()
+        ..Verdict::default()
+    };
+    let is_counted = matches!(want, Want::All | Want::Count) || winners.is_empty();
+    let mut found = SolutionCount {
+        unique: (want == Want::Unique).then(|| found == 1u8.into()),
+        count: is_counted.then(|| reached_limit.unwrap_or(found)),
+        ..SolutionCount::default()
     };
     let most = match want {
         Want::One => 1,
@@ -187,19 +262,22 @@ pub fn join(pieces: Vec<Piece>) -> Faulty<Joined> {
     let solutions = solutions(&winners, most);
     if let Some(expectation) = &question.expect {
         let first = solutions.first().and_then(|first| serde_json::from_str(first.get()).ok());
-        expectation.judge(first, &mut outcome);
+        expectation.judge(first, &verdict, &mut found);
     }
-    Ok(Joined { file: parts[0].file.clone(), solutions, outcome })
+    let report = Report::new(&parts[0].file, SearchResult { found, ..verdict.into() });
+    Ok(Joined { solutions, report, shared_keys: shared_keys(&parts, winners.is_empty()) })
 }
 
 impl Joined<'_> {
     /// One line, as `solve --json` prints it.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        write!(out, "{{\"file\":{},\"solutions\":[", json::line(&self.file.clone().into()))?;
+        write!(out, "{{\"file\":{},\"solutions\":[", json::line(&self.report.name.clone().into()))?;
         for (at, solution) in self.solutions.iter().enumerate() {
             out.write_all(if at > 0 { b"," } else { b"" })?;
-            out.write_all(json::escaped(unbroken(solution.get()).collect()).as_bytes())?;
+            out.write_all(json::escaped(unbroken(solution.get())).as_bytes())?;
         }
-        writeln!(out, "],{}", &json::line(&json::verdict(&self.outcome).into())[1..])
+        let mut keys = self.report.keys();
+        keys.extend(self.shared_keys.clone());
+        writeln!(out, "],{}", &json::line(&keys.into())[1..])
     }
 }

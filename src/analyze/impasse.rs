@@ -1,0 +1,27 @@
+//! Says why a search has found no solution.
+
+use super::{conflict, dead_end};
+use crate::eval::{Eval, Valued};
+use crate::limits::Budget;
+use crate::solve::{Impasse, Verdict};
+
+/// Puts the rules to blame, or the reasons in words, into the verdict.
+pub fn diagnose<'p>(
+    eval: &mut Eval<'p>,
+    impasse: Impasse,
+    grace: &'p Budget,
+    verdict: &mut Verdict,
+) -> Valued<()> {
+    match impasse {
+        Impasse::EmptyDomain { slot } => conflict::report_empty(eval, slot, verdict),
+        Impasse::RulesClash(compiled) => {
+            eval.open_all();
+            conflict::report(eval, compiled, &[], grace, verdict)
+        }
+        Impasse::StartBreaks(pass) => conflict::name_culprits(eval, &[pass], verdict),
+        Impasse::GoalOutOfReach { packing, survey, max_moves, max_cost } => {
+            verdict.reasons = dead_end::reasons(eval, packing, survey, [max_moves, max_cost]);
+            Ok(())
+        }
+    }
+}

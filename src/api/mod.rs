@@ -1,0 +1,50 @@
+//! The one way into Gordian, for the command line and for every other program.
+//!
+//! A `Puzzle` says where the text is. Loading it gives a `LoadedPuzzle`, which has a method for each
+//! question, and each question has a file here with its result. A `Run` holds the limits and the host.
+//! What is public has to keep working for ever, so what only the command line needs is `pub(crate)`.
+
+mod advice;
+mod bundle;
+pub(crate) mod collection;
+mod explain;
+mod generate;
+pub(crate) mod kinds;
+mod print;
+mod puzzle;
+mod query;
+mod report;
+mod run;
+pub(crate) mod shards;
+mod skip;
+mod solve;
+mod verdict;
+mod verify;
+
+pub use advice::{Agreement, Candidates, SpareClues};
+pub use collection::import;
+pub use explain::Walkthrough;
+pub use generate::{Generation, NewPuzzle};
+pub use print::Layout;
+pub use puzzle::{LoadedPuzzle, Puzzle};
+pub use query::Query;
+pub use report::{Report, Solution};
+pub use run::Run;
+pub use verdict::{Error, Printable};
+pub use verify::Judgement;
+
+pub use crate::analyze::explain::Grade;
+pub use crate::analyze::generate::Symmetry;
+pub use crate::import::Imported;
+pub use crate::limits::{Halt, Progress};
+pub use crate::render::Style;
+pub use crate::solve::{Culprit, Status, Verdict, Want};
+
+pub(crate) use crate::engine::{Method, Strategy};
+pub(crate) use crate::file::fingerprint;
+pub(crate) use crate::render::json::{Keys, escaped as printable_json};
+pub(crate) use crate::solve::{Options, Shard};
+pub(crate) use print::Printing;
+pub(crate) use puzzle::KindCache;
+pub(crate) use report::TreeLayout;
+pub(crate) use verdict::cause_in_words;
