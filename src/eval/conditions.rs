@@ -93,6 +93,7 @@ Binding::Builtin(builtin) if builtin.is_condition()),
     }
 
     fn logic(&mut self, logic: Logic, parts: &'p [Expr]) -> Valued<Fact> {
+        self.meter.check_stack()?;
         // Each is "all of the parts", with some parts and the result negated.
         let mut open = Vec::new();
         for (at, part) in parts.iter().enumerate() {

@@ -4,7 +4,7 @@ use super::definitions::depends_on_itself;
 use super::expressions::repeated_key;
 use super::meter::Metered;
 use super::variables::{Declared, Slot};
-use super::{Eval, Looping, Purpose, Stop, Valued, lints};
+use super::{Eval, KnownFor, Looping, Stop, Valued, lints};
 use crate::diagnostic::{Code, Fault, closest, grouped, listing};
 use crate::file::In;
 use crate::file::document::Variable;
@@ -70,7 +70,7 @@ fn lay_out<'p>(eval: &mut Eval<'p>, at: usize, variable: In<'p, Variable>) -> Va
         if !loops.is_empty() {
             keys.push(eval.loop_key(loops.len()));
             eval.operations()
-                .require_known(&keys[keys.len() - 1], Purpose::declaration("the key of a variable"))
+                .require_known(&keys[keys.len() - 1], KnownFor::declaration("the key of a variable"))
                 .map_err(|stop| stop.at(*loops_span))?;
         }
         let values = shared
@@ -94,7 +94,7 @@ fn lay_out<'p>(eval: &mut Eval<'p>, at: usize, variable: In<'p, Variable>) -> Va
 }
 
 fn read_domain<'p>(eval: &mut Eval<'p>, expr: &'p Expr) -> Valued<Rc<Array>> {
-    let value = eval.known(expr, Purpose::declaration("`in`"))?;
+    let value = eval.known(expr, KnownFor::declaration("`in`"))?;
     let array = value.as_array().ok_or_else(|| {
         let fault = value.is_not(Wanted::List("a list of the possible values"));
         if value.as_str().is_some() {
@@ -108,7 +108,7 @@ fn read_domain<'p>(eval: &mut Eval<'p>, expr: &'p Expr) -> Valued<Rc<Array>> {
 
 /// The position in `domain` at which a slot of the state starts.
 fn read_start<'p>(eval: &mut Eval<'p>, name: &str, expr: &'p Expr, domain: &Array) -> Valued<u128> {
-    let value = eval.known(expr, Purpose::declaration("`start`"))?;
+    let value = eval.known(expr, KnownFor::declaration("`start`"))?;
     value.check_weight().map_err(|fault| fault.at(expr.span))?;
     domain.position(&value).ok_or_else(|| {
         let possible: Vec<Value> = domain.iter().take(100).collect();

@@ -1,6 +1,6 @@
 //! The walk over an expression: each form's operands are worked out, and handed to `Operations`.
 
-use super::{Eval, Purpose, Stop, Valued, blame, lints};
+use super::{Eval, KnownFor, Stop, Valued, blame, lints};
 use crate::diagnostic::{Code, Fault};
 use crate::file::In;
 use crate::lang::{Arithmetic, Comparison, Expr, Form};
@@ -18,8 +18,8 @@ impl<'p> Eval<'p> {
     }
 
     /// The value of an expression that has to be known and defined.
-    pub fn known<'a>(&mut self, expr: &'p Expr, purpose: impl Into<Purpose<'a>>) -> Valued {
-        let purpose: Purpose = purpose.into();
+    pub fn known<'a>(&mut self, expr: &'p Expr, purpose: impl Into<KnownFor<'a>>) -> Valued {
+        let purpose: KnownFor = purpose.into();
         let mark = self.state.definedness.mark();
         let value = self.eval(expr);
         let need = self.state.definedness.take(mark, &mut self.circuit);
@@ -52,6 +52,7 @@ impl<'p> Eval<'p> {
     /// Everything but constants and local names, which `eval` deals with in line.
     fn compound(&mut self, expr: &'p Expr) -> Valued {
         self.meter.count(1);
+        self.meter.check_stack()?;
         match &expr.form {
             Form::Constant(_) | Form::Local(..) => self.eval(expr),
             Form::Broken | Form::Name(_) => Err(Stop::Poisoned),

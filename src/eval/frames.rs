@@ -1,7 +1,7 @@
 //! The values of loop names and parameters, and the chain of calls that are under way.
 //!
 //! A frame holds the local names of one entry of a file, or of one call, in the order in which they are
-//! bound. `lang::Scope` has numbered them in the same order, so a name is found by its slot.
+//! bound. `lang::NameScope` has numbered them in the same order, so a name is found by its slot.
 
 use super::varies::VaryingParameters;
 use crate::lang::Expr;

@@ -5,7 +5,7 @@ use super::expressions::repeated_key;
 use super::functions::{AROUND, SIDES};
 use super::meter::{LoopForecast, too_much_work};
 use super::operations::{Cases, NeedsMark};
-use super::{Eval, Purpose, Stop, Valued};
+use super::{Eval, KnownFor, Stop, Valued};
 use crate::diagnostic::{Code, Fault, plural};
 use crate::file::Binding;
 use crate::lang::{Builtin, Clause, Expr, Form, Pattern};
@@ -42,6 +42,7 @@ impl<'p> Eval<'p> {
         body: LoopBody<'_, 'p>,
     ) -> Valued<bool> {
         let Some((clause, inner)) = loops.split_first() else { return body(self, guard) };
+        self.meter.check_stack()?;
         if self.computes_effects()
             && matches!(how, Looping::Guarded | Looping::Moves)
             && let Some(cells) = self.cells_near_open_cell(&clause.source)?
@@ -166,7 +167,7 @@ impl<'p> Eval<'p> {
         for filter in &clause.filters {
             let fact = self.guarded_condition(filter, kept)?;
             if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Stored | Looping::Keyed) {
-                return Err(self.needs_known(&Value::truth(fact), Purpose::FILTER).at(filter.span));
+                return Err(self.needs_known(&Value::truth(fact), KnownFor::FILTER).at(filter.span));
             }
             kept = self.circuit.and(kept, fact);
             if kept == Fact::FALSE {

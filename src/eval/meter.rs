@@ -7,7 +7,7 @@ use crate::circuit::model_too_large;
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
 use crate::lang::Depths;
 use crate::limits::{self, Budget};
-use crate::value::{Value, within_limit};
+use crate::value::{Array, Value, within_limit};
 
 /// A look at the clock costs about as much as ten steps.
 const STEPS_BETWEEN_POLLS: u64 = 2_000;
@@ -29,7 +29,8 @@ pub struct Meter {
     next_poll: u64,
     step_limit: u64,
     heeding: Heeding,
-    stack_top: usize,
+    /// The address below which evaluation must not go. Stacks grow downwards.
+    stack_floor: usize,
     depths: Depths,
 }
 
@@ -40,22 +41,23 @@ pub struct MeterReading {
     remembered_steps: u64,
 }
 
-#[inline]
+#[inline(always)]
 fn stack_position() -> usize {
     let marker = 0u8;
-    std::hint::black_box(&raw const marker) as usize
+    &raw const marker as usize
 }
 
 impl Meter {
     pub fn new(budget: &Budget) -> Self {
+        let depths = Depths::for_stack(budget.stack_bytes());
         Meter {
             steps: 0,
             remembered_steps: 0,
             next_poll: STEPS_BETWEEN_POLLS,
             step_limit: limits::STEPS,
             heeding: Heeding::Everything,
-            stack_top: stack_position(),
-            depths: Depths::for_stack(budget.stack_bytes()),
+            stack_floor: stack_position().saturating_sub(depths.evaluation_bytes),
+            depths,
         }
     }
 
@@ -113,18 +115,20 @@ impl Meter {
         self.remembered_steps = start.remembered_steps + self.steps_since(start);
     }
 
-    /// To be called by every recursion that neither the depth of an expression nor that of a value bounds.
+    /// To be called by every recursion that the depth of a value does not bound.
     #[inline]
     pub fn check_stack(&self) -> Faulty<()> {
-        if self.stack_top.abs_diff(stack_position()) < self.depths.call_bytes {
-            return Ok(());
-        }
-        Err(out_of_stack(self.depths.stack_bytes))
+        if stack_position() > self.stack_floor { Ok(()) } else { Err(out_of_stack(self.depths.stack_bytes)) }
     }
 
     /// For a recursion that evaluates nothing, and so can use half of what `check_stack` keeps free.
     pub fn has_spare_stack(&self) -> bool {
-        self.stack_top.abs_diff(stack_position()) < self.depths.call_bytes.midpoint(self.depths.stack_bytes)
+        stack_position() + (self.depths.stack_bytes - self.depths.evaluation_bytes) / 2 > self.stack_floor
+    }
+
+    /// Whether it is only the size of the stack that keeps an array from being as deep as it is.
+    pub fn lacks_stack_for(&self, array: &Array) -> bool {
+        self.depths.value < limits::VALUE_DEPTH && array.is_deeper_than(self.depths.value)
     }
 
     /// Refuses a value that is nested too deeply to visit or to free. Whatever adds a level must call this.

@@ -38,7 +38,7 @@ pub use loops::Looping;
 pub use moves::{MoveCall, MoveOutcome};
 pub use moves::{MoveCall as Step, MoveOutcome as Outcome};
 pub use rules::Pass;
-pub use stop::{Purpose, Stop, Valued};
+pub use stop::{KnownFor, Stop, Valued};
 
 use crate::circuit::Circuit;
 use crate::diagnostic::Faults;
@@ -245,7 +245,7 @@ impl Eval<'_> {
         self.operations().as_grid(value)
     }
 
-    pub fn needs_known<'a>(&mut self, value: &Value, purpose: impl Into<Purpose<'a>>) -> Stop {
+    pub fn needs_known<'a>(&mut self, value: &Value, purpose: impl Into<KnownFor<'a>>) -> Stop {
         self.operations().needs_known(value, purpose.into())
     }
 

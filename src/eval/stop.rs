@@ -64,38 +64,38 @@ impl Stop {
 
 /// What a value has to be known for, and the advice if it is not.
 #[derive(Clone, Copy)]
-pub struct Purpose<'a> {
+pub struct KnownFor<'a> {
     /// Such as "a key".
     pub what: &'a str,
     help: &'static str,
 }
 
-impl<'a> From<&'a str> for Purpose<'a> {
+impl<'a> From<&'a str> for KnownFor<'a> {
     fn from(what: &'a str) -> Self {
-        Purpose {
+        KnownFor {
             what,
             help: "it works on givens, and in [show]; in a rule, compare the unknowns themselves",
         }
     }
 }
 
-impl<'a> Purpose<'a> {
-    pub const EXPONENT: Self = Purpose {
+impl<'a> KnownFor<'a> {
+    pub const EXPONENT: Self = KnownFor {
         what: "an exponent",
         help: "list the powers and pick one, as in `[x ** k for k in 1..9][y]`",
     };
-    pub const FILTER: Self = Purpose {
+    pub const FILTER: Self = KnownFor {
         what: "this filter",
         help: "a filter on unknowns works directly inside `sum`, `count`, `all` or `any`, as in `count(x > 2 for x in xs)`",
     };
-    pub const LOOP_LENGTH: Self = Purpose {
+    pub const LOOP_LENGTH: Self = KnownFor {
         what: "the length of the list in a loop",
         help: "loop over all that is possible and filter it, as in `all(... for i in 1..9 if i <= x)`",
     };
 
     /// A part of the declaration of a variable.
     pub fn declaration(what: &'a str) -> Self {
-        Purpose { what, help: "use known values here, and say the rest in a rule" }
+        KnownFor { what, help: "use known values here, and say the rest in a rule" }
     }
 
     pub(super) fn needs_known(self) -> Box<Fault> {

@@ -13,7 +13,7 @@ struct Inquiry<'e, 'p> {
 
 /// Where an expression is being worked out.
 #[derive(Clone, Copy)]
-struct Site {
+struct CallSite {
     document: usize,
     /// How many calls lead to it.
     calls: usize,
@@ -46,8 +46,8 @@ impl Eval<'_> {
             })
     }
 
-    fn site(&self) -> Site {
-        Site { document: self.frames.document(), calls: self.frames.calls().len() }
+    fn site(&self) -> CallSite {
+        CallSite { document: self.frames.document(), calls: self.frames.calls().len() }
     }
 
     pub fn varies(&self, expr: &Expr) -> bool {
@@ -62,7 +62,7 @@ impl Eval<'_> {
 
 impl Inquiry<'_, '_> {
     /// With `shape`, only the keys of the value count.
-    fn ask(&mut self, expr: &Expr, site: Site, shape: bool) -> bool {
+    fn ask(&mut self, expr: &Expr, site: CallSite, shape: bool) -> bool {
         let Some(fuel) = self.fuel.checked_sub(1).filter(|_| self.eval.meter.has_spare_stack()) else {
             return true;
         };
@@ -75,7 +75,7 @@ impl Inquiry<'_, '_> {
                 let call = &self.eval.frames.calls()[below];
                 let argument = call.arguments.get(*at as usize);
                 let varies = argument.is_some_and(|argument| {
-                    self.ask(argument, Site { document: call.document(), calls: below }, shape)
+                    self.ask(argument, CallSite { document: call.document(), calls: below }, shape)
                 });
                 if varies {
                     call.rests_on.set(call.rests_on.get().with(*at as usize, shape));
@@ -90,7 +90,7 @@ impl Inquiry<'_, '_> {
                     program.varying[at]
                         && self.ask(
                             &definition.item.body,
-                            Site { document: definition.document, calls: 0 },
+                            CallSite { document: definition.document, calls: 0 },
                             shape,
                         )
                 }

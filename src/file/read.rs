@@ -4,7 +4,7 @@ use super::document::{Document, Entry, Gaps, Removable};
 use super::keys::{HeadKey, Key, Keyword, SolveKey, TableKey, Takes};
 use super::tree::{self, TomlNode};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
-use crate::lang::{self, Depths, Expr, Form, Loops, Scope};
+use crate::lang::{self, Depths, Expr, Form, Loops, NameScope};
 use crate::limits::{self, Budget};
 use crate::value::Text;
 use std::sync::Arc;
@@ -394,14 +394,14 @@ impl Reader<'_> {
         self.faults.keep(parsed)
     }
 
-    pub fn resolved(expr: Option<Expr>, scope: &mut Scope) -> Expr {
+    pub fn resolved(expr: Option<Expr>, scope: &mut NameScope) -> Expr {
         let mut expr = expr.unwrap_or(Expr { form: Form::Broken, span: Span::NONE });
         scope.resolve(&mut expr);
         expr
     }
 
     /// A string is an expression, and any other value stands for itself.
-    pub fn expression(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
+    pub fn expression(&mut self, field: TomlField, scope: &mut NameScope) -> Expr {
         let expr = match field.node.get_ref() {
             DeValue::String(_) => self.parsed(field, lang::parse_expression),
             _ => self.data(field.node).map(|value| Expr::constant(value, self.span(field.node))),
@@ -412,12 +412,12 @@ impl Reader<'_> {
         Self::resolved(expr, scope)
     }
 
-    pub fn template(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
+    pub fn template(&mut self, field: TomlField, scope: &mut NameScope) -> Expr {
         Self::resolved(self.parsed(field, lang::parse_template), scope)
     }
 
     /// The `for` of a record, whose names stay in `scope`. `None` if it is faulty.
-    pub fn loops<K: Key>(&mut self, record: &KeyedFields<K>, key: K, scope: &mut Scope) -> Option<Loops> {
+    pub fn loops<K: Key>(&mut self, record: &KeyedFields<K>, key: K, scope: &mut NameScope) -> Option<Loops> {
         let Some(field) = record.get(key) else { return Some(Vec::new()) };
         if !field.node.get_ref().is_str() {
             self.wrong(field, "a loop in quotes, such as \"i in 1..9\"");

@@ -30,6 +30,35 @@ pub fn report(file: &SourceFile, mut errors: Vec<toml::de::Error>, faults: &mut 
     }
 }
 
+/// What the `toml` crate complains of. It tells that only in words, which are read here and nowhere else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Complaint {
+    DuplicateKey,
+    TooDeep,
+    /// A dotted key runs into something that cannot take more keys.
+    CannotExtend,
+    List,
+    InlineTable,
+    Other,
+}
+
+impl Complaint {
+    fn of(message: &str) -> Complaint {
+        let signs = [
+            ("duplicate", Complaint::DuplicateKey),
+            ("recurs", Complaint::TooDeep),
+            ("extend", Complaint::CannotExtend),
+            ("comma", Complaint::List),
+            ("array", Complaint::List),
+            ("inline table", Complaint::InlineTable),
+        ];
+        signs
+            .into_iter()
+            .find(|(word, _)| message.contains(word))
+            .map_or(Complaint::Other, |(_, complaint)| complaint)
+    }
+}
+
 /// An error, and what stands around it. All offsets are in the file.
 struct Scene<'f> {
     file: &'f SourceFile,
@@ -83,6 +112,10 @@ impl<'f> Scene<'f> {
             |&at: &usize| file.text[..at].ends_with(['<', '>', '!']) || file.text[at + 1..].starts_with('=');
         let equals = equals.filter(|at| !is_comparison(at));
         Scene { file, message: error.message(), at, line, bare, equals, string, bracket: brackets.pop() }
+    }
+
+    fn complaint(&self) -> Complaint {
+        Complaint::of(self.message)
     }
 
     fn text(&self, range: &Range<usize>) -> &'f str {
@@ -158,16 +191,10 @@ impl<'f> Scene<'f> {
             None => self.bad_line().or_else(|| self.no_key()),
         });
         found.unwrap_or_else(|| {
-            let help = match self.message {
-                message if message.contains("comma") || message.contains("array") => {
-                    "put a comma between the items of a list, and close it with `]`"
-                }
-                message if message.contains("inline table") => {
-                    "write a table as { name = value, other = value }"
-                }
-                message if message.contains("recurs") => {
-                    "lists and tables may be nested 80 deep; this is past the limit"
-                }
+            let help = match self.complaint() {
+                Complaint::List => "put a comma between the items of a list, and close it with `]`",
+                Complaint::InlineTable => "write a table as { name = value, other = value }",
+                Complaint::TooDeep => "lists and tables may be nested 80 deep; this is past the limit",
                 _ => "each line is `name = value`, a [table] heading or a # comment",
             };
             self.fault(self.at.clone(), format!("this is not valid TOML: {}", self.message), help)
@@ -221,7 +248,7 @@ impl<'f> Scene<'f> {
     }
 
     fn repeat(&self) -> Option<Box<Fault>> {
-        let name = Some(self.text(&self.at)).filter(|_| self.message.contains("duplicate"))?;
+        let name = Some(self.text(&self.at)).filter(|_| self.complaint() == Complaint::DuplicateKey)?;
         let (what, help) = match self.equals {
             Some(_) => {
                 (format!("`{name}`"), "a duplicate key is not allowed; remove or rename one of the two")
@@ -281,7 +308,7 @@ impl<'f> Scene<'f> {
 
     fn no_key(&self) -> Option<Box<Fault>> {
         let line = Some(self.text(&self.line))
-            .filter(|line| !line.is_empty() && !self.message.contains("recurs"))?;
+            .filter(|line| !line.is_empty() && self.complaint() != Complaint::TooDeep)?;
         if line.starts_with('[') {
             let help = "write it as [rules] or [moves.step], alone on its line; a name with blanks or accents needs quotes";
             return Some(self.fault(self.line.clone(), "this is not a valid [table] heading", help));
@@ -300,8 +327,7 @@ impl<'f> Scene<'f> {
         let key = self.text(&(self.line.start..equals)).trim_end();
         if key.contains(['"', '\''])
             || key.starts_with('[')
-            || self.message.contains("recurs")
-            || self.message.contains("extend")
+            || matches!(self.complaint(), Complaint::TooDeep | Complaint::CannotExtend)
         {
             return None;
         }

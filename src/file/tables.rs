@@ -9,7 +9,7 @@ use super::keys::{
 };
 use super::read::{Reader, TomlField, fields};
 use crate::diagnostic::{Code, Fault, Span};
-use crate::lang::{self, Expr, Form, Names, Scope};
+use crate::lang::{self, Expr, Form, NameScope, Names};
 use crate::value::Value;
 use std::rc::Rc;
 use toml::de::{DeTable, DeValue};
@@ -111,10 +111,10 @@ impl Reader<'_> {
             optional: record.get(InputKey::Optional).is_some_and(|field| self.flag(field)),
             read: record
                 .get(InputKey::Read)
-                .map(|read| self.expression(read, &mut Scope::new(names, &[field.name.into()]))),
+                .map(|read| self.expression(read, &mut NameScope::new(names, &[field.name.into()]))),
             check: record
                 .get(InputKey::Check)
-                .map(|check| self.expression(check, &mut Scope::new(names, &[]))),
+                .map(|check| self.expression(check, &mut NameScope::new(names, &[]))),
         })
     }
 
@@ -139,11 +139,11 @@ impl Reader<'_> {
                 self.faults.push(fault.help("rename one of them"));
             }
         }
-        let body = self.expression(field, &mut Scope::new(names, list));
+        let body = self.expression(field, &mut NameScope::new(names, list));
         Some(Entry { name: name.into(), span, item: Definition { parameters, body } })
     }
 
-    fn domain(&mut self, field: TomlField, scope: &mut Scope) -> Expr {
+    fn domain(&mut self, field: TomlField, scope: &mut NameScope) -> Expr {
         match field.node.get_ref().as_str().map(str::trim) {
             Some("bool") => Expr::constant(
                 Value::list(vec![Value::bool(false), Value::bool(true)]),
@@ -154,7 +154,7 @@ impl Reader<'_> {
     }
 
     fn variable(&mut self, field: TomlField, is_state: bool, names: &mut Names) -> Variable {
-        let scope = &mut Scope::new(names, &[]);
+        let scope = &mut NameScope::new(names, &[]);
         let broken = || Expr { form: Form::Broken, span: Span::NONE };
         let mut variable = Variable {
             loops: Vec::new(),
@@ -196,12 +196,12 @@ impl Reader<'_> {
         variable
     }
 
-    fn expressions(&mut self, field: TomlField, scope: &mut Scope) -> Vec<Expr> {
+    fn expressions(&mut self, field: TomlField, scope: &mut NameScope) -> Vec<Expr> {
         Self::each(field).into_iter().map(|item| self.expression(item, scope)).collect()
     }
 
     fn rule(&mut self, field: TomlField, is_check: bool, names: &mut Names) -> Option<Rule> {
-        let scope = &mut Scope::new(names, &[]);
+        let scope = &mut NameScope::new(names, &[]);
         let title = self.faults.keep(lang::parse_template(&self.key_text(field), self.most_levels()));
         let Some(table) = field.node.get_ref().as_table() else {
             let (title, require) = (Self::resolved(title, scope), self.expressions(field, scope));
@@ -232,7 +232,7 @@ impl Reader<'_> {
             );
             return None;
         };
-        let scope = &mut Scope::new(names, &[]);
+        let scope = &mut NameScope::new(names, &[]);
         let record = self.record(table, "a move", MoveKey::ALL);
         let loops = self.loops(&record, MoveKey::For, scope)?;
         let then =
@@ -262,7 +262,7 @@ impl Reader<'_> {
                 SolveKey::Sort => Some(Some(Expr::constant(Value::bool(self.flag(field)), span))),
                 _ if field.node.get_ref().as_bool() == Some(false) && key != SolveKey::Until => Some(None),
                 SolveKey::Show => self.string(field).map(|name| Some(text(name))),
-                _ => Some(Some(self.expression(field, &mut Scope::new(names, &[])))),
+                _ => Some(Some(self.expression(field, &mut NameScope::new(names, &[])))),
             };
             // A faulty value makes no entry; `false` makes one that has no item.
             let Some(item) = item else { continue };
@@ -280,7 +280,7 @@ impl Reader<'_> {
     }
 
     fn shown(&mut self, table: &DeTable, names: &mut Names) -> Removable<Expr> {
-        let scope = &mut Scope::new(names, &[]);
+        let scope = &mut NameScope::new(names, &[]);
         scope.shown = true;
         self.removable(table, |reader, field| Some(reader.expression(field, scope)))
     }
@@ -291,12 +291,12 @@ impl Reader<'_> {
         for field in fields(table).filter(|field| field.name != "require" && !field.node.get_ref().is_table())
         {
             self.check_name(field.name, self.key_span(field));
-            let default = self.expression(field, &mut Scope::new(names, &options));
+            let default = self.expression(field, &mut NameScope::new(names, &options));
             generate.options.push(self.entry(field, default));
             options.push(field.name.into());
         }
         for field in fields(table) {
-            let scope = &mut Scope::new(names, &options);
+            let scope = &mut NameScope::new(names, &options);
             if field.name == "require" {
                 generate.require = self.expressions(field, scope);
             } else if let DeValue::Table(table) = field.node.get_ref() {

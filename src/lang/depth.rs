@@ -1,14 +1,16 @@
 //! How deep things may nest on the stack that the host has.
 //!
-//! Calls watch the stack itself. Syntax trees and values are walked and freed by plain recursion, in too
-//! many places to watch, so their depth is limited when they are built, and stack is kept free for them.
+//! Evaluation watches the stack itself. Syntax trees and values are walked and freed by plain recursion, in
+//! too many places to watch, so their depth is limited when they are built, and stack is kept free for them.
 
 use crate::limits::{NESTING, VALUE_DEPTH};
 
-/// The most stack that parsing one level of an expression takes. Evaluating it takes a quarter of this.
-const BYTES_PER_EXPRESSION_LEVEL: usize = 6 << 10;
-/// The most stack that comparing, printing or freeing one level of a value takes.
-const BYTES_PER_VALUE_LEVEL: usize = 1 << 10;
+/// Parsing one level of an expression takes about 5 KB in an unoptimised build.
+const STACK_PER_EXPRESSION_LEVEL: usize = 8 << 10;
+/// Twice `BYTES_TO_VISIT_A_LEVEL` at its largest, so that at least half of the stack is left for evaluation.
+const STACK_PER_VALUE_LEVEL: usize = 6 << 10;
+/// The most stack that comparing, hashing, printing or freeing one level of a value takes.
+const BYTES_TO_VISIT_A_LEVEL: usize = if cfg!(debug_assertions) { 3 << 10 } else { 1 << 10 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Depths {
@@ -17,15 +19,18 @@ pub struct Depths {
     pub expression: usize,
     /// Levels of lists that are nested in, or joined to, one another.
     pub value: u16,
-    /// The stack that calls may fill, which leaves room for the deepest expression and the deepest value.
-    pub call_bytes: usize,
+    /// The stack that evaluation may fill, which leaves room for a visit of the deepest value.
+    pub evaluation_bytes: usize,
 }
 
 impl Depths {
     pub fn for_stack(stack_bytes: usize) -> Depths {
-        let expression = NESTING.min(stack_bytes / BYTES_PER_EXPRESSION_LEVEL);
-        let value = usize::from(VALUE_DEPTH).min(stack_bytes / 4 / BYTES_PER_VALUE_LEVEL);
-        let kept_free = expression * BYTES_PER_EXPRESSION_LEVEL / 4 + value * BYTES_PER_VALUE_LEVEL;
-        Depths { stack_bytes, expression, value: value as u16, call_bytes: stack_bytes - kept_free }
+        let value = usize::from(VALUE_DEPTH).min(stack_bytes / STACK_PER_VALUE_LEVEL);
+        Depths {
+            stack_bytes,
+            expression: NESTING.min(stack_bytes / STACK_PER_EXPRESSION_LEVEL),
+            value: value as u16,
+            evaluation_bytes: stack_bytes - value * BYTES_TO_VISIT_A_LEVEL,
+        }
     }
 }

@@ -31,7 +31,7 @@ struct LocalName {
     origin: LocalOrigin,
 }
 
-pub struct Scope<'a> {
+pub struct NameScope<'a> {
     names: &'a mut Names,
     /// The local names in reach, by their slots.
     locals: Vec<LocalName>,
@@ -40,9 +40,9 @@ pub struct Scope<'a> {
     pub shown: bool,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> NameScope<'a> {
     pub fn new(names: &'a mut Names, parameters: &[Rc<str>]) -> Self {
-        let mut scope = Scope { names, locals: Vec::new(), slots: FxHashMap::default(), shown: false };
+        let mut scope = NameScope { names, locals: Vec::new(), slots: FxHashMap::default(), shown: false };
         for (name, at) in parameters.iter().zip(0..) {
             scope.declare(name, LocalOrigin::Parameter(at));
         }

@@ -152,9 +152,13 @@ impl Array {
         }
     }
 
+    pub fn is_deeper_than(&self, levels: u16) -> bool {
+        self.depth > levels
+    }
+
     /// `most` comes from `Depths::value`.
     pub fn check_depth(&self, most: u16) -> Faulty<()> {
-        if self.depth <= most {
+        if !self.is_deeper_than(most) {
             return Ok(());
         }
         let message = format!("lists are nested or joined more than {} deep", grouped(most));

@@ -13,10 +13,9 @@ mod numbers;
 mod text;
 
 pub(super) use grids::{AROUND, SIDES};
-pub(super) use text::characters;
 
 use super::definitions::outside_show;
-use super::operations::Operations;
+use super::operations::{Operations, characters};
 use super::{Eval, Valued};
 use crate::diagnostic::{Code, Fault};
 use crate::lang::{Builtin, Expr};
@@ -146,7 +145,7 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         SquareGrid => grids::read_square(ops, first),
         CharGrid => grids::read_drawing(ops, first, &values[1]),
 
-        Chars => text::characters(&mut ops.work, first),
+        Chars => characters(&mut ops.work, first),
         Join => text::join(&mut ops.work, first, &values[1]),
         Split => text::split(&mut ops.work, first, values.get(1)),
         Replace => text::replace(&mut ops.work, first, &values[1], &values[2]),

@@ -4,9 +4,9 @@ use super::arrays::known_array;
 use crate::diagnostic::Faulty;
 use crate::eval::Valued;
 use crate::eval::meter::Metered;
+use crate::eval::operations::pieces;
 use crate::limits;
-use crate::value::{Array, Ratio, Text, Value, text_too_long, within_limit};
-use std::rc::Rc;
+use crate::value::{Array, Ratio, Text, Value, text_too_long};
 
 fn text_argument(value: &Value) -> Faulty<&Text> {
     match value {
@@ -17,29 +17,6 @@ fn text_argument(value: &Value) -> Faulty<&Text> {
 
 fn spend_on_reading(work: &mut Metered, value: &Value) -> Valued<()> {
     work.make_room(value.as_str().map_or(0, str::len) as u128 / 16).map(drop)
-}
-
-/// Parts of a text, each with its place.
-fn pieces<'t>(
-    work: &mut Metered,
-    whole: &Value,
-    text: &'t Text,
-    parts: impl Iterator<Item = &'t str>,
-) -> Valued {
-    let mut pieces = Vec::new();
-    for part in parts {
-        work.spend(4)?;
-        within_limit(pieces.len() as u128)?;
-        let range = text.range_of(part);
-        pieces.push(Value::Text(Rc::new(text.slice(range.clone())), text.span(range).or(whole.place())));
-    }
-    Ok(Value::list(pieces))
-}
-
-pub fn characters(work: &mut Metered, value: &Value) -> Valued {
-    spend_on_reading(work, value)?;
-    let text = text_argument(value)?;
-    pieces(work, value, text, text.string.split_inclusive(|_| true))
 }
 
 pub fn split(work: &mut Metered, value: &Value, separator: Option<&Value>) -> Valued {

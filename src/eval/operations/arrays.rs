@@ -2,10 +2,13 @@
 
 use super::Operations;
 use crate::diagnostic::{Code, Fault};
-use crate::eval::{Purpose, Valued};
+use crate::eval::{KnownFor, Valued};
 use crate::limits;
 use crate::value::{Array, Keys, ListUse, Open, Sort, Value, Wanted, grid};
 use std::rc::Rc;
+
+/// A chain of `++` that is too deep for a small stack is copied into one list, if it has at most so many items.
+const MOST_COPIED: u128 = 1 << 20;
 
 /// The ways of seeing a rectangular array.
 #[derive(Clone, Copy)]
@@ -45,7 +48,12 @@ impl Operations<'_> {
 
     pub fn join(&mut self, left: &Value, right: &Value) -> Valued {
         if let (Some(left), Some(right)) = (left.as_list(), right.as_list()) {
-            return self.work.meter.check_nesting(Array::joined(left, right).into());
+            let mut whole = Array::joined(left, right);
+            if self.work.meter.lacks_stack_for(&whole) && whole.len <= MOST_COPIED {
+                self.make_room(whole.len)?;
+                whole = Rc::new(Array::stored(Keys::List, whole.to_vec()?));
+            }
+            return self.work.meter.check_nesting(whole.into());
         }
         if let (Some(left), Some(right)) = (left.as_str(), right.as_str()) {
             if left.len() + right.len() > limits::TEXT_BYTES {
@@ -82,7 +90,7 @@ impl Operations<'_> {
         };
         let Some(arrays) = arrays.filter(|arrays| !arrays.is_empty() && same_keys(arrays)) else {
             let what = format!("the length of the list in {}", usage.phrase());
-            let purpose = if usage == ListUse::Loop { Purpose::LOOP_LENGTH } else { what.as_str().into() };
+            let purpose = if usage == ListUse::Loop { KnownFor::LOOP_LENGTH } else { what.as_str().into() };
             return Err(self.needs_known(value, purpose));
         };
         self.make_room(arrays[0].len * arrays.len() as u128)?;

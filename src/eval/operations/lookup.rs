@@ -1,7 +1,7 @@
 //! Items and slices of arrays and texts.
 
-use super::Operations;
-use crate::eval::functions::characters;
+use super::{Operations, characters};
+
 use crate::eval::{Stop, Valued};
 use crate::model::Fact;
 use crate::value::{Array, Items, Keys, ListUse, Open, Value, Wanted};

@@ -10,12 +10,14 @@ mod comparison;
 mod definedness;
 mod indirect;
 mod lookup;
+mod pieces;
 
 pub use cases::Cases;
 pub use definedness::NeedsMark;
+pub use pieces::{characters, pieces};
 
 use super::meter::Metered;
-use super::{Purpose, Stop, Valued};
+use super::{KnownFor, Stop, Valued};
 use crate::circuit::Circuit;
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::model::{Fact, Var};
@@ -98,12 +100,12 @@ impl<'e> Operations<'e> {
     }
 
     #[inline(always)]
-    pub fn require_known<'a>(&mut self, value: &Value, purpose: impl Into<Purpose<'a>>) -> Valued<()> {
+    pub fn require_known<'a>(&mut self, value: &Value, purpose: impl Into<KnownFor<'a>>) -> Valued<()> {
         if value.is_open() { Err(self.needs_known(value, purpose.into())) } else { Ok(()) }
     }
 
     #[cold]
-    pub fn needs_known(&mut self, value: &Value, purpose: Purpose) -> Stop {
+    pub fn needs_known(&mut self, value: &Value, purpose: KnownFor) -> Stop {
         *self.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
         purpose.needs_known().into()
     }
