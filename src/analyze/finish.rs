@@ -27,8 +27,8 @@ pub fn finish_plan<'p>(
     if space.has_reached_goal()? {
         return Ok(Some(Vec::new()));
     }
-    let max_moves = limit(eval, "max_moves")?.map(|most| most.floor() - path.steps.len() as i128);
-    let max_cost = limit(eval, "max_cost")?.map(|most| most.plus(path.cost.negated())).transpose()?;
+    let max_moves = limit(eval, SolveKey::MaxMoves)?.map(|most| most.floor() - path.steps.len() as i128);
+    let max_cost = limit(eval, SolveKey::MaxCost)?.map(|most| most.plus(path.cost.negated())).transpose()?;
     if max_moves.is_some_and(|most| most < 0) || max_cost.is_some_and(|most| most.num < 0) {
         return Ok(None);
     }

@@ -9,8 +9,9 @@ use super::steps::{Labels, Template};
 use super::translate::Translator;
 use crate::circuit::MOST_WINDOWED;
 use crate::diagnostic::Code;
-use crate::eval::{Eval, Outcome, Step, Stop, Valued};
-use crate::limits::{self, Halt};
+use crate::eval::{Eval, MoveCall, MoveOutcome, Stop, Valued};
+use crate::file::SolveKey;
+use crate::limits::Halt;
 use crate::model::state::{Computed, Field, GroundMove, GroundPuzzle, Number, Packing, Test};
 use crate::model::{Fact, Var};
 use crate::value::number::lcm;
@@ -46,7 +47,13 @@ const MOST_CASES: u64 = 70_000;
 const MOST_OPEN_STEPS: usize = 200;
 
 /// A move that has been evaluated: the fact that it is possible, what it does, and its `say`.
-type Made = (Fact, Outcome, Option<Value>);
+type Made = (Fact, MoveOutcome, Option<Value>);
+
+impl<'p> AsMut<Eval<'p>> for Grounder<'_, 'p> {
+    fn as_mut(&mut self) -> &mut Eval<'p> {
+        self.eval
+    }
+}
 
 impl<'e, 'p> Grounder<'e, 'p> {
     pub fn new(eval: &'e mut Eval<'p>, packing: &'e Packing) -> Valued<Self> {
@@ -80,7 +87,7 @@ impl<'e, 'p> Grounder<'e, 'p> {
         match work(self.eval) {
             Ok(result) => then(self, result),
             Err(Stop::Fault(fault)) if fault.code == Code::NeedsKnown => {
-                let slot = *self.eval.blocked_on.and_then(|var| self.slots.get(&var)).ok_or(GIVE_UP)?;
+                let slot = *self.eval.blocked_on().and_then(|var| self.slots.get(&var)).ok_or(GIVE_UP)?;
                 let size = self.packing.fields[slot].size;
                 let cases = self
                     .assumed
@@ -89,13 +96,8 @@ impl<'e, 'p> Grounder<'e, 'p> {
                 let domain = &self.eval.variables.slots[slot].domain;
                 let is_listed = (65..=MOST_WINDOWED as u64 + 1).contains(&size)
                     && !matches!(domain.items, Items::Range { .. });
-                if cases > FEW_CASES && !is_listed && !self.with_say && !self.eval.indirect.may_compute {
-                    self.eval.indirect.may_compute = true;
-                    self.eval.forget_definitions();
-                    let result = self.splitting(work, then);
-                    self.eval.indirect.may_compute = false;
-                    self.eval.forget_definitions();
-                    return result;
+                if cases > FEW_CASES && !is_listed && !self.with_say && !self.eval.computes_effects() {
+                    return Eval::with_computed_effects(self, |grounder| grounder.splitting(work, then));
                 }
                 if cases > MOST_CASES || self.eval.variables.known_value(slot).is_some() {
                     return Err(GIVE_UP);
@@ -115,11 +117,11 @@ impl<'e, 'p> Grounder<'e, 'p> {
     }
 
     /// Adds the ground forms of one step, of which at most one fits any state.
-    pub fn step(&mut self, step: &Step, label: u32, out: &mut Vec<Variant>) -> Valued<()> {
+    pub fn step(&mut self, step: &MoveCall, label: u32, out: &mut Vec<Variant>) -> Valued<()> {
         let with_say = self.with_say;
         let mut work = |eval: &mut Eval<'p>| {
             eval.with_parameters(step, |eval, offered| {
-                let mut outcome = Outcome::default();
+                let mut outcome = MoveOutcome::default();
                 let possible = eval.try_move(step.action, &mut outcome)?;
                 let say = if with_say && possible != Fact::FALSE { Some(eval.say(step)?) } else { None };
                 Ok((eval.circuit.and(offered, possible), outcome, say))
@@ -178,12 +180,12 @@ impl<'e, 'p> Grounder<'e, 'p> {
 
     fn puzzle(&mut self, uses_estimate: bool) -> Valued<Grounded> {
         let program = self.eval.program;
-        let until = program.setting("until").ok_or(GIVE_UP)?;
+        let until = program.setting(SolveKey::Until).ok_or(GIVE_UP)?;
         let goal = self.eval.within(until.document, &[], |eval| eval.condition(until.item))?;
         let (goal, rules) = (self.translator().test(goal).ok_or(GIVE_UP)?, self.rules()?);
         let (mut labels, mut variants) = (Labels::default(), Vec::new());
         (0..program.moves.len()).try_for_each(|action| self.action(action, &mut labels, &mut variants))?;
-        let estimate = match program.setting("estimate").filter(|_| uses_estimate) {
+        let estimate = match program.setting(SolveKey::Estimate).filter(|_| uses_estimate) {
             Some(estimate) => match self
                 .eval
                 .within(estimate.document, &[], |eval| eval.attempt(|eval| eval.eval(estimate.item)))?
@@ -213,19 +215,19 @@ impl<'e, 'p> Grounder<'e, 'p> {
 }
 
 enum Offers {
-    Known(IndexSet<Step, FxBuildHasher>),
+    Known(IndexSet<MoveCall, FxBuildHasher>),
     /// Parameters that depend on the state, each with its move.
     Open(Vec<(Vec<Value>, Made)>),
 }
 
 fn offers(eval: &mut Eval, action: usize) -> Valued<Offers> {
     match offered_steps(eval, action) {
-        Err(Stop::Fault(fault)) if fault.code == Code::NeedsKnown && eval.indirect.may_compute => {}
+        Err(Stop::Fault(fault)) if fault.code == Code::NeedsKnown && eval.computes_effects() => {}
         steps => return steps.map(Offers::Known),
     }
     let (mut moves, count) = (Vec::<(Vec<Value>, Made)>::new(), eval.program.moves[action].item.loops.len());
     eval.each_parameters(action, &mut |eval, offered| {
-        let (parameters, mut outcome) = (eval.loop_elements(count).to_vec(), Outcome::default());
+        let (parameters, mut outcome) = (eval.loop_elements(count).to_vec(), MoveOutcome::default());
         let mut facts = vec![offered, eval.try_move(action, &mut outcome)?];
         // Repeated parameters are one move.
         for (earlier, made) in &moves {
@@ -239,7 +241,7 @@ fn offers(eval: &mut Eval, action: usize) -> Valued<Offers> {
 }
 
 /// Every set of parameters that a move's `for` may offer, once each.
-pub fn offered_steps(eval: &mut Eval, action: usize) -> Valued<IndexSet<Step, FxBuildHasher>> {
+pub fn offered_steps(eval: &mut Eval, action: usize) -> Valued<IndexSet<MoveCall, FxBuildHasher>> {
     let (mut steps, count) = (IndexSet::default(), eval.program.moves[action].item.loops.len());
     eval.each_parameters(action, &mut |eval, _| {
         let parameters = eval.loop_elements(count).to_vec();
@@ -247,7 +249,7 @@ pub fn offered_steps(eval: &mut Eval, action: usize) -> Valued<IndexSet<Step, Fx
             return Err(eval.needs_known(open, "a parameter"));
         }
         parameters.iter().try_for_each(Value::check_weight)?;
-        steps.insert(Step { action, parameters });
+        steps.insert(MoveCall { action, parameters });
         Ok(true)
     })?;
     Ok(steps)
@@ -265,9 +267,7 @@ pub fn attempt<'p, T>(
     eval: &mut Eval<'p>,
     work: impl FnOnce(&mut Eval<'p>) -> Valued<T>,
 ) -> Result<Option<T>, Halt> {
-    eval.allow_steps(20_000_000);
-    let result = eval.attempt(work);
-    eval.allow_steps(limits::STEPS);
+    let result = eval.with_step_limit(20_000_000, |eval| eval.attempt(work));
     match result {
         Ok((result, _)) => Ok(result),
         Err(Stop::Halt(halt)) => Err(halt),

@@ -43,7 +43,7 @@ impl<'p> Eval<'p> {
     ) -> Valued<bool> {
         let Some((clause, inner)) = loops.split_first() else { return body(self, guard) };
         self.meter.check_stack()?;
-        if self.computes_effects()
+        if self.computes_effects
             && matches!(how, Looping::Guarded | Looping::Moves)
             && let Some(cells) = self.cells_near_open_cell(&clause.source)?
         {

@@ -89,12 +89,6 @@ impl Meter {
         self.step_limit = self.steps + steps;
     }
 
-    pub fn ignore_interrupt(&mut self) {
-        if let Heeding::Everything = self.heeding {
-            self.heeding = Heeding::TimeAndMemory;
-        }
-    }
-
     /// Gives what was heeded before.
     pub fn heed(&mut self, heeding: Heeding) -> Heeding {
         std::mem::replace(&mut self.heeding, heeding)

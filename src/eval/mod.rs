@@ -36,7 +36,6 @@ mod varies;
 
 pub use loops::Looping;
 pub use moves::{MoveCall, MoveOutcome};
-pub use moves::{MoveCall as Step, MoveOutcome as Outcome};
 pub use rules::Pass;
 pub use stop::{KnownFor, Stop, Valued};
 
@@ -79,11 +78,9 @@ pub struct Eval<'p> {
     lints: Lints,
     state: OperationState,
     dice: Dice,
-    pub plan: Option<Rc<PlanValues>>,
-    pub finishing: bool,
-    pub blocked_on: Option<Var>,
+    plan: Option<Rc<PlanValues>>,
     /// Whether the effects and the cost of a move may be left open; see `with_computed_effects`.
-    pub indirect: Indirect,
+    computes_effects: bool,
 }
 
 impl<'p> Eval<'p> {
@@ -101,20 +98,15 @@ impl<'p> Eval<'p> {
             state: OperationState::new(program.is_plan),
             dice: Dice::default(),
             plan: None,
-            indirect: Indirect::default(),
-            finishing: false,
-            blocked_on: None,
+            computes_effects: false,
         }
     }
 
     /// Lends the parts that work on values.
     #[inline(always)]
     fn operations(&mut self) -> Operations<'_> {
-        if self.finishing {
-            self.meter.ignore_interrupt();
-        }
         let work = Metered { meter: &mut self.meter, budget: self.budget };
-        Operations::new(&mut self.circuit, work, &mut self.faults, &mut self.state, &mut self.blocked_on)
+        Operations::new(&mut self.circuit, work, &mut self.faults, &mut self.state)
     }
 
     /// Notes a fault and goes on; only a limit ends the run.
@@ -210,7 +202,7 @@ impl<'p> Eval<'p> {
     ) -> T {
         let switch = |eval: &mut Self, computes_effects: bool| {
             eval.memo.forget_fleeting();
-            std::mem::replace(&mut eval.indirect.may_compute, computes_effects)
+            std::mem::replace(&mut eval.computes_effects, computes_effects)
         };
         let before = switch(owner.as_mut(), true);
         let result = work(owner);
@@ -219,7 +211,7 @@ impl<'p> Eval<'p> {
     }
 
     pub fn computes_effects(&self) -> bool {
-        self.indirect.may_compute
+        self.computes_effects
     }
 }
 
@@ -251,22 +243,6 @@ impl Eval<'_> {
 
     /// The unknown that the last `needs-known` fault was waiting for.
     pub fn blocked_on(&self) -> Option<Var> {
-        self.blocked_on
-    }
-}
-
-// The older interface, for callers that have not moved yet.
-#[derive(Default)]
-pub struct Indirect {
-    pub may_compute: bool,
-}
-
-impl Eval<'_> {
-    pub fn allow_steps(&mut self, steps: u64) {
-        self.meter.allow_steps(steps);
-    }
-
-    pub fn forget_definitions(&mut self) {
-        self.memo.forget_fleeting();
+        self.state.blocked_on()
     }
 }

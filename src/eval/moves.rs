@@ -140,7 +140,7 @@ impl<'p> Eval<'p> {
             if let Some(cost) = &action.cost {
                 outcome.refusal = (Refusal::Undefined, cost.span);
                 let value = eval.eval(cost)?;
-                if value.is_open() && eval.computes_effects() {
+                if value.is_open() && eval.computes_effects {
                     outcome.cost_factor = Some(eval.operations().computed_cost(&value, allowed)?);
                 } else {
                     outcome.cost = eval.cost(&value).map_err(|stop| stop.at(cost.span))?;
@@ -217,7 +217,7 @@ impl<'p> Eval<'p> {
         let Assignment { value: value_expr, span, .. } = assignment;
         let slot = self.target(assignment)?;
         let value = self.eval(value_expr)?;
-        if !self.computes_effects() {
+        if !self.computes_effects {
             self.operations().require_known(&value, "the value that a move sets")?;
         }
         if matches!(value_expr.form, Form::Constant(Value::Text(..)))

@@ -202,12 +202,12 @@ impl<'p> Program<'p> {
     }
 
     /// An entry of `[solve]`.
-    pub fn setting(&self, key: impl AsSolveKey) -> Option<In<'p, Expr>> {
-        self.solve.get(&key.key()?).copied()
+    pub fn setting(&self, key: SolveKey) -> Option<In<'p, Expr>> {
+        self.solve.get(&key).copied()
     }
 
     /// A `[solve]` key that is plain data.
-    pub fn plain_setting(&self, key: impl AsSolveKey) -> Option<&'p Value> {
+    pub fn plain_setting(&self, key: SolveKey) -> Option<&'p Value> {
         match &self.setting(key)?.item.form {
             Form::Constant(value) => Some(value),
             _ => None,
@@ -235,22 +235,5 @@ impl<'p> Program<'p> {
         let public =
             self.variables.iter().enumerate().filter(|(_, variable)| !variable.name.starts_with('_'));
         public.map(|(at, variable)| (variable.name, at)).collect::<ByName<usize>>().into_values().collect()
-    }
-}
-
-/// For callers that still name a key by a string.
-pub trait AsSolveKey {
-    fn key(self) -> Option<SolveKey>;
-}
-
-impl AsSolveKey for SolveKey {
-    fn key(self) -> Option<SolveKey> {
-        Some(self)
-    }
-}
-
-impl AsSolveKey for &str {
-    fn key(self) -> Option<SolveKey> {
-        SolveKey::named(self)
     }
 }

@@ -12,10 +12,10 @@ use std::{fs, thread};
 const IS_BARE: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// Bytes of a deep stack that evaluation may use, whatever mix of calls and nesting it comes from.
-const DEEP_STACK_IN_USE: usize = 200 << 20;
+const DEEP_STACK_IN_USE: usize = 230 << 20;
 /// The sizes to try for a deep stack. Untouched pages cost nothing, but a limit on address space may
 /// refuse the first.
-const DEEP_STACK_SIZES: [usize; 2] = [1 << 30, DEEP_STACK_IN_USE + (56 << 20)];
+const DEEP_STACK_SIZES: [usize; 2] = [1 << 30, DEEP_STACK_IN_USE + (26 << 20)];
 
 thread_local! {
     static STACK_BYTES: Cell<usize> = const { Cell::new(ORDINARY_STACK_BYTES) };

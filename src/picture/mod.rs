@@ -157,7 +157,7 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
     let program = eval.program;
     let draws_plan =
         program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
-    let Some(plan) = eval.plan.clone().filter(|_| !draws_plan && !program.draw.is_empty()) else {
+    let Some(plan) = eval.plan().filter(|_| !draws_plan && !program.draw.is_empty()) else {
         let picture = read::picture(eval, Stage::Solved, longest_side)?;
         return Ok(picture.map(|picture| (String::new(), picture)).into_iter().collect());
     };

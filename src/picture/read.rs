@@ -4,7 +4,7 @@ use super::{BOTTOM, COLORS, Cell, Circle, Fill, Picture, Place, TOP, speaks_of_p
 use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, DRAW_KEYS};
-use crate::value::{Keys, Value};
+use crate::value::{Keys, Value, Wanted};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -94,8 +94,9 @@ impl Picture {
 
     /// Paints from a grid or a map by cell, or from a list of cells, each of which then has `true`.
     fn paint(&mut self, value: &Value, mut paint: impl FnMut(&mut Cell, &Value)) -> Faulty<()> {
-        let array =
-            value.as_array().ok_or_else(|| value.is_not("a grid, a map by cell, or a list of cells"))?;
+        let array = value
+            .as_array()
+            .ok_or_else(|| value.is_not(Wanted::Grid("a grid, a map by cell, or a list of cells")))?;
         for (key, item) in array.entries() {
             let (cell, item) = if array.is_list() { (item, Value::bool(true)) } else { (key, item) };
             if let Some((row, column)) = self.place(&cell)? {
@@ -256,7 +257,7 @@ impl Picture {
             (Some(Keys::Grid { height, width }), _) => (height as usize, width as usize),
             (_, Some((height @ 0.., width @ 0..))) => (height as usize, width as usize),
             _ if value.weight() == 0 => (0, 0),
-            _ => return Err(value.is_not("a grid or [height, width]")),
+            _ => return Err(value.is_not(Wanted::Grid("a grid or [height, width]"))),
         };
         let fits = self.height.max(1).saturating_mul(self.width.max(1)) <= MOST_CELLS
             && self.height.max(self.width) <= longest_side;

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Fault, Span, listing};
 use crate::eval::{Eval, Valued};
 use crate::file::{Program, SolveKey};
 use crate::picture::{self, Picture};
-use crate::value::Value;
+use crate::value::{Sort, Value};
 
 /// One solution, as it is shown.
 #[derive(Clone, Debug, Default)]
@@ -61,9 +61,11 @@ pub fn plain_text(name: &str, value: &Value) -> String {
             |items| items.iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator),
         )
     };
-    match (value.type_name(), value.as_array()) {
-        ("list", _) => line(value, if name == "plan" { "\n" } else { " " }),
-        ("grid", Some(grid)) => grid.rows().iter().map(|row| line(row, " ")).collect::<Vec<_>>().join("\n"),
+    match (value.sort(), value.as_array()) {
+        (Sort::List, _) => line(value, if name == "plan" { "\n" } else { " " }),
+        (Sort::Grid, Some(grid)) => {
+            grid.rows().iter().map(|row| line(row, " ")).collect::<Vec<_>>().join("\n")
+        }
         (_, Some(map)) => {
             map.entries().map(|(key, item)| format!("{key}: {item}")).collect::<Vec<_>>().join("\n")
         }

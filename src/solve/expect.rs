@@ -2,7 +2,7 @@
 
 use super::{Options, Request, Shown, SolutionCount, Status, Verdict, Want};
 use crate::diagnostic::shortened;
-use crate::file::Program;
+use crate::file::{Program, SolveKey};
 use crate::value::Value;
 use num_bigint::BigUint;
 use serde_json::{Map, Value as Json};
@@ -46,15 +46,18 @@ impl Expectation {
     pub fn new(program: &Program, options: &Options, request: &Request) -> Option<Self> {
         let is_same_puzzle = program.loaded.settings.is_empty() && !options.distinct;
         let expect = program.loaded.own().expect.as_ref().filter(|_| is_same_puzzle)?;
-        let own_want =
-            program.plain_setting("want").and_then(Value::as_str).and_then(Want::named).unwrap_or_default();
-        let is_sorted = program.plain_setting("sort").is_some_and(|sort| sort.as_i64() == Some(1));
+        let own_want = program
+            .plain_setting(SolveKey::Want)
+            .and_then(Value::as_str)
+            .and_then(Want::named)
+            .unwrap_or_default();
+        let is_sorted = program.plain_setting(SolveKey::Sort).is_some_and(|sort| sort.as_i64() == Some(1));
         Some(Expectation {
             values: expect.iter().map(|entry| (entry.name.to_string(), entry.item.to_json())).collect(),
             own_question: request.want == own_want && options.limit.is_none() && !options.any,
             same_solutions: request.has_objective == program.objective().is_some(),
             same_order: !is_sorted || request.want == own_want && options.show.is_none(),
-            follows: program.setting("follow").is_some(),
+            follows: program.setting(SolveKey::Follow).is_some(),
         })
     }
 

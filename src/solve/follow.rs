@@ -10,19 +10,19 @@ use super::{Solving, Want, emit::shown_names, stop_on_errors};
 use crate::compile::ground::{self, Grounder, Variant};
 use crate::diagnostic::{Code, Fault, Span, grouped, plural};
 use crate::engine::Method;
-use crate::eval::{Eval, Step, Stop, Valued};
-use crate::file::{Binding, In, PlanWord};
+use crate::eval::{Eval, MoveCall, Stop, Valued};
+use crate::file::{Binding, In, PlanWord, SolveKey};
 use crate::lang::{Builtin, Expr, Form};
 use crate::limits::Halt;
 use crate::model::state::{Packing, Test};
-use crate::value::{Array, Exact, Ratio, Value};
+use crate::value::{Array, Exact, Ratio, Value, Wanted};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const MOST_REMEMBERED: usize = 20_000;
 
 struct Call {
-    step: Step,
+    step: MoveCall,
     variants: Vec<Variant>,
 }
 
@@ -66,7 +66,7 @@ impl Calls {
     }
 }
 
-pub fn read_call(eval: &Eval, call: &Value) -> Option<Step> {
+pub fn read_call(eval: &Eval, call: &Value) -> Option<MoveCall> {
     let list = call.as_list().filter(|list| (1..1_000).contains(&list.len))?;
     let is_it = |each: &In<_>| Some(each.name) == list.item(0).as_str();
     let action = eval
@@ -75,10 +75,10 @@ pub fn read_call(eval: &Eval, call: &Value) -> Option<Step> {
         .iter()
         .position(is_it)
         .filter(|&at| eval.program.moves[at].item.loops.len() as u128 + 1 == list.len)?;
-    Some(Step { action, parameters: list.iter().skip(1).collect() })
+    Some(MoveCall { action, parameters: list.iter().skip(1).collect() })
 }
 
-fn ground_step(space: &mut Interpreter, step: &Step) -> Result<Option<Vec<Variant>>, Halt> {
+fn ground_step(space: &mut Interpreter, step: &MoveCall) -> Result<Option<Vec<Variant>>, Halt> {
     space.forget_state();
     ground::attempt(space.eval, |eval| {
         let (mut grounder, mut variants) = (Grounder::new(eval, space.packing)?, Vec::new());
@@ -89,10 +89,12 @@ fn ground_step(space: &mut Interpreter, step: &Step) -> Result<Option<Vec<Varian
 
 impl<'p> Solving<'_, 'p, '_> {
     pub(super) fn follow(&mut self, entry: In<'p, Expr>) -> Valued<()> {
-        let limits = [limit(self.eval, "max_moves")?, limit(self.eval, "max_cost")?];
+        let limits = [limit(self.eval, SolveKey::MaxMoves)?, limit(self.eval, SolveKey::MaxCost)?];
         self.eval.open_all();
         let list = self.eval.known_entry(entry).and_then(|list| {
-            Ok(list.as_list().ok_or_else(|| list.is_not("a list of moves").at(entry.item.span))?)
+            Ok(list
+                .as_list()
+                .ok_or_else(|| list.is_not(Wanted::List("a list of moves")).at(entry.item.span))?)
         });
         let list = self.eval.note(list)?;
         let (packing, list) = (self.first_state()?, list.ok_or(Stop::Poisoned)?);
@@ -236,7 +238,7 @@ impl<'p> Solving<'_, 'p, '_> {
 fn play_slowly(
     space: &mut Interpreter,
     replay: &mut Replay,
-    step: &Step,
+    step: &MoveCall,
     state: &mut [u64],
 ) -> Valued<Option<String>> {
     space.load(state);

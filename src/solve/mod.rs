@@ -22,7 +22,7 @@ use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::engine::Strategy;
 use crate::engine::plan::Survey;
 use crate::eval::{Eval, Pass, Stop, Valued};
-use crate::file::{Loaded, Program};
+use crate::file::{Loaded, Program, SolveKey};
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
 use crate::value::{Ratio, Value};
@@ -112,17 +112,18 @@ pub struct Request {
 
 impl Request {
     fn new(program: &Program, options: &Options) -> Self {
-        let text = |name| program.plain_setting(name).and_then(Value::as_str);
+        let text = |key| program.plain_setting(key).and_then(Value::as_str);
         let want = match (options.want, options.limit) {
             (None | Some(Want::One), Some(_)) => Want::All,
-            (None, None) if options.distinct && text("want") != Some("all") => Want::Count,
-            (want, _) => want.or(text("want").and_then(Want::named)).unwrap_or_default(),
+            (None, None) if options.distinct && text(SolveKey::Want) != Some("all") => Want::Count,
+            (want, _) => want.or(text(SolveKey::Want).and_then(Want::named)).unwrap_or_default(),
         };
         Request {
             want,
             limit: options.limit.filter(|_| want != Want::Unique),
-            show: options.show.clone().or(text("show").map(String::from)),
-            sort: options.sort || program.plain_setting("sort").is_some_and(|sort| sort.as_i64() == Some(1)),
+            show: options.show.clone().or(text(SolveKey::Show).map(String::from)),
+            sort: options.sort
+                || program.plain_setting(SolveKey::Sort).is_some_and(|sort| sort.as_i64() == Some(1)),
             has_objective: program.objective().is_some() && !options.any,
             is_plan: program.is_plan,
         }
@@ -275,7 +276,7 @@ struct Solving<'r, 'p, 's> {
 
 impl Solving<'_, '_, '_> {
     fn run(&mut self) -> Valued<()> {
-        let result = match (self.eval.program.is_plan, self.eval.program.setting("follow")) {
+        let result = match (self.eval.program.is_plan, self.eval.program.setting(SolveKey::Follow)) {
             (false, _) => self.find(),
             (true, None) => self.plans(),
             (true, Some(follow)) => self.follow(follow),
@@ -301,7 +302,7 @@ impl Solving<'_, '_, '_> {
     /// After a limit or Ctrl-C, lets what was found be checked and shown all the same.
     fn switch_to_grace(&mut self) {
         if self.eval.budget.halted().is_some() {
-            (self.eval.budget, self.eval.finishing) = (self.grace, true);
+            self.eval.switch_to_grace(self.grace);
         }
     }
 

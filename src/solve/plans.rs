@@ -8,27 +8,30 @@ use crate::compile::steps::Labels;
 use crate::engine::Method;
 use crate::engine::plan::{Abort, GroundSpace, Planner, Question, Space, Successors, Survey, TreeStep};
 use crate::engine::{Stats, Strategy, Tree};
-use crate::eval::{Eval, Step, Stop, Valued};
+use crate::eval::{Eval, MoveCall, Stop, Valued};
+use crate::file::SolveKey;
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
 use crate::picture;
-use crate::value::{Ratio, Value};
+use crate::value::{Ratio, Value, Wanted};
 use num_bigint::BigUint;
 
 /// `max_moves` or `max_cost`.
-pub fn limit(eval: &mut Eval, name: &str) -> Valued<Option<Ratio>> {
-    let Some(entry) = eval.program.setting(name) else { return Ok(None) };
+pub fn limit(eval: &mut Eval, key: SolveKey) -> Valued<Option<Ratio>> {
+    let Some(entry) = eval.program.setting(key) else { return Ok(None) };
     match eval.known_entry(entry)? {
         Value::None => Ok(None),
-        value => {
-            Ok(Some(value.as_ratio().ok_or_else(|| value.is_not("a number or `none`").at(entry.item.span))?))
-        }
+        value => Ok(Some(
+            value
+                .as_ratio()
+                .ok_or_else(|| value.is_not(Wanted::Number("a number or `none`")).at(entry.item.span))?,
+        )),
     }
 }
 
 /// A space that can turn its labels back into moves, and lend the evaluator.
 trait Playable<'p>: Space {
-    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>>;
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>>;
 
     fn eval(&mut self) -> &mut Eval<'p>;
 
@@ -39,7 +42,7 @@ trait Playable<'p>: Space {
 }
 
 impl<'p> Playable<'p> for Interpreter<'_, 'p> {
-    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>> {
         Interpreter::steps(self, start, labels)
     }
 
@@ -84,7 +87,7 @@ impl Space for Ground<'_, '_> {
 }
 
 impl<'p> Playable<'p> for Ground<'_, 'p> {
-    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<Step>> {
+    fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>> {
         let (mut state, mut successors) = (start.to_vec(), Successors::default());
         let step = |&label: &u32| {
             let step = self.labels.step(label, &state);
@@ -114,7 +117,7 @@ pub struct Quest<'q, 'p, 's> {
     pub grace: &'p Budget,
     pub survey: Survey,
     /// The plan that was found, if there is no emitter to take it.
-    pub steps: Option<Vec<Step>>,
+    pub steps: Option<Vec<MoveCall>>,
     pub cost: Option<Ratio>,
     pub is_cheapest: bool,
     pub count: Option<BigUint>,
@@ -151,7 +154,7 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         }
         self.question.step_cost = program.moves.iter().all(|each| each.item.cost.is_none()).then_some(1);
         let mut space = Interpreter::new(eval, packing);
-        space.estimate = program.setting("estimate").filter(|_| self.question.has_estimate);
+        space.estimate = program.setting(SolveKey::Estimate).filter(|_| self.question.has_estimate);
         space.scale = (self.question.minimize || self.max_cost.is_some()).then_some(1);
         space.drops_repeats = self.tree.is_some()
             || self.emitter.as_ref().is_some_and(|emitter| emitter.request.want != Want::One);
@@ -211,7 +214,7 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         let mut check = |space: &mut S, labels: &[u32], emits: bool| {
             let eval = space.eval();
             if eval.budget.halted().is_some() {
-                (eval.budget, eval.finishing) = (self.grace, true);
+                eval.switch_to_grace(self.grace);
             }
             let result = space.steps(start, labels).and_then(|steps| {
                 self.cost = Some(check_plan(space.eval(), &steps, uses_estimate)?);
@@ -251,7 +254,7 @@ impl Solving<'_, '_, '_> {
         let mut space = Interpreter::new(self.eval, &packing);
         let is_goal = space.has_reached_goal();
         if space.eval.note(is_goal)? != Some(true) && broken.is_none() {
-            let (mut outcome, eval) = (crate::eval::Outcome::default(), space.eval);
+            let (mut outcome, eval) = (crate::eval::MoveOutcome::default(), space.eval);
             for action in 0..eval.program.moves.len() {
                 let result = eval.each_parameters(action, &mut |eval, _| {
                     eval.try_move(action, &mut outcome).map(|_| true)
@@ -273,10 +276,10 @@ impl Solving<'_, '_, '_> {
     }
 
     pub(super) fn plans(&mut self) -> Valued<()> {
-        let limits = ["max_moves", "max_cost"].map(|name| limit(self.eval, name));
+        let limits = [SolveKey::MaxMoves, SolveKey::MaxCost].map(|name| limit(self.eval, name));
         let [max_moves, max_cost] = limits.map(|limit| self.eval.note(limit).ok().flatten().flatten());
         let Some(packing) = self.first_state()? else { return Ok(()) };
-        let has_estimate = self.eval.program.setting("estimate").is_some();
+        let has_estimate = self.eval.program.setting(SolveKey::Estimate).is_some();
         let grounded = ground(self.eval, &packing, has_estimate)?;
         self.verdict.compile_time = self.eval.budget.end_preparation();
         if self.options.check_only {

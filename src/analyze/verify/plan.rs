@@ -85,7 +85,8 @@ pub fn play<'p>(
 ) -> Valued<Option<Path>> {
     let program = eval.program;
     let packing = packing(eval)?;
-    let limits = PlanLimits { moves: limit(eval, "max_moves")?, cost: limit(eval, "max_cost")? };
+    let limits =
+        PlanLimits { moves: limit(eval, SolveKey::MaxMoves)?, cost: limit(eval, SolveKey::MaxCost)? };
     let blame = |text: String, place: Span| {
         vec![Culprit { rule: text, location: program.loaded.sources.locate(place) }]
     };
@@ -110,7 +111,7 @@ pub fn play<'p>(
     // A trace is cut in just one way, and its first item is no move.
     if let (Script::Trace(_), Some(first)) = (script, lists[0].first()) {
         if !fits(eval, &start, first)? {
-            findings.has_strange_item = first.type_name() != start.as_written().type_name();
+            findings.has_strange_item = first.sort() != start.as_written().sort();
             findings.blamed = blame("the start".into(), first.nearest_place());
             reject(outcome, format!("The start is {start}, not {first}."), None);
             return Ok(None);

@@ -32,6 +32,7 @@ pub struct OperationState {
     is_plan: bool,
     views: GridViews,
     tables: IndirectTables,
+    blocked_on: Option<Var>,
 }
 
 impl OperationState {
@@ -41,7 +42,12 @@ impl OperationState {
             is_plan,
             views: GridViews::default(),
             tables: IndirectTables::default(),
+            blocked_on: None,
         }
+    }
+
+    pub fn blocked_on(&self) -> Option<Var> {
+        self.blocked_on
     }
 }
 
@@ -52,7 +58,6 @@ pub struct Operations<'e> {
     /// Reading a grid may warn.
     pub warnings: &'e mut Faults,
     state: &'e mut OperationState,
-    blocked_on: &'e mut Option<Var>,
 }
 
 impl<'e> Operations<'e> {
@@ -62,9 +67,8 @@ impl<'e> Operations<'e> {
         work: Metered<'e>,
         warnings: &'e mut Faults,
         state: &'e mut OperationState,
-        blocked_on: &'e mut Option<Var>,
     ) -> Self {
-        Operations { circuit, work, warnings, state, blocked_on }
+        Operations { circuit, work, warnings, state }
     }
 
     pub fn is_plan(&self) -> bool {
@@ -106,7 +110,7 @@ impl<'e> Operations<'e> {
 
     #[cold]
     pub fn needs_known(&mut self, value: &Value, purpose: KnownFor) -> Stop {
-        *self.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
+        self.state.blocked_on = value.first_var().map(|var| self.circuit.root_of(var));
         purpose.needs_known().into()
     }
 
