@@ -11,13 +11,13 @@ use rustc_hash::FxHashSet;
 
 /// How hard to look for a contradiction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum ProofEffort {
     Propagation,
     /// A search, for this much work.
     Search(u64),
 }
 
-pub const FULL_SEARCH: Effort = Effort::Search(u64::MAX);
+pub const FULL_SEARCH: ProofEffort = ProofEffort::Search(u64::MAX);
 
 pub fn learning_solver(eval: &mut Eval, lowering: &Lowering) -> Valued<Solver> {
     Ok(Solver::new(&*model(eval, lowering)?, SolverConfig { learn: true, ..SolverConfig::default() }))
@@ -63,14 +63,14 @@ impl Switches {
 pub fn assume(
     solver: &mut Solver,
     facts: &[Fact],
-    effort: Effort,
+    effort: ProofEffort,
     budget: &Budget,
 ) -> Result<SearchStatus, Halt> {
     budget.poll()?;
     solver.reenter(facts);
     match effort {
-        Effort::Propagation => solver.settle(budget),
-        Effort::Search(work) => solver.run_for(work, budget),
+        ProofEffort::Propagation => solver.settle(budget),
+        ProofEffort::Search(work) => solver.run_for(work, budget),
     }
 }
 

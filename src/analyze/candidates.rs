@@ -3,7 +3,7 @@
 //! A solution shows one value of every variable, and costs work for every variable. So each search is
 //! steered toward values that no solution has shown yet, and a few solutions settle most of a large model.
 
-use super::assume::{Effort, assume};
+use super::assume::{ProofEffort, assume};
 use crate::engine::{SearchStatus, Solver};
 use crate::limits::{Budget, Halt};
 use crate::model::{DomainView, Domains, Fact, Var, bits_of};
@@ -13,10 +13,10 @@ use crate::model::{DomainView, Domains, Fact, Var, bits_of};
 pub fn candidates(
     solver: &mut Solver,
     vars: &[Var],
-    effort: Effort,
+    effort: ProofEffort,
     budget: &Budget,
 ) -> Result<Vec<Fact>, Halt> {
-    assume(solver, &[], Effort::Propagation, budget)?;
+    assume(solver, &[], ProofEffort::Propagation, budget)?;
     let start = solver.domains().clone();
     let mut prober = Prober { solver, vars, effort, budget, start, seen: vec![Seen::NOTHING; vars.len()] };
     let mut facts = Vec::new();
@@ -53,7 +53,7 @@ impl Seen {
 struct Prober<'a> {
     solver: &'a mut Solver,
     vars: &'a [Var],
-    effort: Effort,
+    effort: ProofEffort,
     budget: &'a Budget,
     /// The domains before any assumption.
     start: Domains,

@@ -22,6 +22,7 @@ const MOST_NAMED: usize = 6;
 /// How many states are searched for rules that forbid a move.
 const STATES_FOR_RULES: usize = 2_000;
 
+/// `survey` is that of a search which has ended without a plan.
 pub fn reasons(
     eval: &mut Eval,
     packing: &Packing,
@@ -46,7 +47,7 @@ pub fn reasons(
         reasons
             .push(format!("The search was cut off by {}; a plan may exist beyond that.", cuts.join(" and ")));
     }
-    if let Some((_, states)) = survey.reached.as_ref().filter(|reached| !reached.1.is_empty()) {
+    if let Some((_, states)) = survey.reached.as_ref().filter(|(_, states)| !states.is_empty()) {
         let mut space = Interpreter::new(eval, packing);
         reasons.extend(unmet_parts(&mut space, states).unwrap_or_default());
         reasons.extend(obstacles(&mut space, states).unwrap_or_default());
@@ -77,11 +78,13 @@ impl Patience {
 
 /// The moves that are never possible, and the rules that forbid others.
 fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
-    let (program, packing) = (space.eval.program, space.packing);
+    let program = space.eval.program;
+    let packing = space.packing;
     let mut patience = Patience::new(space.eval);
     let mut is_idle: Vec<bool> =
         program.moves.iter().map(|action| program.loaded.sources.is_users(action.span)).collect();
-    let (mut rules, mut outcome) = (IndexSet::<String>::new(), MoveOutcome::default());
+    let mut rules = IndexSet::<String>::new();
+    let mut outcome = MoveOutcome::default();
     for (at, state) in states.chunks_exact(packing.width).enumerate() {
         let seeks_rules = !program.rules.is_empty() && at < STATES_FOR_RULES && rules.len() <= MOST_NAMED;
         if !seeks_rules && !is_idle.contains(&true) {
@@ -98,10 +101,9 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
             space.eval.each_parameters(action, &mut |eval, _| {
                 if eval.try_move(action, &mut outcome)? == Fact::TRUE {
                     let mut next = state.to_vec();
-                    outcome
-                        .effects
-                        .iter()
-                        .for_each(|&(slot, value)| packing.fields[slot].set(&mut next, value as u64));
+                    for &(slot, value) in &outcome.effects {
+                        packing.fields[slot].set(&mut next, value as u64);
+                    }
                     successors.push(next);
                     *is_idle = false;
                 }
@@ -114,7 +116,8 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
             }
             space.load(next);
             if let Some(pass) = space.eval.broken_rule()? {
-                rules.insert(format!("\"{}\"", space.eval.name_and_place(&pass)?.0));
+                let (name, _) = space.eval.name_and_place(&pass)?;
+                rules.insert(format!("\"{name}\""));
             }
         }
     }
@@ -129,14 +132,14 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
 
 /// The values that one side of a comparison has taken.
 #[derive(Default)]
-struct Side {
+struct ComparedSide {
     span: Span,
     /// At most one more than is named.
     values: IndexSet<Value, FxBuildHasher>,
     extremes: Option<(Ratio, Ratio)>,
 }
 
-impl Side {
+impl ComparedSide {
     fn note(&mut self, span: Span, value: Value) {
         self.span = span;
         if let Some(number) = value.as_ratio() {
@@ -151,7 +154,8 @@ impl Side {
     fn describe(&self, eval: &Eval) -> Option<String> {
         let mut values: Vec<&Value> = self.values.iter().collect();
         values.sort_by_key(|value| (value.as_ratio(), value.as_cell()));
-        let (written, values) = (written(eval, self.span), values.into_iter().map(Value::quoted));
+        let written = written(eval, self.span);
+        let values = values.into_iter().map(Value::quoted);
         match (self.values.len(), self.extremes) {
             (0, _) => None,
             (1, _) => Some(format!("`{written}` is always {}", listing(values, "or"))),
@@ -164,13 +168,13 @@ impl Side {
 }
 
 #[derive(Default)]
-struct Part {
+struct GoalPart {
     has_held: bool,
-    sides: [Side; 2],
+    sides: [ComparedSide; 2],
 }
 
 /// The parts of the goal, each by its place and its loop values.
-type Parts = IndexMap<(Span, Vec<(Rc<str>, Value)>), Part, FxBuildHasher>;
+type GoalParts = IndexMap<(Span, Vec<(Rc<str>, Value)>), GoalPart, FxBuildHasher>;
 
 fn written(eval: &Eval, span: Span) -> String {
     let words: Vec<&str> = eval.program.loaded.sources.text(span).split_whitespace().collect();
@@ -188,7 +192,7 @@ fn unmet_parts(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
         _ => (until.document, until.item),
     };
     let mut patience = Patience::new(space.eval);
-    let mut parts = Parts::default();
+    let mut parts = GoalParts::default();
     for state in states.chunks_exact(space.packing.width) {
         if !patience.lasts(space.eval)? {
             return Ok(Vec::new());
@@ -219,14 +223,16 @@ fn note_parts<'p>(
     document: usize,
     expr: &'p Expr,
     names: &[Rc<str>],
-    parts: &mut Parts,
+    parts: &mut GoalParts,
 ) -> Valued<()> {
     let program = eval.program;
     let binding = |name: u32| program.links[document][name as usize];
     match &expr.form {
         Form::Logic(Logic::And, each) => {
             // A later part may have no meaning where an earlier one is false.
-            each.iter().for_each(|part| drop(note_parts(eval, document, part, names, parts)));
+            for part in each {
+                drop(note_parts(eval, document, part, names, parts));
+            }
             return Ok(());
         }
         Form::If(branches) if !eval.varies(&branches[0]) => {
@@ -241,7 +247,8 @@ fn note_parts<'p>(
                     |eval: &mut Eval<'p>, _| note_parts(eval, document, item, &names, parts).map(|()| true);
                 return eval.each(loops, Looping::Plain, Fact::TRUE, &mut pass).map(drop);
             }
-            let array = eval.attempt(|eval| eval.eval(&arguments[0]))?.0.and_then(|value| value.as_array());
+            let (value, _) = eval.attempt(|eval| eval.eval(&arguments[0]))?;
+            let array = value.and_then(|value| value.as_array());
             if let Some(array) = array.filter(|_| names.is_empty()) {
                 for (key, item) in array.entries().take(1_000) {
                     let part = parts.entry((arguments[0].span, vec![("key".into(), key)])).or_default();

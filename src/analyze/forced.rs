@@ -55,7 +55,8 @@ pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Bu
         let compiled = compile(eval, with_objective)?;
         stop_on_errors(eval)?;
         let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
-        let (unknowns, demands) = (&compiled.unknowns, &[compiled.demands(), posed.best].concat());
+        let unknowns = &compiled.unknowns;
+        let demands = &[compiled.demands(), posed.best].concat();
         let solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
         let vars: Vec<Var> = unknowns.iter().copied().filter(|&var| !eval.circuit.is_helper(var)).collect();
         let mut finder = ValueFinder::new(solver, &vars, eval)?;
@@ -109,7 +110,8 @@ impl ValueFinder {
     fn possible(&mut self, eval: &Eval, slot: usize) -> Valued<Possible> {
         let item = |at: i64| eval.variables.slots[slot].domain.item(at as u128);
         let Some(var) = slot_var(eval, slot)? else { return Ok(Possible::Values(vec![item(0)])) };
-        let (low, high) = (self.domains.low(var), self.domains.high(var));
+        let low = self.domains.low(var);
+        let high = self.domains.high(var);
         if !var.is_wide() {
             return Ok(Possible::Values(bits_of(self.domains.word(var)).map(|at| item(at.into())).collect()));
         } else if !self.unseen.contains_key(&var) {

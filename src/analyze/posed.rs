@@ -26,11 +26,13 @@ pub fn pose<'p>(
     grace: &'p Budget,
     outcome: &mut Outcome,
 ) -> Valued<Option<Posed>> {
-    (outcome.status, outcome.complete) = (Status::Unsolvable, true);
+    outcome.status = Status::Unsolvable;
+    outcome.complete = true;
     if let Some(slot) = compiled.empty_slot {
         return conflict::report_empty(eval, slot, outcome).map(|()| None);
     }
-    let (mut engine, unknowns) = (Engine::new(eval.budget, threads), &compiled.unknowns[..]);
+    let mut engine = Engine::new(eval.budget, threads);
+    let unknowns = &compiled.unknowns[..];
     let mut demands = [given, &compiled.demands()].concat();
     let solution = match &compiled.objective {
         None => solutions(eval, &mut engine, unknowns, &demands, 1)?.pop(),
@@ -42,7 +44,8 @@ pub fn pose<'p>(
             demands = optimizer.demands;
             optimizer.best.map(|(solution, value)| {
                 outcome.set_objective(&value);
-                (outcome.optimal, outcome.maximizes) = (true, objective.maximize);
+                outcome.optimal = true;
+                outcome.maximizes = objective.maximize;
                 solution
             })
         }
@@ -53,6 +56,8 @@ pub fn pose<'p>(
         return conflict::report(eval, compiled, given, grace, outcome).map(|()| None);
     };
     outcome.status = Status::Solved;
+    // The optimizer only adds to the end of the demands.
+    debug_assert!(demands.starts_with(given));
     Ok(Some(Posed { best: demands.split_off(given.len() + compiled.passes.len()), solution }))
 }
 

@@ -1,6 +1,6 @@
 //! Whether a puzzle keeps its one solution when some of its clues are taken away.
 
-use super::assume::{Effort, FULL_SEARCH, assume, learning_solver};
+use super::assume::{FULL_SEARCH, ProofEffort, assume, learning_solver};
 use super::posed::differs;
 use crate::compile::Lowering;
 use crate::engine::{Enumerator, SearchStatus, Solver};
@@ -9,29 +9,32 @@ use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact};
 
 /// Looks for solutions other than a known one. What it learns in one search speeds up the next.
-pub struct Rivals(Solver);
+pub struct RivalFinder {
+    solver: Solver,
+}
 
-impl Rivals {
+impl RivalFinder {
     /// The clues are the `switched` or `observed` facts of the lowering.
     pub fn new(eval: &mut Eval, lowering: &Lowering, solution: &Domains) -> Valued<Self> {
         let demands = &[lowering.demands, &[differs(eval, lowering.unknowns, solution)]].concat();
-        learning_solver(eval, &Lowering { demands, ..*lowering }).map(Rivals)
+        Ok(RivalFinder { solver: learning_solver(eval, &Lowering { demands, ..*lowering })? })
     }
 
+    /// Another solution in which `clues` hold: a rival.
     pub fn find(&mut self, clues: &[Fact], budget: &Budget) -> Result<Option<&Domains>, Halt> {
-        Ok((assume(&mut self.0, clues, FULL_SEARCH, budget)? == SearchStatus::Solution)
-            .then(|| self.0.domains()))
+        Ok((assume(&mut self.solver, clues, FULL_SEARCH, budget)? == SearchStatus::Solution)
+            .then(|| self.solver.domains()))
     }
 
     /// After `find` has found none: the clues that the proof used.
     pub fn core(&mut self) -> Vec<Fact> {
-        self.0.core()
+        self.solver.core()
     }
 
     /// Makes a fact hold in all later searches.
     pub fn settle_for_good(&mut self, fact: Fact, budget: &Budget) -> Result<(), Halt> {
-        self.0.tighten(fact);
-        assume(&mut self.0, &[], Effort::Propagation, budget).map(drop)
+        self.solver.tighten(fact);
+        assume(&mut self.solver, &[], ProofEffort::Propagation, budget).map(drop)
     }
 }
 
@@ -41,7 +44,9 @@ pub fn drop_spare<T: Clone, E>(
     items: &mut Vec<T>,
     mut can_spare: impl FnMut(&[T], &[T]) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let (mut needed, mut stretch) = (0, items.len().div_ceil(4));
+    let mut needed = 0;
+    let mut stretch = items.len().div_ceil(4);
+    // The first `needed` items have been found not to be spare.
     while needed < items.len() {
         let end = items.len().min(needed + stretch);
         let others = [&items[..needed], &items[end..]].concat();

@@ -1,7 +1,7 @@
 //! Shrinks facts that cannot all hold (an unsatisfiable core) until none of them can be spared.
 
 use super::allowance::Allowance;
-use super::assume::{Effort, Switches, assume, learning_solver};
+use super::assume::{ProofEffort, Switches, assume, learning_solver};
 use crate::compile::Lowering;
 use crate::engine::{Engine, Enumerator, Goal, Race, SearchStatus, Solver};
 use crate::eval::{Eval, Stop, Valued};
@@ -70,7 +70,7 @@ impl Shrinker<'_, '_> {
         self.try_plain_cores(&mut board)?;
         let all = 0..self.facts.len();
         if self.best.members.len() == all.len()
-            && let Some(core) = self.core(&mut board, all.clone(), Effort::Search(100 * QUICK))?
+            && let Some(core) = self.core(&mut board, all.clone(), ProofEffort::Search(100 * QUICK))?
         {
             self.best.members = core;
         }
@@ -87,7 +87,7 @@ impl Shrinker<'_, '_> {
                 break;
             }
             let others = all.clone().filter(|&at| at != banned);
-            if let Some(mut other) = self.core(&mut board, others, Effort::Search(3 * QUICK))?
+            if let Some(mut other) = self.core(&mut board, others, ProofEffort::Search(3 * QUICK))?
                 && other.len() <= 3 * size
                 && self.minimize(&mut other)?
                 && other.len() < size
@@ -103,7 +103,8 @@ impl Shrinker<'_, '_> {
         let (clues, others): (Vec<usize>, Vec<usize>) =
             (0..self.facts.len()).partition(|&at| self.eval.circuit.is_plain(self.facts[at]));
         for other in [None].into_iter().chain(others.into_iter().map(Some)) {
-            if let Some(core) = self.core(board, clues.iter().copied().chain(other), Effort::Propagation)?
+            if let Some(core) =
+                self.core(board, clues.iter().copied().chain(other), ProofEffort::Propagation)?
                 && core.len() <= self.best.members.len()
             {
                 self.best.members = core;
@@ -120,7 +121,7 @@ impl Shrinker<'_, '_> {
         &mut self,
         board: &mut Switchboard,
         chosen: impl Iterator<Item = usize>,
-        effort: Effort,
+        effort: ProofEffort,
     ) -> Valued<Option<Vec<usize>>> {
         let cube: Vec<Fact> = chosen.map(|at| board.switches.on(at)).collect();
         let before = board.solver.work();

@@ -17,7 +17,8 @@ pub fn explain<'p>(
     outcome: &mut Outcome,
     out: &mut Explanation,
 ) -> Valued<()> {
-    (outcome.complete, outcome.request.is_plan) = (true, true);
+    outcome.complete = true;
+    outcome.request.is_plan = true;
     let Some(path) = play(eval, grace, reading, outcome, &mut Findings::default())? else { return Ok(()) };
     let cheapest = eval.program.objective().or(eval.program.setting(SolveKey::Follow)).is_some();
     let Some(rest) = finish_plan(eval, grace, &path, cheapest, 1)? else {
@@ -25,7 +26,9 @@ pub fn explain<'p>(
         return Ok(());
     };
     let mut replay = Replay::new(eval);
-    path.steps.iter().try_for_each(|step| replay.play(eval, step).map(drop))?;
+    for step in &path.steps {
+        replay.play(eval, step)?;
+    }
     out.board = picture::partial(eval)?;
     let mut before = out.board.clone();
     for step in rest.iter().take(if out.is_hint { 1 } else { usize::MAX }) {

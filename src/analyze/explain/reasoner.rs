@@ -2,7 +2,7 @@
 
 use super::deduction::{Deduction, Grade, Technique};
 use super::rulebook::Rulebook;
-use super::trail::{Ground, Trail};
+use super::trail::{Justification, Trail};
 use crate::analyze::assume::solutions;
 use crate::analyze::posed::differs;
 use crate::engine::Engine;
@@ -62,7 +62,8 @@ impl<'e, 'p> Reasoner<'e, 'p> {
 
     /// Applies the rules that speak of single unknowns, and gives a step for each.
     pub fn read_clues(&mut self) -> Valued<Vec<Deduction>> {
-        let (root, mut steps) = (self.rules.root.clone(), Vec::new());
+        let root = self.rules.root.clone();
+        let mut steps = Vec::new();
         for (rule, fact) in Vec::from_iter(self.rules.facts().enumerate()) {
             if self.eval.circuit.is_plain(fact) {
                 let mut found = self.rules.apply(rule, &root, self.eval.budget)?.unwrap_or_default();
@@ -77,10 +78,9 @@ impl<'e, 'p> Reasoner<'e, 'p> {
 
     pub(super) fn accept(&mut self, deduction: Deduction) {
         let deduction = Rc::new(deduction);
-        deduction
-            .conclusions
-            .iter()
-            .for_each(|&fact| self.trail.push(fact, Ground::Argued(deduction.clone())));
+        for &fact in &deduction.conclusions {
+            self.trail.push(fact, Justification::Argued(deduction.clone()));
+        }
     }
 
     /// The rules that read what has been found from a position of the trail on.
@@ -95,7 +95,8 @@ impl<'e, 'p> Reasoner<'e, 'p> {
     /// Applies some rules, all to the same knowledge, so that short reasons are found before long ones.
     /// Gives false if one breaks.
     pub(super) fn round(&mut self, rules: &BTreeSet<usize>) -> Valued<bool> {
-        let (seen, mut found) = (self.trail.len(), Vec::new());
+        let seen = self.trail.len();
+        let mut found = Vec::new();
         for &rule in rules {
             match self.rules.apply(rule, &self.trail.domains, self.eval.budget)? {
                 Some(facts) => found.extend(facts.into_iter().map(|fact| (rule, fact))),
@@ -107,10 +108,11 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         }
         for (rule, fact) in found {
             if self.trail.domains.fails(fact) {
-                self.trail.push(Fact::FALSE, Ground::Rule { rule, seen: self.trail.len(), by_cases: false });
+                self.trail
+                    .push(Fact::FALSE, Justification::Rule { rule, seen: self.trail.len(), by_cases: false });
                 return Ok(false);
             }
-            self.trail.push(fact, Ground::Rule { rule, seen, by_cases: false });
+            self.trail.push(fact, Justification::Rule { rule, seen, by_cases: false });
         }
         Ok(true)
     }
@@ -140,7 +142,8 @@ impl<'e, 'p> Reasoner<'e, 'p> {
     }
 
     fn try_cases(&mut self) -> Valued<()> {
-        let (seen, mut found) = (self.trail.len(), Vec::new());
+        let seen = self.trail.len();
+        let mut found = Vec::new();
         for rule in std::mem::take(&mut self.untried) {
             found.extend(
                 self.rules
@@ -149,9 +152,9 @@ impl<'e, 'p> Reasoner<'e, 'p> {
                     .map(|fact| (rule, fact)),
             );
         }
-        found
-            .into_iter()
-            .for_each(|(rule, fact)| self.trail.push(fact, Ground::Rule { rule, seen, by_cases: true }));
+        for (rule, fact) in found {
+            self.trail.push(fact, Justification::Rule { rule, seen, by_cases: true });
+        }
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::deduction::{Deduction, Technique, both};
 use super::terms::Terms;
 use super::trail::Trail;
-use crate::analyze::assume::{Effort, FULL_SEARCH, Switches, assume, learning_solver, pare_down};
+use crate::analyze::assume::{FULL_SEARCH, ProofEffort, Switches, assume, learning_solver, pare_down};
 use crate::analyze::candidates::candidates;
 use crate::compile::Lowering;
 use crate::engine::{Enumerator, SearchStatus, Solver, SolverConfig};
@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A rule with more open terms than this has too many cases for a person to go through.
 const MOST_OPEN: usize = 40;
-const CASES_EFFORT: Effort = Effort::Search(100_000);
+const CASES_EFFORT: ProofEffort = ProofEffort::Search(100_000);
 /// More reasons than this are not tried one by one for whether they can be spared.
 const MOST_PARED: usize = 60;
 
@@ -50,7 +50,9 @@ impl Rulebook {
         let rules = Switches::new(eval, rules.iter().copied());
         let mut readers = FxHashMap::<Var, Vec<usize>>::default();
         for (rule, scope) in scopes.iter().enumerate() {
-            scope.iter().for_each(|&var| readers.entry(var).or_default().push(rule));
+            for &var in scope {
+                readers.entry(var).or_default().push(rule);
+            }
         }
         let mut terms: Vec<Var> = readers.keys().chain(unknowns).copied().collect();
         terms.sort_unstable();
@@ -58,9 +60,9 @@ impl Rulebook {
         let observed = &[&observing(&terms), claims].concat();
         let mut solver =
             learning_solver(eval, &Lowering { switched: &rules.pairs, observed, ..Lowering::default() })?;
-        assume(&mut solver, &[], Effort::Propagation, eval.budget)?;
+        assume(&mut solver, &[], ProofEffort::Propagation, eval.budget)?;
         let root = solver.domains().clone();
-        assume(&mut solver, claims, Effort::Propagation, eval.budget)?;
+        assume(&mut solver, claims, ProofEffort::Propagation, eval.budget)?;
         let start = solver.domains().clone();
         Ok((Rulebook { rules, scopes, readers, terms, solver, root }, start))
     }
@@ -91,7 +93,7 @@ impl Rulebook {
     ) -> Result<Option<Vec<Fact>>, Halt> {
         let mut cube = self.knowledge(&self.scopes[rule], known);
         cube.push(self.rules.on(rule));
-        if assume(&mut self.solver, &cube, Effort::Propagation, budget)? == SearchStatus::Exhausted {
+        if assume(&mut self.solver, &cube, ProofEffort::Propagation, budget)? == SearchStatus::Exhausted {
             return Ok(None);
         }
         let after = self.scopes[rule].iter().flat_map(|&var| self.solver.domains().describe(var));
@@ -99,8 +101,8 @@ impl Rulebook {
     }
 
     fn alone(&self, eval: &mut Eval, rule: usize, known: &[Fact]) -> Valued<Solver> {
-        let (demands, observed) =
-            (&[known, &[self.rules.fact(rule)]].concat(), &observing(&self.scopes[rule]));
+        let demands = &[known, &[self.rules.fact(rule)]].concat();
+        let observed = &observing(&self.scopes[rule]);
         learning_solver(eval, &Lowering { demands, observed, ..Lowering::default() })
     }
 
@@ -137,7 +139,7 @@ impl Rulebook {
             let switch = &[self.rules.on(rule)];
             (
                 Technique::Direct,
-                needed(&mut self.solver, switch, known, goal, Effort::Propagation, eval.budget)?,
+                needed(&mut self.solver, switch, known, goal, ProofEffort::Propagation, eval.budget)?,
             )
         };
         Ok(Deduction::new(technique, vec![rule], known, vec![goal]))
@@ -176,7 +178,7 @@ fn needed(
     always: &[Fact],
     mut known: Vec<Fact>,
     goal: Fact,
-    effort: Effort,
+    effort: ProofEffort,
     budget: &Budget,
 ) -> Result<Vec<Fact>, Halt> {
     let follows = |solver: &mut Solver, known: &[Fact]| {

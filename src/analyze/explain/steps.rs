@@ -2,7 +2,7 @@
 
 use super::deduction::{Deduction, Technique, beyond, gathered};
 use super::reasoner::Reasoner;
-use super::trail::Ground;
+use super::trail::Justification;
 use crate::eval::Valued;
 use crate::model::{DomainView, Domains, Fact, Var};
 use rustc_hash::FxHashSet;
@@ -18,7 +18,9 @@ type Lemmas = Vec<Rc<Deduction>>;
 impl Reasoner<'_, '_> {
     /// The reasons for some facts, in order, back to what has been `told`. Each has one rule, or is argued at length.
     fn lemmas(&mut self, facts: Vec<Fact>, told: &Domains) -> Valued<Lemmas> {
-        let (mut pending, mut seen, mut found) = (facts, FxHashSet::default(), Vec::new());
+        let mut pending = facts;
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
         while let Some(fact) = pending.pop() {
             let Some(at) = self.trail.source(fact).filter(|_| !told.holds(fact) && seen.insert(fact)) else {
                 continue;
@@ -27,15 +29,15 @@ impl Reasoner<'_, '_> {
             let known = finding.lemmas.iter().find(|lemma| lemma.conclusions == [fact]);
             let lemma = match (finding.ground.clone(), known) {
                 (_, Some(lemma)) => lemma.clone(),
-                (Ground::Supposed, _) => continue,
-                (Ground::Argued(lemma), _) => {
+                (Justification::Supposed, _) => continue,
+                (Justification::Argued(lemma), _) => {
                     pending.push(beyond(fact, finding.fact));
                     if told.holds(finding.fact) {
                         continue;
                     }
                     lemma
                 }
-                (Ground::Rule { rule, seen, by_cases }, _) => {
+                (Justification::Rule { rule, seen, by_cases }, _) => {
                     let lemma = Rc::new(self.rules.justify(
                         self.eval,
                         (rule, by_cases),
@@ -50,9 +52,9 @@ impl Reasoner<'_, '_> {
             pending.extend(&lemma.known);
             found.push((at, lemma));
         }
-        found.sort_by_key(|lemma| lemma.0);
-        found.dedup_by(|a, b| Rc::ptr_eq(&a.1, &b.1));
-        Ok(found.into_iter().map(|lemma| lemma.1).collect())
+        found.sort_by_key(|&(position, _)| position);
+        found.dedup_by(|(_, a), (_, b)| Rc::ptr_eq(a, b));
+        Ok(found.into_iter().map(|(_, lemma)| lemma).collect())
     }
 
     /// Terms that are settled, the ones with the simplest reasons first.
@@ -131,7 +133,8 @@ fn add(mut step: Deduction, told: &mut Domains, steps: &mut Vec<Deduction>) {
             step.conclusions.extend(told.describe(fact.var()));
         }
     }
-    (step.known, step.conclusions) = (gathered(step.known), gathered(step.conclusions));
+    step.known = gathered(step.known);
+    step.conclusions = gathered(step.conclusions);
     let is_sequel = |last: &&mut Deduction| {
         let is_new =
             |fact: &Fact| last.conclusions.iter().any(|other| other.var().owner() == fact.var().owner());

@@ -2,8 +2,8 @@
 
 use super::deduction::{Deduction, Technique};
 use super::reasoner::Reasoner;
-use super::trail::Ground;
-use crate::analyze::assume::{Effort, assume};
+use super::trail::Justification;
+use crate::analyze::assume::{ProofEffort, assume};
 use crate::engine::SearchStatus;
 use crate::eval::Valued;
 use crate::model::{DomainView, Fact, Var, bits_of};
@@ -18,7 +18,7 @@ const MOST_INNER: usize = 40;
 const TRIES_IN_DEPTH: usize = 3;
 
 /// What comes of assuming a fact, with all rules at once.
-struct Probe {
+struct Supposition {
     fact: Fact,
     breaks: bool,
     /// How much followed.
@@ -33,7 +33,8 @@ impl Reasoner<'_, '_> {
         if !var.is_wide() {
             return bits_of(known.word(var)).map(|value| var.is(value)).collect();
         }
-        let (low, high) = (known.low(var), known.high(var));
+        let low = known.low(var);
+        let high = known.high(var);
         let middle = low + (high - low) / 2;
         // Ruling out the values of a long range one by one would never end.
         let ends =
@@ -41,14 +42,16 @@ impl Reasoner<'_, '_> {
         ends.chain([var.at_most(middle), var.at_least(middle + 1)]).collect()
     }
 
-    fn probe(&mut self) -> Valued<Vec<Probe>> {
-        let (mut solver, mut probes) = (self.rules.together(self.eval, &self.trail.domains)?, Vec::new());
+    fn probe(&mut self) -> Valued<Vec<Supposition>> {
+        let mut solver = self.rules.together(self.eval, &self.trail.domains)?;
+        let mut probes = Vec::new();
         for &var in self.rules.terms.iter().filter(|&&var| !self.trail.domains.is_fixed(var)) {
             for fact in self.alternatives(var) {
-                let breaks = assume(&mut solver, &[fact], Effort::Propagation, self.eval.budget)?
+                let breaks = assume(&mut solver, &[fact], ProofEffort::Propagation, self.eval.budget)?
                     == SearchStatus::Exhausted;
-                let (reach, width) = (solver.consequences().count(), self.trail.domains.count(var));
-                probes.push(Probe { fact, breaks, reach, width });
+                let reach = solver.consequences().count();
+                let width = self.trail.domains.count(var);
+                probes.push(Supposition { fact, breaks, reach, width });
             }
         }
         Ok(probes)
@@ -56,10 +59,12 @@ impl Reasoner<'_, '_> {
 
     /// Accepts the supposition that breaks with the fewest rules.
     pub(super) fn suppose(&mut self) -> Valued<()> {
-        let (mut probes, most) = (self.probe()?, self.most);
+        let mut probes = self.probe()?;
+        let most = self.most;
         probes.retain(|probe| probe.breaks);
         probes.sort_by_key(|probe| probe.reach);
-        let (mut found, mut deadline) = (Vec::new(), u64::MAX);
+        let mut found = Vec::new();
+        let mut deadline = u64::MAX;
         for rounds in ROUNDS {
             for probe in &probes {
                 if self.rules.work() < deadline
@@ -73,8 +78,10 @@ impl Reasoner<'_, '_> {
                 break;
             }
         }
-        let shortest = found.into_iter().min_by_key(|found| found.0).map(|found| found.1);
-        shortest.into_iter().filter(|step| step.grade() <= most).for_each(|step| self.accept(step));
+        let shortest = found.into_iter().min_by_key(|&(size, _)| size).map(|(_, step)| step);
+        for step in shortest.into_iter().filter(|step| step.grade() <= most) {
+            self.accept(step);
+        }
         Ok(())
     }
 
@@ -97,7 +104,7 @@ impl Reasoner<'_, '_> {
     /// Shows that `supposed` cannot hold, with no more than `inner` further suppositions.
     fn refute(&mut self, supposed: Fact, rounds: usize, inner: &mut usize) -> Valued<Option<Deduction>> {
         let start = self.trail.len();
-        self.trail.push(supposed, Ground::Supposed);
+        self.trail.push(supposed, Justification::Supposed);
         let mut told = self.trail.domains.clone();
         let mut chain = Vec::new();
         if self.comes_to_grief(rounds, inner)? {
@@ -130,7 +137,7 @@ impl Reasoner<'_, '_> {
             let Some(fewer) = inner.checked_sub(1) else { break };
             *inner = fewer;
             // Ruling out one of two values settles a term, and so gets furthest.
-            let promise = |probe: &Probe| match probe.breaks {
+            let promise = |probe: &Supposition| match probe.breaks {
                 true => (probe.width, 0, probe.reach),
                 false => (probe.width, 1, usize::MAX - probe.reach),
             };

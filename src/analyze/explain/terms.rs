@@ -9,12 +9,14 @@ use crate::value::Value;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-enum Term {
+enum Subject {
     Slot(usize),
     Call { text: String, arguments: Vec<Value>, fact: Fact },
 }
 
-pub struct Terms(FxHashMap<Var, Term>);
+pub struct Terms {
+    by_var: FxHashMap<Var, Subject>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
@@ -53,62 +55,70 @@ impl Terms {
             }
         }
         // Of several names for one condition, the shortest comes last and stays.
-        calls.sort_by(|a, b| (b.0.len(), &b.0).cmp(&(a.0.len(), &a.0)));
+        calls.sort_by(|(a, ..), (b, ..)| (b.len(), b).cmp(&(a.len(), a)));
         let is_gate = |var: Var| var.size() == 2 && eval.circuit.gate_of(var).is_some();
-        let mut terms: FxHashMap<Var, Term> = (calls.into_iter().filter(|call| is_gate(call.2.var())))
-            .map(|(text, arguments, fact)| (fact.var(), Term::Call { text, arguments, fact }))
-            .collect();
+        let mut terms: FxHashMap<Var, Subject> =
+            (calls.into_iter().filter(|(_, _, fact)| is_gate(fact.var())))
+                .map(|(text, arguments, fact)| (fact.var(), Subject::Call { text, arguments, fact }))
+                .collect();
         for slot in 0..eval.variables.slots.len() {
-            terms.extend(slot_var(eval, slot)?.map(|var| (var, Term::Slot(slot))));
+            terms.extend(slot_var(eval, slot)?.map(|var| (var, Subject::Slot(slot))));
         }
-        Ok(Terms(terms))
+        Ok(Terms { by_var: terms })
     }
 
     /// For each rule, the terms that it reads.
     pub fn scopes(&self, eval: &mut Eval, rules: &[Fact]) -> Valued<Vec<Vec<Var>>> {
-        let (mut scopes, mut readers) = (Vec::new(), FxHashMap::<Var, usize>::default());
+        let mut scopes = Vec::new();
+        let mut readers = FxHashMap::<Var, usize>::default();
         for rule in rules {
             let seen = cone(&eval.circuit, *rule);
             eval.spend(seen.len())?;
-            let mut scope: Vec<Var> = seen.into_iter().filter(|var| self.0.contains_key(var)).collect();
+            let mut scope: Vec<Var> = seen.into_iter().filter(|var| self.by_var.contains_key(var)).collect();
             scope.sort_unstable();
-            scope.iter().for_each(|&var| *readers.entry(var).or_default() += 1);
+            for &var in &scope {
+                *readers.entry(var).or_default() += 1;
+            }
             scopes.push(scope);
         }
         let is_shared = |var: &Var| readers[var] > 1 || self.slot(*var).is_some();
-        scopes.iter_mut().for_each(|scope| scope.retain(is_shared));
+        for scope in &mut scopes {
+            scope.retain(is_shared);
+        }
         Ok(scopes)
     }
 
     pub fn slot(&self, var: Var) -> Option<usize> {
-        match self.0.get(&var) {
-            Some(&Term::Slot(slot)) => Some(slot),
+        match self.by_var.get(&var) {
+            Some(&Subject::Slot(slot)) => Some(slot),
             _ => None,
         }
     }
 
     /// The cell that a term is about, if its key or its first argument is one.
     pub fn cell(&self, eval: &Eval, var: Var) -> Option<(i64, i64)> {
-        match self.0.get(&var.owner())? {
-            Term::Slot(slot) => eval.variables.key_of(*slot)?.as_cell(),
-            Term::Call { arguments, .. } => arguments.first()?.as_cell(),
+        match self.by_var.get(&var.owner())? {
+            Subject::Slot(slot) => eval.variables.key_of(*slot)?.as_cell(),
+            Subject::Call { arguments, .. } => arguments.first()?.as_cell(),
         }
     }
 
     /// `facts` has at most one fact about any word.
     pub fn statements(&self, eval: &Eval, facts: &[Fact]) -> Vec<Statement> {
         let mut by_term = IndexMap::<Var, Vec<Fact>, FxBuildHasher>::default();
-        facts.iter().for_each(|&fact| by_term.entry(fact.var().owner()).or_default().push(fact));
+        for &fact in facts {
+            by_term.entry(fact.var().owner()).or_default().push(fact);
+        }
         let mut statements = Vec::new();
         for (var, facts) in by_term {
-            match self.0.get(&var) {
-                Some(Term::Call { text, fact, .. }) => statements.push(Statement {
+            match self.by_var.get(&var) {
+                Some(Subject::Call { text, fact, .. }) => statements.push(Statement {
                     subject: text.clone(),
                     relation: Relation::Is,
                     values: vec![Value::bool(*fact == facts[0])],
                     is_conditional: false,
                 }),
-                Some(&Term::Slot(slot)) => statements.extend(about_slot(eval, slot, &facts)),
+                Some(&Subject::Slot(slot)) => statements.extend(about_slot(eval, slot, &facts)),
                 None => {}
             }
         }
@@ -117,7 +127,8 @@ impl Terms {
 }
 
 fn about_slot(eval: &Eval, slot: usize, facts: &[Fact]) -> Vec<Statement> {
-    let (domain, var) = (&eval.variables.slots[slot].domain, facts[0].var().owner());
+    let domain = &eval.variables.slots[slot].domain;
+    let var = facts[0].var().owner();
     let state = |relation, positions: Vec<i64>| Statement {
         subject: eval.slot_name(slot),
         relation,
@@ -134,11 +145,16 @@ fn about_slot(eval: &Eval, slot: usize, facts: &[Fact]) -> Vec<Statement> {
         }];
     }
     let bound = |word: Var| facts.iter().find(|fact| fact.var() == word).map(|fact| fact.bound());
-    let (last, low) = (domain.len as i64 - 1, bound(var).unwrap_or(0));
+    let last = domain.len as i64 - 1;
+    let low = bound(var).unwrap_or(0);
     let high = bound(var.flipped()).map_or(last, |negated| -negated);
     if low == high {
         return vec![state(Relation::Is, vec![low])];
     }
     let bounds = [(Relation::AtLeast, low, 0), (Relation::AtMost, high, last)];
-    bounds.into_iter().filter(|it| it.1 != it.2).map(|(relation, at, _)| state(relation, vec![at])).collect()
+    bounds
+        .into_iter()
+        .filter(|(_, now, before)| now != before)
+        .map(|(relation, at, _)| state(relation, vec![at]))
+        .collect()
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub enum Ground {
+pub enum Justification {
     Supposed,
     /// A rule, applied to the first `seen` findings. Which of them it needs is worked out when asked.
     Rule {
@@ -22,7 +22,7 @@ pub struct Finding {
     pub fact: Fact,
     /// The word before it.
     old: u64,
-    pub ground: Ground,
+    pub ground: Justification,
     /// The reasons that have been worked out for facts that came to hold here.
     pub lemmas: Vec<Rc<Deduction>>,
 }
@@ -44,7 +44,7 @@ impl Trail {
     }
 
     /// `fact` is `FALSE`, or does not fail.
-    pub fn push(&mut self, fact: Fact, ground: Ground) {
+    pub fn push(&mut self, fact: Fact, ground: Justification) {
         if !self.domains.holds(fact) {
             self.history.entry(fact.var()).or_default().push(self.findings.len());
             self.findings.push(Finding {

@@ -1,9 +1,9 @@
 //! One try at a puzzle: a random solution, all the clues that follow from it, and as few as single it out.
 
-use super::recipe::{Recipe, Site, cannot};
+use super::recipe::{ClueSite, Recipe, cannot};
 use super::symmetry::{Cell, Symmetry};
 use super::thin::Thinner;
-use crate::analyze::assume::{Effort, FULL_SEARCH, assume, cone};
+use crate::analyze::assume::{FULL_SEARCH, ProofEffort, assume, cone};
 use crate::analyze::posed::differs;
 use crate::compile::{Lowering, compile};
 use crate::engine::{SearchStatus, Solver, SolverConfig};
@@ -20,13 +20,13 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 const FIRST_EFFORT: u64 = 300_000;
 
 /// Clues that stay or go together, as positions among the sites.
-pub type Group = Vec<usize>;
+pub type ClueGroup = Vec<usize>;
 
 pub struct Draft {
-    pub sites: Vec<Site>,
+    pub sites: Vec<ClueSite>,
     /// In the order in which they were tried for removal.
-    pub groups: Vec<Group>,
-    pub needed: Vec<Group>,
+    pub groups: Vec<ClueGroup>,
+    pub needed: Vec<ClueGroup>,
 }
 
 /// Why a try gave no puzzle.
@@ -48,10 +48,12 @@ struct Drafter<'a, 'p> {
     demands: Vec<Fact>,
 }
 
+/// The evaluator must have the givens as they start, without any clue. `board` is its height and width.
 pub fn draft<'p>(
     eval: &mut Eval<'p>,
     recipe: &Recipe<'p>,
-    (symmetry, board): (Symmetry, Option<Cell>),
+    symmetry: Symmetry,
+    board: Option<Cell>,
     random: &mut Random,
 ) -> Valued<Result<Draft, Miss>> {
     let compiled = compile(eval, false)?;
@@ -59,16 +61,18 @@ pub fn draft<'p>(
     if compiled.empty_slot.is_some() {
         return Ok(Err(Miss::NoSolution));
     }
-    let (rules, open) = (compiled.demands(), recipe.sites(eval)?);
-    let (mut groups, evenness) = orbits(eval, &open, symmetry, board)?;
+    let rules = compiled.demands();
+    let open_sites = recipe.sites(eval)?;
+    let (mut groups, evenness) = orbits(eval, &open_sites, symmetry, board)?;
     let demands = [&rules[..], &recipe.requirements(eval)?, &evenness].concat();
     let mut drafter = Drafter { eval, random, unknowns: compiled.unknowns, demands };
     let Some(mut solution) = drafter.any_solution()? else { return Ok(Err(Miss::NoSolution)) };
-    for _ in 0..10 + open.len() / 2 {
+    // Each round mends one spot where even all the clues leave a rival.
+    for _ in 0..10 + open_sites.len() / 2 {
         let eval = &mut *drafter.eval;
         eval.set_solution(&solution);
         let sites = recipe.sites(eval)?;
-        let facts = open
+        let facts = open_sites
             .iter()
             .zip(&sites)
             .map(|(open, site)| shows(eval, open, &site.clue))
@@ -82,7 +86,9 @@ pub fn draft<'p>(
             solution = next;
             continue;
         }
-        groups.iter_mut().for_each(|group| group.retain(has_clue));
+        for group in &mut groups {
+            group.retain(has_clue);
+        }
         groups.retain(|group| !group.is_empty());
         drafter.random.shuffle(&mut groups);
         groups.sort_by_key(|group| sites[group[0]].given);
@@ -93,7 +99,7 @@ pub fn draft<'p>(
 }
 
 /// The fact that an open site has some clue.
-fn shows(eval: &mut Eval, site: &Site, clue: &Value) -> Valued<Fact> {
+fn shows(eval: &mut Eval, site: &ClueSite, clue: &Value) -> Valued<Fact> {
     let is_equal = eval.equal(&site.clue, clue)?;
     Ok(if matches!(clue, Value::None) {
         eval.circuit.or(!site.defined, is_equal)
@@ -105,31 +111,34 @@ fn shows(eval: &mut Eval, site: &Site, clue: &Value) -> Valued<Fact> {
 /// The sites that the symmetry ties together, and the facts that all places of such a group have a clue or none has.
 fn orbits(
     eval: &mut Eval,
-    sites: &[Site],
+    sites: &[ClueSite],
     symmetry: Symmetry,
     board: Option<Cell>,
-) -> Valued<(Vec<Group>, Vec<Fact>)> {
+) -> Valued<(Vec<ClueGroup>, Vec<Fact>)> {
     // A random start may have no place for a clue at all, which is symmetric enough.
     if symmetry == Symmetry::None || sites.is_empty() {
         return Ok(((0..sites.len()).map(|at| vec![at]).collect(), Vec::new()));
     }
     let refuse = |why: &str, help: &str| cannot(eval.program.loaded.fallback(), why).help(help);
-    let board = board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
-        refuse(
-            "these clues have no places on a board, so they can have no symmetry",
-            "in [generate], start one given as a grid, and let `for` or `at` give cells",
-        )
-    })?;
-    if symmetry.needs_square() && board.0 != board.1 {
+    let (height, width) =
+        board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
+            refuse(
+                "these clues have no places on a board, so they can have no symmetry",
+                "in [generate], start one given as a grid, and let `for` or `at` give cells",
+            )
+        })?;
+    if symmetry.needs_square() && height != width {
         return Err(refuse("this symmetry needs a square board", "choose half-turn, mirror or flip").into());
     }
-    let (mut groups, mut places) =
-        (Vec::new(), IndexMap::<_, IndexMap<_, Group, FxBuildHasher>, FxBuildHasher>::default());
+    let mut groups = Vec::new();
+    // For each orbit, and each place in it, the sites that stand there.
+    let mut places = IndexMap::<_, IndexMap<_, ClueGroup, FxBuildHasher>, FxBuildHasher>::default();
     for (at, site) in sites.iter().enumerate() {
         if site.cells.is_empty() {
             groups.push(vec![at]);
         } else {
-            let [orbit, place] = [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, board));
+            let [orbit, place] =
+                [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, (height, width)));
             places.entry(orbit).or_default().entry(place).or_default().push(at);
         }
     }
@@ -148,7 +157,8 @@ fn orbits(
 }
 
 impl Drafter<'_, '_> {
-    fn wanderers(&mut self) -> Valued<impl FnMut() -> Solver + use<>> {
+    /// Makes solvers that try values at random, each with a seed of its own.
+    fn random_solvers(&mut self) -> Valued<impl FnMut() -> Solver + use<>> {
         let model = model(
             self.eval,
             &Lowering { unknowns: &self.unknowns, demands: &self.demands, ..Lowering::default() },
@@ -163,12 +173,13 @@ impl Drafter<'_, '_> {
     }
 
     fn any_solution(&mut self) -> Valued<Option<Domains>> {
-        let (mut wanderer, mut effort) = (self.wanderers()?, FIRST_EFFORT);
+        let mut new_solver = self.random_solvers()?;
+        let mut effort = FIRST_EFFORT;
         loop {
-            let mut solver = wanderer();
-            match assume(&mut solver, &[], Effort::Search(effort), self.eval.budget)? {
+            let mut solver = new_solver();
+            match assume(&mut solver, &[], ProofEffort::Search(effort), self.eval.budget)? {
                 SearchStatus::Paused => effort = effort.saturating_add(effort / 2),
-                step => return Ok((step == SearchStatus::Solution).then(|| solver.domains().clone())),
+                status => return Ok((status == SearchStatus::Solution).then(|| solver.domains().clone())),
             }
         }
     }
@@ -185,9 +196,10 @@ impl Drafter<'_, '_> {
         let near: Vec<Fact> = clues.iter().copied().filter(is_near).collect();
         let [is_not_first, is_not_second] = [solution, rival].map(|either| differs(self.eval, &spot, either));
         let circuit = &mut self.eval.circuit;
-        let (is_neither, has_same_clues) = (circuit.and(is_not_first, is_not_second), circuit.all(near));
+        let is_neither = circuit.and(is_not_first, is_not_second);
+        let has_same_clues = circuit.all(near);
         self.demands.push(circuit.or(is_neither, !has_same_clues));
-        let mut solver = self.wanderers()?();
+        let mut solver = self.random_solvers()?();
         let mut kept: Vec<Fact> = self.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
         while assume(&mut solver, &kept, FULL_SEARCH, self.eval.budget)? == SearchStatus::Exhausted {
             let (blamed, before): (FxHashSet<Var>, _) =

@@ -22,7 +22,7 @@ use crate::random::Random;
 use crate::solve::find::accept;
 use crate::solve::{Outcome, Status, prepare, shown_values, stop_on_errors, with_evaluator};
 use crate::value::Value;
-use draft::{Draft, Group, Miss, draft};
+use draft::{ClueGroup, Draft, Miss, draft};
 use recipe::{Recipe, as_given, cannot, size_of_grid, with_clues};
 use std::ops::RangeInclusive;
 
@@ -116,7 +116,7 @@ impl Generator<'_> {
         let draft = self.stage(&written(starts.clone()), |eval| {
             ready(eval)?;
             let recipe = Recipe::new(eval, options)?;
-            draft(eval, &recipe, (self.symmetry, board), random)
+            draft(eval, &recipe, self.symmetry, board, random)
         })?;
         match draft {
             Ok(draft) => self.finish(&starts, &draft, may_ease),
@@ -127,7 +127,7 @@ impl Generator<'_> {
     fn finish(&self, starts: &Givens, draft: &Draft, may_ease: bool) -> Staged<Result<Generated, Miss>> {
         let mut puzzle = self.check(starts, draft, &draft.needed)?;
         if may_ease && puzzle.as_ref().is_ok_and(|puzzle| self.grades.is_some() && puzzle.grade.is_none()) {
-            let is_easy_enough = |kept: &[Group]| {
+            let is_easy_enough = |kept: &[ClueGroup]| {
                 Ok::<_, Box<Outcome>>(self.check(starts, draft, kept)?.is_ok_and(|it| it.grade.is_some()))
             };
             let mut kept = draft.groups.clone();
@@ -144,7 +144,7 @@ impl Generator<'_> {
     }
 
     /// Solves the puzzle with some of the clues by its real rules. It gets no grade if it is too hard.
-    fn check(&self, starts: &Givens, draft: &Draft, kept: &[Group]) -> Staged<Result<Generated, Miss>> {
+    fn check(&self, starts: &Givens, draft: &Draft, kept: &[ClueGroup]) -> Staged<Result<Generated, Miss>> {
         let mut clues: Vec<usize> = kept.concat();
         clues.sort_unstable();
         let mut givens = match with_clues(self.loaded, starts, clues.iter().map(|&at| &draft.sites[at])) {
@@ -194,7 +194,8 @@ impl Generator<'_> {
 
 /// One learning search does this sooner than the engine's race of methods, which takes long to set up.
 fn only_solution(eval: &mut Eval, compiled: &Compiled) -> Valued<Option<Domains>> {
-    let (unknowns, demands) = (&compiled.unknowns, &compiled.demands());
+    let unknowns = &compiled.unknowns;
+    let demands = &compiled.demands();
     let mut solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
     if compiled.empty_slot.is_some() || solver.run_for(u64::MAX, eval.budget)? != SearchStatus::Solution {
         return Ok(None);

@@ -21,7 +21,9 @@ pub fn cannot(place: Span, message: impl Into<String>) -> Box<Fault> {
 pub fn take_options(loaded: &mut Loaded) -> Options {
     let documents = || loaded.documents.iter();
     let names: IndexSet<&str> = documents().flat_map(|it| &it.generate.options).map(|it| &*it.name).collect();
-    let (made, mut options, mut faults) = (givens(loaded), Options::new(), Faults::default());
+    let made = givens(loaded);
+    let mut options = Options::new();
+    let mut faults = Faults::default();
     let mut settings = loaded.settings.clone();
     settings.retain(|(name, file)| {
         let place = file.span(0..file.text.len());
@@ -66,7 +68,7 @@ fn givens(loaded: &Loaded) -> Vec<In<'_, Clues>> {
 }
 
 /// A place where a clue can stand.
-pub struct Site {
+pub struct ClueSite {
     /// The position of its given in the recipe.
     pub given: usize,
     pub key: Value,
@@ -86,7 +88,8 @@ pub struct Recipe<'p> {
 impl<'p> Recipe<'p> {
     /// Adds the defaults to `options`.
     pub fn new(eval: &mut Eval<'p>, options: &mut Options) -> Valued<Self> {
-        let (program, givens) = (eval.program, givens(eval.program.loaded));
+        let program = eval.program;
+        let givens = givens(eval.program.loaded);
         let refuse = |why: &str, help: &str| Err(cannot(program.loaded.fallback(), why).help(help).into());
         if program.is_plan {
             return refuse(
@@ -158,7 +161,7 @@ impl<'p> Recipe<'p> {
     }
 
     /// Every site, with its clue for the values that the unknowns have now, open or known.
-    pub fn sites(&self, eval: &mut Eval<'p>) -> Valued<Vec<Site>> {
+    pub fn sites(&self, eval: &mut Eval<'p>) -> Valued<Vec<ClueSite>> {
         let mut sites = Vec::new();
         for (at, given) in self.givens.iter().enumerate() {
             let Clues { loops, clue: Some(clue), place, .. } = given.item else { continue };
@@ -166,7 +169,7 @@ impl<'p> Recipe<'p> {
                 let key = eval.loop_key(loops.len());
                 let cells = place.as_ref().map_or(Ok(key.clone()), |place| eval.known(place, "`at`"))?;
                 let (clue, defined) = eval.attempt(|eval| eval.eval(clue))?;
-                sites.push(Site {
+                sites.push(ClueSite {
                     given: at,
                     key,
                     cells: cells_of(&cells),
@@ -218,7 +221,7 @@ fn cells_of(value: &Value) -> Vec<Cell> {
 pub fn with_clues<'a>(
     loaded: &Loaded,
     starts: &[(String, Value)],
-    clues: impl Iterator<Item = &'a Site> + Clone,
+    clues: impl Iterator<Item = &'a ClueSite> + Clone,
 ) -> Faulty<Vec<(String, Value)>> {
     let fill = |(at, (given, (name, start))): (usize, (In<Clues>, &(String, Value)))| {
         let mut own = clues.clone().filter(|site| site.given == at);

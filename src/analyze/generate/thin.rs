@@ -3,18 +3,19 @@
 //! A proof that there is no rival seldom uses every clue, and those that it leaves out can all go at once
 //! (clause-set refinement, from the search for minimal unsatisfiable sets).
 
-use super::draft::Group;
-use super::recipe::Site;
+use super::draft::ClueGroup;
+use super::recipe::ClueSite;
 use crate::analyze::assume::Switches;
-use crate::analyze::rivals::{Rivals, drop_spare};
+use crate::analyze::rivals::{RivalFinder, drop_spare};
 use crate::compile::Lowering;
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
 use crate::model::{Domains, Fact, Var};
 use rustc_hash::FxHashSet;
 
+/// The clues that are left always leave no rival, once `rival` has found none.
 pub struct Thinner {
-    rivals: Rivals,
+    rivals: RivalFinder,
     /// For each site with a clue whose fate is open, what to assume for the clue to hold.
     handles: Vec<Option<Fact>>,
     /// Whether the handles are switches, so that a clue which is gone costs nothing. Clues that only
@@ -41,7 +42,7 @@ impl Thinner {
             observed: &observed,
             ..Lowering::default()
         };
-        let rivals = Rivals::new(eval, &lowering, solution)?;
+        let rivals = RivalFinder::new(eval, &lowering, solution)?;
         let mut in_order = switched.iter().map(|&(switch, _)| switch).chain(observed);
         let handles = clues.iter().map(|clue| clue.and_then(|_| in_order.next())).collect();
         Ok(Thinner { rivals, handles, is_switched })
@@ -53,20 +54,28 @@ impl Thinner {
     }
 
     /// Groups that leave no rival, and of which none can be spared. Those of an earlier given go first.
-    pub fn needed(mut self, groups: &[Group], sites: &[Site], budget: &Budget) -> Result<Vec<Group>, Halt> {
-        let mut needed: Vec<&Group> = groups.iter().collect();
+    pub fn needed(
+        mut self,
+        groups: &[ClueGroup],
+        sites: &[ClueSite],
+        budget: &Budget,
+    ) -> Result<Vec<ClueGroup>, Halt> {
+        let mut needed: Vec<&ClueGroup> = groups.iter().collect();
         drop_spare(&mut needed, |kept, dropped| self.can_spare(kept, dropped, sites, budget))?;
         Ok(needed.into_iter().cloned().collect())
     }
 
+    /// Whether `kept` leaves no rival. If so, the groups that the proof did not use are given up as well.
     fn can_spare(
         &mut self,
-        kept: &[&Group],
-        dropped: &[&Group],
-        sites: &[Site],
+        kept: &[&ClueGroup],
+        dropped: &[&ClueGroup],
+        sites: &[ClueSite],
         budget: &Budget,
     ) -> Result<bool, Halt> {
-        let (mut cube, going) = (self.handles_of(kept), self.handles_of(dropped));
+        debug_assert!(dropped.iter().all(|group| !group.is_empty()));
+        let mut cube = self.handles_of(kept);
+        let going = self.handles_of(dropped);
         if going.is_empty() {
             return Ok(true);
         }
@@ -83,25 +92,27 @@ impl Thinner {
         }
         if self.is_switched {
             let used: FxHashSet<Fact> = self.rivals.core().into_iter().collect();
-            let is_idle = |group: &&&Group| {
+            let is_idle = |group: &&&ClueGroup| {
                 sites[group[0]].given == sites[dropped[0][0]].given
                     && self.handles_of(&[group]).iter().all(|handle| !used.contains(handle))
             };
-            let idle: Vec<&Group> = kept.iter().filter(is_idle).chain(dropped).copied().collect();
-            idle.into_iter().try_for_each(|group| self.settle(group, |switch| !switch, budget))?;
+            let idle: Vec<&ClueGroup> = kept.iter().filter(is_idle).chain(dropped).copied().collect();
+            for group in idle {
+                self.settle(group, |switch| !switch, budget)?;
+            }
         }
         Ok(true)
     }
 
     /// Gives up the handles of a group, after making what `fate` says of each hold for good.
-    fn settle(&mut self, group: &Group, fate: fn(Fact) -> Fact, budget: &Budget) -> Result<(), Halt> {
+    fn settle(&mut self, group: &ClueGroup, fate: fn(Fact) -> Fact, budget: &Budget) -> Result<(), Halt> {
         for handle in group.iter().filter_map(|&site| self.handles[site].take()) {
             self.rivals.settle_for_good(fate(handle), budget)?;
         }
         Ok(())
     }
 
-    fn handles_of(&self, groups: &[&Group]) -> Vec<Fact> {
+    fn handles_of(&self, groups: &[&ClueGroup]) -> Vec<Fact> {
         groups.iter().copied().flatten().filter_map(|&site| self.handles[site]).collect()
     }
 }

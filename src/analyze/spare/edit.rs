@@ -111,6 +111,7 @@ impl SiteIndex {
 /// A value after edits, or `None` if it is removed. All their paths lead through it, at `depth`.
 /// What replaces an item or a piece of text has the place of what it replaces.
 pub fn edited(value: &Value, depth: usize, edits: &[&Edit]) -> Option<Value> {
+    debug_assert!(edits.iter().all(|edit| edit.site.path.len() >= depth));
     if let Some(whole) = edits.iter().find(|edit| edit.site.path.len() == depth && edit.site.bytes.is_none())
     {
         return whole.replacement.clone().map(|new| new.placed(value.place()));

@@ -82,7 +82,7 @@ pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spar
 
 /// A clue, by its position, with the edit that spares it. A rule of the file itself needs none.
 #[derive(Clone)]
-struct Candidate {
+struct SpareEdit {
     clue: usize,
     edit: Option<Edit>,
 }
@@ -94,7 +94,7 @@ fn by_trials(
     switched_each: &[usize],
     switched_together: &[usize],
 ) -> Valued<Spare> {
-    let switched = |&clue: &usize| Candidate { clue, edit: clues[clue].deletions.first().cloned() };
+    let switched = |&clue: &usize| SpareEdit { clue, edit: clues[clue].deletions.first().cloned() };
     let mut deletable = Vec::new();
     let mut numbers = Vec::new();
     // A `?` says less than a number. So where it loses the answer, the rule does not know what it means.
@@ -108,7 +108,7 @@ fn by_trials(
             clue.number_edit.as_ref().filter(|_| !without_unknown_numbers.contains(&clue.rule))
         {
             match trials.run([edit])? {
-                TrialResult::SameAnswer => number = Some(Candidate { clue: at, edit: Some(edit.clone()) }),
+                TrialResult::SameAnswer => number = Some(SpareEdit { clue: at, edit: Some(edit.clone()) }),
                 TrialResult::Several => continue,
                 TrialResult::Refused | TrialResult::AnswerLost => {
                     _ = without_unknown_numbers.insert(clue.rule)
@@ -116,11 +116,11 @@ fn by_trials(
             }
         }
         match if clue.is_switchable { None } else { deletion(trials, clue)? } {
-            Some(edit) => deletable.push(Candidate { clue: at, edit: Some(edit) }),
+            Some(edit) => deletable.push(SpareEdit { clue: at, edit: Some(edit) }),
             None => numbers.extend(number),
         }
     }
-    let mut first: Vec<Candidate> = switched_together.iter().map(switched).collect();
+    let mut first: Vec<SpareEdit> = switched_together.iter().map(switched).collect();
     let mut rest = deletable.clone();
     // The checks of a kind may refuse a mix of edits though they allow each.
     if !trials.accepts(edits(&first))? {
@@ -129,9 +129,9 @@ fn by_trials(
     let deletable_together = together(trials, first, rest)?;
     let numbers_together = together(trials, Vec::new(), numbers.clone())?;
     deletable.extend(switched_each.iter().map(switched));
-    let savings = |mut candidates: Vec<Candidate>| {
+    let savings = |mut candidates: Vec<SpareEdit>| {
         candidates.sort_by_key(|candidate| candidate.clue);
-        let saving = |Candidate { clue, edit }: Candidate| {
+        let saving = |SpareEdit { clue, edit }: SpareEdit| {
             let place = edit.as_ref().map_or(clues[clue].place, |edit| edit.site.place);
             let location = trials.locate(place);
             let replacement = edit.and_then(|edit| edit.replacement);
@@ -147,7 +147,7 @@ fn by_trials(
     })
 }
 
-fn edits(candidates: &[Candidate]) -> impl Iterator<Item = &Edit> {
+fn edits(candidates: &[SpareEdit]) -> impl Iterator<Item = &Edit> {
     candidates.iter().filter_map(|candidate| candidate.edit.as_ref())
 }
 
@@ -165,7 +165,7 @@ fn deletion(trials: &Trials, clue: &Clue) -> Valued<Option<Edit>> {
 }
 
 /// Adds to `made`, which must keep the answer, each of `others` that still keeps it.
-fn together(trials: &Trials, mut made: Vec<Candidate>, mut others: Vec<Candidate>) -> Valued<Vec<Candidate>> {
+fn together(trials: &Trials, mut made: Vec<SpareEdit>, mut others: Vec<SpareEdit>) -> Valued<Vec<SpareEdit>> {
     drop_spare(&mut others, |_, going| {
         let is_same = trials.run(edits(&made).chain(edits(going)))? == TrialResult::SameAnswer;
         if is_same {

@@ -4,7 +4,7 @@
 //! else, and changing one value in such a rival often gives the next (recursive model rotation, from the
 //! search for minimal unsatisfiable sets). Either look may find nothing, and then a full search decides.
 
-use crate::analyze::assume::{Effort, assume, learning_solver};
+use crate::analyze::assume::{ProofEffort, assume, learning_solver};
 use crate::circuit::Circuit;
 use crate::compile::Lowering;
 use crate::engine::{SearchStatus, Solver};
@@ -31,7 +31,7 @@ struct SmallRule {
 
 /// A new value for an unknown.
 #[derive(Clone, Copy)]
-struct Change {
+struct ValueChange {
     var: Var,
     value: i64,
 }
@@ -109,7 +109,7 @@ impl Nearby {
             }
             next += 1;
         }
-        Ok(assume(&mut self.prover, &cube, Effort::Propagation, budget)? == SearchStatus::Exhausted)
+        Ok(assume(&mut self.prover, &cube, ProofEffort::Propagation, budget)? == SearchStatus::Exhausted)
     }
 
     /// Marks the clues that changes of single values show to be needed. The changes begin in the scope of
@@ -123,12 +123,12 @@ impl Nearby {
         budget: &Budget,
     ) -> Result<(), Halt> {
         /// One assignment on the way, which breaks at most one clue and no other rule.
-        struct Frame {
-            untried: Vec<Change>,
-            undo: Option<Change>,
+        struct RotationFrame {
+            untried: Vec<ValueChange>,
+            undo: Option<ValueChange>,
         }
-        let mut values = Assignment::new(self, rival);
-        let mut stack = vec![Frame { untried: self.changes(clue, &values), undo: None }];
+        let mut values = TrialValues::new(self, rival);
+        let mut stack = vec![RotationFrame { untried: self.changes(clue, &values), undo: None }];
         while let Some(frame) = stack.last_mut() {
             let Some(change) = frame.untried.pop() else {
                 if let Some(undo) = stack.pop().and_then(|frame| frame.undo) {
@@ -141,7 +141,7 @@ impl Nearby {
             match self.broken_rules(&[change.var], &values, is_on, budget)?.as_deref() {
                 Some(&[broken]) if is_needed.get(broken) == Some(&false) && values.differences > 0 => {
                     is_needed[broken] = true;
-                    stack.push(Frame { untried: self.changes(broken, &values), undo: Some(undo) });
+                    stack.push(RotationFrame { untried: self.changes(broken, &values), undo: Some(undo) });
                 }
                 _ => _ = values.set(self, undo),
             }
@@ -152,12 +152,12 @@ impl Nearby {
     /// Whether changing a few values of the solution gives a rival that breaks just this clue.
     pub fn has_rival(&mut self, clue: usize, is_on: &[bool], budget: &Budget) -> Result<bool, Halt> {
         // Breadth first. Each further change is to mend a rule that the earlier ones broke.
-        let start = Assignment::new(self, None);
+        let start = TrialValues::new(self, None);
         let mut queue =
             VecDeque::from_iter(self.changes(clue, &start).into_iter().map(|change| vec![change]));
         for _ in 0..MOST_CHANGES {
             let Some(changes) = queue.pop_front() else { break };
-            let mut values = Assignment::new(self, None);
+            let mut values = TrialValues::new(self, None);
             for &change in &changes {
                 values.set(self, change);
             }
@@ -176,7 +176,7 @@ impl Nearby {
         Ok(false)
     }
 
-    fn changes(&self, clue: usize, values: &Assignment) -> Vec<Change> {
+    fn changes(&self, clue: usize, values: &TrialValues) -> Vec<ValueChange> {
         let mut changes = Vec::new();
         for &var in &self.rules[clue].scope {
             if self.frozen.contains(&var) || self.readers[&var].len() > MOST_READERS {
@@ -188,8 +188,9 @@ impl Nearby {
             } else {
                 (0..var.size().into()).collect()
             };
-            changes
-                .extend(others.into_iter().filter(|&value| value != now).map(|value| Change { var, value }));
+            changes.extend(
+                others.into_iter().filter(|&value| value != now).map(|value| ValueChange { var, value }),
+            );
         }
         changes.truncate(MOST_CHANGES);
         changes
@@ -199,7 +200,7 @@ impl Nearby {
     fn broken_rules(
         &mut self,
         changed: &[Var],
-        values: &Assignment,
+        values: &TrialValues,
         is_on: &[bool],
         budget: &Budget,
     ) -> Result<Option<Vec<usize>>, Halt> {
@@ -216,7 +217,7 @@ impl Nearby {
                 cube.push(read.is(value as u32));
             }
         }
-        if assume(&mut self.calculator, &cube, Effort::Propagation, budget)? == SearchStatus::Exhausted {
+        if assume(&mut self.calculator, &cube, ProofEffort::Propagation, budget)? == SearchStatus::Exhausted {
             return Ok(None);
         }
         rules.retain(|&rule| !self.calculator.domains().holds(self.rules[rule].fact));
@@ -225,18 +226,18 @@ impl Nearby {
 }
 
 /// A value for each unknown: that of the solution, but for some.
-struct Assignment {
+struct TrialValues {
     changed: FxHashMap<Var, i64>,
     /// How many unknowns other than helpers are not as in the solution, at least. With any, it is a rival.
     differences: usize,
 }
 
-impl Assignment {
+impl TrialValues {
     fn new(nearby: &Nearby, rival: Option<&Domains>) -> Self {
-        let mut values = Assignment { changed: FxHashMap::default(), differences: 0 };
+        let mut values = TrialValues { changed: FxHashMap::default(), differences: 0 };
         if let Some(rival) = rival {
             for &var in nearby.readers.keys().filter(|&&var| rival.low(var) != nearby.solution.low(var)) {
-                values.set(nearby, Change { var, value: rival.low(var) });
+                values.set(nearby, ValueChange { var, value: rival.low(var) });
             }
         }
         values
@@ -247,14 +248,14 @@ impl Assignment {
     }
 
     /// Gives the change that undoes it.
-    fn set(&mut self, nearby: &Nearby, Change { var, value }: Change) -> Change {
+    fn set(&mut self, nearby: &Nearby, ValueChange { var, value }: ValueChange) -> ValueChange {
         let before = self.get(nearby, var);
         if !nearby.helpers.contains(&var) {
             self.differences += usize::from(value != nearby.solution.low(var));
             self.differences -= usize::from(before != nearby.solution.low(var));
         }
         self.changed.insert(var, value);
-        Change { var, value: before }
+        ValueChange { var, value: before }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::clues::Clue;
 use super::nearby::Nearby;
 use crate::analyze::assume::Switches;
-use crate::analyze::rivals::Rivals;
+use crate::analyze::rivals::RivalFinder;
 use crate::compile::{Compiled, Lowering};
 use crate::eval::{Eval, Valued};
 use crate::limits::{Budget, Halt};
@@ -16,7 +16,7 @@ pub struct SwitchedClues {
     /// For each switch, the position of its clue.
     clues: Vec<usize>,
     switches: Switches,
-    rivals: Rivals,
+    rivals: RivalFinder,
     nearby: Option<Nearby>,
     /// The clues that are still in the puzzle. They leave no rival.
     is_on: Vec<bool>,
@@ -40,7 +40,7 @@ impl SwitchedClues {
             switched: &switches.pairs,
             ..Lowering::default()
         };
-        let rivals = Rivals::new(eval, &lowering, solution)?;
+        let rivals = RivalFinder::new(eval, &lowering, solution)?;
         let nearby = (clues.len() > FEW_CLUES).then(|| Nearby::new(eval, &lowering, solution)).transpose()?;
         let count = clues.len();
         Ok(SwitchedClues {
@@ -80,6 +80,7 @@ impl SwitchedClues {
 
     /// Drops each of the `spare` clues in turn if it can still go, and gives those that went.
     pub fn spare_together(&mut self, spare: &[usize], budget: &Budget) -> Result<Vec<usize>, Halt> {
+        debug_assert!(spare.is_sorted());
         let mut dropped = Vec::new();
         // Clues that are all on, and leave no rival by themselves.
         let mut enough: Option<Vec<usize>> = None;

@@ -4,7 +4,7 @@ use super::answer::{is_gap, malformed, stray};
 use super::inverse::Scoped;
 use super::items::number_in;
 use super::joined::is_typed_as;
-use super::labels::Labels;
+use super::labels::LabelRenaming;
 use super::parts::parts_of;
 use super::reading::Reading;
 use crate::diagnostic::{Span, plural};
@@ -41,7 +41,7 @@ pub struct Claims<'p> {
     /// Whether `.` is false where a boolean is wanted, and no gap.
     is_printed: bool,
     pub(super) is_unfinished: bool,
-    labels: Option<Labels>,
+    labels: Option<LabelRenaming>,
 }
 
 impl<'p> Claims<'p> {
@@ -50,7 +50,7 @@ impl<'p> Claims<'p> {
         let mut claims = Claims {
             is_unfinished: reading.is_unfinished,
             is_printed: reading.is_printed,
-            labels: Labels::new(eval, reading),
+            labels: LabelRenaming::new(eval, reading),
             ..Claims::default()
         };
         for entry in &reading.entries {

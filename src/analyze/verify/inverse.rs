@@ -81,7 +81,7 @@ struct GuardedItem {
 type NodesByLabel = IndexMap<Value, Value>;
 
 /// A written list whose length is part of the answer.
-struct Listed<'a> {
+struct WrittenList<'a> {
     name: &'a str,
     whole: &'a Value,
     /// Without the gaps.
@@ -91,7 +91,7 @@ struct Listed<'a> {
     is_open: bool,
 }
 
-impl Listed<'_> {
+impl WrittenList<'_> {
     /// The positions of the items that directly follow another.
     fn steps(&self) -> impl Iterator<Item = usize> + '_ {
         (1..self.items.len()).filter(|at| !self.gaps.contains(at))
@@ -148,7 +148,7 @@ impl<'p> Claims<'p> {
     }
 
     /// `possible` has the values that an item can be.
-    fn listed<'a>(&mut self, name: &'a str, whole: &'a Value, possible: &[Value]) -> Valued<Listed<'a>> {
+    fn listed<'a>(&mut self, name: &'a str, whole: &'a Value, possible: &[Value]) -> Valued<WrittenList<'a>> {
         let mut items = Vec::new();
         let mut gaps = FxHashSet::default();
         for item in items_of(name, whole, &ItemShape::of(possible.iter().cloned()))? {
@@ -162,11 +162,11 @@ impl<'p> Claims<'p> {
         }
         let is_open = self.is_unfinished || !gaps.is_empty();
         self.has_gaps |= is_open;
-        Ok(Listed { name, whole, items, gaps, is_open })
+        Ok(WrittenList { name, whole, items, gaps, is_open })
     }
 
     /// The list has those of `candidates` whose guards hold.
-    fn filtered(&mut self, eval: &mut Eval, candidates: &[GuardedItem], listed: &Listed) -> Valued<()> {
+    fn filtered(&mut self, eval: &mut Eval, candidates: &[GuardedItem], listed: &WrittenList) -> Valued<()> {
         let name = listed.name;
         let mut known = FxHashMap::<Value, Vec<usize>>::default();
         let mut open = Vec::new();
@@ -204,7 +204,12 @@ impl<'p> Claims<'p> {
         Ok(())
     }
 
-    fn subsequence(&mut self, eval: &mut Eval, candidates: &[GuardedItem], listed: &Listed) -> Valued<()> {
+    fn subsequence(
+        &mut self,
+        eval: &mut Eval,
+        candidates: &[GuardedItem],
+        listed: &WrittenList,
+    ) -> Valued<()> {
         // For each number of written items, the fact that the candidates so far have given just those.
         let mut matched = vec![Fact::FALSE; listed.items.len() + 1];
         matched[0] = Fact::TRUE;
@@ -281,8 +286,10 @@ impl<'p> Claims<'p> {
     }
 
     /// `targets` is where else the step could go. It is needed only if `fact` is false outright.
-    fn claim_step(&mut self, listed: &Listed, to: usize, fact: Fact, targets: &[&Value]) {
-        let (name, from, to) = (listed.name, &listed.items[to - 1], &listed.items[to]);
+    fn claim_step(&mut self, listed: &WrittenList, to: usize, fact: Fact, targets: &[&Value]) {
+        let name = listed.name;
+        let from = &listed.items[to - 1];
+        let to = &listed.items[to];
         let text = format!("{name} goes from {from} to {to}");
         if fact != Fact::FALSE {
             return self.claim(text, to, fact);
@@ -298,7 +305,7 @@ impl<'p> Claims<'p> {
         next: &Array,
         start: &Value,
         route: &[Value],
-        listed: &Listed,
+        listed: &WrittenList,
         by_label: &NodesByLabel,
     ) -> Valued<()> {
         let name = listed.name;
@@ -349,7 +356,13 @@ impl<'p> Claims<'p> {
     }
 
     /// A loop may be written from any of its nodes, in either direction.
-    fn walk(&mut self, eval: &mut Eval, links: &Array, route: &[Value], listed: &Listed) -> Valued<bool> {
+    fn walk(
+        &mut self,
+        eval: &mut Eval,
+        links: &Array,
+        route: &[Value],
+        listed: &WrittenList,
+    ) -> Valued<bool> {
         let facts = links.iter().map(|link| eval.equal(&link, &Value::int(0)).map(|is_off| !is_off));
         let facts = facts.collect::<Valued<Vec<Fact>>>()?;
         let between = |a: &Value, b: &Value| {

@@ -11,14 +11,14 @@ use crate::value::{Array, Value};
 use indexmap::IndexSet;
 use std::rc::Rc;
 
-pub struct Labels {
+pub struct LabelRenaming {
     /// The values that each of the unknowns can take.
     domain: Rc<Array>,
     /// The written labels, in the order of their first use.
     written: IndexSet<Value>,
 }
 
-impl Labels {
+impl LabelRenaming {
     /// `None` unless `[solve]` has `labels`, the answer gives just that unknown, and no rule tells its values apart.
     pub fn new(eval: &Eval, reading: &Reading) -> Option<Self> {
         let program = eval.program;
@@ -35,7 +35,7 @@ impl Labels {
         let may_rename = reading.entries.iter().all(|entry| is_labels(&entry.name))
             && slots.all(has_domain)
             && are_interchangeable(program, variable);
-        may_rename.then(|| Labels { domain, written: IndexSet::new() })
+        may_rename.then(|| LabelRenaming { domain, written: IndexSet::new() })
     }
 
     /// The value that stands for a written label, unless there are more labels than values.

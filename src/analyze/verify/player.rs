@@ -3,7 +3,7 @@
 use super::claims::fits;
 use super::inverse::{Scoped, resolved};
 use crate::diagnostic::listing;
-use crate::eval::{Eval, MoveCall, MoveOutcome as Effects, Stop, Valued};
+use crate::eval::{Eval, MoveCall, MoveOutcome, Stop, Valued};
 use crate::file::{Binding, PlanWord, Program, SolveKey};
 use crate::lang::Builtin;
 use crate::model::Fact;
@@ -150,7 +150,8 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
     }
 
     fn fitting_moves(&mut self) -> Valued<Vec<FittingMove>> {
-        let (script, written) = (self.script, &self.written[self.path.steps.len()]);
+        let script = self.script;
+        let written = &self.written[self.path.steps.len()];
         self.space.load(&self.path.state);
         if self.space.eval.program.setting(SolveKey::Follow).is_none() && self.space.has_reached_goal()? {
             self.object("the goal has been reached already, which ends the plan".into(), None);
@@ -163,8 +164,8 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
         for action in 0..self.space.eval.program.moves.len() {
             let count = self.space.eval.program.moves[action].item.loops.len();
             self.space.eval.each_parameters(action, &mut |eval, _| {
-                let (step, mut effects) =
-                    (MoveCall { action, parameters: eval.loop_elements(count).to_vec() }, Effects::default());
+                let step = MoveCall { action, parameters: eval.loop_elements(count).to_vec() };
+                let mut effects = MoveOutcome::default();
                 let is_possible = eval.try_move(action, &mut effects)? == Fact::TRUE;
                 let label = match script {
                     Script::Says => match eval.say(&step) {
@@ -190,10 +191,9 @@ impl<'a, 'e, 'p> Player<'a, 'e, 'p> {
         let mut options = Vec::new();
         for (step, effects) in possible {
             let mut state = self.path.state.clone();
-            effects
-                .effects
-                .iter()
-                .for_each(|&(slot, at)| self.space.packing.fields[slot].set(&mut state, at as u64));
+            for &(slot, at) in &effects.effects {
+                self.space.packing.fields[slot].set(&mut state, at as u64);
+            }
             self.space.load(&state);
             if let Script::Trace(traced) = script {
                 let value = self

@@ -3,7 +3,7 @@
 use super::claims::{Claim, Claims, fits};
 use super::{Findings, Reading};
 use crate::analyze::allowance::Allowance;
-use crate::analyze::assume::{Effort, Switches, assume, cone, learning_solver, pare_down, solutions};
+use crate::analyze::assume::{ProofEffort, Switches, assume, cone, learning_solver, pare_down, solutions};
 use crate::analyze::conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
@@ -75,7 +75,7 @@ fn is_whole(eval: &mut Eval, reading: &Reading, claims: &Claims, facts: &[Fact])
         sums.flat_map(|sum| sum.vars()).filter(|&var| !eval.circuit.is_helper(var)).collect();
     let mut solver =
         learning_solver(eval, &Lowering { unknowns: &unknowns, demands: facts, ..Lowering::default() })?;
-    assume(&mut solver, &[], Effort::Propagation, eval.budget)?;
+    assume(&mut solver, &[], ProofEffort::Propagation, eval.budget)?;
     let ends: FxHashSet<Var> = claims.tour_ends.iter().flat_map(|&end| cone(&eval.circuit, end)).collect();
     Ok(unknowns.iter().all(|&var| solver.domains().is_fixed(var) || ends.contains(&var)))
 }
@@ -160,7 +160,7 @@ fn reject<'p>(
         eval,
         &Lowering { demands: facts, switched: &switches.pairs, ..Lowering::default() },
     )?;
-    if assume(&mut solver, &[], Effort::Propagation, eval.budget)? == SearchStatus::Exhausted {
+    if assume(&mut solver, &[], ProofEffort::Propagation, eval.budget)? == SearchStatus::Exhausted {
         let impossible = claims.iter().find(|claim| claim.fact == Fact::FALSE);
         findings.blamed = match impossible {
             Some(impossible) => vec![culprit(impossible)],
@@ -176,7 +176,7 @@ fn reject<'p>(
     }
     let mut broken = Vec::new();
     for (at, pass) in compiled.passes.iter().enumerate() {
-        if assume(&mut solver, &[switches.on(at)], Effort::Propagation, eval.budget)?
+        if assume(&mut solver, &[switches.on(at)], ProofEffort::Propagation, eval.budget)?
             == SearchStatus::Exhausted
         {
             broken.push(pass);
@@ -215,7 +215,7 @@ fn blame(eval: &mut Eval, rules: &[Fact], claims: &[Fact]) -> Valued<Option<Vec<
         let cube: Vec<Fact> = chosen.iter().map(|&at| switches.on(at)).collect();
         let before = solver.work();
         // The verdict stands even if a limit ends this search.
-        let status = assume(&mut solver, &cube, Effort::Search(BLAME_WORK), eval.budget);
+        let status = assume(&mut solver, &cube, ProofEffort::Search(BLAME_WORK), eval.budget);
         allowance.spend(solver.work() - before);
         Ok((status == Ok(SearchStatus::Exhausted)).then(|| switches.among(&solver.core())))
     };
