@@ -9,8 +9,14 @@ use crate::diagnostic::{Faulty, plural};
 /// Whether a cell says that two countries touch.
 pub fn flag(field: &str) -> Option<bool> {
     match &*field.to_lowercase() {
-        "1" | "1.0" | "true" | "t" | "yes" | "y" | "x" => Some(true),
-        "" | "0" | "0.0" | "false" | "f" | "no" | "n" | "-" => Some(false),
+        "1" | "true" | "t" | "yes" | "y" | "x" => Some(true),
+        "" | "0" | "false" | "f" | "no" | "n" | "-" => Some(false),
+        // Programs that compute with decimals save `1.0` or `1.000e+00`.
+        number if number.contains('.') => match number.parse::<f64>() {
+            Ok(1.0) => Some(true),
+            Ok(0.0) => Some(false),
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -62,7 +62,7 @@ impl CountryMap {
 
 /// A name without the differences that are slips more often than not.
 fn folded(name: &str) -> String {
-    name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect()
+    name.trim_end_matches('.').nfkc().filter(|c| !c.is_control()).flat_map(char::to_lowercase).collect()
 }
 
 /// Drops the title rows above a header or a matrix, and the empty columns on the left.
@@ -89,7 +89,7 @@ fn recognizes(file: &Foreign) -> bool {
     let is_country = |name: &str| rows.iter().any(|other| other.field(0) == name);
     let is_linked = |row: &SheetRow| neighbours::listed(row.field(1)).any(is_country);
     let is_pairs = rows.iter().all(|row| row.filled() <= 2) && rows.iter().any(is_linked);
-    let names_neighbours = first.fields.iter().skip(1).any(|heading| speaks_of_neighbours(heading));
+    let names_neighbours = first.fields.iter().any(|heading| speaks_of_neighbours(heading));
     separator(file) != b' '
         && (is_header(first) && (names_neighbours || is_pairs)
             || is_pairs && matches!(&*file.extension(), "csv" | "tsv"))

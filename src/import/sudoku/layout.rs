@@ -47,7 +47,8 @@ fn framed_cells(line: &str) -> Option<Vec<&str>> {
 fn cells_of(line: &str) -> Vec<&str> {
     if let Some(separator) = [',', ';'].into_iter().find(|&c| line.matches(c).count() >= 3) {
         let fields = line.split(separator).map(|cell| cell.trim().trim_matches(['"', '\'', '[', ']']).trim());
-        return fields.take(MOST_CELLS).collect();
+        // Programs that compute with decimals save `5.0`.
+        return fields.map(|cell| cell.strip_suffix(".0").unwrap_or(cell)).take(MOST_CELLS).collect();
     }
     if line.trim_end().split('\t').any(str::is_empty) && !line.contains('.') || line.ends_with("\t\t") {
         let cells: Vec<_> = line.split('\t').map(str::trim).take(MOST_CELLS).collect();
@@ -247,7 +248,13 @@ impl<'a> GridLayout<'a> {
             // A cell too few or too many is damage to a row, and is reported as that.
             cells.len().abs_diff(size) <= 1 && are_letter_cells(&cells)
         };
-        if is_prose_among(line, "0123456789.|-") && !self.size_in_letters.is_some_and(is_row_of_letters) {
+        // A word among many fields, such as `NaN`, is a cell too.
+        let is_row_of_fields = || {
+            let cells = cells_of(raw);
+            let marked = cells.iter().filter(|cell| !cell.is_empty() && is_cell(cell)).count();
+            line.contains([',', ';']) && cells.len() >= 9 && marked * 4 >= cells.len() * 3
+        };
+        if is_prose_among(line, "0123456789.|-") && !is_row_of_fields() && !self.size_in_letters.is_some_and(is_row_of_letters) {
             return SudokuLine::Title;
         }
         self.row(raw)

@@ -31,6 +31,7 @@ fn a_row_may_list_all_neighbours() {
         "country,neighbours\nAsh,Birch and Cedar\nBirch,Cedar\nCedar,\n",
         "country,neighbours\nAsh,\"['Birch', 'Cedar']\"\nBirch,['Cedar']\nCedar,[]\n",
         "country,neighbours\nAsh,Birch,Cedar\nBirch,Cedar\n",
+        "neighbours,country\n\"Birch,Cedar\",Ash\nCedar,Birch\n",
         "country,neighbour 1,neighbour 2\nAsh,Birch,Cedar\nBirch,Cedar,\n",
         "Ash,\"Birch,Cedar\"\nBirch,\"Ash,Cedar\"\nCedar,\"Ash,Birch\"\n",
     ] {
@@ -74,6 +75,7 @@ fn a_guess_that_the_rows_do_not_bear_out_is_refused() {
         ("country,neighbour,other\nAsh,Birch,Cedar\nBirch,Cedar,Ash\nCedar,Ash,Birch\n", "which two columns"),
         ("country,region,partner\nAsh,North,Birch\nBirch,South,Ash\n", "which two columns"),
         ("country,neighbours\nAsh,\"Birch, Cedar\"\n", "one country or several"),
+        ("\"Birch,Cedar\",Ash\n\"Ash,Cedar\",Birch\n\"Ash,Birch\",Cedar\n", "a list stands where"),
         ("Ash-Birch\nBirch-Cedar\n", "two fields"),
         ("Ash: Birch, Cedar\nBirch: Cedar\n", "colon"),
     ] {
@@ -84,7 +86,7 @@ fn a_guess_that_the_rows_do_not_bear_out_is_refused() {
 
 #[test]
 fn a_matrix_has_any_words_for_true_and_false() {
-    for table in ["F,T,T\nT,F,F\nT,F,F\n", "n y y\ny n n\ny n n\n", "F,T,T\nF,F,F\nF,F,F\n"] {
+    for table in ["F,T,T\nT,F,F\nT,F,F\n", "0.0e+00 1.0e+00 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "n y y\ny n n\ny n n\n", "F,T,T\nF,F,F\nF,F,F\n"] {
         assert_eq!(borders(table, &[]), "1-2 1-3", "{table}");
     }
     for table in ["011\n100\n100\n", "FTT\nTFF\nTFF\n", "[[0, 1, 1],\n [1, 0, 0],\n [1, 0, 0]]\n"] {

@@ -143,6 +143,14 @@ fn separators_may_stand_around_the_cells() {
 }
 
 #[test]
+fn a_program_may_have_saved_the_cells_as_decimals() {
+    for blank in ["0.0", "NaN", ""] {
+        let symbols = [blank, "1.0", "2.0", "3.0", "4.0", "5.0", "6.0", "7.0", "8.0", "9.0"];
+        assert_reads_as("a.csv", &lines(&spelt(&grid(3), &symbols), |row| row.join(",")), &grid(3));
+    }
+}
+
+#[test]
 fn the_puzzle_is_taken_even_if_its_solution_comes_first() {
     let puzzle = spelt(&grid(3), &letters("0123456789")).concat().concat();
     assert_reads_as("a.csv", &format!("solution,quiz\n{},{puzzle}\n", "123456789".repeat(9)), &grid(3));
