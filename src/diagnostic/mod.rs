@@ -6,7 +6,7 @@ mod source;
 mod wording;
 
 pub use code::Code;
-pub use render::{Snippet, render};
+pub use render::{PlacedLabel, Snippet, render};
 pub use source::{Location, SourceFile, Sources, Span};
 pub use wording::{closest, grouped, harmless, listing, plural, shortened, steers_display};
 
@@ -19,7 +19,8 @@ pub struct Fault {
     pub span: Span,
     pub label: String,
     pub help: Option<String>,
-    pub others: Vec<(Span, String)>,
+    /// Further places that bear on the fault.
+    pub others: Vec<SpanLabel>,
     /// The loop values and calls that led here, innermost first.
     pub trail: Vec<String>,
     /// Where the value at fault was written. It takes the blame when `span` is in a built-in kind.
@@ -33,7 +34,13 @@ pub struct Fault {
     pub further: Vec<Fault>,
 }
 
-/// How a fault that was met with open values bears on known ones.
+#[derive(Clone, Debug)]
+pub struct SpanLabel {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Whether a fault that was met while the unknowns had no values yet would also be met once they have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     Always,
@@ -69,6 +76,13 @@ impl Fault {
         Fault::new(code, Span::NONE, message)
     }
 
+    /// A mistake of Gordian's own, which one of its checks has caught.
+    pub fn internal(what: &str) -> Box<Self> {
+        Fault::unplaced(Code::Internal, format!("Gordian has gone wrong: {what}"))
+            .help("this is a bug in Gordian, not in your file; please report it together with the file")
+    }
+
+    /// Gives the fault a place, unless it has one already.
     pub fn at(mut self: Box<Self>, span: Span) -> Box<Self> {
         self.span = self.span.or(span);
         self
@@ -85,7 +99,7 @@ impl Fault {
     }
 
     pub fn also(mut self: Box<Self>, span: Span, label: impl Into<String>) -> Box<Self> {
-        self.others.push((span, label.into()));
+        self.others.push(SpanLabel { span, text: label.into() });
         self
     }
 
@@ -126,10 +140,10 @@ impl Fault {
         for (span, label) in [(self.culprit, "the value comes from here"), (self.caller, "reached from here")]
         {
             if !span.overlaps(self.span) {
-                self.others.push((span, label.into()));
+                self.others.push(SpanLabel { span, text: label.into() });
             }
         }
-        self.others.retain(|(span, _)| sources.is_users(*span));
+        self.others.retain(|label| sources.is_users(label.span));
         self
     }
 
@@ -138,7 +152,7 @@ impl Fault {
         match (self.code, other.code) {
             (Code::AlwaysTrue, Code::NeverMatches | Code::EmptyRange) => self.span.overlaps(other.span),
             (Code::UnusedGiven | Code::UnusedDefinition, Code::DuplicateName) => {
-                other.span == self.span || other.others.iter().any(|label| label.0 == self.span)
+                other.span == self.span || other.others.iter().any(|label| label.span == self.span)
             }
             _ => false,
         }
@@ -179,7 +193,9 @@ impl Faults {
         if alike.clone().count() < Self::MOST && alike.clone().all(is_new) {
             self.list.push(*fault);
         }
-        further.into_iter().for_each(|fault| self.push(Box::new(fault)));
+        for fault in further {
+            self.push(Box::new(fault));
+        }
     }
 
     /// Whether more errors would be dropped, so that working out their help is a waste.
@@ -197,7 +213,9 @@ impl Faults {
     }
 
     pub fn extend(&mut self, other: &Faults) {
-        other.list.iter().for_each(|fault| self.push(Box::new(fault.clone())));
+        for fault in &other.list {
+            self.push(Box::new(fault.clone()));
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -231,7 +249,7 @@ impl Code {
 pub struct Diagnostic {
     fault: Fault,
     location: Option<Location>,
-    others: Vec<(Location, String)>,
+    others: Vec<PlacedLabel>,
 }
 
 impl Diagnostic {
@@ -268,30 +286,35 @@ impl Diagnostic {
     pub(crate) fn alone(mut fault: Box<Fault>, sources: &Sources) -> Diagnostic {
         // Messages quote names and values, which may be of any length.
         let texts = [&mut fault.message, &mut fault.label].into_iter().chain(&mut fault.help);
-        texts.chain(&mut fault.trail).for_each(|text| *text = wording::abridged(text));
-        let others = fault.others.iter();
-        let others =
-            others.filter_map(|(span, label)| Some((sources.locate(*span)?, label.clone()))).collect();
+        for text in texts.chain(&mut fault.trail) {
+            *text = wording::abridged(text);
+        }
+        let placed = |label: &SpanLabel| {
+            Some(PlacedLabel { location: sources.locate(label.span)?, text: label.text.clone() })
+        };
+        let others = fault.others.iter().filter_map(placed).collect();
         Diagnostic { location: sources.locate(fault.span), others, fault: *fault }
     }
 
     pub(crate) fn json(&self) -> serde_json::Value {
-        let place = self.place();
+        let at = self.location.as_ref();
         serde_json::json!({
             "code": self.code(),
             "message": self.message(),
             "help": self.help(),
-            "file": place.map(|place| place.0),
-            "line": place.map(|place| place.1),
-            "column": place.map(|place| place.2),
+            "file": at.map(|at| &at.file.name),
+            "line": at.map(Location::line),
+            "column": at.map(Location::column),
         })
     }
 
     pub(crate) fn render(&self, color: bool) -> String {
         let label = if self.fault.label.is_empty() { "here" } else { &self.fault.label };
-        let first = self.location.iter().map(|at| (at.clone(), label.to_string()));
+        let first = self.location.iter().map(|at| PlacedLabel { location: at.clone(), text: label.into() });
         let mut message = self.fault.message.clone();
-        self.fault.trail.iter().for_each(|step| message += &format!("\n  {step}"));
+        for step in &self.fault.trail {
+            message += &format!("\n  {step}");
+        }
         let snippet = Snippet {
             code: Some(format!("{}[{}]", if self.is_warning() { "warning" } else { "error" }, self.code())),
             warning: self.is_warning(),
@@ -318,9 +341,7 @@ mod tests {
     /// The other codes have their snapshots in `tests/cli/diagnostics`; no file is known to cause this one.
     #[test]
     fn an_internal_error_says_whose_fault_it_is() {
-        let crate::eval::Stop::Fault(fault) = crate::solve::internal("an answer breaks a rule") else {
-            panic!()
-        };
+        let fault = Fault::internal("an answer breaks a rule");
         insta::assert_snapshot!(Diagnostic::alone(fault, &Sources::default()), @r"
         error[internal]
 

@@ -10,22 +10,29 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// A text that is drawn under a place in a file.
+#[derive(Clone, Debug)]
+pub struct PlacedLabel {
+    pub location: Location,
+    pub text: String,
+}
+
 pub struct Snippet {
     pub code: Option<String>,
     pub warning: bool,
     pub message: String,
     pub help: Option<String>,
     /// The first is the main one. They may lie in several files.
-    pub labels: Vec<(Location, String)>,
+    pub labels: Vec<PlacedLabel>,
 }
 
 /// Lines longer than this are cut to a window; miette panics on very long ones.
 const WINDOW: usize = 160;
 
 pub fn render(snippet: &Snippet, color: bool) -> String {
-    let mut by_file: Vec<Vec<&(Location, String)>> = Vec::new();
+    let mut by_file: Vec<Vec<&PlacedLabel>> = Vec::new();
     for label in &snippet.labels {
-        match by_file.iter_mut().find(|group| Arc::ptr_eq(&group[0].0.file, &label.0.file)) {
+        match by_file.iter_mut().find(|group| Arc::ptr_eq(&group[0].location.file, &label.location.file)) {
             Some(group) => group.push(label),
             None => by_file.push(vec![label]),
         }
@@ -40,7 +47,7 @@ pub fn render(snippet: &Snippet, color: bool) -> String {
     let mut out = String::new();
     for (index, labels) in by_file.iter().enumerate() {
         let (source, labels) = excerpt(labels).unzip();
-        let report = Report {
+        let report = MietteReport {
             code: snippet.code.clone().filter(|_| index == 0),
             warning: snippet.warning,
             message: harmless(&snippet.message).into_owned(),
@@ -62,13 +69,16 @@ pub fn render(snippet: &Snippet, color: bool) -> String {
 }
 
 /// A copy of the file that keeps only the labelled lines and their neighbours, at their line numbers.
-fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)> {
-    let first = &labels.first()?.0;
+fn excerpt(labels: &[&PlacedLabel]) -> Option<(Excerpt, Vec<LabeledSpan>)> {
+    let first = &labels.first()?.location;
     let file = &first.file;
+    // For each line to show, the byte around which a long one is cut: its first label, if it has one.
     let mut focus: BTreeMap<usize, Option<usize>> = BTreeMap::new();
-    for (at, _) in labels {
+    for PlacedLabel { location: at, .. } in labels {
         let line = at.line() - 1;
-        (line.saturating_sub(1)..=line + 1).for_each(|near| _ = focus.entry(near).or_default());
+        for near in line.saturating_sub(1)..=line + 1 {
+            focus.entry(near).or_default();
+        }
         focus.entry(line).or_default().get_or_insert(at.range.start);
     }
     let mut text = String::new();
@@ -82,7 +92,7 @@ fn excerpt(labels: &[&(Location, String)]) -> Option<(Excerpt, Vec<LabeledSpan>)
         let shown = window(&file.text, whole.clone(), centre);
         text += if shown.start > whole.start { "..." } else { "" };
         let clean = |range: Range<usize>| harmless(&file.text[range]);
-        for (index, (at, label)) in labels.iter().enumerate() {
+        for (index, PlacedLabel { location: at, text: label }) in labels.iter().enumerate() {
             if !(shown.start..=shown.end).contains(&at.range.start) {
                 continue;
             }
@@ -132,7 +142,8 @@ impl SourceCode for Excerpt {
         let heading = self.headings.iter().find(|heading| heading.offset == span.offset());
         let name = heading.or(self.headings.first()).map_or(String::new(), |heading| heading.text.clone());
         let line = self.first_line + part.line();
-        let (data, span) = (part.data(), *part.span());
+        let data = part.data();
+        let span = *part.span();
         Ok(Box::new(MietteSpanContents::new_named(name, data, span, line, part.column(), part.line_count())))
     }
 }
@@ -148,7 +159,7 @@ fn window(text: &str, line: Range<usize>, centre: Option<usize>) -> Range<usize>
 }
 
 #[derive(Debug)]
-struct Report {
+struct MietteReport {
     code: Option<String>,
     warning: bool,
     message: String,
@@ -157,15 +168,15 @@ struct Report {
     labels: Vec<LabeledSpan>,
 }
 
-impl Display for Report {
+impl Display for MietteReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Report {}
+impl std::error::Error for MietteReport {}
 
-impl miette::Diagnostic for Report {
+impl miette::Diagnostic for MietteReport {
     fn code<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
         self.code.as_ref().map(|code| Box::new(code) as _)
     }

@@ -1,21 +1,17 @@
 //! Works out `[draw]`. A picture says what is on the board; `render` decides how that looks.
 
+mod layer;
+mod place;
 mod read;
+
+pub use place::{BoardSide, BySide, Place};
 
 use crate::eval::{Eval, Valued};
 use crate::file::Binding;
 use crate::lang::Builtin;
-use read::Stage;
+use read::PictureStage;
+use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
-
-/// Row and column, from 0.
-pub type Place = (usize, usize);
-
-/// The positions of a picture's `margins`.
-pub const TOP: usize = 0;
-pub const BOTTOM: usize = 1;
-pub const LEFT: usize = 2;
-pub const RIGHT: usize = 3;
 
 /// The colours that have names, in the order of their numbers.
 pub const COLORS: [&str; 14] = [
@@ -41,7 +37,7 @@ pub enum Fill {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cell {
+pub struct PictureCell {
     pub text: String,
     pub is_clue: bool,
     pub fill: Fill,
@@ -61,11 +57,36 @@ pub struct Cell {
     pub is_marked: bool,
 }
 
+/// Lines between the middles of two cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CellLink {
+    pub from: Place,
+    pub to: Place,
+    /// At least 1.
+    pub count: usize,
+}
+
+/// Text on the border between two cells, which reads from the first to the second.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BorderSign {
+    pub from: Place,
+    pub to: Place,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GraphNode {
+    pub name: String,
+    pub color: Option<usize>,
+}
+
+/// A board, a graph, or both. Every place in it is within `height` and `width`, and every text is one harmless line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
     pub height: usize,
     pub width: usize,
-    pub cells: Vec<Cell>,
+    /// Row by row.
+    pub cells: Vec<PictureCell>,
     pub has_lines: bool,
     pub has_dots: bool,
     /// Whether characters are set side by side, with no borders between the cells.
@@ -74,27 +95,43 @@ pub struct Picture {
     pub bands: Vec<Vec<Place>>,
     /// Thin lines with a head at the last cell.
     pub arrows: Vec<Vec<Place>>,
-    /// Lines between the middles of cells, each single or double.
-    pub links: Vec<(Place, Place, usize)>,
-    /// Text on the border between two cells, which reads from the first to the second.
-    pub signs: Vec<(Place, Place, String)>,
-    /// Clues beside the board: top, bottom, left and right. Each row or column has a list of texts.
-    pub margins: [Vec<Vec<String>>; 4],
-    /// The nodes of a graph, each with a colour's number.
-    pub nodes: Vec<(String, Option<usize>)>,
-    pub edges: Vec<(usize, usize)>,
+    pub links: Vec<CellLink>,
+    pub signs: Vec<BorderSign>,
+    /// Clues beside the board. On a side that has any, each row or column has a list of texts.
+    pub margins: BySide<Vec<Vec<String>>>,
+    pub nodes: Vec<GraphNode>,
+    /// Pairs of positions in `nodes`.
+    pub edges: Vec<[usize; 2]>,
 }
 
 impl Picture {
-    pub fn cell(&self, (row, column): Place) -> Option<&Cell> {
-        let cell = self.cells.get(row.checked_mul(self.width)?.checked_add(column)?)?;
-        (column < self.width && !cell.is_outside).then_some(cell)
+    fn contains(&self, place: Place) -> bool {
+        place.row < self.height && place.column < self.width
+    }
+
+    /// The position in `cells` of a place that is within the board.
+    pub fn index_of(&self, place: Place) -> usize {
+        debug_assert!(self.contains(place));
+        place.row * self.width + place.column
+    }
+
+    pub fn place_of(&self, index: usize) -> Place {
+        Place::new(index / self.width, index % self.width)
+    }
+
+    /// `None` off the board, and in a hole of it.
+    pub fn cell(&self, place: Place) -> Option<&PictureCell> {
+        self.contains(place).then(|| &self.cells[self.index_of(place)]).filter(|cell| !cell.is_outside)
+    }
+
+    fn cell_mut(&mut self, place: Place) -> &mut PictureCell {
+        let index = self.index_of(place);
+        &mut self.cells[index]
     }
 
     /// The cells of the board, row by row.
-    pub fn places(&self) -> impl Iterator<Item = (Place, &Cell)> {
-        let places =
-            self.cells.iter().enumerate().map(|(at, cell)| ((at / self.width, at % self.width), cell));
+    pub fn places(&self) -> impl Iterator<Item = (Place, &PictureCell)> {
+        let places = self.cells.iter().enumerate().map(|(index, cell)| (self.place_of(index), cell));
         places.filter(|(_, cell)| !cell.is_outside)
     }
 
@@ -111,25 +148,29 @@ impl Picture {
     /// Marks the cells at which two pictures of one puzzle differ.
     pub fn mark_differences(&mut self, other: &mut Picture) {
         for (a, b) in self.cells.iter_mut().zip(&mut other.cells).filter(|(a, b)| a != b) {
-            (a.is_marked, b.is_marked) = (true, true);
+            a.is_marked = true;
+            b.is_marked = true;
         }
-        let links = |picture: &Picture| {
-            picture
-                .links
-                .iter()
-                .map(|&(a, b, count)| (a.min(b), a.max(b), count))
-                .collect::<rustc_hash::FxHashSet<_>>()
+        let undirected_links = |picture: &Picture| -> FxHashSet<CellLink> {
+            let ordered = |link: &CellLink| CellLink {
+                from: link.from.min(link.to),
+                to: link.from.max(link.to),
+                ..*link
+            };
+            picture.links.iter().map(ordered).collect()
         };
-        let ends: Vec<Place> =
-            links(self).symmetric_difference(&links(other)).flat_map(|link| [link.0, link.1]).collect();
-        for picture in [self, other] {
-            ends.iter().for_each(|&place| picture.mark(place));
+        for link in undirected_links(self).symmetric_difference(&undirected_links(other)) {
+            for end in [link.from, link.to] {
+                self.mark(end);
+                other.mark(end);
+            }
         }
     }
 
-    pub fn mark(&mut self, (row, column): Place) {
-        if row < self.height && column < self.width {
-            self.cells[row * self.width + column].is_marked = true;
+    /// Does nothing off the board.
+    pub fn mark(&mut self, place: Place) {
+        if self.contains(place) {
+            self.cell_mut(place).is_marked = true;
         }
     }
 }
@@ -143,12 +184,12 @@ fn speaks_of_plan(binding: Binding) -> bool {
 
 /// The puzzle without its answer: the layers that mention no unknown, or for a plan the first state.
 pub fn blank(eval: &mut Eval) -> Valued<Option<Picture>> {
-    read::picture(eval, Stage::Blank, usize::MAX)
+    read::picture(eval, PictureStage::Blank, usize::MAX)
 }
 
 /// What is known so far. Unknowns that are still open count as they do in a solution, or else are left out.
 pub fn partial(eval: &mut Eval) -> Valued<Option<Picture>> {
-    read::picture(eval, Stage::Partial, usize::MAX)
+    read::picture(eval, PictureStage::Partial, usize::MAX)
 }
 
 /// The solution that the evaluator has now. A plan is one picture if that draws the whole plan, and
@@ -158,7 +199,7 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
     let draws_plan =
         program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
     let Some(plan) = eval.plan().filter(|_| !draws_plan && !program.draw.is_empty()) else {
-        let picture = read::picture(eval, Stage::Solved, longest_side)?;
+        let picture = read::picture(eval, PictureStage::Solved, longest_side)?;
         return Ok(picture.map(|picture| (String::new(), picture)).into_iter().collect());
     };
     let says = plan.plan.as_array().map_or(Vec::new(), |says| says.iter().collect());
@@ -174,7 +215,9 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
         }
         if made < MOST_STATES || made == says.len() {
             let caption = says[..made].last().map_or("start".into(), |say| format!("{made}. {say}"));
-            strip.extend(read::picture(eval, Stage::Solved, longest_side)?.map(|picture| (caption, picture)));
+            strip.extend(
+                read::picture(eval, PictureStage::Solved, longest_side)?.map(|picture| (caption, picture)),
+            );
         }
     }
     align_margins(&mut strip);
@@ -183,11 +226,14 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
 
 /// Pads the texts left and right of each board, so that the boards of a strip stand in the same place.
 fn align_margins(strip: &mut [(String, Picture)]) {
-    for side in [LEFT, RIGHT] {
+    for side in [BoardSide::Left, BoardSide::Right] {
         let texts = strip.iter().flat_map(|(_, picture)| picture.margins[side].iter().flatten());
         let widest = texts.map(|text| text.width()).max().unwrap_or(0);
         for text in strip.iter_mut().flat_map(|(_, picture)| picture.margins[side].iter_mut().flatten()) {
-            text.insert_str(if side == LEFT { 0 } else { text.len() }, &" ".repeat(widest - text.width()));
+            text.insert_str(
+                if side == BoardSide::Left { 0 } else { text.len() },
+                &" ".repeat(widest - text.width()),
+            );
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Reads the value of each key of `[draw]` into a picture.
 
-use super::{BOTTOM, COLORS, Cell, Circle, Fill, Picture, Place, TOP, speaks_of_plan};
+use super::layer::DrawLayer;
+use super::{
+    BoardSide, BorderSign, COLORS, CellLink, Fill, GraphNode, Picture, PictureCell, Place, speaks_of_plan,
+};
 use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, DRAW_KEYS};
@@ -12,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 const MOST_CELLS: usize = 1 << 21;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum PictureStage {
     /// Without the layers that speak of the answer.
     Blank,
     /// Without the layers that need an unknown which is still open.
@@ -21,16 +24,21 @@ pub enum Stage {
 }
 
 /// `None` if there is nothing to draw, or the board has a side beyond `longest_side`.
-pub fn picture(eval: &mut Eval, stage: Stage, longest_side: usize) -> Valued<Option<Picture>> {
-    let (is_plan, is_partial) = (eval.program.is_plan, stage == Stage::Partial);
+pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Valued<Option<Picture>> {
+    let is_plan = eval.program.is_plan;
+    let is_partial = stage == PictureStage::Partial;
     let is_answer = |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_));
     let program = eval.program;
     let mut picture = Picture { has_lines: true, ..Picture::default() };
-    let mut nodes = Labels::default();
+    let mut nodes = Numbering::default();
     // In this order each layer finds the board, and covers those before it.
     for entry in DRAW_KEYS.iter().filter_map(|key| program.draw.iter().find(|entry| entry.name == *key)) {
-        let sets_size = entry.name == "board";
-        if stage == Stage::Blank && !sets_size && program.reaches(entry.document, entry.item, is_answer) {
+        let Some(layer) = DrawLayer::named(entry.name) else { continue };
+        let sets_size = layer == DrawLayer::Board;
+        if stage == PictureStage::Blank
+            && !sets_size
+            && program.reaches(entry.document, entry.item, is_answer)
+        {
             continue;
         }
         let value = match eval.within(entry.document, &[], |eval| {
@@ -45,7 +53,7 @@ pub fn picture(eval: &mut Eval, stage: Stage, longest_side: usize) -> Valued<Opt
         let placed = |fault: Box<Fault>| fault.at(entry.item.span);
         match value {
             Value::None | Value::Open(_) => {}
-            _ if !sets_size => picture.add(entry.name, &value, &mut nodes).map_err(placed)?,
+            _ if !sets_size => picture.add(layer, &value, &mut nodes).map_err(placed)?,
             _ if !picture.set_board(&value, longest_side).map_err(placed)? => return Ok(None),
             _ => {}
         }
@@ -75,6 +83,13 @@ fn items(value: &Value, wanted: &str) -> Faulty<Vec<Value>> {
     value.as_array().ok_or_else(|| value.is_not(wanted))?.to_vec()
 }
 
+/// An item of `links` or `signs`.
+struct BetweenCells {
+    from: Place,
+    to: Place,
+    value: Value,
+}
+
 impl Picture {
     /// `None` for a cell that is not known yet.
     fn place(&self, cell: &Value) -> Faulty<Option<Place>> {
@@ -83,7 +98,7 @@ impl Picture {
         }
         let (row, column) = cell.as_cell().ok_or_else(|| cell.is_not("a cell such as [2, 3]"))?;
         if (1..=self.height as i64).contains(&row) && (1..=self.width as i64).contains(&column) {
-            return Ok(Some((row as usize - 1, column as usize - 1)));
+            return Ok(Some(Place::new(row as usize - 1, column as usize - 1)));
         }
         let fault = Fault::unplaced(
             Code::NoSuchItem,
@@ -93,14 +108,14 @@ impl Picture {
     }
 
     /// Paints from a grid or a map by cell, or from a list of cells, each of which then has `true`.
-    fn paint(&mut self, value: &Value, mut paint: impl FnMut(&mut Cell, &Value)) -> Faulty<()> {
+    fn paint(&mut self, value: &Value, mut paint: impl FnMut(&mut PictureCell, &Value)) -> Faulty<()> {
         let array = value
             .as_array()
             .ok_or_else(|| value.is_not(Wanted::Grid("a grid, a map by cell, or a list of cells")))?;
         for (key, item) in array.entries() {
             let (cell, item) = if array.is_list() { (item, Value::bool(true)) } else { (key, item) };
-            if let Some((row, column)) = self.place(&cell)? {
-                paint(&mut self.cells[row * self.width + column], &item);
+            if let Some(place) = self.place(&cell)? {
+                paint(self.cell_mut(place), &item);
             }
         }
         Ok(())
@@ -118,28 +133,27 @@ impl Picture {
     fn add_path(&mut self, cells: &Value, is_closed: bool) -> Faulty<()> {
         let places = self.line(cells)?;
         let onward = places.iter().skip(1).chain(places.first().filter(|_| is_closed));
-        self.links.extend(places.iter().zip(onward).filter_map(|(from, to)| Some(((*from)?, (*to)?, 1))));
+        for (&from, &to) in places.iter().zip(onward) {
+            self.links.extend(from.zip(to).map(|(from, to)| CellLink { from, to, count: 1 }));
+        }
         Ok(())
     }
 
     /// Each item is `[cell, cell]` or `[cell, cell, something]`.
-    fn between(&self, value: &Value) -> Faulty<Vec<(Place, Place, Value)>> {
+    fn between(&self, value: &Value) -> Faulty<Vec<BetweenCells>> {
         let mut found = Vec::new();
         for item in items(value, "a list of [cell, cell, ...]")? {
-            let parts = items(&item, "[cell, cell, ...]").and_then(|parts| {
-                if parts.len() >= 2 { Ok(parts) } else { Err(item.is_not("[cell, cell, ...]")) }
-            })?;
-            found.extend(
-                self.place(&parts[0])?
-                    .zip(self.place(&parts[1])?)
-                    .map(|(a, b)| (a, b, parts.get(2).cloned().unwrap_or(Value::int(1)))),
-            );
+            let parts = items(&item, "[cell, cell, ...]")?;
+            let [from, to, rest @ ..] = &parts[..] else { return Err(item.is_not("[cell, cell, ...]")) };
+            if let Some((from, to)) = self.place(from)?.zip(self.place(to)?) {
+                found.push(BetweenCells { from, to, value: rest.first().cloned().unwrap_or(Value::int(1)) });
+            }
         }
         Ok(found)
     }
 
     /// Changes each cell that the value picks out.
-    fn pick(&mut self, value: &Value, change: impl Fn(&mut Cell)) -> Faulty<()> {
+    fn pick(&mut self, value: &Value, change: impl Fn(&mut PictureCell)) -> Faulty<()> {
         self.paint(value, |cell, item| {
             if !item.is_open() && is_set(item) {
                 change(cell);
@@ -148,7 +162,7 @@ impl Picture {
     }
 
     /// Changes each cell that the value gives something other than a blank.
-    fn label(&mut self, value: &Value, mut change: impl FnMut(&mut Cell, &Value)) -> Faulty<()> {
+    fn label(&mut self, value: &Value, mut change: impl FnMut(&mut PictureCell, &Value)) -> Faulty<()> {
         self.paint(value, |cell, item| {
             if !item.is_open() && !text(item).is_empty() {
                 change(cell, item);
@@ -157,56 +171,66 @@ impl Picture {
     }
 
     /// `nodes` are those of the graph, which the layers after them refer to.
-    fn add(&mut self, key: &str, value: &Value, nodes: &mut Labels) -> Faulty<()> {
-        let mut labels = Labels::default();
-        match key {
-            "lines" => self.has_lines = is_set(value),
-            "compact" => self.is_compact = is_set(value),
-            "dots" => self.has_dots = is_set(value),
-            "outside" => self.pick(value, |cell| cell.is_outside = true)?,
-            "shade" => self.pick(value, |cell| cell.fill = Fill::Shade)?,
-            "walls" => self.pick(value, |cell| cell.fill = Fill::Wall)?,
-            "white" => self.pick(value, |cell| cell.circle = Some(Circle::White))?,
-            "gray" => self.pick(value, |cell| cell.circle = Some(Circle::Gray))?,
-            "black" => self.pick(value, |cell| cell.circle = Some(Circle::Black))?,
-            "outline" => {
-                self.cells.iter_mut().for_each(|cell| cell.is_enclosed = Some(false));
+    fn add(&mut self, layer: DrawLayer, value: &Value, nodes: &mut Numbering) -> Faulty<()> {
+        let mut labels = Numbering::default();
+        match layer {
+            // `set_board` reads it.
+            DrawLayer::Board => {}
+            DrawLayer::Lines => self.has_lines = is_set(value),
+            DrawLayer::Compact => self.is_compact = is_set(value),
+            DrawLayer::Dots => self.has_dots = is_set(value),
+            DrawLayer::Outside => self.pick(value, |cell| cell.is_outside = true)?,
+            DrawLayer::Shade => self.pick(value, |cell| cell.fill = Fill::Shade)?,
+            DrawLayer::Walls => self.pick(value, |cell| cell.fill = Fill::Wall)?,
+            DrawLayer::Circles(circle) => self.pick(value, |cell| cell.circle = Some(circle))?,
+            DrawLayer::Outline => {
+                for cell in &mut self.cells {
+                    cell.is_enclosed = Some(false);
+                }
                 self.paint(value, |cell, item| cell.is_enclosed = (!item.is_open()).then(|| is_set(item)))?
             }
-            "tint" => self.label(value, |cell, item| cell.tint = Some(labels.color(item)))?,
-            "colors" => self.label(value, |cell, item| cell.fill = Fill::Color(labels.color(item)))?,
-            "pieces" => self.label(value, |cell, item| cell.piece = Some(labels.number(item)))?,
-            "regions" => {
+            DrawLayer::Tint => self.label(value, |cell, item| cell.tint = Some(labels.color(item)))?,
+            DrawLayer::Colors => {
+                self.label(value, |cell, item| cell.fill = Fill::Color(labels.color(item)))?
+            }
+            DrawLayer::Pieces => self.label(value, |cell, item| cell.piece = Some(labels.number(item)))?,
+            DrawLayer::Regions => {
                 self.paint(value, |cell, item| cell.region = (!item.is_open()).then(|| labels.number(item)))?
             }
-            "notes" => self.label(value, |cell, item| cell.note = text(item))?,
-            "values" | "clues" => {
-                self.label(value, |cell, item| (cell.text, cell.is_clue) = (text(item), key == "clues"))?
+            DrawLayer::Notes => self.label(value, |cell, item| cell.note = text(item))?,
+            DrawLayer::Values | DrawLayer::Clues => self.label(value, |cell, item| {
+                cell.text = text(item);
+                cell.is_clue = layer == DrawLayer::Clues;
+            })?,
+            DrawLayer::Cages => self.add_cages(value)?,
+            DrawLayer::Bands => self.bands = self.lines(value)?,
+            DrawLayer::Arrows => self.arrows = self.lines(value)?,
+            DrawLayer::Paths => {
+                for path in items(value, "a list of lists of cells")? {
+                    self.add_path(&path, false)?;
+                }
             }
-            "cages" => self.add_cages(value)?,
-            "bands" => self.bands = self.lines(value)?,
-            "arrows" => self.arrows = self.lines(value)?,
-            "paths" => items(value, "a list of lists of cells")?
-                .iter()
-                .try_for_each(|path| self.add_path(path, false))?,
-            "loop" => self.add_path(value, true)?,
-            "links" => {
-                let links = self.between(value)?.into_iter().filter_map(|(a, b, count)| {
-                    Some((a, b, usize::try_from(count.as_i64()?).ok().filter(|&count| count > 0)?))
-                });
-                self.links.extend(links);
+            DrawLayer::Loop => self.add_path(value, true)?,
+            DrawLayer::Links => {
+                for BetweenCells { from, to, value } in self.between(value)? {
+                    if let Some(Ok(count @ 1..)) = value.as_i64().map(usize::try_from) {
+                        self.links.push(CellLink { from, to, count });
+                    }
+                }
             }
-            "signs" => {
-                self.signs =
-                    self.between(value)?.into_iter().map(|(a, b, sign)| (a, b, text(&sign))).collect()
+            DrawLayer::Signs => {
+                for BetweenCells { from, to, value } in self.between(value)? {
+                    self.signs.push(BorderSign { from, to, text: text(&value) });
+                }
             }
-            "nodes" => {
-                nodes.0.extend(items(value, "a list of nodes")?);
-                self.nodes = nodes.0.iter().map(|node| (one_line(node), None)).collect();
+            DrawLayer::Margin(side) => self.add_margin(side, value)?,
+            DrawLayer::Nodes => {
+                nodes.values.extend(items(value, "a list of nodes")?);
+                self.nodes =
+                    nodes.values.iter().map(|node| GraphNode { name: one_line(node), color: None }).collect();
             }
-            "node_colors" => self.color_nodes(value, nodes)?,
-            "edges" => self.edges = edges(value, nodes)?,
-            side => self.add_margin(side, value)?,
+            DrawLayer::NodeColors => self.color_nodes(value, nodes)?,
+            DrawLayer::Edges => self.edges = edges(value, nodes)?,
         }
         Ok(())
     }
@@ -216,60 +240,61 @@ impl Picture {
             let [label, cells] =
                 items(cage, "[label, cells]")?.try_into().map_err(|_| cage.is_not("[label, cells]"))?;
             let places: Vec<Place> = self.line(&cells)?.into_iter().flatten().collect();
-            places.iter().for_each(|(row, column)| self.cells[row * self.width + column].cage = Some(at));
-            if let Some((row, column)) = places.into_iter().min().filter(|_| !text(&label).is_empty()) {
-                self.cells[row * self.width + column].note = text(&label);
+            for &place in &places {
+                self.cell_mut(place).cage = Some(at);
+            }
+            if let Some(first) = places.into_iter().min().filter(|_| !text(&label).is_empty()) {
+                self.cell_mut(first).note = text(&label);
             }
         }
         Ok(())
     }
 
     /// From a list in the order of the nodes, or from a map by node.
-    fn color_nodes(&mut self, value: &Value, nodes: &Labels) -> Faulty<()> {
+    fn color_nodes(&mut self, value: &Value, nodes: &Numbering) -> Faulty<()> {
         let colors = value.as_array().ok_or_else(|| value.is_not("a colour for each node"))?;
-        let mut labels = Labels::default();
+        let mut labels = Numbering::default();
         for (at, (key, color)) in colors.entries().enumerate().filter(|(_, (_, color))| !color.is_open()) {
-            let at = if colors.is_list() { Some(at) } else { nodes.0.get_index_of(&key) };
+            let at = if colors.is_list() { Some(at) } else { nodes.values.get_index_of(&key) };
             if let Some(node) = at.and_then(|at| self.nodes.get_mut(at)) {
-                node.1 = Some(labels.color(&color));
+                node.color = Some(labels.color(&color));
             }
         }
         Ok(())
     }
 
-    fn add_margin(&mut self, side: &str, value: &Value) -> Faulty<()> {
+    fn add_margin(&mut self, side: BoardSide, value: &Value) -> Faulty<()> {
         let texts = |clue: &Value| match clue.as_array() {
             Some(list) => list.iter().map(|item| text(&item)).collect(),
             None => vec![text(clue)],
         };
-        let side = ["top", "bottom", "left", "right"].iter().position(|name| *name == side).unwrap_or(0);
         self.margins[side] =
             items(value, "a list with a clue for each row or column")?.iter().map(texts).collect();
-        self.margins[side]
-            .resize(if matches!(side, TOP | BOTTOM) { self.width } else { self.height }, Vec::new());
+        self.margins[side].resize(if side.faces_columns() { self.width } else { self.height }, Vec::new());
         Ok(())
     }
 
     /// Gives false if the board is too large to draw.
     fn set_board(&mut self, value: &Value, longest_side: usize) -> Faulty<bool> {
-        (self.height, self.width) = match (value.as_array().map(|array| array.keys.clone()), value.as_cell())
-        {
+        let (height, width) = match (value.as_array().map(|array| array.keys.clone()), value.as_cell()) {
             (Some(Keys::Grid { height, width }), _) => (height as usize, width as usize),
             (_, Some((height @ 0.., width @ 0..))) => (height as usize, width as usize),
             _ if value.weight() == 0 => (0, 0),
             _ => return Err(value.is_not(Wanted::Grid("a grid or [height, width]"))),
         };
+        self.height = height;
+        self.width = width;
         let fits = self.height.max(1).saturating_mul(self.width.max(1)) <= MOST_CELLS
             && self.height.max(self.width) <= longest_side;
-        self.cells = vec![Cell::default(); if fits { self.height * self.width } else { 0 }];
+        self.cells = vec![PictureCell::default(); if fits { self.height * self.width } else { 0 }];
         Ok(fits)
     }
 }
 
-fn edges(value: &Value, nodes: &Labels) -> Faulty<Vec<(usize, usize)>> {
-    let end = |node: &Value| nodes.0.get_index_of(node).ok_or_else(|| node.is_not("one of the `nodes`"));
+fn edges(value: &Value, nodes: &Numbering) -> Faulty<Vec<[usize; 2]>> {
+    let end = |node: &Value| nodes.values.get_index_of(node).ok_or_else(|| node.is_not("one of the `nodes`"));
     let edge = |edge: &Value| match &items(edge, "a pair of nodes")?[..] {
-        [a, b] => Ok((end(a)?, end(b)?)),
+        [a, b] => Ok([end(a)?, end(b)?]),
         _ => Err(edge.is_not("a pair of nodes")),
     };
     items(value, "a list of pairs of nodes")?.iter().map(edge).collect()
@@ -277,11 +302,14 @@ fn edges(value: &Value, nodes: &Labels) -> Faulty<Vec<(usize, usize)>> {
 
 /// Numbers values in the order in which they first appear.
 #[derive(Default)]
-struct Labels(IndexSet<Value, FxBuildHasher>);
+struct Numbering {
+    values: IndexSet<Value, FxBuildHasher>,
+}
 
-impl Labels {
+impl Numbering {
     fn number(&mut self, label: &Value) -> usize {
-        self.0.insert_full(label.clone()).0
+        let (number, _is_new) = self.values.insert_full(label.clone());
+        number
     }
 
     /// Names of colours, whole numbers and single letters keep their colour from one picture to the next.

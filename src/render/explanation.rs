@@ -82,11 +82,11 @@ pub fn heading(step: &Step) -> String {
 pub struct Passage<'a> {
     pub title: String,
     pub heading: String,
-    pub lines: Vec<Line>,
+    pub lines: Vec<PassageLine>,
     pub board: Option<&'a Picture>,
 }
 
-pub struct Line {
+pub struct PassageLine {
     pub depth: usize,
     pub label: &'static str,
     pub items: Vec<String>,
@@ -103,9 +103,10 @@ fn outcome_of(step: &Step) -> String {
     }
 }
 
-fn add_lines(step: &Step, depth: usize, lines: &mut Vec<Line>) {
-    let mut add =
-        |label, items: Vec<String>| lines.extend((!items.is_empty()).then_some(Line { depth, label, items }));
+fn add_lines(step: &Step, depth: usize, lines: &mut Vec<PassageLine>) {
+    let mut add = |label, items: Vec<String>| {
+        lines.extend((!items.is_empty()).then_some(PassageLine { depth, label, items }))
+    };
     if let Some(supposed) = &step.supposed {
         let goes_on = step.known.iter().any(|known| known.is_conditional);
         add(if goes_on { "suppose again" } else { "suppose" }, vec![words(supposed)]);
@@ -124,7 +125,7 @@ fn add_lines(step: &Step, depth: usize, lines: &mut Vec<Line>) {
     }
     for (at, inner) in step.chain.iter().enumerate() {
         let label = if at == 0 && step.supposed.is_none() { "first" } else { "then" };
-        lines.push(Line { depth, label, items: vec![outcome_of(inner)] });
+        lines.push(PassageLine { depth, label, items: vec![outcome_of(inner)] });
         add_lines(inner, depth + 1, lines);
     }
 }
@@ -179,12 +180,14 @@ pub fn closing(explanation: &Explanation) -> String {
 }
 
 /// The items after their label, on as many lines as they need.
-fn wrapped(line: &Line) -> String {
+fn wrapped(line: &PassageLine) -> String {
     let indent = "  ".repeat(line.depth + 1);
-    let (mut text, mut width) = (format!("{indent}{}", line.label), indent.len() + line.label.len());
+    let mut text = format!("{indent}{}", line.label);
+    let mut width = text.len();
     for (at, item) in line.items.iter().enumerate() {
         if at > 0 && width + item.len() + 2 > LINE_WIDTH {
-            (text, width) = (format!("{text}\n{indent}   "), indent.len() + 3);
+            text += &format!("\n{indent}   ");
+            width = indent.len() + 3;
         }
         text += &format!(" {item}{}", if at + 1 < line.items.len() { ";" } else { "" });
         width += item.len() + 2;

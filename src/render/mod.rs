@@ -25,25 +25,29 @@ pub struct Style {
     pub ascii: bool,
 }
 
-/// A colour for SVG, the nearest of the terminal's 256, and a pale one of those.
-struct Paint(&'static str, u8, u8);
+struct Paint {
+    svg: &'static str,
+    /// The nearest of a terminal's 256 colours.
+    terminal: u8,
+    pale_terminal: u8,
+}
 
 /// One for each of the picture's `COLORS`.
 const PALETTE: [Paint; crate::picture::COLORS.len()] = [
-    Paint("#f28b82", 210, 224),
-    Paint("#8ab4f8", 111, 189),
-    Paint("#fdd663", 221, 230),
-    Paint("#81c995", 114, 194),
-    Paint("#c58af9", 177, 225),
-    Paint("#fcad70", 215, 223),
-    Paint("#78d9ec", 117, 195),
-    Paint("#ff9fd2", 218, 225),
-    Paint("#c6e377", 149, 193),
-    Paint("#c9a06c", 179, 223),
-    Paint("#a7b0e8", 147, 189),
-    Paint("#7fd6c2", 79, 158),
-    Paint("#e6d3a3", 187, 230),
-    Paint("#b4b8bf", 250, 253),
+    Paint { svg: "#f28b82", terminal: 210, pale_terminal: 224 },
+    Paint { svg: "#8ab4f8", terminal: 111, pale_terminal: 189 },
+    Paint { svg: "#fdd663", terminal: 221, pale_terminal: 230 },
+    Paint { svg: "#81c995", terminal: 114, pale_terminal: 194 },
+    Paint { svg: "#c58af9", terminal: 177, pale_terminal: 225 },
+    Paint { svg: "#fcad70", terminal: 215, pale_terminal: 223 },
+    Paint { svg: "#78d9ec", terminal: 117, pale_terminal: 195 },
+    Paint { svg: "#ff9fd2", terminal: 218, pale_terminal: 225 },
+    Paint { svg: "#c6e377", terminal: 149, pale_terminal: 193 },
+    Paint { svg: "#c9a06c", terminal: 179, pale_terminal: 223 },
+    Paint { svg: "#a7b0e8", terminal: 147, pale_terminal: 189 },
+    Paint { svg: "#7fd6c2", terminal: 79, pale_terminal: 158 },
+    Paint { svg: "#e6d3a3", terminal: 187, pale_terminal: 230 },
+    Paint { svg: "#b4b8bf", terminal: 250, pale_terminal: 253 },
 ];
 
 fn paint(color: usize) -> &'static Paint {

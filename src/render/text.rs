@@ -3,7 +3,7 @@
 use super::{Style, table, terminal};
 use crate::diagnostic::{harmless, shortened};
 use crate::limits::Budget;
-use crate::picture::Picture;
+use crate::picture::{Picture, Place};
 use crate::solve::{Request, Shown, Sink, Want, plain_text};
 use crate::value::Value;
 use std::io::{self, Write};
@@ -59,7 +59,7 @@ fn is_drawn(value: &Value, picture: &Picture) -> bool {
     let has_items = |count: usize| array.len == count as _;
     let is_cell = |item: Value| {
         item.as_cell().is_some_and(|(row, column)| {
-            row > 0 && column > 0 && picture.cell((row as usize - 1, column as usize - 1)).is_some()
+            row > 0 && column > 0 && picture.cell(Place::new(row as usize - 1, column as usize - 1)).is_some()
         })
     };
     let starts_with_cell =

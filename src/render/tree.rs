@@ -1,13 +1,24 @@
 //! The search tree as text, DOT and SVG.
 
-use super::svg::{Drawing, PENCIL, segment};
+use super::svg::{Drawing, PENCIL, Point, segment};
 use crate::diagnostic::{grouped, harmless, shortened};
 use crate::engine::Verdict;
 use crate::solve::LabelledTree;
 use std::fmt::Write;
 
-fn ending(verdict: Verdict) -> &'static str {
-    ["", "dead end", "solution"][verdict as usize]
+/// How the end of a branch is shown.
+struct VerdictLook {
+    words: &'static str,
+    dot_color: &'static str,
+    svg_color: &'static str,
+}
+
+fn look(verdict: Verdict) -> VerdictLook {
+    match verdict {
+        Verdict::Open => VerdictLook { words: "", dot_color: "white", svg_color: "#fff" },
+        Verdict::DeadEnd => VerdictLook { words: "dead end", dot_color: "mistyrose", svg_color: "#f28b82" },
+        Verdict::Solution => VerdictLook { words: "solution", dot_color: "palegreen", svg_color: "#34a853" },
+    }
 }
 
 fn cut_note(tree: &LabelledTree) -> Option<String> {
@@ -18,19 +29,20 @@ fn cut_note(tree: &LabelledTree) -> Option<String> {
 
 /// The number of each node's parent.
 fn parents(tree: &LabelledTree) -> Vec<usize> {
+    let mut parents = Vec::new();
+    // Nodes come depth first, so this holds the ancestors of the next one.
     let mut path = Vec::new();
-    let parent = |(at, (depth, ..)): (usize, (usize, &str, &str, Verdict))| {
+    for (at, (depth, ..)) in tree.nodes().enumerate() {
         path.truncate(depth);
-        let parent = path.last().copied().unwrap_or(0);
+        parents.push(path.last().copied().unwrap_or(0));
         path.push(at);
-        parent
-    };
-    tree.nodes().enumerate().map(parent).collect()
+    }
+    parents
 }
 
 fn label(edge: &str, state: &str, verdict: Verdict) -> String {
     let between = if edge.is_empty() || state.is_empty() { "" } else { "  =>  " };
-    let end = if verdict == Verdict::Open { String::new() } else { format!("  ({})", ending(verdict)) };
+    let end = if verdict == Verdict::Open { String::new() } else { format!("  ({})", look(verdict).words) };
     harmless(&format!("{edge}{between}{state}{end}")).replace('\n', " ")
 }
 
@@ -38,8 +50,12 @@ pub fn text(tree: &LabelledTree) -> String {
     const DEEPEST_DRAWN: usize = 100;
     let parents = parents(tree);
     let mut last_child = vec![0; parents.len()];
-    parents.iter().enumerate().for_each(|(at, &parent)| last_child[parent] = at);
-    let (mut out, mut has_more) = (String::new(), Vec::new());
+    for (at, &parent) in parents.iter().enumerate() {
+        last_child[parent] = at;
+    }
+    let mut out = String::new();
+    // For each ancestor of a node, whether a sibling of that ancestor is still to come.
+    let mut has_more = Vec::new();
     for (at, (depth, edge, state, verdict)) in tree.nodes().enumerate() {
         has_more.truncate(depth.saturating_sub(1));
         out.extend(has_more.iter().take(DEEPEST_DRAWN).map(|&more| if more { "│  " } else { "   " }));
@@ -59,12 +75,12 @@ pub fn dot(tree: &LabelledTree) -> String {
         "digraph search {\n  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n",
     );
     for (at, ((depth, edge, state, verdict), parent)) in tree.nodes().zip(parents(tree)).enumerate() {
-        let text = format!("{state}\n{}", ending(verdict));
+        let text = format!("{state}\n{}", look(verdict).words);
         let _ = writeln!(
             out,
             "  n{at} [label=\"{}\", fillcolor=\"{}\"];",
             quoted(text.trim()),
-            ["white", "mistyrose", "palegreen"][verdict as usize]
+            look(verdict).dot_color
         );
         if depth > 0 {
             let _ = writeln!(out, "  n{parent} -> n{at} [label=\"{}\"];", quoted(edge));
@@ -75,24 +91,28 @@ pub fn dot(tree: &LabelledTree) -> String {
 
 /// One node a line, indented by depth, which leaves room for long labels.
 pub fn svg(tree: &LabelledTree) -> String {
-    let point = |at: usize, depth: usize| (8.0 + 22.0 * depth as f64, 10.0 + 22.0 * at as f64);
-    let (mut out, mut path) = (Drawing::default(), String::new());
+    let point = |at: usize, depth: usize| Point::new(8.0 + 22.0 * depth as f64, 10.0 + 22.0 * at as f64);
+    let mut out = Drawing::default();
+    let mut path = String::new();
     for (at, ((depth, ..), parent)) in tree.nodes().zip(parents(tree)).enumerate().skip(1) {
-        let (from, to) = (point(parent, depth - 1), point(at, depth));
-        path += &(segment(from, (from.0, to.1)) + &segment((from.0, to.1), to));
+        let from = point(parent, depth - 1);
+        let to = point(at, depth);
+        let bend = Point::new(from.x, to.y);
+        path += &(segment(from, bend) + &segment(bend, to));
     }
     out.stroke(&path, PENCIL, 1.2, "");
     let note = cut_note(tree);
     for (at, (depth, edge, state, verdict)) in
         tree.nodes().chain(note.iter().map(|note| (0, &**note, "", Verdict::Open))).enumerate()
     {
-        let ((x, y), text) = (point(at, depth), shortened(&label(edge, state, verdict), 160));
+        let Point { x, y } = point(at, depth);
+        let text = shortened(&label(edge, state, verdict), 160);
         out.add(format_args!(
             r##"<circle cx="{x}" cy="{y}" r="5" fill="{}" stroke="#202124"/>"##,
-            ["#fff", "#f28b82", "#34a853"][verdict as usize]
+            look(verdict).svg_color
         ));
-        out.text((x + 10.0, y), 13.0, &text, r#"text-anchor="start""#);
-        (out.width, out.height) = (out.width.max(x + 14.0 + 7.5 * text.chars().count() as f64), y + 10.0);
+        out.text(Point::new(x + 10.0, y), 13.0, &text, r#"text-anchor="start""#);
+        out.reach(Point::new(x + 14.0 + 7.5 * text.chars().count() as f64, y + 10.0));
     }
     out.document()
 }

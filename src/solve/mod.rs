@@ -18,7 +18,7 @@ pub use tree::LabelledTree;
 pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict, Verdict as Outcome};
 
 use crate::compile::Compiled;
-use crate::diagnostic::{Code, Fault, Faults, Span};
+use crate::diagnostic::{Fault, Faults};
 use crate::engine::Strategy;
 use crate::engine::plan::Survey;
 use crate::eval::{Eval, Pass, Stop, Valued};
@@ -151,8 +151,7 @@ pub fn stop_on_errors(eval: &Eval) -> Valued<()> {
 }
 
 pub fn internal(what: &str) -> Stop {
-    let fault = Fault::new(Code::Internal, Span::NONE, format!("Gordian has gone wrong: {what}"));
-    fault.help("this is a bug in Gordian, not in your file; please report it together with the file").into()
+    Fault::internal(what).into()
 }
 
 /// Runs `work` on a puzzle whose data is in order, and gathers faults and limits into the verdict.

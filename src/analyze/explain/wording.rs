@@ -89,7 +89,9 @@ impl Writer<'_> {
                 let places = cells.filter_map(|(row, column)| {
                     usize::try_from(row - 1).ok().zip(usize::try_from(column - 1).ok())
                 });
-                places.for_each(|place| board.mark(place));
+                for (row, column) in places {
+                    board.mark(picture::Place::new(row, column));
+                }
                 board.mark_differences(&mut before);
                 board
             });

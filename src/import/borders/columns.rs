@@ -120,8 +120,9 @@ impl HeadedTable<'_> {
         let speaks = |column: &usize| speaks_of_neighbours(self.header.field(*column));
         // In `border state, neighbouring state` the first is the country all the same.
         let first_is_country = columns[1..].iter().any(speaks);
-        let (mut neighbours, mut others): (Vec<usize>, Vec<usize>) =
-            columns.iter().partition(|&column| speaks(column) && !(first_is_country && *column == columns[0]));
+        let (mut neighbours, mut others): (Vec<usize>, Vec<usize>) = columns
+            .iter()
+            .partition(|&column| speaks(column) && !(first_is_country && *column == columns[0]));
         let names: Vec<usize> = columns.iter().copied().filter(is_named).collect();
         if neighbours.is_empty() {
             return match (&names[..], columns) {

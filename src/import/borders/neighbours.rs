@@ -190,7 +190,9 @@ pub fn read(file: &Foreign, rows: &[SheetRow]) -> Faulty<PuzzleWriter> {
                 "write a list of neighbours as `Spain,\"France,Portugal\"`",
             ));
         }
-        if parts(country).nth(1).is_some() && parts(country).all(|name| evidence.lone_neighbours.contains(name)) {
+        if parts(country).nth(1).is_some()
+            && parts(country).all(|name| evidence.lone_neighbours.contains(name))
+        {
             let help = "put the country first and its neighbours second, or call the columns `country` and `neighbours`";
             return Err(file.fault(row.place_of(country), "a list stands where one country should", help));
         }

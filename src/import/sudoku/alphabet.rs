@@ -1,7 +1,24 @@
 //! The symbols in which a sudoku writes its digits.
 
 pub fn is_empty_cell(cell: &str) -> bool {
-    matches!(cell, "" | " " | "." | "0" | "-1" | "-" | "_" | "*" | "x" | "X" | "?" | "·" | "None" | "null" | "NaN" | "nan")
+    matches!(
+        cell,
+        "" | " "
+            | "."
+            | "0"
+            | "-1"
+            | "-"
+            | "_"
+            | "*"
+            | "x"
+            | "X"
+            | "?"
+            | "·"
+            | "None"
+            | "null"
+            | "NaN"
+            | "nan"
+    )
 }
 
 /// Digits and then letters, in the order of their values.

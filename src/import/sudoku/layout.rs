@@ -254,7 +254,10 @@ impl<'a> GridLayout<'a> {
             let marked = cells.iter().filter(|cell| !cell.is_empty() && is_cell(cell)).count();
             line.contains([',', ';']) && cells.len() >= 9 && marked * 4 >= cells.len() * 3
         };
-        if is_prose_among(line, "0123456789.|-") && !is_row_of_fields() && !self.size_in_letters.is_some_and(is_row_of_letters) {
+        if is_prose_among(line, "0123456789.|-")
+            && !is_row_of_fields()
+            && !self.size_in_letters.is_some_and(is_row_of_letters)
+        {
             return SudokuLine::Title;
         }
         self.row(raw)

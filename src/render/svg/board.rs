@@ -1,7 +1,7 @@
 //! Draws a board of cells, layer by layer.
 
 use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
-use crate::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Picture, Place, TOP};
+use crate::picture::{BoardSide, BySide, Circle, Fill, Picture, PictureCell, Place};
 use crate::render::paint;
 use indexmap::IndexMap;
 use std::fmt::Write;
@@ -12,16 +12,22 @@ const ANSWER: &str = "#1a5fd0";
 const BAND: &str = "#c8ccd2";
 const BARE_PIECE: &str = "#f4ecd8";
 
-fn middle((row, column): Place) -> Point {
-    ((column as f64 + 0.5) * CELL, (row as f64 + 0.5) * CELL)
+fn middle(place: Place) -> Point {
+    corner(place) + Point::new(HALF, HALF)
 }
 
 /// The top left of a cell.
-fn corner((row, column): Place) -> Point {
-    (column as f64 * CELL, row as f64 * CELL)
+fn corner(place: Place) -> Point {
+    Point::new(place.column as f64 * CELL, place.row as f64 * CELL)
 }
 
-fn rectangle((x, y): Point, width: f64, height: f64) -> String {
+/// The places whose top left corners are all the corners of the board's cells.
+fn corner_places(picture: &Picture) -> impl Iterator<Item = Place> {
+    let width = picture.width;
+    (0..=picture.height).flat_map(move |row| (0..=width).map(move |column| Place::new(row, column)))
+}
+
+fn rectangle(Point { x, y }: Point, width: f64, height: f64) -> String {
     format!("M{x} {y}h{width}v{height}h-{width}z")
 }
 
@@ -29,25 +35,30 @@ fn through(places: &[Place]) -> String {
     places.windows(2).map(|pair| segment(middle(pair[0]), middle(pair[1]))).collect()
 }
 
-fn fill_color(cell: &Cell) -> Option<&'static str> {
+fn fill_color(cell: &PictureCell) -> Option<&'static str> {
     match cell.fill {
         Fill::Plain => None,
         Fill::Shade => Some(if cell.text.is_empty() { "#3c4758" } else { "#98a4b5" }),
         Fill::Wall => Some(INK),
-        Fill::Color(number) => Some(paint(number).0),
+        Fill::Color(number) => Some(paint(number).svg),
     }
 }
 
 /// One path for each colour, of one rectangle for each stretch of a row.
-fn draw_areas(picture: &Picture, out: &mut Drawing, opacity: f64, color: fn(&Cell) -> Option<&'static str>) {
-    let color = |cell: &Cell| color(cell).filter(|_| !cell.is_outside);
+fn draw_areas(
+    picture: &Picture,
+    out: &mut Drawing,
+    opacity: f64,
+    color: fn(&PictureCell) -> Option<&'static str>,
+) {
+    let color = |cell: &PictureCell| color(cell).filter(|_| !cell.is_outside);
     let mut areas = IndexMap::<&str, String>::new();
     for (row, cells) in picture.cells.chunks(picture.width).enumerate() {
         let mut x = 0.0;
         for run in cells.chunk_by(|a, b| color(a) == color(b)) {
             let width = run.len() as f64 * CELL;
             if let Some(color) = color(&run[0]) {
-                *areas.entry(color).or_default() += &rectangle((x, row as f64 * CELL), width, CELL);
+                *areas.entry(color).or_default() += &rectangle(Point::new(x, row as f64 * CELL), width, CELL);
             }
             x += width;
         }
@@ -58,23 +69,26 @@ fn draw_areas(picture: &Picture, out: &mut Drawing, opacity: f64, color: fn(&Cel
 }
 
 /// The sides of cells across which `area` changes, set in from the border by `inset`.
-fn borders<T: PartialEq + Default>(picture: &Picture, inset: f64, area: impl Fn(&Cell) -> T) -> String {
+fn borders<T: PartialEq + Default>(
+    picture: &Picture,
+    inset: f64,
+    area: impl Fn(&PictureCell) -> T,
+) -> String {
     let mut path = String::new();
-    for ((row, column), cell) in picture.places().filter(|(_, cell)| area(cell) != T::default()) {
-        let ((x, y), reach) = (middle((row, column)), CELL / 2.0 - inset);
-        let differs = |down: isize, right: isize| {
-            picture.cell((row.wrapping_add_signed(down), column.wrapping_add_signed(right))).map(&area)
-                != Some(area(cell))
-        };
-        for (down, right) in
-            [(-1, 0), (0, 1), (1, 0), (0, -1)].into_iter().filter(|&(down, right)| differs(down, right))
-        {
+    let reach = HALF - inset;
+    for (place, cell) in picture.places().filter(|(_, cell)| area(cell) != T::default()) {
+        let differs =
+            |down: isize, right: isize| picture.cell(place.moved(down, right)).map(&area) != Some(area(cell));
+        for (down, right) in [(-1, 0), (0, 1), (1, 0), (0, -1)] {
+            if !differs(down, right) {
+                continue;
+            }
+            let outward = Point::new(right as f64, down as f64);
+            let sideways = Point::new(down as f64, right as f64);
+            // A side stops where the border turns, and otherwise runs on to meet that of the next cell.
             let end = |way: isize| {
-                let along = way as f64 * if differs(way * right, way * down) { reach } else { CELL / 2.0 };
-                (
-                    x + right as f64 * reach + down as f64 * along,
-                    y + down as f64 * reach + right as f64 * along,
-                )
+                let along = way as f64 * if differs(way * right, way * down) { reach } else { HALF };
+                middle(place) + outward * reach + sideways * along
             };
             path += &segment(end(-1), end(1));
         }
@@ -88,7 +102,8 @@ fn grid_lines(picture: &Picture) -> String {
     for (is_across, lines, length) in
         [(true, picture.height, picture.width), (false, picture.width, picture.height)]
     {
-        let turned = |line: usize, at: usize| if is_across { (line, at) } else { (at, line) };
+        let turned =
+            |line: usize, at: usize| if is_across { Place::new(line, at) } else { Place::new(at, line) };
         for line in 1..lines {
             let is_inner =
                 |at: usize| picture.cell(turned(line - 1, at)).and(picture.cell(turned(line, at))).is_some();
@@ -103,11 +118,12 @@ fn grid_lines(picture: &Picture) -> String {
 
 fn outline(picture: &Picture) -> String {
     let mut path = String::new();
-    for (row, column) in (0..=picture.height).flat_map(|row| (0..=picture.width).map(move |at| (row, at))) {
-        let above = ((row.wrapping_sub(1), column), (row, column + 1));
-        let left = ((row, column.wrapping_sub(1)), (row + 1, column));
-        for (_, end) in [above, left].into_iter().filter(|side| picture.is_outlined(side.0, (row, column))) {
-            path += &segment(corner((row, column)), corner(end));
+    for place in corner_places(picture) {
+        if picture.is_outlined(place.above(), place) {
+            path += &segment(corner(place), corner(place.right()));
+        }
+        if picture.is_outlined(place.left(), place) {
+            path += &segment(corner(place), corner(place.below()));
         }
     }
     path
@@ -125,8 +141,7 @@ fn draw_borders(picture: &Picture, out: &mut Drawing) {
     }
     out.stroke(&outline(picture), ANSWER, 3.5, "");
     if picture.has_dots {
-        let corners =
-            (0..=picture.height).flat_map(|row| (0..=picture.width).map(move |column| corner((row, column))));
+        let corners = corner_places(picture).map(corner);
         out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
     }
 }
@@ -135,14 +150,14 @@ fn draw_borders(picture: &Picture, out: &mut Drawing) {
 fn draw_pieces(picture: &Picture, out: &mut Drawing) {
     const CORE: f64 = CELL - 14.0;
     let mut shapes = IndexMap::<&str, String>::new();
-    for ((row, column), cell) in picture.places().filter(|(_, cell)| cell.piece.is_some()) {
+    for (place, cell) in picture.places().filter(|(_, cell)| cell.piece.is_some()) {
         let joins = |place: Place| picture.cell(place).is_some_and(|other| other.piece == cell.piece);
         let side = |is_joined: bool| if is_joined { CELL + CORE } else { CORE };
-        let (right, down) = (joins((row, column + 1)), joins((row + 1, column)));
-        let (x, y) = middle((row, column));
-        let corner = (x - CORE / 2.0, y - CORE / 2.0);
+        let right = joins(place.right());
+        let down = joins(place.below());
+        let corner = middle(place) - Point::new(CORE, CORE) * 0.5;
         let shape = shapes.entry(fill_color(cell).unwrap_or(BARE_PIECE)).or_default();
-        *shape += &rectangle(corner, side(right), side(right && down && joins((row + 1, column + 1))));
+        *shape += &rectangle(corner, side(right), side(right && down && joins(place.moved(1, 1))));
         if down {
             *shape += &rectangle(corner, CORE, side(down));
         }
@@ -159,32 +174,36 @@ fn draw_arrows(picture: &Picture, out: &mut Drawing) {
     let mut path = String::new();
     for arrow in &picture.arrows {
         let [.., before, last] = arrow[..] else { continue };
-        let (from, to) = (middle(before), middle(last));
-        let angle = (to.1 - from.1).atan2(to.0 - from.0);
-        let along = |(x, y): Point, angle: f64, far: f64| (x + far * angle.cos(), y + far * angle.sin());
-        let tip = along(to, angle, 14.0);
-        let barbs = [-2.5, 2.5].map(|turn| segment(tip, along(tip, angle + turn, 9.0)));
+        let to = middle(last);
+        let angle = (to - middle(before)).angle();
+        let tip = to + Point::polar(14.0, angle);
+        let barbs = [-2.5, 2.5].map(|turn| segment(tip, tip + Point::polar(9.0, angle + turn)));
         let _ = write!(path, "{}{}{}", through(arrow), segment(to, tip), barbs.concat());
     }
     out.stroke(&path, PENCIL, 2.0, "");
 }
 
 fn draw_links(picture: &Picture, out: &mut Drawing) {
+    const MOST_PARALLEL_LINES: usize = 4;
+    const LINE_SPACING: f64 = 8.0;
     let mut path = String::new();
-    for &(from, to, count) in &picture.links {
-        let (from, to, count) = (middle(from), middle(to), count.min(4));
-        let length = (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
-        for offset in (0..count).map(|at| (at as f64 - (count - 1) as f64 / 2.0) * 8.0 / length) {
-            let (x, y) = ((from.1 - to.1) * offset, (to.0 - from.0) * offset);
-            path += &segment((from.0 + x, from.1 + y), (to.0 + x, to.1 + y));
+    for link in &picture.links {
+        let from = middle(link.from);
+        let to = middle(link.to);
+        let count = link.count.min(MOST_PARALLEL_LINES);
+        let sideways = Point::new(from.y - to.y, to.x - from.x);
+        for at in 0..count {
+            let offset =
+                (at as f64 - (count - 1) as f64 / 2.0) * LINE_SPACING / (to - from).length().max(1.0);
+            path += &segment(from + sideways * offset, to + sideways * offset);
         }
     }
-    let is_bare_text = |cell: &Cell| !cell.text.is_empty() && cell.circle.is_none() && !cell.is_clue;
-    let crosses_text = picture.links.iter().any(|link| picture.cell(link.0).is_some_and(is_bare_text));
+    let is_bare_text = |cell: &PictureCell| !cell.text.is_empty() && cell.circle.is_none() && !cell.is_clue;
+    let crosses_text = picture.links.iter().any(|link| picture.cell(link.from).is_some_and(is_bare_text));
     out.stroke(&path, ANSWER, 3.0, if crosses_text { r#"opacity="0.25""# } else { "" });
 }
 
-fn draw_circle(cell: &Cell, (x, y): Point, out: &mut Drawing) {
+fn draw_circle(cell: &PictureCell, Point { x, y }: Point, out: &mut Drawing) {
     let (fill, edge) = match cell.circle {
         None => return,
         Some(Circle::White) => ("#fff", INK),
@@ -197,7 +216,7 @@ fn draw_circle(cell: &Cell, (x, y): Point, out: &mut Drawing) {
 }
 
 /// `drop` lowers the text, to leave room for a note.
-fn draw_text(cell: &Cell, (x, y): Point, drop: f64, out: &mut Drawing) {
+fn draw_text(cell: &PictureCell, Point { x, y }: Point, drop: f64, out: &mut Drawing) {
     let is_dark = cell.circle.map_or(cell.fill == Fill::Wall, |circle| circle == Circle::Black);
     let color = match cell.fill {
         _ if is_dark => "#fff",
@@ -206,9 +225,9 @@ fn draw_text(cell: &Cell, (x, y): Point, drop: f64, out: &mut Drawing) {
     };
     let attributes = format!(r#"fill="{color}"{}"#, if cell.is_clue { r#" font-weight="bold""# } else { "" });
     if let Some((below, above)) = cell.text.split_once('\\') {
-        out.stroke(&segment((x - HALF, y - HALF), (x + HALF, y + HALF)), color, 1.0, "");
-        for (text, shift) in [(below, -8.0), (above, 8.0)].into_iter().filter(|part| !part.0.is_empty()) {
-            out.text((x + shift, y - shift), 12.0, text, &attributes);
+        out.stroke(&segment(Point::new(x - HALF, y - HALF), Point::new(x + HALF, y + HALF)), color, 1.0, "");
+        for (text, shift) in [(below, -8.0), (above, 8.0)].into_iter().filter(|(text, _)| !text.is_empty()) {
+            out.text(Point::new(x + shift, y - shift), 12.0, text, &attributes);
         }
     } else if !cell.text.is_empty() {
         let is_symbol = !cell.text.chars().any(|it| it.is_ascii() || it.is_alphanumeric());
@@ -217,22 +236,23 @@ fn draw_text(cell: &Cell, (x, y): Point, drop: f64, out: &mut Drawing) {
             (_, true) => (28.0, CELL),
             _ => (20.0, CELL - 8.0),
         };
-        out.text((x, y + drop), fitting(&cell.text, most, room), &cell.text, &attributes);
+        out.text(Point::new(x, y + drop), fitting(&cell.text, most, room), &cell.text, &attributes);
     }
     if !cell.note.is_empty() {
         let size = fitting(&cell.note, 9.5, CELL - 8.0);
-        out.text((x - HALF + 4.5, y - HALF + 9.0), size, &cell.note, r#"text-anchor="start""#);
+        out.text(Point::new(x - HALF + 4.5, y - HALF + 9.0), size, &cell.note, r#"text-anchor="start""#);
     }
 }
 
 fn draw_signs(picture: &Picture, out: &mut Drawing) {
-    for (from, to, sign) in picture.signs.iter().filter(|sign| !sign.2.is_empty()) {
-        let (from, to) = (middle(*from), middle(*to));
-        let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+    for sign in picture.signs.iter().filter(|sign| !sign.text.is_empty()) {
+        let from = middle(sign.from);
+        let to = middle(sign.to);
+        let Point { x, y } = (from + to) * 0.5;
+        let sign = &sign.text;
         out.add(format_args!(r##"<circle cx="{x}" cy="{y}" r="7.5" fill="#fff"/>"##));
         if let "<" | ">" = &**sign {
-            let turn =
-                (to.1 - from.1).atan2(to.0 - from.0).to_degrees() + if sign == ">" { 180.0 } else { 0.0 };
+            let turn = (to - from).angle().to_degrees() + if sign == ">" { 180.0 } else { 0.0 };
             out.stroke(
                 "M3 -4L-3 0L3 4",
                 INK,
@@ -240,7 +260,7 @@ fn draw_signs(picture: &Picture, out: &mut Drawing) {
                 &format!(r#"transform="translate({x} {y}) rotate({turn:.0})""#),
             );
         } else {
-            out.text((x, y), fitting(sign, 13.0, 14.0), sign, r#"font-weight="bold""#);
+            out.text(Point::new(x, y), fitting(sign, 13.0, 14.0), sign, r#"font-weight="bold""#);
         }
     }
 }
@@ -248,23 +268,27 @@ fn draw_signs(picture: &Picture, out: &mut Drawing) {
 /// Sets the clues beside the board, and moves the board over to make room for them.
 fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
     const FONT: f64 = 16.0;
-    let mut depths = [0.0; 4];
-    for (side, lists) in picture.margins.iter().enumerate() {
+    let mut depths = BySide::<f64>::default();
+    for side in BoardSide::ALL {
+        let lists = &picture.margins[side];
         let widest = lists.iter().flatten().map(|text| text_width(text, FONT)).fold(0.0, f64::max);
-        let (is_upright, is_before) = (matches!(side, TOP | BOTTOM), matches!(side, TOP | LEFT));
-        let step = if is_upright { 22.0 } else { (widest + 8.0).max(22.0) };
-        let edge = if side == BOTTOM { board.height } else { board.width };
+        let is_before = matches!(side, BoardSide::Top | BoardSide::Left);
+        let step = if side.faces_columns() { 22.0 } else { (widest + 8.0).max(22.0) };
+        let edge = if side == BoardSide::Bottom { board.height } else { board.width };
         for (line, list) in lists.iter().enumerate() {
+            let along = (line as f64 + 0.5) * CELL;
             for (at, text) in list.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
                 let away = (if is_before { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0;
-                let (along, outward) = (middle((line, line)).0, if is_before { -away } else { edge + away });
+                let outward = if is_before { -away } else { edge + away };
                 // Words start at the board's edge, and numbers are centred in their columns.
                 let inner = step / 2.0 - 4.0;
-                let (point, size, anchor) = match (side, step > CELL) {
-                    (TOP | BOTTOM, _) => ((along, outward), fitting(text, FONT, CELL), "middle"),
-                    (_, false) => ((outward, along), FONT, "middle"),
-                    (LEFT, true) => ((outward + inner, along), FONT, "end"),
-                    _ => ((outward - inner, along), FONT, "start"),
+                let (point, size, anchor) = match side {
+                    _ if side.faces_columns() => {
+                        (Point::new(along, outward), fitting(text, FONT, CELL), "middle")
+                    }
+                    _ if step <= CELL => (Point::new(outward, along), FONT, "middle"),
+                    BoardSide::Left => (Point::new(outward + inner, along), FONT, "end"),
+                    _ => (Point::new(outward - inner, along), FONT, "start"),
                 };
                 board.text(
                     point,
@@ -276,16 +300,16 @@ fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
             }
         }
     }
-    let ([top, bottom, left, right], mut whole) = (depths, Drawing::default());
-    whole.place((left, top), 1.0, &board);
-    whole.reach((whole.width + right, whole.height + bottom));
+    let mut whole = Drawing::default();
+    whole.place(Point::new(depths[BoardSide::Left], depths[BoardSide::Top]), 1.0, &board);
+    whole.reach(Point::new(whole.width + depths[BoardSide::Right], whole.height + depths[BoardSide::Bottom]));
     whole
 }
 
 pub fn draw(picture: &Picture) -> Drawing {
     let mut out = Drawing::default();
-    out.reach((picture.width as f64 * CELL, picture.height as f64 * CELL));
-    draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).0));
+    out.reach(corner(Place::new(picture.height, picture.width)));
+    draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).svg));
     draw_areas(picture, &mut out, 1.0, |cell| fill_color(cell).filter(|_| cell.piece.is_none()));
     draw_areas(picture, &mut out, 0.5, |cell| cell.is_marked.then_some("#ffe95c"));
     out.stroke(&picture.bands.iter().map(|band| through(band)).collect::<String>(), BAND, 12.0, "");
@@ -293,8 +317,9 @@ pub fn draw(picture: &Picture) -> Drawing {
     draw_pieces(picture, &mut out);
     draw_arrows(picture, &mut out);
     // A line passes over an empty circle, as it does through a pearl, but stops at one that holds a text.
-    let bare = picture.places().filter(|(_, cell)| cell.text.is_empty());
-    bare.for_each(|(place, cell)| draw_circle(cell, middle(place), &mut out));
+    for (place, cell) in picture.places().filter(|(_, cell)| cell.text.is_empty()) {
+        draw_circle(cell, middle(place), &mut out);
+    }
     draw_links(picture, &mut out);
     let drop = if picture.cells.iter().any(|cell| !cell.note.is_empty()) { 3.0 } else { 0.0 };
     for (place, cell) in picture.places() {

@@ -2,6 +2,9 @@
 
 mod board;
 mod graph;
+mod point;
+
+pub use point::Point;
 
 use super::escaped;
 use crate::diagnostic::shortened;
@@ -12,8 +15,6 @@ use unicode_width::UnicodeWidthStr;
 const PAD: f64 = 8.0;
 const INK: &str = "#202124";
 pub const PENCIL: &str = "#9aa0a6";
-
-pub type Point = (f64, f64);
 
 /// Some SVG, and the room that it takes.
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Drawing {
         let _ = writeln!(self.body, "{element}");
     }
 
-    pub fn text(&mut self, (x, y): Point, size: f64, text: &str, attributes: &str) {
+    pub fn text(&mut self, Point { x, y }: Point, size: f64, text: &str, attributes: &str) {
         self.add(format_args!(
             r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" {attributes}>{}</text>"#,
             y + 0.35 * size,
@@ -43,29 +44,32 @@ impl Drawing {
     }
 
     /// A box with round corners, for a text to stand on.
-    pub fn plate(&mut self, middle: Point, (width, height): Point, radius: f64, fill: &str) {
-        let (x, y) = (middle.0 - width / 2.0, middle.1 - height / 2.0);
+    pub fn plate(&mut self, middle: Point, width: f64, height: f64, radius: f64, fill: &str) {
+        let x = middle.x - width / 2.0;
+        let y = middle.y - height / 2.0;
         self.add(format_args!(
             r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}" fill="{fill}" stroke="{INK}"/>"#
         ));
-        self.reach((x + width, y + height));
+        self.reach(Point::new(x + width, y + height));
     }
 
     /// Grows to take in a point.
-    pub fn reach(&mut self, (x, y): Point) {
-        (self.width, self.height) = (self.width.max(x), self.height.max(y));
+    pub fn reach(&mut self, Point { x, y }: Point) {
+        self.width = self.width.max(x);
+        self.height = self.height.max(y);
     }
 
-    fn place(&mut self, (x, y): Point, scale: f64, other: &Drawing) {
+    fn place(&mut self, Point { x, y }: Point, scale: f64, other: &Drawing) {
         self.add(format_args!(
             "<g transform=\"translate({x:.1} {y:.1}) scale({scale:.2})\">\n{}</g>",
             other.body
         ));
-        self.reach((x + scale * other.width, y + scale * other.height));
+        self.reach(Point::new(x + scale * other.width, y + scale * other.height));
     }
 
     pub fn document(&self) -> String {
-        let (width, height) = ((self.width + 2.0 * PAD).ceil(), (self.height + 2.0 * PAD).ceil());
+        let width = (self.width + 2.0 * PAD).ceil();
+        let height = (self.height + 2.0 * PAD).ceil();
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"-{PAD} -{PAD} {width} {height}\" \
              font-family=\"sans-serif\" text-anchor=\"middle\">\n<rect x=\"-{PAD}\" y=\"-{PAD}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}</svg>\n",
@@ -76,7 +80,7 @@ impl Drawing {
 
 pub fn segment(from: Point, to: Point) -> String {
     let round = |number: f64| (number * 10.0).round() / 10.0;
-    format!("M{} {}L{} {}", round(from.0), round(from.1), round(to.0), round(to.1))
+    format!("M{} {}L{} {}", round(from.x), round(from.y), round(to.x), round(to.y))
 }
 
 /// An estimate, since the reader's font is not known.
@@ -92,7 +96,7 @@ fn fitting(text: &str, most: f64, room: f64) -> f64 {
 fn drawing(picture: &Picture) -> Drawing {
     let mut out = if picture.cells.is_empty() { Drawing::default() } else { board::draw(picture) };
     if !picture.nodes.is_empty() {
-        out.place((0.0, out.height), 1.0, &graph::draw(picture));
+        out.place(Point::new(0.0, out.height), 1.0, &graph::draw(picture));
     }
     out
 }
@@ -121,12 +125,14 @@ pub fn strip(pictures: &[(String, Picture)]) -> String {
         .fold(scale * most(|frame| frame.width), f64::max);
     let height = scale * most(|frame| frame.height) + 2.0 * FONT;
     let rows = frames.len().div_ceil(((PAGE / (width + GAP)) as usize).max(2)).max(1);
-    let (mut out, columns) = (Drawing::default(), frames.len().div_ceil(rows));
+    let columns = frames.len().div_ceil(rows);
+    let mut out = Drawing::default();
     for (at, (frame, caption)) in frames.iter().zip(&captions).enumerate() {
-        let (x, y) = ((at % columns) as f64 * (width + GAP), (at / columns) as f64 * (height + GAP));
-        out.text((x + width / 2.0, y + FONT / 2.0), FONT, caption, "");
-        out.place((x + (width - scale * frame.width) / 2.0, y + 1.6 * FONT), scale, frame);
-        out.reach((x + width, y));
+        let x = (at % columns) as f64 * (width + GAP);
+        let y = (at / columns) as f64 * (height + GAP);
+        out.text(Point::new(x + width / 2.0, y + FONT / 2.0), FONT, caption, "");
+        out.place(Point::new(x + (width - scale * frame.width) / 2.0, y + 1.6 * FONT), scale, frame);
+        out.reach(Point::new(x + width, y));
     }
     out.document()
 }

@@ -1,7 +1,7 @@
 //! Lays a board out in lines of characters.
 
-use super::glyphs::{corner, junction, pointer, styled, turned};
-use crate::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Picture, Place, RIGHT, TOP};
+use super::glyphs::{Arms, corner, junction, pointer, styled, turned};
+use crate::picture::{BoardSide, Circle, Fill, Picture, PictureCell, Place};
 use crate::render::{Style, paint};
 use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -17,8 +17,8 @@ fn centred(text: &str, width: usize, left: char, right: char) -> String {
 pub struct Canvas<'a> {
     picture: &'a Picture,
     style: Style,
-    /// For each cell, the lines that leave it up, right, down and left, each single or double.
-    arms: Vec<[usize; 4]>,
+    /// For each cell, the lines that leave its middle.
+    arms: Vec<Arms>,
     /// Characters on the borders, by the sum of the two places that they lie between.
     crossings: FxHashMap<Place, char>,
     /// The width of a cell.
@@ -32,7 +32,7 @@ impl<'a> Canvas<'a> {
         let mut canvas = Canvas {
             picture,
             style,
-            arms: vec![[0; 4]; picture.cells.len()],
+            arms: vec![Arms::NONE; picture.cells.len()],
             crossings: FxHashMap::default(),
             width: 0,
             has_borders: true,
@@ -45,44 +45,60 @@ impl<'a> Canvas<'a> {
 
     fn trace_lines(&mut self) {
         let picture = self.picture;
-        picture.bands.iter().flat_map(|band| band.windows(2)).for_each(|step| self.join(step[0], step[1], 1));
-        picture.links.iter().for_each(|&(a, b, count)| self.join(a, b, count.min(2)));
+        for step in picture.bands.iter().flat_map(|band| band.windows(2)) {
+            self.join(step[0], step[1], 1);
+        }
+        for link in &picture.links {
+            self.join(link.from, link.to, link.count.min(2));
+        }
         for step in picture.arrows.iter().flat_map(|arrow| arrow.windows(2)) {
             self.cross(step[0], step[1], pointer(step[0], step[1]));
         }
-        for (from, to, sign) in &picture.signs {
-            if let Some(sign) = sign.chars().next() {
-                self.cross(*from, *to, if sign.width() == Some(1) { turned(sign, *from, *to) } else { '*' });
+        for sign in &picture.signs {
+            if let Some(first) = sign.text.chars().next() {
+                let glyph = if first.width() == Some(1) { turned(first, sign.from, sign.to) } else { '*' };
+                self.cross(sign.from, sign.to, glyph);
             }
         }
     }
 
-    fn cross(&mut self, a: Place, b: Place, glyph: char) {
-        if a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) == 1 {
-            self.crossings.insert((a.0 + b.0, a.1 + b.1), styled(glyph, self.style));
+    /// Puts a character on the border or the corner between two cells, if they touch.
+    fn cross(&mut self, one: Place, other: Place, glyph: char) {
+        if one.row.abs_diff(other.row).max(one.column.abs_diff(other.column)) == 1 {
+            let sum = Place::new(one.row + other.row, one.column + other.column);
+            self.crossings.insert(sum, styled(glyph, self.style));
         }
     }
 
     /// Only lines along a row or a column, and single diagonal steps, can be shown.
-    fn join(&mut self, a: Place, b: Place, weight: usize) {
-        let (from, to, width) = (a.min(b), a.max(b), self.picture.width);
-        if from.0 != to.0 && from.1 != to.1 {
-            return self.cross(from, to, if from.1 < to.1 { '╲' } else { '╱' });
+    fn join(&mut self, one: Place, other: Place, weight: usize) {
+        let picture = self.picture;
+        let mut place = one.min(other);
+        let end = one.max(other);
+        let is_across = place.row == end.row;
+        if !is_across && place.column != end.column {
+            return self.cross(place, end, if place.column < end.column { '╲' } else { '╱' });
         }
-        let (step, out, back) = if from.0 == to.0 { (1, 1, 3) } else { (width, 2, 0) };
-        let mut straight = [0; 4];
-        (straight[out], straight[back]) = (weight, weight);
-        for at in (from.0 * width + from.1..to.0 * width + to.1).step_by(step) {
-            (self.arms[at][out], self.arms[at + step][back]) = (weight, weight);
-            let place = |at: usize| (at / width, at % width);
-            self.cross(place(at), place(at + step), junction(straight, self.style));
+        let straight = if is_across { Arms::across(weight) } else { Arms::upright(weight) };
+        while place != end {
+            let next = if is_across { place.right() } else { place.below() };
+            if is_across {
+                self.arms[picture.index_of(place)].right = weight;
+                self.arms[picture.index_of(next)].left = weight;
+            } else {
+                self.arms[picture.index_of(place)].down = weight;
+                self.arms[picture.index_of(next)].up = weight;
+            }
+            self.cross(place, next, junction(straight, self.style));
+            place = next;
         }
     }
 
     fn choose_spacing(&mut self) {
         let picture = self.picture;
-        let any = |test: fn(&Cell) -> bool| picture.cells.iter().any(test);
-        let margins = picture.margins[TOP..=BOTTOM].iter().flatten().flatten().map(|text| text.width());
+        let any = |test: fn(&PictureCell) -> bool| picture.cells.iter().any(test);
+        let column_clues = picture.margins[BoardSide::Top].iter().chain(&picture.margins[BoardSide::Bottom]);
+        let margins = column_clues.flatten().map(|text| text.width());
         let labels = picture.cells.iter().map(|cell| self.label(cell).width());
         let widest = labels.chain(margins).fold(1, usize::max);
         // Between walls a path is plain to see even when the cells are set side by side.
@@ -105,7 +121,7 @@ impl<'a> Canvas<'a> {
         self.width = picture.cells.iter().map(|cell| cell.note.width()).fold(widest + padding, usize::max);
     }
 
-    fn label(&self, cell: &Cell) -> String {
+    fn label(&self, cell: &PictureCell) -> String {
         let text = match (cell.text.as_str(), cell.circle, cell.fill) {
             ("", Some(Circle::White), _) => "○".into(),
             ("", Some(Circle::Gray), _) => "◍".into(),
@@ -119,7 +135,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// What fills the rest of a cell when there is no colour to do it.
-    fn filler(&self, cell: &Cell) -> char {
+    fn filler(&self, cell: &PictureCell) -> char {
         let is_bare_piece = cell.piece.is_some() && cell.text.is_empty();
         let glyph = match cell.fill {
             _ if self.style.color => ' ',
@@ -133,16 +149,17 @@ impl<'a> Canvas<'a> {
         styled(glyph, self.style)
     }
 
-    fn colored(&self, cell: &Cell, body: String) -> String {
+    fn colored(&self, cell: &PictureCell, body: String) -> String {
+        // These are the terminal's codes: 38;5;16 is black ink, 48;5;N the background N, 97 white and 36 cyan ink.
         let on = |background: u8| format!("38;5;16;48;5;{background}");
         let ink = match (cell.fill, cell.tint) {
             _ if !self.style.color => return body,
             _ if cell.is_marked => on(227),
             (Fill::Wall, _) => "97;48;5;238".into(),
             (Fill::Shade, _) => on(245),
-            (Fill::Color(number), _) => on(paint(number).1),
+            (Fill::Color(number), _) => on(paint(number).terminal),
             _ if cell.piece.is_some() => on(254),
-            (_, Some(tint)) => on(paint(tint).2),
+            (_, Some(tint)) => on(paint(tint).pale_terminal),
             _ if cell.is_clue || cell.circle.is_some() && cell.text.is_empty() => "39".into(),
             _ => "36".to_string(),
         };
@@ -151,27 +168,27 @@ impl<'a> Canvas<'a> {
 
     fn cell(&self, place: Place) -> String {
         let Some(cell) = self.picture.cell(place) else { return " ".repeat(self.width) };
-        let (arms, filler) = (self.arms[place.0 * self.picture.width + place.1], self.filler(cell));
+        let filler = self.filler(cell);
         let is_covered = cell.piece.is_some() && !self.has_borders;
-        let arms = if is_covered { [0; 4] } else { arms };
-        let side = |arm: usize| if arm > 0 { junction([0, arm, 0, arm], self.style) } else { filler };
+        let arms = if is_covered { Arms::NONE } else { self.arms[self.picture.index_of(place)] };
+        let side = |arm: usize| if arm > 0 { junction(Arms::across(arm), self.style) } else { filler };
         // A line says more than the letter that stands in for a colour.
-        let is_crossed = arms != [0; 4] && cell.text.is_empty() && cell.circle.is_none();
+        let is_crossed = arms != Arms::NONE && cell.text.is_empty() && cell.circle.is_none();
         let mut text = if is_crossed { String::new() } else { self.label(cell) };
         if text.is_empty() {
             let lacks_lines = self.picture.has_lines && !(self.has_lines && self.has_borders);
             text.push(match arms {
-                [0, 0, 0, 0] if lacks_lines && cell.fill == Fill::Plain && cell.piece.is_none() => {
+                Arms::NONE if lacks_lines && cell.fill == Fill::Plain && cell.piece.is_none() => {
                     styled('·', self.style)
                 }
-                [0, 0, 0, 0] => filler,
+                Arms::NONE => filler,
                 _ => junction(arms, self.style),
             });
         }
         let is_flagged = cell.is_marked && !self.style.color;
         let body = if !self.has_borders {
-            let last = if is_flagged { '<' } else { side(arms[1]) };
-            format!("{}{last}", centred(&text, self.width - 1, side(arms[3]), filler))
+            let last = if is_flagged { '<' } else { side(arms.right) };
+            format!("{}{last}", centred(&text, self.width - 1, side(arms.left), filler))
         } else if is_flagged {
             format!("[{}]", centred(&text, self.width - 2, filler, filler))
         } else {
@@ -179,8 +196,8 @@ impl<'a> Canvas<'a> {
             centred(
                 &if is_ringed { format!("({text})") } else { text },
                 self.width,
-                side(arms[3]),
-                side(arms[1]),
+                side(arms.left),
+                side(arms.right),
             )
         };
         self.colored(cell, body)
@@ -191,8 +208,9 @@ impl<'a> Canvas<'a> {
         if self.picture.is_outlined(a, b) {
             return 2;
         }
-        let (a, b) = (self.picture.cell(a), self.picture.cell(b));
-        let area = |cell: Option<&Cell>| {
+        let a = self.picture.cell(a);
+        let b = self.picture.cell(b);
+        let area = |cell: Option<&PictureCell>| {
             cell.map_or(Default::default(), |cell| {
                 (cell.region, cell.piece, cell.cage.filter(|_| cell.region.is_none()))
             })
@@ -203,20 +221,27 @@ impl<'a> Canvas<'a> {
     }
 
     /// The character between a cell and the one some steps above it and to its left.
-    fn crossing(&self, (row, column): Place, up: usize, left: usize) -> Option<char> {
-        self.crossings.get(&((2 * row).checked_sub(up)?, (2 * column).checked_sub(left)?)).copied()
+    fn crossing(&self, place: Place, up: usize, left: usize) -> Option<char> {
+        let sum = Place::new((2 * place.row).checked_sub(up)?, (2 * place.column).checked_sub(left)?);
+        self.crossings.get(&sum).copied()
     }
 
+    /// The line above a row of cells.
     fn border_line(&self, row: usize) -> String {
-        let (mut line, above) = (String::new(), row.wrapping_sub(1));
+        let mut line = String::new();
         for column in 0..=self.picture.width {
-            let (place, left) = ((row, column), column.wrapping_sub(1));
-            let around = [(above, left), (above, column), place, (row, left)];
-            let arms = [0, 1, 2, 3].map(|at| self.border(around[at], around[(at + 1) % 4]));
-            let is_dot = arms == [0; 4] && self.picture.has_dots;
+            let place = Place::new(row, column);
+            // The borders that meet at the top left corner of this place.
+            let arms = Arms {
+                up: self.border(place.above().left(), place.above()),
+                right: self.border(place.above(), place),
+                down: self.border(place, place.left()),
+                left: self.border(place.left(), place.above().left()),
+            };
+            let is_dot = arms == Arms::NONE && self.picture.has_dots;
             let own = if is_dot { styled('·', self.style) } else { corner(arms, self.style) };
             line.push(self.crossing(place, 1, 1).unwrap_or(own));
-            let stroke = corner([0, arms[1], 0, arms[1]], self.style);
+            let stroke = corner(Arms::across(arms.right), self.style);
             match self.picture.cell(place).map_or("", |cell| &cell.note) {
                 _ if column == self.picture.width => {}
                 "" => {
@@ -235,24 +260,27 @@ impl<'a> Canvas<'a> {
     fn cell_line(&self, row: usize) -> String {
         let mut line = String::new();
         for column in 0..=self.picture.width {
+            let place = Place::new(row, column);
             if self.has_borders {
-                let weight = self.border((row, column.wrapping_sub(1)), (row, column));
-                line.push(
-                    self.crossing((row, column), 0, 1).unwrap_or(corner([weight, 0, weight, 0], self.style)),
-                );
+                let weight = self.border(place.left(), place);
+                line.push(self.crossing(place, 0, 1).unwrap_or(corner(Arms::upright(weight), self.style)));
             }
-            line.extend((column < self.picture.width).then(|| self.cell((row, column))));
+            line.extend((column < self.picture.width).then(|| self.cell(place)));
         }
         line
     }
 
-    fn margin_lines(&self, side: usize) -> impl Iterator<Item = String> + '_ {
+    fn margin_lines(&self, side: BoardSide) -> impl Iterator<Item = String> + '_ {
         let clues = &self.picture.margins[side];
         let depth = clues.iter().map(Vec::len).max().unwrap_or(0);
         (0..depth).map(move |level| {
             let text = |list: &'a Vec<String>| {
-                list.get(if side == TOP { (level + list.len()).wrapping_sub(depth) } else { level })
-                    .map_or("", String::as_str)
+                list.get(if side == BoardSide::Top {
+                    (level + list.len()).wrapping_sub(depth)
+                } else {
+                    level
+                })
+                .map_or("", String::as_str)
             };
             let place = |list| {
                 if !self.has_borders {
@@ -266,31 +294,31 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let beside = |side: usize, row: usize| {
+        let beside = |side: BoardSide, row: usize| {
             self.picture.margins[side].get(row).map_or(String::new(), |clues| {
                 clues.join(" ").chars().map(|glyph| styled(glyph, self.style)).collect()
             })
         };
         let indent = (0..self.picture.height)
-            .map(|row| beside(LEFT, row).width())
+            .map(|row| beside(BoardSide::Left, row).width())
             .max()
             .filter(|&width| width > 0)
             .map_or(0, |width| width + 1);
         let indented = |line: String| " ".repeat(indent) + &line;
-        let mut lines: Vec<String> = self.margin_lines(TOP).map(indented).collect();
+        let mut lines: Vec<String> = self.margin_lines(BoardSide::Top).map(indented).collect();
         for row in 0..=self.picture.height {
             lines.extend(self.has_borders.then(|| indented(self.border_line(row))));
             if row < self.picture.height {
-                let left = beside(LEFT, row) + if indent > 0 { " " } else { "" };
+                let left = beside(BoardSide::Left, row) + if indent > 0 { " " } else { "" };
                 lines.push(format!(
                     "{}{left}{} {}",
                     " ".repeat(indent - left.width()),
                     self.cell_line(row),
-                    beside(RIGHT, row)
+                    beside(BoardSide::Right, row)
                 ));
             }
         }
-        lines.extend(self.margin_lines(BOTTOM).map(indented));
+        lines.extend(self.margin_lines(BoardSide::Bottom).map(indented));
         lines
     }
 }

@@ -30,38 +30,68 @@ const STAND_INS: [(&str, char); 19] = [
 ];
 
 pub fn styled(glyph: char, style: Style) -> char {
-    let stand_in = || STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(glyph)).map_or(glyph, |it| it.1);
+    let stand_in = || {
+        STAND_INS.iter().find(|(glyphs, _)| glyphs.contains(glyph)).map_or(glyph, |&(_, stand_in)| stand_in)
+    };
     if style.ascii && !glyph.is_ascii() { stand_in() } else { glyph }
 }
 
-pub fn corner(arms: [usize; 4], style: Style) -> char {
-    match (style.ascii, arms[0].max(arms[2]), arms[1].max(arms[3])) {
-        (false, ..) => CORNERS.chars().nth(arms.iter().fold(0, |index, arm| 3 * index + arm)).unwrap_or(' '),
+/// The lines that leave a point. Each is 0 for none, 1 for a light or single line, and 2 for a heavy or double one.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arms {
+    pub up: usize,
+    pub right: usize,
+    pub down: usize,
+    pub left: usize,
+}
+
+impl Arms {
+    pub const NONE: Arms = Arms { up: 0, right: 0, down: 0, left: 0 };
+
+    pub fn across(weight: usize) -> Self {
+        Arms { left: weight, right: weight, ..Arms::NONE }
+    }
+
+    pub fn upright(weight: usize) -> Self {
+        Arms { up: weight, down: weight, ..Arms::NONE }
+    }
+}
+
+/// Where borders between cells meet.
+pub fn corner(arms: Arms, style: Style) -> char {
+    let Arms { up, right, down, left } = arms;
+    debug_assert!(up.max(right).max(down).max(left) <= 2);
+    match (style.ascii, up.max(down), left.max(right)) {
+        (false, ..) => CORNERS.chars().nth(27 * up + 9 * right + 3 * down + left).unwrap_or(' '),
         (_, 0, across) => [' ', '-', '='][across],
-        (_, down, 0) => [' ', '|', '#'][down],
+        (_, upright, 0) => [' ', '|', '#'][upright],
         _ => '+',
     }
 }
 
-/// Where lines through the cells meet. An arm is a single line (1) or a double one (2).
-pub fn junction(arms: [usize; 4], style: Style) -> char {
-    match (arms, style.ascii) {
-        ([2, 0, 2, 0], false) => '║',
-        ([0, 2, 0, 2], false) => '═',
-        (_, false) => corner(arms.map(|arm| 2 * arm.min(1)), style),
-        (_, true) => corner(arms, style),
+/// Where lines through the cells meet. They are drawn heavy, to stand out from the borders.
+pub fn junction(arms: Arms, style: Style) -> char {
+    let heavy = |arm: usize| 2 * arm.min(1);
+    match arms {
+        _ if style.ascii => corner(arms, style),
+        _ if arms == Arms::upright(2) => '║',
+        _ if arms == Arms::across(2) => '═',
+        Arms { up, right, down, left } => {
+            corner(Arms { up: heavy(up), right: heavy(right), down: heavy(down), left: heavy(left) }, style)
+        }
     }
 }
 
 /// The arrow from a cell to one that touches it.
 pub fn pointer(from: Place, to: Place) -> char {
     let index = |order: Ordering| (order as isize + 1) as usize;
-    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][index(to.0.cmp(&from.0))][index(to.1.cmp(&from.1))]
+    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][index(to.row.cmp(&from.row))]
+        [index(to.column.cmp(&from.column))]
 }
 
 /// A sign as it reads from a cell to its neighbour: `<` and `>` turn with the direction.
 pub fn turned(sign: char, from: Place, to: Place) -> char {
-    match (sign, from < to, from.0 == to.0) {
+    match (sign, from < to, from.row == to.row) {
         ('<', true, true) | ('>', false, true) => '<',
         ('<' | '>', _, true) => '>',
         ('<', true, _) | ('>', false, _) => '∧',

@@ -20,17 +20,21 @@ const STRIP_LINES: usize = 45;
 fn visible_width(line: &str) -> usize {
     line.split('\x1b')
         .enumerate()
-        .map(|(at, part)| if at == 0 { part } else { part.split_once('m').map_or("", |it| it.1) }.width())
+        .map(|(at, part)| {
+            if at == 0 { part } else { part.split_once('m').map_or("", |(_code, text)| text) }.width()
+        })
         .sum()
 }
 
 /// A graph has no place on a grid of characters, so its nodes are listed by colour.
 fn graph_lines(picture: &Picture, style: Style) -> Vec<String> {
     let mut by_color = std::collections::BTreeMap::<_, Vec<&str>>::new();
-    picture.nodes.iter().for_each(|(name, color)| by_color.entry(*color).or_default().push(name));
+    for node in &picture.nodes {
+        by_color.entry(node.color).or_default().push(&node.name);
+    }
     let line = |(color, names): (Option<usize>, Vec<&str>)| match color {
         Some(color) if style.color => {
-            format!("\x1b[30;48;5;{}m {} \x1b[0m {}", paint(color).1, color + 1, names.join(", "))
+            format!("\x1b[30;48;5;{}m {} \x1b[0m {}", paint(color).terminal, color + 1, names.join(", "))
         }
         Some(color) => format!("colour {}: {}", color + 1, names.join(", ")),
         None => names.join(", "),

@@ -1,44 +1,72 @@
 //! An explanation as a page to step through. It needs nothing else, and lists every step with scripts off.
 
-use super::explanation::{Line, Passage, passages, solution_text};
-use super::{escaped, svg};
+use super::explanation::{Passage, passages, solution_text};
+use super::svg;
 use crate::analyze::explain::Explanation;
+use crate::diagnostic::harmless;
 use crate::picture::Picture;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-fn figure(board: Option<&Picture>) -> String {
-    board.map_or(String::new(), |board| format!("<figure>{}</figure>", svg::picture(board)))
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+/// How far each level of a supposition is set in.
+const INDENT_EM: f32 = 1.5;
+
+fn figure(board: &Picture) -> Markup {
+    // The SVG has escaped its own texts.
+    html! { figure { (PreEscaped(svg::picture(board))) } }
 }
 
-fn section(passage: &Passage) -> String {
-    let line = |line: &Line| {
-        let items = escaped(&line.items.join("; "));
-        format!("<p style=\"margin-left: {}em\"><b>{}</b> {items}</p>\n", 1.5 * line.depth as f32, line.label)
-    };
-    format!(
-        "<section>{}<div><h2>{}: {}</h2>\n{}</div></section>\n",
-        figure(passage.board),
-        passage.title,
-        escaped(&passage.heading),
-        passage.lines.iter().map(line).collect::<String>()
-    )
+fn section(passage: &Passage) -> Markup {
+    html! {
+        section {
+            @if let Some(board) = passage.board { (figure(board)) }
+            div {
+                h2 { (passage.title) ": " (harmless(&passage.heading)) }
+                "\n"
+                @for line in &passage.lines {
+                    p style={ "margin-left: " (INDENT_EM * line.depth as f32) "em" } {
+                        b { (line.label) } " " (harmless(&line.items.join("; ")))
+                    }
+                    "\n"
+                }
+            }
+        }
+        "\n"
+    }
 }
 
 pub fn page(title: &str, explanation: &Explanation, closing: &str) -> String {
-    let start = explanation
-        .board
-        .as_ref()
-        .map(|board| format!("<section>{}<div><h2>The start</h2></div></section>\n", figure(Some(board))));
-    let end = (!closing.is_empty()).then(|| {
-        let text = escaped(&(solution_text(explanation) + closing));
-        format!("<section><div><h2>The end</h2><pre>{text}</pre></div></section>\n")
-    });
-    let sections: String =
-        start.into_iter().chain(passages(explanation).iter().map(section)).chain(end).collect();
-    format!(
-        include_str!("page.html"),
-        title = escaped(title),
-        style = include_str!("page.css"),
-        sections = sections,
-        script = include_str!("page.js"),
-    )
+    let title = harmless(title);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (title) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { (title) }
+                nav hidden {
+                    button #back { "Back" }
+                    button #next { "Next" }
+                    input #slider type="range" min="0" value="0" aria-label="Step";
+                    label { input #all type="checkbox"; " Show all" }
+                }
+                main aria-live="polite" {
+                    @if let Some(board) = &explanation.board {
+                        section { (figure(board)) div { h2 { "The start" } } }
+                    }
+                    @for passage in passages(explanation) { (section(&passage)) }
+                    @if !closing.is_empty() {
+                        section { div { h2 { "The end" } pre { (harmless(&(solution_text(explanation) + closing))) } } }
+                    }
+                }
+                script { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    };
+    page.into_string() + "\n"
 }
