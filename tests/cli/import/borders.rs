@@ -86,7 +86,12 @@ fn a_guess_that_the_rows_do_not_bear_out_is_refused() {
 
 #[test]
 fn a_matrix_has_any_words_for_true_and_false() {
-    for table in ["F,T,T\nT,F,F\nT,F,F\n", "0.0e+00 1.0e+00 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "n y y\ny n n\ny n n\n", "F,T,T\nF,F,F\nF,F,F\n"] {
+    for table in [
+        "F,T,T\nT,F,F\nT,F,F\n",
+        "0.0e+00 1.0e+00 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n",
+        "n y y\ny n n\ny n n\n",
+        "F,T,T\nF,F,F\nF,F,F\n",
+    ] {
         assert_eq!(borders(table, &[]), "1-2 1-3", "{table}");
     }
     for table in ["011\n100\n100\n", "FTT\nTFF\nTFF\n", "[[0, 1, 1],\n [1, 0, 0],\n [1, 0, 0]]\n"] {
