@@ -6,20 +6,72 @@ use crate::diagnostic::listing;
 use crate::eval::{Eval, Pass, Valued};
 use crate::limits::Budget;
 use crate::model::Fact;
-use crate::solve::{Culprit, Outcome};
+use crate::solve::{Culprit, Verdict};
 
-/// Puts these passes in the outcome, as a conflict from which none can be spared.
-pub fn name_culprits(eval: &mut Eval, passes: &[&Pass], outcome: &mut Outcome) -> Valued<()> {
-    let culprit = |pass: &&Pass| {
-        eval.name_and_place(pass)
-            .map(|(rule, span)| Culprit { rule, location: eval.program.loaded.sources.locate(span) })
-    };
-    outcome.conflict = Some(passes.iter().map(culprit).collect::<Valued<_>>()?);
-    outcome.conflict_minimal = true;
-    outcome
-        .reasons
-        .extend(passes.chunk_by(|a, b| a.rule == b.rule).filter_map(|passes| loop_values(eval, passes)));
-    Ok(())
+/// Rules that cannot all hold.
+pub struct Conflict {
+    pub rules: Vec<Culprit>,
+    /// Whether it is proved that none of them can be spared.
+    pub is_minimal: bool,
+    /// Sentences for what the names of the rules do not say.
+    pub notes: Vec<String>,
+}
+
+impl Conflict {
+    /// The passes of `compiled` must be known not to hold together with `given`. Finds the ones to blame.
+    /// Naming them goes on under `grace`, even if a limit has ended the search for them.
+    pub fn among_rules<'p>(
+        eval: &mut Eval<'p>,
+        compiled: &Compiled,
+        given: &[Fact],
+        grace: &'p Budget,
+    ) -> Valued<Self> {
+        let core = shrink(eval, &compiled.demands(), given)?;
+        eval.switch_to_grace(grace);
+        let passes: Vec<&Pass> = core.members.iter().filter_map(|&at| compiled.passes.get(at)).collect();
+        let mut conflict = Conflict { is_minimal: core.is_minimal, ..Conflict::of_passes(eval, &passes)? };
+        // The one demand after the passes is that the objective has a value.
+        if let Some(objective) =
+            eval.program.objective().filter(|_| core.members.contains(&compiled.passes.len()))
+        {
+            let location = eval.program.loaded.sources.locate(objective.item.span);
+            conflict.rules.push(Culprit { rule: "the objective has a value".into(), location });
+        }
+        Ok(conflict)
+    }
+
+    /// These passes, of which none can be spared. Those of one rule must stand together.
+    pub fn of_passes(eval: &mut Eval, passes: &[&Pass]) -> Valued<Self> {
+        let mut rules = Vec::new();
+        for pass in passes {
+            let (rule, place) = eval.name_and_place(pass)?;
+            rules.push(Culprit { rule, location: eval.program.loaded.sources.locate(place) });
+        }
+        let by_rule = passes.chunk_by(|a, b| a.rule == b.rule);
+        Ok(Conflict {
+            rules,
+            is_minimal: true,
+            notes: by_rule.filter_map(|passes| loop_values(eval, passes)).collect(),
+        })
+    }
+
+    /// An unknown has no possible value.
+    pub fn of_empty_domain(eval: &Eval, slot: usize) -> Self {
+        let name = eval.slot_name(slot);
+        let location = eval.program.loaded.sources.locate(eval.slot_span(slot));
+        Conflict {
+            rules: vec![Culprit { rule: format!("{name} has a possible value"), location }],
+            is_minimal: true,
+            notes: vec![format!("The `in` of {name} is empty.")],
+        }
+    }
+
+    /// Makes it the reason of a verdict.
+    pub fn explain(self, verdict: &mut Verdict) {
+        verdict.conflict = Some(self.rules);
+        verdict.conflict_minimal = self.is_minimal;
+        verdict.reasons.extend(self.notes);
+    }
 }
 
 /// Tells apart the passes of one rule, if its name does not.
@@ -38,41 +90,4 @@ fn loop_values(eval: &Eval, passes: &[&Pass]) -> Option<String> {
         if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }
     };
     Some(format!("The rule \"{}\" takes part with {}.", rule.name, listing(passes.iter().map(values), "and")))
-}
-
-pub fn report_empty(eval: &Eval, slot: usize, outcome: &mut Outcome) -> Valued<()> {
-    let rule = format!("{} has a possible value", eval.slot_name(slot));
-    let location = eval.program.loaded.sources.locate(eval.slot_span(slot));
-    outcome.reasons.push(format!("The `in` of {} is empty.", eval.slot_name(slot)));
-    outcome.conflict = Some(vec![Culprit { rule, location }]);
-    outcome.conflict_minimal = true;
-    Ok(())
-}
-
-/// The passes of `compiled` cannot all hold together with `given`. Puts the ones to blame in the outcome.
-pub fn report<'p>(
-    eval: &mut Eval<'p>,
-    compiled: &Compiled,
-    given: &[Fact],
-    grace: &'p Budget,
-    outcome: &mut Outcome,
-) -> Valued<()> {
-    let core = shrink(eval, &compiled.demands(), given)?;
-    eval.switch_to_grace(grace);
-    name_culprits(
-        eval,
-        &core.members.iter().filter_map(|&at| compiled.passes.get(at)).collect::<Vec<_>>(),
-        outcome,
-    )?;
-    if let Some(objective) =
-        eval.program.objective().filter(|_| core.members.contains(&compiled.passes.len()))
-    {
-        let location = eval.program.loaded.sources.locate(objective.item.span);
-        outcome
-            .conflict
-            .get_or_insert_default()
-            .push(Culprit { rule: "the objective has a value".into(), location });
-    }
-    outcome.conflict_minimal = core.is_minimal;
-    Ok(())
 }

@@ -84,7 +84,7 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
     let mut is_idle: Vec<bool> =
         program.moves.iter().map(|action| program.loaded.sources.is_users(action.span)).collect();
     let mut rules = IndexSet::<String>::new();
-    let mut outcome = MoveOutcome::default();
+    let mut effects = MoveOutcome::default();
     for (at, state) in states.chunks_exact(packing.width).enumerate() {
         let seeks_rules = !program.rules.is_empty() && at < STATES_FOR_RULES && rules.len() <= MOST_NAMED;
         if !seeks_rules && !is_idle.contains(&true) {
@@ -99,9 +99,9 @@ fn obstacles(space: &mut Interpreter, states: &[u64]) -> Valued<Vec<String>> {
             is_idle.iter_mut().enumerate().filter(|(_, is_idle)| seeks_rules || **is_idle)
         {
             space.eval.each_parameters(action, &mut |eval, _| {
-                if eval.try_move(action, &mut outcome)? == Fact::TRUE {
+                if eval.try_move(action, &mut effects)? == Fact::TRUE {
                     let mut next = state.to_vec();
-                    for &(slot, value) in &outcome.effects {
+                    for &(slot, value) in &effects.effects {
                         packing.fields[slot].set(&mut next, value as u64);
                     }
                     successors.push(next);

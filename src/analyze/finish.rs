@@ -63,7 +63,8 @@ fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(V
     let Some(follow) = eval.program.setting(SolveKey::Follow) else { return Ok(None) };
     let Some(calls) = eval.known_entry(follow)?.as_list() else { return Ok(None) };
     calls.size().map_err(|fault| fault.at(follow.item.span))?;
-    let (mut replay, mut rest) = (Replay::new(eval), Vec::new());
+    let mut replay = Replay::new(eval);
+    let mut rest = Vec::new();
     replay.records = false;
     for (at, call) in calls.iter().enumerate() {
         eval.spend(16)?;
@@ -79,11 +80,14 @@ fn followed(eval: &mut Eval, packing: &Packing, path: &Path) -> Valued<Option<(V
 }
 
 fn returns(eval: &mut Eval, packing: &Packing, path: &Path, steps: &[MoveCall]) -> Valued<bool> {
-    let (mut replay, mut state) = (Replay::new(eval), path.state.clone());
+    let mut replay = Replay::new(eval);
+    let mut state = path.state.clone();
     Interpreter::new(eval, packing).load(&state);
     for step in steps {
         replay.play(eval, step)?;
-        replay.outcome.effects.iter().for_each(|&(slot, at)| packing.fields[slot].set(&mut state, at as u64));
+        for &(slot, at) in &replay.outcome.effects {
+            packing.fields[slot].set(&mut state, at as u64);
+        }
         if path.states.contains(&state) {
             return Ok(true);
         }
@@ -130,9 +134,11 @@ fn search_onward(
     question: Question,
     max_cost: Option<Ratio>,
 ) -> Valued<Option<Vec<MoveCall>>> {
-    let (budget, estimate) = (eval.budget, eval.program.setting(SolveKey::Estimate));
+    let budget = eval.budget;
+    let estimate = eval.program.setting(SolveKey::Estimate);
     let mut space = Interpreter::new(eval, packing);
-    (space.estimate, space.scale) = (estimate, Some(1));
+    space.estimate = estimate;
+    space.scale = Some(1);
     loop {
         let scaled = max_cost.map(|most| most.times(Ratio::whole(space.scale.unwrap_or(1)))).transpose()?;
         let max_cost = scaled.map(|most| most.floor().min(u64::MAX.into()) as u64);

@@ -10,7 +10,7 @@ use crate::file::Loaded;
 use crate::limits::{Budget, Halt};
 use crate::model::{DomainView, Domains, Var, bits_of};
 use crate::picture::{self, Picture};
-use crate::solve::{Outcome, stop_on_errors, with_puzzle};
+use crate::solve::{Verdict, stop_on_errors, with_puzzle};
 use crate::value::{Keys, Value};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
@@ -48,13 +48,13 @@ pub struct Forced {
     pub board: Option<Picture>,
 }
 
-pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Budget) -> (Outcome, Forced) {
+pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Budget) -> (Verdict, Forced) {
     let mut forced = Forced::default();
-    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+    let verdict = with_puzzle(loaded, &[], budget, |eval, grace, verdict| {
         needs_unknowns(eval, "--forced")?;
         let compiled = compile(eval, with_objective)?;
         stop_on_errors(eval)?;
-        let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
+        let Some(posed) = pose(eval, &compiled, &[], threads, grace, verdict)? else { return Ok(()) };
         let unknowns = &compiled.unknowns;
         let demands = &[compiled.demands(), posed.best].concat();
         let solver = learning_solver(eval, &Lowering { unknowns, demands, ..Lowering::default() })?;
@@ -64,7 +64,7 @@ pub fn forced(loaded: &Loaded, with_objective: bool, threads: usize, budget: &Bu
         forced = Forced { unknowns: unknowns.collect::<Valued<_>>()?, board: picture::partial(eval)? };
         Ok(())
     });
-    (outcome, forced)
+    (verdict, forced)
 }
 
 /// Finds the values that remain for each slot.

@@ -1,6 +1,7 @@
 //! Says why a search has found no solution.
 
-use super::{conflict, dead_end};
+use super::conflict::Conflict;
+use super::dead_end;
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::solve::{Impasse, Verdict};
@@ -13,15 +14,15 @@ pub fn diagnose<'p>(
     verdict: &mut Verdict,
 ) -> Valued<()> {
     match impasse {
-        Impasse::EmptyDomain { slot } => conflict::report_empty(eval, slot, verdict),
+        Impasse::EmptyDomain { slot } => Conflict::of_empty_domain(eval, slot).explain(verdict),
         Impasse::RulesClash(compiled) => {
             eval.open_all();
-            conflict::report(eval, compiled, &[], grace, verdict)
+            Conflict::among_rules(eval, compiled, &[], grace)?.explain(verdict);
         }
-        Impasse::StartBreaks(pass) => conflict::name_culprits(eval, &[pass], verdict),
+        Impasse::StartBreaks(pass) => Conflict::of_passes(eval, &[pass])?.explain(verdict),
         Impasse::GoalOutOfReach { packing, survey, max_moves, max_cost } => {
             verdict.reasons = dead_end::reasons(eval, packing, survey, [max_moves, max_cost]);
-            Ok(())
         }
     }
+    Ok(())
 }

@@ -1,4 +1,15 @@
-//! What takes many runs of the engine: conflicts, verdicts on answers, explanations and new puzzles.
+//! What takes many runs of the engine. Each question gives the common `Verdict` and a result of its own.
+//!
+//! | question | module | result |
+//! |---|---|---|
+//! | Why is there no solution? | `impasse`, with `conflict` for rules and `dead_end` for moves | `Conflict`, or sentences |
+//! | Is this answer right? | `verify` | `Findings` |
+//! | How would a person solve it? | `explain` | `Explanation` |
+//! | What do all solutions agree on? | `forced` | `Forced` |
+//! | Which clues can go? | `spare` | `Spare` |
+//! | What is a new puzzle of this kind? | `generate` | `Generated` |
+//!
+//! The other modules are their shared tools. Most rest on `assume`, which asks one solver many questions.
 
 mod allowance;
 mod assume;

@@ -1,7 +1,7 @@
 //! A puzzle with unknowns and one of its solutions: where the tools for setters start.
 
 use super::assume::solutions;
-use super::conflict;
+use super::conflict::Conflict;
 use crate::compile::Compiled;
 use crate::diagnostic::{Code, Fault};
 use crate::engine::Engine;
@@ -9,7 +9,7 @@ use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Domains, Fact, Var};
 use crate::solve::optimize::Optimizer;
-use crate::solve::{Outcome, Status};
+use crate::solve::{Status, Verdict};
 
 pub struct Posed {
     /// What holds beyond the rules, because only the best solutions count.
@@ -17,19 +17,20 @@ pub struct Posed {
     pub solution: Domains,
 }
 
-/// Finds a best solution in which `given` holds. If there is none, the outcome says why.
+/// Finds a best solution in which `given` holds. If there is none, the verdict says why.
 pub fn pose<'p>(
     eval: &mut Eval<'p>,
     compiled: &Compiled,
     given: &[Fact],
     threads: usize,
     grace: &'p Budget,
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
 ) -> Valued<Option<Posed>> {
-    outcome.status = Status::Unsolvable;
-    outcome.complete = true;
+    verdict.status = Status::Unsolvable;
+    verdict.complete = true;
     if let Some(slot) = compiled.empty_slot {
-        return conflict::report_empty(eval, slot, outcome).map(|()| None);
+        Conflict::of_empty_domain(eval, slot).explain(verdict);
+        return Ok(None);
     }
     let mut engine = Engine::new(eval.budget, threads);
     let unknowns = &compiled.unknowns[..];
@@ -43,19 +44,20 @@ pub fn pose<'p>(
             optimizer.run(objective)?;
             demands = optimizer.demands;
             optimizer.best.map(|(solution, value)| {
-                outcome.set_objective(&value);
-                outcome.optimal = true;
-                outcome.maximizes = objective.maximize;
+                verdict.set_objective(&value);
+                verdict.optimal = true;
+                verdict.maximizes = objective.maximize;
                 solution
             })
         }
     };
-    outcome.stats = engine.stats;
+    verdict.stats = engine.stats;
     eval.open_all();
     let Some(solution) = solution else {
-        return conflict::report(eval, compiled, given, grace, outcome).map(|()| None);
+        Conflict::among_rules(eval, compiled, given, grace)?.explain(verdict);
+        return Ok(None);
     };
-    outcome.status = Status::Solved;
+    verdict.status = Status::Solved;
     // The optimizer only adds to the end of the demands.
     debug_assert!(demands.starts_with(given));
     Ok(Some(Posed { best: demands.split_off(given.len() + compiled.passes.len()), solution }))

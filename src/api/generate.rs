@@ -103,7 +103,7 @@ type Made = Result<NewPuzzle, Box<Verdict>>;
 /// Makes puzzles on one thread.
 struct Maker<'a> {
     puzzle: LoadedPuzzle,
-    options: crate::analyze::generate::Options,
+    options: crate::analyze::generate::GeneratorOptions,
     generation: &'a Generation,
     budget: &'a Budget,
 }

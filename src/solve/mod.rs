@@ -15,7 +15,7 @@ mod verdict;
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
 pub use tree::LabelledTree;
-pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict, Verdict as Outcome};
+pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict};
 
 use crate::compile::Compiled;
 use crate::diagnostic::{Fault, Faults};

@@ -98,13 +98,15 @@ impl Deduction {
         let Some(supposed) = self.supposed.filter(|_| self.rules.len() > PART) else {
             return vec![self.clone()];
         };
-        let (mut parts, mut rest) = (Vec::new(), &self.chain[..]);
+        let mut parts = Vec::new();
+        let mut rest = &self.chain[..];
         while !rest.is_empty() {
             let fits = |len: &usize| Deduction::joined(&rest[..*len], None).rules.len() <= PART;
-            let chain;
-            (chain, rest) = rest.split_at((2..=rest.len()).take_while(fits).last().unwrap_or(1));
+            let (chain, later) = rest.split_at((2..=rest.len()).take_while(fits).last().unwrap_or(1));
+            rest = later;
             let mut part = Deduction::joined(chain, Some(supposed));
-            (part.technique, part.chain) = (Technique::Supposition, chain.into());
+            part.technique = Technique::Supposition;
+            part.chain = chain.into();
             part.conclusions = gathered(chain.iter().flat_map(|step| &step.conclusions).copied());
             if rest.is_empty() {
                 let own = self.known.iter().filter(|fact| fact.var().owner() == supposed.var().owner());

@@ -19,7 +19,7 @@ pub use deduction::{Grade, Technique};
 pub use terms::{Relation, Statement};
 
 use super::posed::pose;
-use super::verify::{Answer, Claims, Reading, Visitor, reading_of};
+use super::verify::{Answer, AnswerReading, Claims, Visitor, reading_of};
 use crate::compile::{Compiled, compile};
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
@@ -28,7 +28,7 @@ use crate::model::{DomainView, Domains, Fact, Var};
 use crate::picture::Picture;
 use crate::solve::find::accept;
 use crate::solve::{
-    Options, Outcome, Shown, Status, internal, search, shown_values, stop_on_errors, with_puzzle,
+    Options, Shown, Status, Verdict, internal, search, shown_values, stop_on_errors, with_puzzle,
 };
 use crate::value::Value;
 use deduction::Deduction;
@@ -69,28 +69,28 @@ impl Explanation {
 }
 
 /// Goes on from `answer`, which must be right so far.
-pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget) -> (Outcome, Explanation) {
+pub fn explain(loaded: &Loaded, answer: &Answer, is_hint: bool, budget: &Budget) -> (Verdict, Explanation) {
     let mut explanation = Explanation { is_hint, ..Explanation::default() };
     let reading = reading_of(loaded, answer, budget);
-    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+    let verdict = with_puzzle(loaded, &[], budget, |eval, grace, verdict| {
         let explain = if eval.program.is_plan { plan::explain } else { explain_unknowns };
-        explain(eval, grace, &reading, outcome, &mut explanation)
+        explain(eval, grace, &reading, verdict, &mut explanation)
     });
-    if outcome.request.is_plan && outcome.status == Status::Unsolvable && outcome.reasons.is_empty() {
+    if verdict.request.is_plan && verdict.status == Status::Unsolvable && verdict.reasons.is_empty() {
         // A search from the start keeps track of why the goal is out of reach.
         let options = Options { threads: 1, ..Options::default() };
         let mut sink = Visitor { visit: |_: &Shown| true, wants_pictures: false };
         let result = search(loaded, &[], &options, budget, &mut sink, super::impasse::diagnose);
         return (result.verdict, explanation);
     }
-    (outcome, explanation)
+    (verdict, explanation)
 }
 
 fn explain_unknowns<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    reading: &Reading,
-    outcome: &mut Outcome,
+    reading: &AnswerReading,
+    verdict: &mut Verdict,
     out: &mut Explanation,
 ) -> Valued<()> {
     let compiled = compile(eval, true)?;
@@ -98,29 +98,35 @@ fn explain_unknowns<'p>(
     let terms = Terms::new(eval)?;
     let claims: Vec<Fact> = Claims::read(eval, reading)?.facts.iter().map(|claim| claim.fact).collect();
     // One thread, so that a puzzle with several solutions is always explained by the same one.
-    let Some(posed) = pose(eval, &compiled, &claims, 1, grace, outcome)? else { return Ok(()) };
+    let Some(posed) = pose(eval, &compiled, &claims, 1, grace, verdict)? else { return Ok(()) };
     let rules: Vec<Fact> = compiled.passes.iter().map(|pass| pass.fact).chain(posed.best).collect();
-    let rulebook = Rulebook::new(eval, &terms, &compiled.unknowns, &rules, &claims)?;
-    let objective = outcome.objective.as_ref().map_or("", |objective| &objective.0);
+    let (rulebook, start) = Rulebook::new(eval, &terms, &compiled.unknowns, &rules, &claims)?;
+    let objective = verdict.objective.as_ref().map_or("", |(text, _)| text);
     let mut writer = Writer {
         terms: &terms,
         passes: &compiled.passes,
         objective: format!("the objective is {objective}, the best that can be reached"),
-        known: rulebook.1.clone(),
+        known: start.clone(),
         board: None,
     };
     writer.fill_in(eval, compiled.unknowns.iter().copied());
-    let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, posed.solution.clone()));
+    let mut teller =
+        Teller::new(Reasoner::new(eval, (rulebook, start), &compiled.unknowns, posed.solution.clone()));
     let clues = teller.clues()?;
     if out.is_hint {
         return hint(teller, &clues, writer, out);
     }
     writer.begin(teller.reasoner.eval, out)?;
-    let (mut steps, mut hardest) = (Some(clues), (Grade::Easy, 1));
+    let mut steps = Some(clues);
+    let mut hardest = Grade::Easy;
+    let mut first_that_hard = 1;
     while let Some(some) = steps {
         for step in some {
             writer.write(teller.reasoner.eval, &step, out)?;
-            hardest = if step.grade() > hardest.0 { (step.grade(), out.steps.len()) } else { hardest };
+            if step.grade() > hardest {
+                hardest = step.grade();
+                first_that_hard = out.steps.len();
+            }
         }
         steps = teller.next_steps()?;
     }
@@ -130,7 +136,8 @@ fn explain_unknowns<'p>(
         return Err(internal("the explanation does not end at the solution"));
     }
     accept(eval, &posed.solution)?;
-    (out.grade, out.solution) = (Some(hardest), Some(shown_values(eval, |_| true)?));
+    out.grade = Some((hardest, first_that_hard));
+    out.solution = Some(shown_values(eval, |_| true)?);
     Ok(())
 }
 
@@ -165,7 +172,8 @@ pub fn grade(eval: &mut Eval, compiled: &Compiled, solution: Domains, most: Grad
     let terms = Terms::new(eval)?;
     let rulebook = Rulebook::new(eval, &terms, &compiled.unknowns, &compiled.demands(), &[])?;
     let mut teller = Teller::new(Reasoner::new(eval, rulebook, &compiled.unknowns, solution));
-    (teller.reasoner.most, teller.reasoner.is_unique) = (most, true);
+    teller.reasoner.most = most;
+    teller.reasoner.is_unique = true;
     teller.clues()?;
     let mut hardest = Grade::Easy;
     while let Some(steps) = teller.next_steps()? {

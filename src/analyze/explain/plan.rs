@@ -2,27 +2,27 @@
 
 use super::{Explanation, Relation, Statement, Step, Technique};
 use crate::analyze::finish::finish_plan;
-use crate::analyze::verify::{Findings, Reading, plan::play};
+use crate::analyze::verify::{AnswerReading, Findings, plan::play};
 use crate::eval::{Eval, Valued};
 use crate::file::SolveKey;
 use crate::limits::Budget;
 use crate::picture;
 use crate::solve::replay::Replay;
-use crate::solve::{Outcome, Status, shown_values};
+use crate::solve::{Status, Verdict, shown_values};
 
 pub fn explain<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    reading: &Reading,
-    outcome: &mut Outcome,
+    reading: &AnswerReading,
+    verdict: &mut Verdict,
     out: &mut Explanation,
 ) -> Valued<()> {
-    outcome.complete = true;
-    outcome.request.is_plan = true;
-    let Some(path) = play(eval, grace, reading, outcome, &mut Findings::default())? else { return Ok(()) };
+    verdict.complete = true;
+    verdict.request.is_plan = true;
+    let Some(path) = play(eval, grace, reading, verdict, &mut Findings::default())? else { return Ok(()) };
     let cheapest = eval.program.objective().or(eval.program.setting(SolveKey::Follow)).is_some();
     let Some(rest) = finish_plan(eval, grace, &path, cheapest, 1)? else {
-        outcome.status = Status::Unsolvable;
+        verdict.status = Status::Unsolvable;
         return Ok(());
     };
     let mut replay = Replay::new(eval);

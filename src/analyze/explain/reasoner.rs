@@ -11,7 +11,7 @@ use crate::model::{DomainView, Domains, Fact, Var};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-type Attempt<T> = fn(&mut T) -> Valued<()>;
+type ReasoningAttempt<T> = fn(&mut T) -> Valued<()>;
 
 pub struct Reasoner<'e, 'p> {
     pub eval: &'e mut Eval<'p>,
@@ -123,7 +123,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         let rules = std::mem::take(&mut self.unapplied);
         self.round(&rules)?;
         // Where there are several solutions, a hard step would only put off the choice between them.
-        let techniques: [(Grade, Attempt<Self>); 6] = [
+        let techniques: [(Grade, ReasoningAttempt<Self>); 6] = [
             (Grade::Easy, |this| if this.has_chosen { this.choose() } else { Ok(()) }),
             (Grade::Medium, Self::try_cases),
             (Grade::Easy, Self::choose),

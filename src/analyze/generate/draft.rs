@@ -1,7 +1,7 @@
 //! One try at a puzzle: a random solution, all the clues that follow from it, and as few as single it out.
 
 use super::recipe::{ClueSite, Recipe, cannot};
-use super::symmetry::{Cell, Symmetry};
+use super::symmetry::{BoardSize, Symmetry};
 use super::thin::Thinner;
 use crate::analyze::assume::{FULL_SEARCH, ProofEffort, assume, cone};
 use crate::analyze::posed::differs;
@@ -48,12 +48,12 @@ struct Drafter<'a, 'p> {
     demands: Vec<Fact>,
 }
 
-/// The evaluator must have the givens as they start, without any clue. `board` is its height and width.
+/// The evaluator must have the givens as they start, without any clue.
 pub fn draft<'p>(
     eval: &mut Eval<'p>,
     recipe: &Recipe<'p>,
     symmetry: Symmetry,
-    board: Option<Cell>,
+    board: Option<BoardSize>,
     random: &mut Random,
 ) -> Valued<Result<Draft, Miss>> {
     let compiled = compile(eval, false)?;
@@ -113,21 +113,20 @@ fn orbits(
     eval: &mut Eval,
     sites: &[ClueSite],
     symmetry: Symmetry,
-    board: Option<Cell>,
+    board: Option<BoardSize>,
 ) -> Valued<(Vec<ClueGroup>, Vec<Fact>)> {
     // A random start may have no place for a clue at all, which is symmetric enough.
     if symmetry == Symmetry::None || sites.is_empty() {
         return Ok(((0..sites.len()).map(|at| vec![at]).collect(), Vec::new()));
     }
     let refuse = |why: &str, help: &str| cannot(eval.program.loaded.fallback(), why).help(help);
-    let (height, width) =
-        board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
-            refuse(
-                "these clues have no places on a board, so they can have no symmetry",
-                "in [generate], start one given as a grid, and let `for` or `at` give cells",
-            )
-        })?;
-    if symmetry.needs_square() && height != width {
+    let board = board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
+        refuse(
+            "these clues have no places on a board, so they can have no symmetry",
+            "in [generate], start one given as a grid, and let `for` or `at` give cells",
+        )
+    })?;
+    if symmetry.needs_square() && board.height != board.width {
         return Err(refuse("this symmetry needs a square board", "choose half-turn, mirror or flip").into());
     }
     let mut groups = Vec::new();
@@ -137,8 +136,7 @@ fn orbits(
         if site.cells.is_empty() {
             groups.push(vec![at]);
         } else {
-            let [orbit, place] =
-                [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, (height, width)));
+            let [orbit, place] = [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, board));
             places.entry(orbit).or_default().entry(place).or_default().push(at);
         }
     }

@@ -5,7 +5,7 @@ mod recipe;
 mod symmetry;
 mod thin;
 
-pub use recipe::{Options, take_options};
+pub use recipe::{GeneratorOptions, take_options};
 pub use symmetry::Symmetry;
 
 use super::assume::learning_solver;
@@ -20,7 +20,7 @@ use crate::limits::Budget;
 use crate::model::Domains;
 use crate::random::Random;
 use crate::solve::find::accept;
-use crate::solve::{Outcome, Status, prepare, shown_values, stop_on_errors, with_evaluator};
+use crate::solve::{Status, Verdict, prepare, shown_values, stop_on_errors, with_evaluator};
 use crate::value::Value;
 use draft::{ClueGroup, Draft, Miss, draft};
 use recipe::{Recipe, as_given, cannot, size_of_grid, with_clues};
@@ -34,7 +34,7 @@ const STRICT_TRIES: usize = 25;
 
 pub struct Generator<'a> {
     pub loaded: &'a Loaded,
-    pub options: Options,
+    pub options: GeneratorOptions,
     pub symmetry: Symmetry,
     pub grades: Option<RangeInclusive<Grade>>,
     pub budget: &'a Budget,
@@ -52,18 +52,18 @@ pub struct Generated {
     pub is_eased: bool,
 }
 
-/// The error is the outcome of a run that met a fault or a limit.
-type Staged<T> = Result<T, Box<Outcome>>;
+/// The error is the verdict of a run that met a fault or a limit.
+type Staged<T> = Result<T, Box<Verdict>>;
 
 impl Generator<'_> {
     /// Runs `work` on the puzzle with some givens replaced.
     fn stage<T>(&self, givens: &Givens, work: impl for<'p> FnOnce(&mut Eval<'p>) -> Valued<T>) -> Staged<T> {
         let mut result = None;
-        let outcome = with_evaluator(self.loaded, givens, self.budget, |eval, _, _| {
+        let verdict = with_evaluator(self.loaded, givens, self.budget, |eval, _, _| {
             stop_on_errors(eval)?;
             work(eval).map(|value| result = Some(value))
         });
-        result.filter(|_| outcome.status == Status::Solved).ok_or_else(|| Box::new(outcome))
+        result.filter(|_| verdict.status == Status::Solved).ok_or_else(|| Box::new(verdict))
     }
 
     /// Tries until it has a puzzle. A fault that depends on the luck of one try ends only that try.
@@ -87,17 +87,17 @@ impl Generator<'_> {
                         return self.stage(&Vec::new(), |_| Err(self.give_up(miss, tries).into()));
                     }
                 }
-                Err(outcome) => {
+                Err(verdict) => {
                     let is_hopeless =
-                        has_error(&outcome, Code::Internal) || has_error(&outcome, Code::SizeLimit);
+                        has_error(&verdict, Code::Internal) || has_error(&verdict, Code::SizeLimit);
                     // A kind's checks may well refuse most of what is drawn at random.
-                    faulty_tries += usize::from(!has_error(&outcome, Code::FailedCheck));
-                    if outcome.status != Status::Error
+                    faulty_tries += usize::from(!has_error(&verdict, Code::FailedCheck));
+                    if verdict.status != Status::Error
                         || is_hopeless
                         || tries == TRIES
                         || faulty_tries == FAULTY_TRIES
                     {
-                        return Err(outcome);
+                        return Err(verdict);
                     }
                 }
             }
@@ -106,7 +106,7 @@ impl Generator<'_> {
 
     fn try_once(
         &self,
-        options: &mut Options,
+        options: &mut GeneratorOptions,
         random: &mut Random,
         may_ease: bool,
     ) -> Staged<Result<Generated, Miss>> {
@@ -128,7 +128,7 @@ impl Generator<'_> {
         let mut puzzle = self.check(starts, draft, &draft.needed)?;
         if may_ease && puzzle.as_ref().is_ok_and(|puzzle| self.grades.is_some() && puzzle.grade.is_none()) {
             let is_easy_enough = |kept: &[ClueGroup]| {
-                Ok::<_, Box<Outcome>>(self.check(starts, draft, kept)?.is_ok_and(|it| it.grade.is_some()))
+                Ok::<_, Box<Verdict>>(self.check(starts, draft, kept)?.is_ok_and(|it| it.grade.is_some()))
             };
             let mut kept = draft.groups.clone();
             if is_easy_enough(&kept)? {
@@ -204,8 +204,8 @@ fn only_solution(eval: &mut Eval, compiled: &Compiled) -> Valued<Option<Domains>
     Ok((solver.run_for(u64::MAX, eval.budget)? == SearchStatus::Exhausted).then_some(solution))
 }
 
-fn has_error(outcome: &Outcome, code: Code) -> bool {
-    outcome.diagnostics.iter().any(|diagnostic| !diagnostic.is_warning() && diagnostic.code() == code.name())
+fn has_error(verdict: &Verdict, code: Code) -> bool {
+    verdict.diagnostics.iter().any(|diagnostic| !diagnostic.is_warning() && diagnostic.code() == code.name())
 }
 
 fn ready(eval: &mut Eval) -> Valued<()> {

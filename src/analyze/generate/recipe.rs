@@ -1,6 +1,6 @@
 //! Works out `[generate]`: its options, the givens before they have any clue, and the clues that they could get.
 
-use super::symmetry::{Cell, Symmetry};
+use super::symmetry::{BoardCell, BoardSize, Symmetry};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, listing};
 use crate::eval::{Eval, Looping, Valued};
 use crate::file::document::{Clues, Document};
@@ -11,18 +11,18 @@ use crate::random::Random;
 use crate::value::{Array, Keys, Value, Wanted, grid};
 use indexmap::{IndexMap, IndexSet};
 
-pub type Options = IndexMap<String, Value>;
+pub type GeneratorOptions = IndexMap<String, Value>;
 
 pub fn cannot(place: Span, message: impl Into<String>) -> Box<Fault> {
     Fault::new(Code::CannotGenerate, place, message)
 }
 
 /// Takes the values of `--set` that are meant for `[generate]` out of a puzzle. Faults are left in it.
-pub fn take_options(loaded: &mut Loaded) -> Options {
+pub fn take_options(loaded: &mut Loaded) -> GeneratorOptions {
     let documents = || loaded.documents.iter();
     let names: IndexSet<&str> = documents().flat_map(|it| &it.generate.options).map(|it| &*it.name).collect();
     let made = givens(loaded);
-    let mut options = Options::new();
+    let mut options = GeneratorOptions::new();
     let mut faults = Faults::default();
     let mut settings = loaded.settings.clone();
     settings.retain(|(name, file)| {
@@ -73,7 +73,7 @@ pub struct ClueSite {
     pub given: usize,
     pub key: Value,
     /// Empty if it is not on or beside the board.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<BoardCell>,
     /// `none` for no clue.
     pub clue: Value,
     pub defined: Fact,
@@ -87,7 +87,7 @@ pub struct Recipe<'p> {
 
 impl<'p> Recipe<'p> {
     /// Adds the defaults to `options`.
-    pub fn new(eval: &mut Eval<'p>, options: &mut Options) -> Valued<Self> {
+    pub fn new(eval: &mut Eval<'p>, options: &mut GeneratorOptions) -> Valued<Self> {
         let program = eval.program;
         let givens = givens(eval.program.loaded);
         let refuse = |why: &str, help: &str| Err(cannot(program.loaded.fallback(), why).help(help).into());
@@ -191,14 +191,14 @@ fn starts_at_random(eval: &Eval, given: &In<Clues>) -> bool {
     eval.program.reaches(given.document, &given.item.start, |it| it == Binding::Builtin(Builtin::Random))
 }
 
-pub fn size_of_grid(value: &Value) -> Option<Cell> {
+pub fn size_of_grid(value: &Value) -> Option<BoardSize> {
     match value.as_array()?.keys {
-        Keys::Grid { height, width } => Some((height.into(), width.into())),
+        Keys::Grid { height, width } => Some(BoardSize { height: height.into(), width: width.into() }),
         _ => None,
     }
 }
 
-fn symmetric(grid: &Value, symmetry: Symmetry, board: Cell) -> Value {
+fn symmetric(grid: &Value, symmetry: Symmetry, board: BoardSize) -> Value {
     let Some(grid) = grid.as_array() else { return grid.clone() };
     let item = |(cell, own): (Value, Value)| {
         let twin = symmetry.representative(&cells_of(&cell), board).pop();
@@ -208,7 +208,7 @@ fn symmetric(grid: &Value, symmetry: Symmetry, board: Cell) -> Value {
 }
 
 /// The cells of a value that is a cell, or a list with cells in it.
-fn cells_of(value: &Value) -> Vec<Cell> {
+fn cells_of(value: &Value) -> Vec<BoardCell> {
     let inner = || {
         value
             .as_list()

@@ -1,6 +1,13 @@
 //! The symmetries that the places of the clues can be given.
 
-pub type Cell = (i64, i64);
+/// A row and a column, from 1. It may lie beside the board.
+pub type BoardCell = (i64, i64);
+
+#[derive(Clone, Copy)]
+pub struct BoardSize {
+    pub height: i64,
+    pub width: i64,
+}
 
 /// The pattern that the places of a new puzzle's clues make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,15 +49,19 @@ impl Symmetry {
     }
 
     /// The least of the places that a place is taken to. A place is one cell or several, which may lie off the board.
-    pub(crate) fn representative(self, place: &[Cell], (height, width): Cell) -> Vec<Cell> {
+    pub(crate) fn representative(
+        self,
+        place: &[BoardCell],
+        BoardSize { height, width }: BoardSize,
+    ) -> Vec<BoardCell> {
         let mirrored = |at: i64, side: i64| (side + 1).saturating_sub(at);
         let image = |&motion: &u8| {
-            let moved = |&(row, column): &Cell| {
+            let moved = |&(row, column): &BoardCell| {
                 let row = if motion & 1 == 0 { row } else { mirrored(row, height) };
                 let column = if motion & 2 == 0 { column } else { mirrored(column, width) };
                 if motion & 4 == 0 { (row, column) } else { (column, row) }
             };
-            let mut cells: Vec<Cell> = place.iter().map(moved).collect();
+            let mut cells: Vec<BoardCell> = place.iter().map(moved).collect();
             cells.sort_unstable();
             cells
         };

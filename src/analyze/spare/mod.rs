@@ -19,7 +19,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::eval::{Stop, Valued};
 use crate::file::Loaded;
 use crate::limits::Budget;
-use crate::solve::{Culprit, Outcome, stop_on_errors, with_puzzle};
+use crate::solve::{Culprit, Verdict, stop_on_errors, with_puzzle};
 use crate::value::Value;
 use clues::Clue;
 use edit::Edit;
@@ -54,9 +54,9 @@ pub struct Saving {
     pub replacement: Option<Value>,
 }
 
-pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spare) {
+pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Verdict, Spare) {
     let mut spare = Spare::default();
-    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+    let verdict = with_puzzle(loaded, &[], budget, |eval, grace, verdict| {
         needs_unknowns(eval, "--spare")?;
         if let Some(objective) = eval.program.objective() {
             let fault =
@@ -65,7 +65,7 @@ pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spar
         }
         let compiled = compile(eval, false)?;
         stop_on_errors(eval)?;
-        let Some(posed) = pose(eval, &compiled, &[], threads, grace, outcome)? else { return Ok(()) };
+        let Some(posed) = pose(eval, &compiled, &[], threads, grace, verdict)? else { return Ok(()) };
         let clues = clues::find(eval, &compiled.passes)?;
         let mut switched = SwitchedClues::new(eval, &compiled, &clues, &posed.solution)?;
         if !*spare.is_unique.insert(switched.is_unique(budget)?) {
@@ -77,7 +77,7 @@ pub fn spare(loaded: &Loaded, threads: usize, budget: &Budget) -> (Outcome, Spar
         spare = by_trials(&trials, &clues, &each, &together)?;
         Ok(())
     });
-    (outcome, spare)
+    (verdict, spare)
 }
 
 /// A clue, by its position, with the edit that spares it. A rule of the file itself needs none.

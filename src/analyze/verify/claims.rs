@@ -6,7 +6,7 @@ use super::items::number_in;
 use super::joined::is_typed_as;
 use super::labels::LabelRenaming;
 use super::parts::parts_of;
-use super::reading::Reading;
+use super::reading::AnswerReading;
 use crate::diagnostic::{Span, plural};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::In;
@@ -46,7 +46,7 @@ pub struct Claims<'p> {
 
 impl<'p> Claims<'p> {
     /// The evaluator must have every unknown open. Faults of the answer are left in it.
-    pub fn read(eval: &mut Eval<'p>, reading: &Reading) -> Valued<Self> {
+    pub fn read(eval: &mut Eval<'p>, reading: &AnswerReading) -> Valued<Self> {
         let mut claims = Claims {
             is_unfinished: reading.is_unfinished,
             is_printed: reading.is_printed,

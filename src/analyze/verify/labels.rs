@@ -3,7 +3,7 @@
 //! A model numbers its labels from the first, so that the greatest one counts them. A person need not.
 
 use super::inverse::{Scoped, resolved};
-use super::reading::Reading;
+use super::reading::AnswerReading;
 use crate::eval::Eval;
 use crate::file::{Binding, Program, SolveKey};
 use crate::lang::{Builtin, Comparison, Expr, Form};
@@ -20,7 +20,7 @@ pub struct LabelRenaming {
 
 impl LabelRenaming {
     /// `None` unless `[solve]` has `labels`, the answer gives just that unknown, and no rule tells its values apart.
-    pub fn new(eval: &Eval, reading: &Reading) -> Option<Self> {
+    pub fn new(eval: &Eval, reading: &AnswerReading) -> Option<Self> {
         let program = eval.program;
         let entry = program.setting(SolveKey::Labels).filter(|_| !reading.is_unfinished)?;
         let variable = variable_of(program, Scoped::of(entry))?;

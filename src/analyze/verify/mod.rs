@@ -17,13 +17,13 @@ mod unknowns;
 pub use answer::{Answer, PrintsAs};
 pub use claims::Claims;
 pub use player::Path;
-pub use reading::{Reading, reading_of};
+pub use reading::{AnswerReading, reading_of};
 pub use search::Visitor;
 
 use super::allowance::side_budget;
 use crate::file::Loaded;
 use crate::limits::Budget;
-use crate::solve::{Culprit, Outcome, Shown, Status, stop_on_errors, with_puzzle};
+use crate::solve::{Culprit, Shown, Status, Verdict, stop_on_errors, with_puzzle};
 use reading::{Chooser, Judged};
 use search::solve_once;
 use std::time::Duration;
@@ -31,7 +31,7 @@ use std::time::Duration;
 /// The verdict is known by then, so comparing the answer with the best one must not take long.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// What there is to say about an answer, beyond the outcome.
+/// What there is to say about an answer, beyond the verdict.
 #[derive(Default)]
 pub struct Findings {
     /// Whether it leaves nothing to fill in.
@@ -58,52 +58,52 @@ pub struct Findings {
     has_strange_item: bool,
 }
 
-pub fn verify(loaded: &Loaded, answer: &Answer, threads: usize, budget: &Budget) -> (Outcome, Findings) {
-    let Judged { mut outcome, mut findings, .. } = Chooser::new(loaded, answer, threads, budget).choose();
+pub fn verify(loaded: &Loaded, answer: &Answer, threads: usize, budget: &Budget) -> (Verdict, Findings) {
+    let Judged { mut verdict, mut findings, .. } = Chooser::new(loaded, answer, threads, budget).choose();
     if let Some((_, own)) =
-        outcome.objective.as_ref().filter(|_| findings.has_objective && outcome.status == Status::Solved)
+        verdict.objective.as_ref().filter(|_| findings.has_objective && verdict.status == Status::Solved)
     {
         let mut sink = Visitor { visit: |_: &Shown| true, wants_pictures: false };
         let best = solve_once(loaded, &side_budget(PATIENCE, budget), &mut sink);
         let other = best.objective.filter(|(_, value)| value != own);
-        outcome.optimal = best.optimal && other.is_none();
+        verdict.optimal = best.optimal && other.is_none();
         findings.better = other.filter(|_| best.optimal).map(|(text, _)| text);
     }
-    outcome.seconds = budget.elapsed();
-    (outcome, findings)
+    verdict.seconds = budget.elapsed();
+    (verdict, findings)
 }
 
 fn judge(
     loaded: &Loaded,
-    reading: &Reading,
+    reading: &AnswerReading,
     prints_as: Option<PrintsAs>,
     threads: usize,
     budget: &Budget,
-) -> (Outcome, Findings) {
+) -> (Verdict, Findings) {
     let mut findings = Findings::default();
-    let outcome = with_puzzle(loaded, &[], budget, |eval, grace, outcome| {
+    let verdict = with_puzzle(loaded, &[], budget, |eval, grace, verdict| {
         findings.has_objective = eval.program.objective().is_some();
-        outcome.complete = true;
-        outcome.request.is_plan = eval.program.is_plan;
+        verdict.complete = true;
+        verdict.request.is_plan = eval.program.is_plan;
         if reading.faults.has_errors() {
             eval.faults.extend(&reading.faults);
             stop_on_errors(eval)
         } else if reading.printout.is_some() {
             stop_on_errors(eval)?;
-            search::judge(eval, reading, prints_as, threads, outcome, &mut findings)
+            search::judge(eval, reading, prints_as, threads, verdict, &mut findings)
         } else if eval.program.is_plan {
-            plan::judge(eval, grace, reading, threads, outcome, &mut findings)
+            plan::judge(eval, grace, reading, threads, verdict, &mut findings)
         } else {
-            unknowns::judge(eval, grace, reading, threads, outcome, &mut findings)
+            unknowns::judge(eval, grace, reading, threads, verdict, &mut findings)
         }
     });
-    (outcome, findings)
+    (verdict, findings)
 }
 
 /// Gives the verdict that the answer is wrong.
-fn reject(outcome: &mut Outcome, reason: String, rule: Option<Culprit>) {
-    outcome.status = Status::Unsolvable;
-    outcome.reasons.push(reason);
-    outcome.conflict = Some(Vec::from_iter(rule));
-    outcome.conflict_minimal = true;
+fn reject(verdict: &mut Verdict, reason: String, rule: Option<Culprit>) {
+    verdict.status = Status::Unsolvable;
+    verdict.reasons.push(reason);
+    verdict.conflict = Some(Vec::from_iter(rule));
+    verdict.conflict_minimal = true;
 }

@@ -5,7 +5,7 @@ use super::claims::fits;
 use super::items::{ItemShape, items_of, piece};
 use super::player::{Objection, Path, PlanLimits, Player, Script, broken_rule, script};
 use super::printout::{NO_MOVES, numbered};
-use super::{Findings, Reading, reject, search};
+use super::{AnswerReading, Findings, reject, search};
 use crate::analyze::finish::finish_plan;
 use crate::diagnostic::{Span, plural};
 use crate::eval::{Eval, Valued};
@@ -15,7 +15,7 @@ use crate::limits::Budget;
 use crate::solve::interpret::{Interpreter, packing};
 use crate::solve::plans::limit;
 use crate::solve::replay::Replay;
-use crate::solve::{Culprit, Outcome, stop_on_errors};
+use crate::solve::{Culprit, Verdict, stop_on_errors};
 use crate::value::{Text, Value};
 use indexmap::IndexSet;
 
@@ -75,12 +75,12 @@ fn outside_brackets(line: &str, is_end: fn(char) -> bool) -> Vec<&str> {
     line.split(ends_part).collect()
 }
 
-/// Plays the answer's moves, if it lists any. A bad one is reported in the outcome, and gives `None`.
+/// Plays the answer's moves, if it lists any. A bad one is reported in the verdict, and gives `None`.
 pub fn play<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    reading: &Reading,
-    outcome: &mut Outcome,
+    reading: &AnswerReading,
+    verdict: &mut Verdict,
     findings: &mut Findings,
 ) -> Valued<Option<Path>> {
     let program = eval.program;
@@ -93,7 +93,7 @@ pub fn play<'p>(
     eval.set_start();
     if let Some(rule) = broken_rule(eval)? {
         findings.broken = vec![rule.clone()];
-        reject(outcome, "The first state already breaks a rule.".into(), Some(rule));
+        reject(verdict, "The first state already breaks a rule.".into(), Some(rule));
         return Ok(None);
     }
     let listed = reading.entries.iter().find_map(|entry| Some((entry, script(program, &entry.name)?)));
@@ -113,7 +113,7 @@ pub fn play<'p>(
         if !fits(eval, &start, first)? {
             findings.has_strange_item = first.sort() != start.as_written().sort();
             findings.blamed = blame("the start".into(), first.nearest_place());
-            reject(outcome, format!("The start is {start}, not {first}."), None);
+            reject(verdict, format!("The start is {start}, not {first}."), None);
             return Ok(None);
         }
         lists[0].remove(0);
@@ -136,7 +136,7 @@ pub fn play<'p>(
         findings.blamed = blame(format!("move {number}"), bad.nearest_place());
         findings.broken = Vec::from_iter(rule.clone());
         let rule = rule.or_else(|| blame(format!("move {number} is allowed"), bad.nearest_place()).pop());
-        reject(outcome, format!("Move {number}, {bad}, is wrong: {why}."), rule);
+        reject(verdict, format!("Move {number}, {bad}, is wrong: {why}."), rule);
     }
     Ok(None)
 }
@@ -145,7 +145,7 @@ pub fn play<'p>(
 fn best_path<'p>(
     player: &mut Player<'_, '_, 'p>,
     grace: &'p Budget,
-    reading: &Reading,
+    reading: &AnswerReading,
 ) -> Valued<Option<Path>> {
     let first = player.next_path()?;
     if !player.has_choices() {
@@ -173,7 +173,7 @@ fn best_path<'p>(
 }
 
 /// The entries of the answer besides its list of moves.
-fn others<'a>(eval: &Eval, reading: &'a Reading) -> Vec<&'a Entry<Value>> {
+fn others<'a>(eval: &Eval, reading: &'a AnswerReading) -> Vec<&'a Entry<Value>> {
     let listed = reading.entries.iter().position(|entry| script(eval.program, &entry.name).is_some());
     reading.entries.iter().enumerate().filter(|&(at, _)| Some(at) != listed).map(|(_, entry)| entry).collect()
 }
@@ -181,7 +181,7 @@ fn others<'a>(eval: &Eval, reading: &'a Reading) -> Vec<&'a Entry<Value>> {
 /// An entry of the answer that a whole plan does not bear out, and the value that the plan gives it.
 fn misfit<'a>(
     eval: &mut Eval,
-    reading: &'a Reading,
+    reading: &'a AnswerReading,
     path: &Path,
 ) -> Valued<Option<(&'a Entry<Value>, Value)>> {
     let program = eval.program;
@@ -216,9 +216,9 @@ fn misfit<'a>(
 pub fn judge<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    reading: &Reading,
+    reading: &AnswerReading,
     threads: usize,
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
     findings: &mut Findings,
 ) -> Valued<()> {
     let program = eval.program;
@@ -229,15 +229,15 @@ pub fn judge<'p>(
     }
     stop_on_errors(eval)?;
     let Some(listed) = reading.entries.iter().position(|entry| script(program, &entry.name).is_some()) else {
-        return search::judge(eval, reading, None, threads, outcome, findings);
+        return search::judge(eval, reading, None, threads, verdict, findings);
     };
-    let Some(path) = play(eval, grace, reading, outcome, findings)? else { return Ok(()) };
+    let Some(path) = play(eval, grace, reading, verdict, findings)? else { return Ok(()) };
     let made = plural(path.steps.len(), "move");
     let Some(rest) = finish_plan(eval, grace, &path, false, threads)? else {
         let location = program.loaded.sources.locate(reading.entries[listed].span);
         let rule = Culprit { rule: "the plan reaches the goal".into(), location };
         reject(
-            outcome,
+            verdict,
             format!("Every move is possible, but after {made} the goal is out of reach."),
             Some(rule),
         );
@@ -258,14 +258,14 @@ pub fn judge<'p>(
         let location = program.loaded.sources.locate(entry.span);
         findings.blamed = vec![Culprit { rule: entry.name.to_string(), location }];
         reject(
-            outcome,
+            verdict,
             format!("The moves are right, but they give {} = {}.", entry.name, value.quoted()),
             None,
         );
         return Ok(());
     }
     if program.objective().or(program.setting(SolveKey::Follow)).is_some() {
-        outcome.set_objective(&path.cost.into());
+        verdict.set_objective(&path.cost.into());
     }
     Ok(())
 }

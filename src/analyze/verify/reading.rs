@@ -13,7 +13,7 @@ use crate::diagnostic::Faults;
 use crate::file::document::Entry;
 use crate::file::{Loaded, Program, SolveKey};
 use crate::limits::Budget;
-use crate::solve::{Outcome, Shown, Status, plain_text};
+use crate::solve::{Shown, Status, Verdict, plain_text};
 use crate::value::Value;
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// One way to read an answer.
 #[derive(Default)]
-pub struct Reading {
+pub struct AnswerReading {
     pub entries: Vec<Entry<Value>>,
     /// Whether every list may have further items, as if it ended in `.`.
     pub is_unfinished: bool,
@@ -36,19 +36,19 @@ pub struct Reading {
 
 /// A verdict, and the reading that it is about.
 pub struct Judged {
-    pub outcome: Outcome,
+    pub verdict: Verdict,
     pub findings: Findings,
-    pub reading: Reading,
+    pub reading: AnswerReading,
 }
 
 impl Judged {
     fn is_right(&self) -> bool {
-        self.outcome.status == Status::Solved && !self.findings.has_gaps
+        self.verdict.status == Status::Solved && !self.findings.has_gaps
     }
 
     /// Whether the text has at least the right form for this reading.
     fn makes_sense(&self) -> bool {
-        self.outcome.status != Status::Error && !self.findings.has_strange_item
+        self.verdict.status != Status::Error && !self.findings.has_strange_item
     }
 }
 
@@ -100,7 +100,7 @@ impl<'a> Chooser<'a> {
                 let judged = self.one_or_several(printout);
                 match table_faults {
                     Some(faults) if !judged.is_right() => {
-                        let mut reading = Reading::default();
+                        let mut reading = AnswerReading::default();
                         reading.faults.extend(faults);
                         self.judge(reading, self.budget)
                     }
@@ -110,22 +110,22 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn reading(&self, entries: &[Entry<Value>]) -> Reading {
+    fn reading(&self, entries: &[Entry<Value>]) -> AnswerReading {
         let copy = |entry: &Entry<Value>| Entry {
             name: entry.name.clone(),
             span: entry.span,
             item: entry.item.clone(),
         };
-        Reading {
+        AnswerReading {
             entries: entries.iter().map(copy).collect(),
             is_unfinished: self.answer.is_unfinished,
-            ..Reading::default()
+            ..AnswerReading::default()
         }
     }
 
-    fn judge(&self, reading: Reading, budget: &Budget) -> Judged {
-        let (outcome, findings) = judge(self.loaded, &reading, self.answer.prints_as, self.threads, budget);
-        Judged { outcome, findings, reading }
+    fn judge(&self, reading: AnswerReading, budget: &Budget) -> Judged {
+        let (verdict, findings) = judge(self.loaded, &reading, self.answer.prints_as, self.threads, budget);
+        Judged { verdict, findings, reading }
     }
 
     /// Of several solutions, the verdict is that on the first one that is not right, or else on the first.
@@ -134,7 +134,7 @@ impl<'a> Chooser<'a> {
         let parts = printout.split();
         let mut first = match whole {
             Some(whole)
-                if parts.len() < 2 || whole.outcome.status == Status::Solved || printout.has_verdict =>
+                if parts.len() < 2 || whole.verdict.status == Status::Solved || printout.has_verdict =>
             {
                 return whole;
             }
@@ -163,7 +163,7 @@ impl<'a> Chooser<'a> {
 
     fn one(&self, printout: &Printout) -> Judged {
         if printout.has_verdict && printout.string().trim().is_empty() {
-            let mut reading = Reading::default();
+            let mut reading = AnswerReading::default();
             let fault = malformed(printout.place(), "this output of `solve` has no solution in it");
             reading.faults.push(fault.help("run `solve` with --one to get one"));
             return self.judge(reading, self.budget);
@@ -172,19 +172,19 @@ impl<'a> Chooser<'a> {
         let has_labels = !labelled.entries.is_empty();
         let lists_moves =
             labelled.entries.iter().any(|entry| self.scripts.iter().any(|name| **name == *entry.name));
-        let mut verdict = None;
+        let mut best = None;
         if has_labels && (!labelled.has_rest || !self.is_plan || lists_moves) {
             let judged = self.judge(
-                Reading { is_printed: printout.has_verdict, ..self.reading(&labelled.entries) },
+                AnswerReading { is_printed: printout.has_verdict, ..self.reading(&labelled.entries) },
                 self.budget,
             );
             // A picture adds nothing to entries that are whole.
             let is_enough =
-                !labelled.has_rest || judged.findings.is_whole || judged.outcome.status != Status::Solved;
+                !labelled.has_rest || judged.findings.is_whole || judged.verdict.status != Status::Solved;
             if judged.makes_sense() && is_enough {
                 return judged;
             }
-            verdict = Some(judged).filter(|judged| judged.outcome.status != Status::Solved);
+            best = Some(judged).filter(|judged| judged.verdict.status != Status::Solved);
         }
         let is_sample = || {
             self.sample()
@@ -194,23 +194,24 @@ impl<'a> Chooser<'a> {
             return self.as_printout(printout, Scope::Usual);
         }
         if !has_labels {
-            verdict = self.as_value(printout, true);
+            best = self.as_value(printout, true);
         }
-        match verdict {
+        match best {
             Some(judged) if judged.makes_sense() => judged,
             _ if printout.has_verdict || is_drawn(printout) || is_sample() => {
                 let judged = self.as_printout(printout, Scope::Every);
                 // A hand-made grid with a slip in it is better told about that slip.
-                verdict
-                    .filter(|_| !judged.is_right() && (has_labels || !printout.has_verdict))
-                    .unwrap_or(judged)
+                best.filter(|_| !judged.is_right() && (has_labels || !printout.has_verdict)).unwrap_or(judged)
             }
-            _ => verdict.unwrap_or_else(|| self.as_printout(printout, Scope::Usual)),
+            _ => best.unwrap_or_else(|| self.as_printout(printout, Scope::Usual)),
         }
     }
 
     fn as_printout(&self, printout: &Printout, scope: Scope) -> Judged {
-        self.judge(Reading { printout: Some((printout.clone(), scope)), ..Reading::default() }, self.budget)
+        self.judge(
+            AnswerReading { printout: Some((printout.clone(), scope)), ..AnswerReading::default() },
+            self.budget,
+        )
     }
 
     /// Reads a text as the first shown value. If it is not right as that, another that looks alike may do.
@@ -218,13 +219,13 @@ impl<'a> Chooser<'a> {
         let item = printout.colours().unwrap_or_else(|| printout.value());
         let judge_as = |name: &str, budget: &Budget| {
             let entry = Entry { name: name.into(), span: item.place(), item: item.clone() };
-            self.judge(Reading { is_printed: printout.has_verdict, ..self.reading(&[entry]) }, budget)
+            self.judge(AnswerReading { is_printed: printout.has_verdict, ..self.reading(&[entry]) }, budget)
         };
         let guess = |name: &str| judge_as(name, &side_budget(PATIENCE, self.budget));
         let (first, others) = self.names.split_first()?;
         let mut best = if is_likely { judge_as(first, self.budget) } else { guess(first) };
         for name in others {
-            if best.is_right() || best.outcome.status == Status::Stopped {
+            if best.is_right() || best.verdict.status == Status::Stopped {
                 break;
             }
             let entries = self.sample().map_or(&[][..], |sample| &sample.entries);
@@ -238,7 +239,7 @@ impl<'a> Chooser<'a> {
             let mut other = guess(name);
             other.findings.read_as = Some(name.clone());
             if other.is_right()
-                || !best.makes_sense() && other.makes_sense() && other.outcome.status != Status::Stopped
+                || !best.makes_sense() && other.makes_sense() && other.verdict.status != Status::Stopped
             {
                 best = other;
             }
@@ -252,7 +253,7 @@ impl<'a> Chooser<'a> {
 }
 
 /// The reading that `verify` gives its verdict on.
-pub fn reading_of(loaded: &Loaded, answer: &Answer, budget: &Budget) -> Reading {
+pub fn reading_of(loaded: &Loaded, answer: &Answer, budget: &Budget) -> AnswerReading {
     let chooser = Chooser::new(loaded, answer, 1, budget);
     match &answer.text {
         AnswerText::Table(entries) => chooser.reading(entries),

@@ -3,13 +3,13 @@
 use super::answer::{PrintsAs, malformed};
 use super::claims::fits;
 use super::printout::Printout;
-use super::reading::Reading;
+use super::reading::AnswerReading;
 use super::{Findings, reject};
 use crate::diagnostic::listing;
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
 use crate::limits::{Budget, Halt};
-use crate::solve::{Options, Outcome, Shown, Sink, Status, Want, plain_text, solve};
+use crate::solve::{Options, Shown, Sink, Status, Verdict, Want, plain_text, solve};
 use crate::value::Value;
 
 /// Which solutions to go through.
@@ -41,7 +41,7 @@ impl<F: FnMut(&Shown) -> bool> Sink for Visitor<F> {
 }
 
 /// Looks for a best solution with one thread, so that a budget that counts work always ends it at the same point.
-pub fn solve_once(loaded: &Loaded, budget: &Budget, sink: &mut dyn Sink) -> Outcome {
+pub fn solve_once(loaded: &Loaded, budget: &Budget, sink: &mut dyn Sink) -> Verdict {
     let options = Options { want: Some(Want::One), threads: 1, ..Options::default() };
     solve(loaded, &[], &options, budget, sink)
 }
@@ -72,13 +72,14 @@ fn normal(text: &str) -> Vec<String> {
 
 pub fn judge(
     eval: &mut Eval,
-    reading: &Reading,
+    reading: &AnswerReading,
     prints_as: Option<PrintsAs>,
     threads: usize,
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
     findings: &mut Findings,
 ) -> Valued<()> {
-    let (program, budget) = (eval.program, eval.budget);
+    let program = eval.program;
+    let budget = eval.budget;
     let options = |want, any| Options { want: Some(want), any, threads, ..Options::default() };
     let mut stages = Vec::new();
     if let Some((_, scope)) = reading.printout {
@@ -105,7 +106,7 @@ pub fn judge(
         if is_found {
             findings.is_whole = true;
             findings.better = best.filter(|_| options.any);
-            outcome.objective = run.objective;
+            verdict.objective = run.objective;
             return Ok(());
         }
         match (run.status, run.halt) {
@@ -127,11 +128,11 @@ pub fn judge(
             format!("No plan has this {names}.")
         }
     };
-    reject(outcome, reason, None);
+    reject(verdict, reason, None);
     Ok(())
 }
 
-fn shows(eval: &mut Eval, shown: &Shown, reading: &Reading, prints_as: Option<PrintsAs>) -> bool {
+fn shows(eval: &mut Eval, shown: &Shown, reading: &AnswerReading, prints_as: Option<PrintsAs>) -> bool {
     if let Some((printout, _)) = &reading.printout {
         return is_print_of(shown, printout, prints_as);
     }

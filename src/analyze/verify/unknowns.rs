@@ -1,10 +1,10 @@
 //! Judges an answer to a puzzle with unknowns.
 
 use super::claims::{Claim, Claims, fits};
-use super::{Findings, Reading};
+use super::{AnswerReading, Findings};
 use crate::analyze::allowance::Allowance;
 use crate::analyze::assume::{ProofEffort, Switches, assume, cone, learning_solver, pare_down, solutions};
-use crate::analyze::conflict;
+use crate::analyze::conflict::Conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
 use crate::engine::{Engine, Enumerator, SearchStatus};
@@ -13,7 +13,7 @@ use crate::limits::Budget;
 use crate::model::{DomainView, Fact, Var};
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::Optimizer;
-use crate::solve::{Culprit, Outcome, Status, stop_on_errors};
+use crate::solve::{Culprit, Status, Verdict, stop_on_errors};
 use rustc_hash::FxHashSet;
 use std::time::Duration;
 
@@ -25,16 +25,17 @@ const MOST_PARED: usize = 1_000;
 pub fn judge<'p>(
     eval: &mut Eval<'p>,
     grace: &'p Budget,
-    reading: &Reading,
+    reading: &AnswerReading,
     threads: usize,
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
     findings: &mut Findings,
 ) -> Valued<()> {
     let compiled = compile(eval, true)?;
     stop_on_errors(eval)?;
-    outcome.status = Status::Unsolvable;
+    verdict.status = Status::Unsolvable;
     if let Some(slot) = compiled.empty_slot {
-        return conflict::report_empty(eval, slot, outcome);
+        Conflict::of_empty_domain(eval, slot).explain(verdict);
+        return Ok(());
     }
     let claims = Claims::read(eval, reading)?;
     let facts: Vec<Fact> = claims.facts.iter().map(|claim| claim.fact).collect();
@@ -44,27 +45,27 @@ pub fn judge<'p>(
     let mut engine = Engine::new(eval.budget, threads);
     let demands = [compiled.demands(), facts.clone()].concat();
     if find_match(eval, &mut engine, &compiled, &claims, &demands)? {
-        outcome.status = Status::Solved;
+        verdict.status = Status::Solved;
         if findings.is_whole {
-            best_objective(eval, &mut engine, &compiled, &claims, demands, outcome)?;
+            best_objective(eval, &mut engine, &compiled, &claims, demands, verdict)?;
         }
     } else if !claims.searched.is_empty()
         && !solutions(eval, &mut engine, &compiled.unknowns, &demands, 1)?.is_empty()
     {
         let names = listing(claims.searched.iter().map(|(shown, _)| format!("`{}`", shown.name)), "and");
-        outcome.reasons.push(format!("No solution has this {names}."));
-        outcome.conflict = Some(Vec::new());
-        outcome.conflict_minimal = true;
+        verdict.reasons.push(format!("No solution has this {names}."));
+        verdict.conflict = Some(Vec::new());
+        verdict.conflict_minimal = true;
     } else {
         eval.open_all();
-        reject(eval, grace, &compiled, &claims.facts, &facts, outcome, findings)?;
+        reject(eval, grace, &compiled, &claims.facts, &facts, verdict, findings)?;
     }
-    outcome.stats = engine.stats;
+    verdict.stats = engine.stats;
     Ok(())
 }
 
 /// Whether the answer gives every shown value or every unknown, or enough to fix them without the rules.
-fn is_whole(eval: &mut Eval, reading: &Reading, claims: &Claims, facts: &[Fact]) -> Valued<bool> {
+fn is_whole(eval: &mut Eval, reading: &AnswerReading, claims: &Claims, facts: &[Fact]) -> Valued<bool> {
     let program = eval.program;
     let gives = |name: &str| reading.entries.iter().any(|entry| &*entry.name == name);
     if !claims.has_gaps && !program.show.is_empty() && program.show.iter().all(|shown| gives(shown.name)) {
@@ -115,25 +116,25 @@ fn best_objective<'p>(
     compiled: &Compiled,
     claims: &Claims<'p>,
     mut demands: Vec<Fact>,
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
 ) -> Valued<()> {
     let Some((objective, entry)) = compiled.objective.as_ref().zip(eval.program.objective()) else {
         return Ok(());
     };
-    outcome.maximizes = objective.maximize;
+    verdict.maximizes = objective.maximize;
     if claims.searched.is_empty() {
         let unknowns = &compiled.unknowns;
         let mut optimizer =
             Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None };
         optimizer.run(objective)?;
         if let Some((_, value)) = &optimizer.best {
-            outcome.set_objective(value);
+            verdict.set_objective(value);
         }
         return Ok(());
     }
     loop {
         let value = eval.known_entry(entry)?;
-        outcome.set_objective(&value);
+        verdict.set_objective(&value);
         let (low, high) =
             if objective.maximize { (&value, &objective.value) } else { (&objective.value, &value) };
         demands.push(eval.less(low, high)?);
@@ -150,7 +151,7 @@ fn reject<'p>(
     compiled: &Compiled,
     claims: &[Claim],
     facts: &[Fact],
-    outcome: &mut Outcome,
+    verdict: &mut Verdict,
     findings: &mut Findings,
 ) -> Valued<()> {
     let sources = &eval.program.loaded.sources;
@@ -170,8 +171,8 @@ fn reject<'p>(
         let rule = against.unwrap_or("every unknown has one value that its `in` allows".into());
         let location = findings.blamed.first().and_then(|first| first.location.clone());
         findings.broken = vec![Culprit { rule, location }];
-        outcome.conflict = Some(findings.broken.clone());
-        outcome.conflict_minimal = true;
+        verdict.conflict = Some(findings.broken.clone());
+        verdict.conflict_minimal = true;
         return Ok(());
     }
     let mut broken = Vec::new();
@@ -187,16 +188,21 @@ fn reject<'p>(
     findings.blamed = blamed.iter().flatten().map(|&at| culprit(&claims[at])).collect();
     if blamed.is_some_and(|blamed| blamed.is_empty()) {
         findings.is_hopeless = true;
-        return conflict::report(eval, compiled, &[], grace, outcome);
+        Conflict::among_rules(eval, compiled, &[], grace)?.explain(verdict);
+        return Ok(());
     }
+    let mut conflict;
     if broken.is_empty() {
-        conflict::report(eval, compiled, facts, grace, outcome)?;
-        findings.broken = outcome.conflict.clone().filter(|rules| rules.len() == 1).unwrap_or_default();
+        conflict = Conflict::among_rules(eval, compiled, facts, grace)?;
+        if conflict.rules.len() == 1 {
+            findings.broken = conflict.rules.clone();
+        }
     } else {
-        conflict::name_culprits(eval, &broken, outcome)?;
-        findings.broken = outcome.conflict.clone().unwrap_or_default();
-        outcome.conflict = Some(findings.broken[..1].to_vec());
+        conflict = Conflict::of_passes(eval, &broken)?;
+        findings.broken = conflict.rules.clone();
+        conflict.rules.truncate(1);
     }
+    conflict.explain(verdict);
     Ok(())
 }
 
