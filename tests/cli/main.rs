@@ -11,4 +11,5 @@ mod kinds;
 #[cfg(unix)]
 mod manners;
 mod setting;
+mod stack;
 mod support;
