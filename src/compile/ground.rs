@@ -6,7 +6,7 @@
 //! state that is never reached, only means that the evaluator runs the search.
 
 use super::steps::{Labels, Template};
-use super::translate::Translator;
+use super::translate::{STACK_PER_LEVEL, Translator};
 use crate::circuit::MOST_WINDOWED;
 use crate::diagnostic::Code;
 use crate::eval::{Eval, MoveCall, MoveOutcome, Stop, Valued};
@@ -74,7 +74,8 @@ impl<'e, 'p> Grounder<'e, 'p> {
     }
 
     fn translator(&self) -> Translator<'_> {
-        Translator { circuit: &self.eval.circuit, fields: &self.fields, fuel: 100_000 }
+        let levels = self.eval.budget.stack_bytes() / STACK_PER_LEVEL;
+        Translator { circuit: &self.eval.circuit, fields: &self.fields, fuel: 100_000, levels }
     }
 
     /// Runs `work`, and if it needs a known value, runs it once for each value of that slot instead.

@@ -14,7 +14,12 @@ pub struct Translator<'a> {
     pub fields: &'a FxHashMap<Var, Field>,
     /// How many more nodes it may make.
     pub fuel: usize,
+    /// How many more gates it may go down through, which also bounds the depth of what it makes.
+    pub levels: usize,
 }
+
+/// The most stack that translating one gate takes, in an unoptimised build.
+pub const STACK_PER_LEVEL: usize = 6 << 10;
 
 fn as_scaled(number: &Number) -> Option<Scaled> {
     match *number {
@@ -70,8 +75,20 @@ impl Translator<'_> {
         Some(test)
     }
 
-    fn add(&mut self, fact: Fact, test: &mut Test) -> Option<()> {
+    /// Makes one more node, a level further down.
+    fn descend<T>(&mut self, make: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.fuel = self.fuel.checked_sub(1)?;
+        self.levels = self.levels.checked_sub(1)?;
+        let made = make(self);
+        self.levels += 1;
+        made
+    }
+
+    fn add(&mut self, fact: Fact, test: &mut Test) -> Option<()> {
+        self.descend(|translator| translator.add_here(fact, test))
+    }
+
+    fn add_here(&mut self, fact: Fact, test: &mut Test) -> Option<()> {
         let var = fact.var();
         let positive = fact.bits() == 2;
         let (check, wanted) = match (self.circuit.gate_of(var).map(|(gate, _)| gate), fact.single()) {
@@ -184,7 +201,10 @@ impl Translator<'_> {
 
     /// The value of a variable of the circuit, which starts at 0.
     fn value(&mut self, var: Var) -> Option<Number> {
-        self.fuel = self.fuel.checked_sub(1)?;
+        self.descend(|translator| translator.value_here(var))
+    }
+
+    fn value_here(&mut self, var: Var) -> Option<Number> {
         let Some((gate, result)) = self.circuit.gate_of(var) else {
             return self.fields.get(&var).copied().map(Number::Field);
         };

@@ -149,7 +149,7 @@ fn a_deep_circuit_is_compiled() {
     ];
     for wrap in wraps {
         let (definitions, in_order) = chain(3_000, wrap);
-        let goal = format!("{in_order} and x == 100 and y == 99 and d3000 >= 0");
+        let goal = format!("{in_order} and x == 100 and y == 99 and d3000 + x != 57");
         let find = format!("[let]\n{definitions}[find]\nx = '0..100'\ny = '0..100'\n[rules]\nr = '{goal}'");
         assert_eq!(outcome(&find), Ok(r#"{"x":100,"y":99}"#.into()), "{}", wrap("_"));
         let plan = format!(

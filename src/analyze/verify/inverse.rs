@@ -155,7 +155,7 @@ impl<'p> Claims<'p> {
             if is_gap(&item) && !possible.contains(&item) {
                 gaps.insert(items.len());
             } else {
-                let is_unlike = |other: &Value| other.as_written().type_name() != item.type_name();
+                let is_unlike = |other: &Value| other.as_written().sort() != item.sort();
                 self.has_strange_item |= possible.iter().all(is_unlike);
                 items.push(item);
             }
