@@ -1,7 +1,7 @@
 //! Advice for a setter: what all solutions agree on, and which clues can go.
 
 use super::verdict::{lines, sealed};
-use super::{Culprit, Keys, LoadedPuzzle, Printable, Run, Status, Style, Verdict};
+use super::{Culprit, JsonKeys, LoadedPuzzle, Printable, Run, Status, Style, Verdict};
 use crate::analyze::forced::{Forced, Possible, forced};
 use crate::analyze::spare::{Spare, spare};
 use crate::render::{advice, json};
@@ -83,7 +83,7 @@ impl Printable for Agreement {
         self.verdict.json_with(
             &self.name,
             [],
-            if is_solved { advice::forced_keys(&self.forced) } else { Keys::new() },
+            if is_solved { advice::forced_keys(&self.forced) } else { JsonKeys::new() },
         )
     }
 }

@@ -1,13 +1,11 @@
 //! Which puzzles a path stands for: a puzzle file, a built-in kind, or those in another tool's file.
 
-use super::{Error, Imported, Puzzle};
+use super::{Error, Imported};
 use crate::diagnostic::{Diagnostic, Fault, Faulty, Sources, Span, closest, plural};
 use crate::file::encoding::{self, Unreadable};
 use crate::file::{self, Loaded, Origin, kinds};
 use crate::host::{Host, PathKind};
 use crate::import::{self as formats, Foreign};
-use serde::{Deserialize, Serialize};
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -85,45 +83,4 @@ fn only_puzzle(file: &Foreign) -> Faulty<String> {
             "solve them all with `gordian batch {path}`, or split them with `gordian import {path} --out DIR`"
         ),
     ))
-}
-
-/// One puzzle of a batch, in a form that can be sent to another process.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Member {
-    /// The file that the puzzle's name spells.
-    File,
-    /// A file whose path is not Unicode.
-    OddFile(OsString),
-    /// A puzzle file from standard input.
-    Text(String),
-    /// One puzzle of another tool's file, as TOML.
-    Imported(String),
-}
-
-impl Member {
-    /// The puzzles in a file, or in standard input for `-`.
-    pub fn all_in(host: &dyn Host, path: &Path) -> Result<Vec<Member>, Box<Diagnostic>> {
-        let imported = |all: Vec<Imported>| all.into_iter().map(|one| Member::Imported(one.text)).collect();
-        if path == Path::new("-") {
-            let text = formats::read_text(host, path)?;
-            let file = Foreign::new("-", text.clone());
-            return match formats::is_recognized(&file) {
-                true => formats::convert(&file, None).map(imported).map_err(|fault| file.diagnostic(fault)),
-                false => Ok(vec![Member::Text(text)]),
-            };
-        }
-        if formats::is_foreign(host, path) {
-            return read_collection(host, path, None).map(imported);
-        }
-        Ok(vec![if path.to_str().is_some() { Member::File } else { Member::OddFile(path.into()) }])
-    }
-
-    pub fn into_puzzle(self, name: &str) -> Puzzle {
-        Puzzle::from_origin(match self {
-            Member::File => Origin::Path(name.into()),
-            Member::OddFile(path) => Origin::Path(path.into()),
-            Member::Text(text) => Origin::Text { name: name.into(), text, folder: PathBuf::new() },
-            Member::Imported(text) => formats::origin(name, text),
-        })
-    }
 }

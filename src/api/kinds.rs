@@ -27,8 +27,8 @@ pub fn describe(name: &str, run: &Run) -> Described<String> {
 }
 
 /// A JSON Schema of puzzle files.
-pub fn schema() -> String {
-    format!("{:#}\n", crate::render::schema::schema())
+pub fn schema(run: &Run) -> String {
+    format!("{:#}\n", crate::render::schema::schema(&run.budget()))
 }
 
 fn unknown(name: &str) -> Box<Diagnostic> {

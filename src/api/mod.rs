@@ -10,6 +10,8 @@ pub(crate) mod collection;
 mod explain;
 mod generate;
 pub(crate) mod kinds;
+#[cfg(feature = "cli")]
+mod member;
 mod print;
 mod puzzle;
 mod query;
@@ -42,8 +44,10 @@ pub use crate::solve::{Culprit, Status, Verdict, Want};
 
 pub(crate) use crate::engine::{Method, Strategy};
 pub(crate) use crate::file::fingerprint;
-pub(crate) use crate::render::json::{Keys, escaped as printable_json};
+pub(crate) use crate::render::json::{JsonKeys, escaped as printable_json};
 pub(crate) use crate::solve::{Options, Shard};
+#[cfg(feature = "cli")]
+pub(crate) use member::BatchMember;
 pub(crate) use print::Printing;
 pub(crate) use puzzle::KindCache;
 pub(crate) use report::TreeLayout;

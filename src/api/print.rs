@@ -1,7 +1,7 @@
 //! Solving with the solutions written as they come, so that a long list needs no memory.
 
 use super::solve::Searched;
-use super::{Keys, LoadedPuzzle, Printable, Query, Report, Run, Style};
+use super::{JsonKeys, LoadedPuzzle, Printable, Query, Report, Run, Style};
 use crate::render::json::JsonSink;
 use crate::render::text::{TextSink, solution_lines};
 use crate::solve::{Shown, Sink};
@@ -45,7 +45,7 @@ impl LoadedPuzzle {
     /// Solves the puzzle, and writes each solution as it is found and then the verdict. A failure to write
     /// ends the search. Under [`Layout::Text`], what is wrong is left to [`Printable::remarks`].
     pub fn print(&self, query: &Query, run: &Run, layout: Layout, out: impl Write) -> io::Result<Report> {
-        let (report, written) = self.start_printing(query, run, layout, out).finish(Keys::new());
+        let (report, written) = self.start_printing(query, run, layout, out).finish(JsonKeys::new());
         written.map(|()| report)
     }
 
@@ -105,7 +105,7 @@ impl<W: Write> Printing<W> {
     }
 
     /// Writes the verdict, in JSON with `more` keys after it. Also gives whether all could be written.
-    pub fn finish(self, more: Keys) -> (Report, io::Result<()>) {
+    pub fn finish(self, more: JsonKeys) -> (Report, io::Result<()>) {
         let report = self.searched.report;
         let written = match self.printer {
             Printer::Text { sink, has_verdict } => {

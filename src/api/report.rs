@@ -1,9 +1,9 @@
 //! The result of a search.
 
 use super::verdict::{lines, sealed};
-use super::{Error, Keys, Printable, Status, Style, Verdict};
+use super::{Error, JsonKeys, Printable, Status, Style, Verdict};
 use crate::diagnostic::Diagnostic;
-use crate::picture::Picture;
+use crate::picture::CaptionedPicture;
 use crate::render::{json, svg, tree, verdict};
 use crate::solve::{LabelledTree, SearchResult, Shown, plain_text};
 use crate::value::Value;
@@ -53,7 +53,7 @@ pub struct Report {
     pub(super) count: Option<String>,
     pub(super) solutions: Vec<Solution>,
     /// Of the first solution: one picture, or for a plan one for each state with the move that led to it.
-    pub(super) pictures: Vec<(String, Picture)>,
+    pub(super) pictures: Vec<CaptionedPicture>,
 }
 
 impl Report {
@@ -155,12 +155,12 @@ impl Report {
     }
 
     /// Every key of the JSON result but `file` and `solutions`.
-    pub(super) fn keys(&self) -> Keys {
+    pub(super) fn keys(&self) -> JsonKeys {
         json::verdict(&self.result.verdict, &self.result.found)
     }
 
     /// The JSON result with more keys at its end, or in place of those of the same name.
-    pub(crate) fn json_with(&self, more: Keys) -> String {
+    pub(crate) fn json_with(&self, more: JsonKeys) -> String {
         let mut keys = self.keys();
         keys.extend(more);
         json::result(&self.name, self.solutions.iter().map(Solution::json), keys)
@@ -196,6 +196,6 @@ impl Printable for Report {
     }
 
     fn json(&self) -> String {
-        self.json_with(Keys::new())
+        self.json_with(JsonKeys::new())
     }
 }

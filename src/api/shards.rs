@@ -1,6 +1,6 @@
 //! The shards of one search: what each says about itself, and how their results are joined.
 
-use super::{Keys, LoadedPuzzle, Printing, Query, Report};
+use super::{JsonKeys, LoadedPuzzle, Printing, Query, Report};
 use crate::diagnostic::{Code, Fault, Faults, Faulty};
 use crate::file::{Program, fingerprint};
 use crate::render::json;
@@ -125,7 +125,7 @@ struct ShardEffort {
 pub struct Joined<'a> {
     solutions: Vec<&'a RawValue>,
     pub report: Report,
-    shared_keys: Keys,
+    shared_keys: JsonKeys,
 }
 
 impl<'a> ShardResult<'a> {
@@ -204,7 +204,7 @@ fn solutions<'a>(winners: &[&ShardResult<'a>], most: usize) -> Vec<&'a RawValue>
 }
 
 /// The keys that are handed on as the parts wrote them. Reasons for a "no" hold only if all parts give them.
-fn shared_keys(parts: &[ShardResult], is_unsolvable: bool) -> Keys {
+fn shared_keys(parts: &[ShardResult], is_unsolvable: bool) -> JsonKeys {
     let (first, efforts) = (&parts[0], || parts.iter().map(|part| &part.stats));
     let total = |measure: fn(&ShardEffort) -> u64| efforts().map(measure).fold(0, u64::saturating_add);
     let methods: indexmap::IndexSet<_> = efforts().flat_map(|effort| &effort.methods).collect();

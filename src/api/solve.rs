@@ -3,7 +3,7 @@
 use super::{LoadedPuzzle, Query, Report, Run, Solution, Verdict};
 use crate::analyze::impasse;
 use crate::limits::Budget;
-use crate::picture::Picture;
+use crate::picture::CaptionedPicture;
 use crate::solve::{Options, Request, Shown, Sink, search};
 use crate::value::Value;
 
@@ -63,7 +63,7 @@ impl<F: FnMut(Solution) -> bool> Sink for Callback<F> {
 struct Keeper<'a> {
     inner: &'a mut dyn Sink,
     is_drawn: bool,
-    pictures: Option<Vec<(String, Picture)>>,
+    pictures: Option<Vec<CaptionedPicture>>,
     /// The shown values of the first two solutions.
     firsts: Vec<Vec<(String, Value)>>,
 }

@@ -96,7 +96,7 @@ impl Verdict {
         &self,
         name: &str,
         solutions: impl IntoIterator<Item = &'a str>,
-        own: json::Keys,
+        own: json::JsonKeys,
     ) -> String {
         let mut keys = json::verdict(self, &SolutionCount::default());
         keys.extend(own);

@@ -1,6 +1,6 @@
 //! A worker's work on one puzzle.
 
-use super::protocol::{Job, JobResult, Task};
+use super::protocol::{BatchTask, Job, JobResult};
 use super::record::{ANSWER_LENGTH, Record, batch_keys};
 use crate::api::shards::question;
 use crate::api::{KindCache, Layout, LoadedPuzzle, Printable, Query, Report, Run, fingerprint};
@@ -12,26 +12,26 @@ const DRAWN_STATES: usize = 11;
 /// Larger pictures would make a report of many puzzles too heavy to open.
 const PICTURE_BYTES: usize = 2 << 20;
 
-pub struct Attempt {
+pub struct JobEnd {
     pub answer: JobResult,
     /// Whether a limit or Ctrl-C stopped the work, which may have left memory behind.
     pub was_stopped: bool,
 }
 
-pub fn attempt(kinds: &mut KindCache, task: &Task, job: Job) -> Attempt {
+pub fn attempt(kinds: &mut KindCache, task: &BatchTask, job: Job) -> JobEnd {
     let run = start_run(task.time_limit, task.memory_limit).threads(task.threads);
     let puzzle = job.source.into_puzzle(&job.name).set_all(&task.settings);
     let puzzle = puzzle.load_with(kinds, &run).called(&job.name);
     if let Some(tags) = &task.survey {
         let is_taken = tags.is_empty() || puzzle.may_have_tag(tags);
         let answer = JobResult::Surveyed(is_taken.then(|| puzzle.fingerprint()));
-        return Attempt { answer, was_stopped: puzzle.is_cut_short() };
+        return JobEnd { answer, was_stopped: puzzle.is_cut_short() };
     }
     let fingerprint = task.wants_fingerprint.then(|| run_fingerprint(&puzzle, task));
     if job.settled.is_some() && job.settled == fingerprint && !puzzle.is_unreadable() {
         let blank = task.wants_pictures.then(|| puzzle.solve(&query(task).without_search(), &run));
         let was_stopped = puzzle.is_cut_short() || blank.as_ref().is_some_and(was_stopped);
-        return Attempt {
+        return JobEnd {
             answer: JobResult::Unchanged(blank.as_ref().map(picture).unwrap_or_default()),
             was_stopped,
         };
@@ -50,10 +50,15 @@ pub fn attempt(kinds: &mut KindCache, task: &Task, job: Job) -> Attempt {
     if task.wants_words {
         record.add_words(&report, task.color);
     }
-    Attempt { answer: JobResult::Done(record), was_stopped: was_stopped(&report) }
+    JobEnd { answer: JobResult::Done(record), was_stopped: was_stopped(&report) }
 }
 
-fn solve(puzzle: &LoadedPuzzle, task: &Task, run: &Run, fingerprint: Option<String>) -> (Report, Record) {
+fn solve(
+    puzzle: &LoadedPuzzle,
+    task: &BatchTask,
+    run: &Run,
+    fingerprint: Option<String>,
+) -> (Report, Record) {
     if !task.wants_line {
         let report = puzzle.settle(&query(task), run);
         let record = Record::new(&report, String::new());
@@ -73,7 +78,7 @@ fn solve(puzzle: &LoadedPuzzle, task: &Task, run: &Run, fingerprint: Option<Stri
     (report, record)
 }
 
-fn query(task: &Task) -> Query {
+fn query(task: &BatchTask) -> Query {
     let query = Query::with_options(task.options.clone());
     if task.wants_pictures { query.drawn() } else { query }
 }
@@ -87,6 +92,6 @@ fn picture(report: &Report) -> String {
 }
 
 /// Changes with the files and with the question, but not with the limits or the method of search.
-fn run_fingerprint(puzzle: &LoadedPuzzle, task: &Task) -> String {
+fn run_fingerprint(puzzle: &LoadedPuzzle, task: &BatchTask) -> String {
     fingerprint([puzzle.fingerprint(), question(&task.options)].iter().map(String::as_bytes))
 }

@@ -4,7 +4,7 @@
 //! out slow, the rest of the list is taken back for the others.
 
 use super::process::{Worker, WorkerEvent};
-use super::protocol::{Job, JobResult, NextStep, Reply, SLOW, Task};
+use super::protocol::{BatchTask, Job, JobResult, NextStep, Reply, SLOW};
 use super::record::Record;
 use super::walk::ListedPuzzle;
 use crate::api::{Halt, Verdict};
@@ -44,7 +44,7 @@ pub trait Customer {
 
 struct Pool<'a, C> {
     puzzles: &'a [ListedPuzzle],
-    task: &'a Task,
+    task: &'a BatchTask,
     customer: &'a mut C,
     size: usize,
     workers: Vec<Worker>,
@@ -59,7 +59,7 @@ struct Pool<'a, C> {
 /// Answers every puzzle once, on at most `size` processes, unless Ctrl-C comes first.
 pub fn work<C: Customer>(
     puzzles: &[ListedPuzzle],
-    task: &Task,
+    task: &BatchTask,
     size: usize,
     customer: &mut C,
 ) -> Result<(), C::Error> {

@@ -1,6 +1,6 @@
 //! A worker process, as the batch sees it.
 
-use super::protocol::{JobResult, Reply, Task};
+use super::protocol::{BatchTask, JobResult, Reply};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -34,7 +34,7 @@ impl Drop for Worker {
 }
 
 impl Worker {
-    pub fn start(number: u64, task: &Task, events: mpsc::SyncSender<WorkerEvent>) -> io::Result<Worker> {
+    pub fn start(number: u64, task: &BatchTask, events: mpsc::SyncSender<WorkerEvent>) -> io::Result<Worker> {
         let mut command = Command::new(std::env::current_exe()?);
         let child = command.arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut worker = Worker { number, child, list: VecDeque::new(), since: Instant::now() };

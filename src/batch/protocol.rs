@@ -1,11 +1,10 @@
 //! What a batch and its worker processes say to each other, in lines of JSON.
 //!
-//! A worker reads one `Task`, and then lists of `Job`s. It answers each job that it does with a `Reply`
+//! A worker reads one `BatchTask`, and then lists of `Job`s. It answers each job that it does with a `Reply`
 //! and, on the next line, the puzzle's JSON result, which the batch passes on without parsing it.
 
 use super::record::Record;
-use crate::api::Options;
-use crate::api::collection::Member;
+use crate::api::{BatchMember, Options};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ pub const SLOW: Duration = Duration::from_millis(50);
 
 /// What is the same for every puzzle of a run.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Task {
+pub struct BatchTask {
     pub options: Options,
     /// For each puzzle.
     pub threads: usize,
@@ -36,7 +35,7 @@ pub struct Task {
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
-    pub source: Member,
+    pub source: BatchMember,
     /// It was an argument, and not found in a folder.
     pub is_named: bool,
     /// The fingerprint that its stored result has.

@@ -2,7 +2,7 @@
 
 use super::FORMAT;
 use super::stored::Stored;
-use crate::api::{Keys, Printable, Report, Status, Style, Verdict};
+use crate::api::{JsonKeys, Printable, Report, Status, Style, Verdict};
 use crate::diagnostic::{Diagnostic, harmless, shortened};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -57,8 +57,8 @@ impl Standing {
 }
 
 /// The keys that a batch adds to a JSON result.
-pub fn batch_keys(title: Option<&str>, fingerprint: Option<String>) -> Keys {
-    let mut keys = Keys::new();
+pub fn batch_keys(title: Option<&str>, fingerprint: Option<String>) -> JsonKeys {
+    let mut keys = JsonKeys::new();
     keys.extend(title.map(|title| ("title".into(), title.into())));
     keys.extend(fingerprint.map(|fingerprint| ("fingerprint".into(), fingerprint.into())));
     keys.insert("format".into(), FORMAT.into());

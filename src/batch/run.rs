@@ -1,7 +1,7 @@
 //! One batch: chooses its puzzles, stores each result as it ends, and passes them on in path order.
 
 use super::pool::{self, Customer};
-use super::protocol::{JobResult, Task};
+use super::protocol::{BatchTask, JobResult};
 use super::record::Record;
 use super::shard::{BatchShare, Stamp};
 use super::store::ResultStore;
@@ -26,7 +26,7 @@ pub trait Audience {
 
 pub struct Batch<'a> {
     pub puzzles: &'a [ListedPuzzle],
-    pub task: &'a Task,
+    pub task: &'a BatchTask,
     pub workers: usize,
     pub part: Option<BatchShare>,
     pub resumes: bool,

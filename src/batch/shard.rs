@@ -1,7 +1,7 @@
 //! What a shard's result says about itself, under the key `shard`, so that `merge` can join it to the others.
 
 use super::FORMAT;
-use super::protocol::Task;
+use super::protocol::BatchTask;
 use super::survey::Census;
 use super::walk::{ListedPuzzle, undotted};
 use crate::api::shards::{SearchStamp, VERSION, question};
@@ -80,7 +80,7 @@ impl BatchShare {
         puzzles: &mut Vec<ListedPuzzle>,
         survey: Census,
         Shard { index, count }: Shard,
-        task: &Task,
+        task: &BatchTask,
     ) -> BatchShare {
         let question = format!("{} {}", question(&task.options), json!(task.settings));
         let contents = contents(&survey.fingerprints);

@@ -1,7 +1,7 @@
 //! Reads all puzzles before any is solved. Workers do that, since a file can be huge or hostile.
 
 use super::pool::{self, Customer};
-use super::protocol::{JobResult, Task};
+use super::protocol::{BatchTask, JobResult};
 use super::walk::ListedPuzzle;
 use crate::diagnostic::{Fault, Faulty};
 
@@ -34,12 +34,12 @@ impl Customer for Surveyor {
 pub fn survey(
     puzzles: &mut Vec<ListedPuzzle>,
     tags: &[String],
-    task: &Task,
+    task: &BatchTask,
     workers: usize,
 ) -> Faulty<Census> {
     let began = super::shard::micros_since_1970();
     let mut surveyor = Surveyor { found: vec![None; puzzles.len()] };
-    pool::work(puzzles, &Task { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut surveyor)?;
+    pool::work(puzzles, &BatchTask { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut surveyor)?;
     let mut found = surveyor.found.iter();
     puzzles.retain(|_| found.next().is_some_and(Option::is_some));
     Ok(Census { fingerprints: surveyor.found.into_iter().flatten().collect(), began })

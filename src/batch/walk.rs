@@ -1,6 +1,7 @@
 //! Finds the puzzles that the arguments of a batch stand for.
 
-use crate::api::collection::{self, Member, is_toml_name};
+use crate::api::BatchMember;
+use crate::api::collection::{self, is_toml_name};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::process::{Process, is_interrupted};
 use rustc_hash::FxHashSet;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub struct ListedPuzzle {
     /// Its path as reached from the argument.
     pub name: String,
-    pub source: Result<Member, Box<Diagnostic>>,
+    pub source: Result<BatchMember, Box<Diagnostic>>,
     pub is_named: bool,
 }
 
@@ -127,12 +128,12 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
 
 impl FoundFile {
     /// The puzzles that it holds.
-    fn sources(self, name: &str) -> Result<Vec<Member>, Box<Diagnostic>> {
+    fn sources(self, name: &str) -> Result<Vec<BatchMember>, Box<Diagnostic>> {
         match self.obstacle {
             Some(why) => {
                 Err(Diagnostic::alone(collection::unreadable(name, why), &Sources::default()).into())
             }
-            None => Member::all_in(&Process, &self.path),
+            None => BatchMember::all_in(&Process, &self.path),
         }
     }
 }

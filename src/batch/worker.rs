@@ -2,8 +2,8 @@
 //!
 //! Memory is limited by a process's resident size, so puzzles that run side by side need a process each.
 
-use super::attempt::{Attempt, attempt};
-use super::protocol::{Job, JobResult, NextStep, Reply, SLOW, Task};
+use super::attempt::{JobEnd, attempt};
+use super::protocol::{BatchTask, Job, JobResult, NextStep, Reply, SLOW};
 use crate::api::KindCache;
 use crate::host::Host;
 use crate::process::Process;
@@ -30,7 +30,7 @@ fn orders() -> io::Result<mpsc::Receiver<String>> {
 
 pub fn serve() -> io::Result<()> {
     let orders = orders()?;
-    let task: Task = serde_json::from_str(&orders.recv().unwrap_or_default())?;
+    let task: BatchTask = serde_json::from_str(&orders.recv().unwrap_or_default())?;
     let leftover =
         LEFTOVER_BYTES.min(task.memory_limit.unwrap_or_else(|| Process.default_memory_limit()) / 8);
     let most_bytes = Process.memory_in_use() + leftover;
@@ -40,7 +40,7 @@ pub fn serve() -> io::Result<()> {
         let mut quickest = SLOW;
         while let Some(job) = jobs.next() {
             let start = Instant::now();
-            let Attempt { answer, was_stopped } = attempt(&mut kinds, &task, job);
+            let JobEnd { answer, was_stopped } = attempt(&mut kinds, &task, job);
             let time = start.elapsed();
             let is_last = jobs.len() == 0 || time >= SLOW;
             let is_large = (is_last || time >= TIME_TO_GROW) && Process.memory_in_use() > most_bytes;

@@ -4,7 +4,7 @@ use super::options::{self, QuestionArguments, RunArguments};
 use super::output::{CommandError, Exit, complain, error_style, output_style};
 use super::progress;
 use crate::api::{Options, Shard};
-use crate::batch::protocol::Task;
+use crate::batch::protocol::BatchTask;
 use crate::batch::record::{Record, Standing};
 use crate::batch::report::Reports;
 use crate::batch::run::{Audience, Batch};
@@ -143,7 +143,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArg
     keeping.check_distinct(&arguments.paths)?;
     let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
     let mut store = keeping.out.as_deref().map(ResultStore::open).transpose()?;
-    let mut task = Task {
+    let mut task = BatchTask {
         options,
         threads: 1,
         settings: limits.settings.clone(),

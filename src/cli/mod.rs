@@ -100,7 +100,7 @@ impl Command {
                 print(&kinds::describe(&kind, &process::start_run(None, None))?)
             }
             Command::New { kind } => print(kinds::starter(&kind)?),
-            Command::Schema => print(&kinds::schema()),
+            Command::Schema => print(&kinds::schema(&process::start_run(None, None))),
             Command::Completions { shell } => about::completions(shell, Cli::command()),
             Command::Man => about::manual(Cli::command()),
         }

@@ -7,7 +7,7 @@ use super::output::{
 use super::watchdog::guarding;
 use super::{progress, watch};
 use crate::api::{
-    Keys, Layout, LoadedPuzzle, Options, Printable, Query, Report, Run, Shard, Status, TreeLayout,
+    JsonKeys, Layout, LoadedPuzzle, Options, Printable, Query, Report, Run, Shard, Status, TreeLayout,
 };
 use crate::batch::shard::search_stamp;
 use std::path::{Path, PathBuf};
@@ -131,7 +131,7 @@ fn search(
     let layout = if arguments.json { Layout::Json } else { Layout::Text(output_style()) };
     let mut printing =
         progress::searching(run, || puzzle.start_printing(query, run, layout, progress::stdout()));
-    let mut keys = Keys::new();
+    let mut keys = JsonKeys::new();
     if !arguments.json {
         write_tree(arguments, printing.report())?;
         complain(&printing.report().remarks(error_style()));

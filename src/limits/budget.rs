@@ -41,17 +41,20 @@ impl Halt {
 
 /// The first reason to halt that any thread has given.
 #[derive(Default)]
-struct HaltFlag(AtomicU8);
+struct HaltFlag {
+    /// A `Halt` as a number, or 0.
+    code: AtomicU8,
+}
 
 impl HaltFlag {
     fn raise(&self, why: Halt) -> Halt {
-        let _ = self.0.compare_exchange(0, why as u8, Relaxed, Relaxed);
+        let _ = self.code.compare_exchange(0, why as u8, Relaxed, Relaxed);
         self.get().unwrap_or(why)
     }
 
     fn get(&self) -> Option<Halt> {
         let all = [Halt::Time, Halt::Memory, Halt::Interrupt, Halt::Cancelled];
-        all.get(usize::from(self.0.load(Relaxed)).wrapping_sub(1)).copied()
+        all.get(usize::from(self.code.load(Relaxed)).wrapping_sub(1)).copied()
     }
 }
 
@@ -131,6 +134,7 @@ impl Budget {
     }
 
     /// Begins a run on the operating system.
+    #[cfg(test)]
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
         Budget::on(Arc::new(crate::host::System), time, memory)
     }

@@ -104,6 +104,13 @@ pub struct Picture {
     pub edges: Vec<[usize; 2]>,
 }
 
+/// A picture of a solution. In a strip of states the caption names the move that led to it; else it is empty.
+#[derive(Clone, Debug)]
+pub struct CaptionedPicture {
+    pub caption: String,
+    pub picture: Picture,
+}
+
 impl Picture {
     fn contains(&self, place: Place) -> bool {
         place.row < self.height && place.column < self.width
@@ -194,13 +201,16 @@ pub fn partial(eval: &mut Eval) -> Valued<Option<Picture>> {
 
 /// The solution that the evaluator has now. A plan is one picture if that draws the whole plan, and
 /// otherwise a strip of states, each with a caption.
-pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Picture)>> {
+pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<CaptionedPicture>> {
     let program = eval.program;
     let draws_plan =
         program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
     let Some(plan) = eval.plan().filter(|_| !draws_plan && !program.draw.is_empty()) else {
         let picture = read::picture(eval, PictureStage::Solved, longest_side)?;
-        return Ok(picture.map(|picture| (String::new(), picture)).into_iter().collect());
+        return Ok(picture
+            .map(|picture| CaptionedPicture { caption: String::new(), picture })
+            .into_iter()
+            .collect());
     };
     let says = plan.plan.as_array().map_or(Vec::new(), |says| says.iter().collect());
     let mut strip = Vec::new();
@@ -216,7 +226,8 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
         if made < MOST_STATES || made == says.len() {
             let caption = says[..made].last().map_or("start".into(), |say| format!("{made}. {say}"));
             strip.extend(
-                read::picture(eval, PictureStage::Solved, longest_side)?.map(|picture| (caption, picture)),
+                read::picture(eval, PictureStage::Solved, longest_side)?
+                    .map(|picture| CaptionedPicture { caption, picture }),
             );
         }
     }
@@ -225,11 +236,11 @@ pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<(String, Pictu
 }
 
 /// Pads the texts left and right of each board, so that the boards of a strip stand in the same place.
-fn align_margins(strip: &mut [(String, Picture)]) {
+fn align_margins(strip: &mut [CaptionedPicture]) {
     for side in [BoardSide::Left, BoardSide::Right] {
-        let texts = strip.iter().flat_map(|(_, picture)| picture.margins[side].iter().flatten());
+        let texts = strip.iter().flat_map(|state| state.picture.margins[side].iter().flatten());
         let widest = texts.map(|text| text.width()).max().unwrap_or(0);
-        for text in strip.iter_mut().flat_map(|(_, picture)| picture.margins[side].iter_mut().flatten()) {
+        for text in strip.iter_mut().flat_map(|state| state.picture.margins[side].iter_mut().flatten()) {
             text.insert_str(
                 if side == BoardSide::Left { 0 } else { text.len() },
                 &" ".repeat(widest - text.width()),

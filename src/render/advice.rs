@@ -1,7 +1,7 @@
 //! What `--forced` and `--spare` tell a setter, as text and as JSON.
 
 use super::culprits::placed;
-use super::json::Keys;
+use super::json::JsonKeys;
 use super::{Style, series, terminal};
 use crate::analyze::forced::{Forced, Possible, Unknown};
 use crate::analyze::spare::{Saving, Savings, Spare};
@@ -17,16 +17,19 @@ fn slots(forced: &Forced) -> impl Iterator<Item = &(String, Possible)> {
     forced.unknowns.iter().flat_map(|unknown| &unknown.slots)
 }
 
-pub fn forced_keys(forced: &Forced) -> Keys {
+pub fn forced_keys(forced: &Forced) -> JsonKeys {
     let agreed =
         slots(forced).filter_map(|(name, possible)| Some((name.clone(), possible.only()?.to_json())));
-    let open = slots(forced).filter(|slot| slot.1.only().is_none()).map(|(name, possible)| match possible {
-        Possible::Values(values) => (name.clone(), values.iter().map(Value::to_json).collect()),
-        Possible::Between(first, last) => {
-            (name.clone(), json!({"from": first.to_json(), "to": last.to_json()}))
-        }
-    });
-    Keys::from_iter([("forced".into(), agreed.collect()), ("candidates".into(), open.collect())])
+    let open =
+        slots(forced).filter(|(_, possible)| possible.only().is_none()).map(
+            |(name, possible)| match possible {
+                Possible::Values(values) => (name.clone(), values.iter().map(Value::to_json).collect()),
+                Possible::Between(first, last) => {
+                    (name.clone(), json!({"from": first.to_json(), "to": last.to_json()}))
+                }
+            },
+        );
+    JsonKeys::from_iter([("forced".into(), agreed.collect()), ("candidates".into(), open.collect())])
 }
 
 fn grid_lines(unknown: &Unknown) -> Option<Vec<String>> {
@@ -38,7 +41,8 @@ fn grid_lines(unknown: &Unknown) -> Option<Vec<String>> {
         },
         Possible::Between(first, last) => format!("{first}..{last}"),
     };
-    let (width, texts) = (unknown.width?, Vec::from_iter(unknown.slots.iter().map(|slot| text(&slot.1))));
+    let (width, texts) =
+        (unknown.width?, Vec::from_iter(unknown.slots.iter().map(|(_, possible)| text(possible))));
     let widest =
         |column| texts.iter().skip(column).step_by(width).map(|text| text.width()).max().unwrap_or(0) + 2;
     let widths: Vec<usize> = (0..width).map(widest).collect();
@@ -63,12 +67,19 @@ pub fn forced_lines(forced: &Forced, style: Style) -> Vec<String> {
             format!("{name} is from {} to {}", first.quoted(), last.quoted())
         }
     };
-    let (all, agreed) = (slots(forced).count(), slots(forced).filter(|slot| slot.1.only().is_some()).count());
+    let (all, agreed) =
+        (slots(forced).count(), slots(forced).filter(|(_, possible)| possible.only().is_some()).count());
     let mut lines = forced.board.as_ref().map_or(Vec::new(), |board| terminal::lines(board, style));
     let is_drawn = !lines.is_empty();
     for unknown in forced.unknowns.iter().filter(|_| agreed < all || !is_drawn) {
-        let listed =
-            || unknown.slots.iter().filter(|slot| !is_drawn || slot.1.only().is_none()).map(line).collect();
+        let listed = || {
+            unknown
+                .slots
+                .iter()
+                .filter(|(_, possible)| !is_drawn || possible.only().is_none())
+                .map(line)
+                .collect()
+        };
         lines.extend(
             grid_lines(unknown).unwrap_or_else(listed).iter().map(|line| harmless(line).into_owned()),
         );
@@ -80,8 +91,8 @@ pub fn forced_lines(forced: &Forced, style: Style) -> Vec<String> {
     lines
 }
 
-pub fn spare_keys(spare: &Spare) -> Keys {
-    let mut keys = Keys::new();
+pub fn spare_keys(spare: &Spare) -> JsonKeys {
+    let mut keys = JsonKeys::new();
     if spare.is_unique != Some(true) {
         return keys;
     }

@@ -1,6 +1,6 @@
 //! An explanation as text and as JSON.
 
-use super::json::Keys;
+use super::json::JsonKeys;
 use super::text::solution_lines;
 use super::{Style, series, terminal};
 use crate::analyze::explain::{Explanation, Grade, Relation, Statement, Step, Technique};
@@ -66,8 +66,8 @@ fn step_json(step: &Step) -> Json {
 }
 
 /// The steps and the grade, as keys of the JSON result.
-pub fn keys(explanation: &Explanation) -> Keys {
-    let mut keys = Keys::new();
+pub fn keys(explanation: &Explanation) -> JsonKeys {
+    let mut keys = JsonKeys::new();
     keys.insert("steps".into(), explanation.steps.iter().map(step_json).collect());
     keys.extend(explanation.grade.map(|(grade, _)| ("grade".into(), grade.name().into())));
     keys

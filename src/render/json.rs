@@ -30,10 +30,10 @@ fn solution_line(shown: &Shown) -> String {
 }
 
 /// Keys of a JSON result, in their order.
-pub type Keys = Map<String, Json>;
+pub type JsonKeys = Map<String, Json>;
 
 /// The keys that the results of all questions share, but for `file` and `solutions`.
-pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> Keys {
+pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> JsonKeys {
     let diagnostics = |warning| {
         verdict.diagnostics.iter().filter(|it| it.is_warning() == warning).map(|it| it.json()).collect()
     };
@@ -70,7 +70,7 @@ pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> Keys {
 }
 
 /// A whole result, from solutions that are JSON already. `keys` is not empty.
-pub fn result<'a>(file: &str, solutions: impl IntoIterator<Item = &'a str>, keys: Keys) -> String {
+pub fn result<'a>(file: &str, solutions: impl IntoIterator<Item = &'a str>, keys: JsonKeys) -> String {
     let solutions = Vec::from_iter(solutions).join(",");
     format!("{{\"file\":{},\"solutions\":[{solutions}],{}", line(&file.into()), &line(&keys.into())[1..])
 }
@@ -93,13 +93,15 @@ impl<W: Write> JsonSink<W> {
     }
 
     fn write(&mut self, parts: &[&str]) -> bool {
-        if self.failure.is_none() {
-            self.failure = parts.iter().try_for_each(|part| self.out.write_all(part.as_bytes())).err();
+        for part in parts {
+            if self.failure.is_none() {
+                self.failure = self.out.write_all(part.as_bytes()).err();
+            }
         }
         self.failure.is_none()
     }
 
-    pub fn finish(mut self, keys: Keys) -> io::Result<W> {
+    pub fn finish(mut self, keys: JsonKeys) -> io::Result<W> {
         let close = if self.is_in_plan { "]}]," } else { "]," };
         self.write(&[close, &line(&keys.into())[1..], "\n"]);
         self.failure.map_or_else(|| self.out.flush(), Err).map(|()| self.out)

@@ -1,7 +1,7 @@
 //! The verdict on a proposed answer, in words and as JSON.
 
 use super::culprits::{bullets, labels, placed};
-use super::json::Keys;
+use super::json::JsonKeys;
 use super::text::solution_lines;
 use super::{Style, verdict};
 use crate::analyze::verify::Findings;
@@ -21,8 +21,8 @@ pub fn printed_forms(shown: &Shown) -> Vec<String> {
 }
 
 /// The findings as keys of the JSON result.
-pub fn keys(verdict: &Verdict, findings: &Findings) -> Keys {
-    let mut keys = Keys::new();
+pub fn keys(verdict: &Verdict, findings: &Findings) -> JsonKeys {
+    let mut keys = JsonKeys::new();
     keys.extend(findings.read_as.clone().map(|name| ("read_as".into(), name.into())));
     keys.extend(findings.right_answers.map(|count| ("right_answers".into(), count.into())));
     match verdict.status {

@@ -91,8 +91,8 @@ fn input(entry: &Entry<Input>) -> (String, Json) {
 }
 
 /// The inputs of a built-in kind, for files that name it.
-fn kind(name: &str) -> Json {
-    let loaded = Loader::default().load(&Origin::kind(name), &[], &Budget::new(None, None));
+fn kind(name: &str, budget: &Budget) -> Json {
+    let loaded = Loader::default().load(&Origin::kind(name), &[], budget);
     let inputs: Map<_, _> =
         loaded.documents.iter().flat_map(|document| &document.inputs).map(input).collect();
     let names_it = json!({"anyOf": [{"const": name}, {"type": "array", "contains": {"const": name}}]});
@@ -102,7 +102,7 @@ fn kind(name: &str) -> Json {
     })
 }
 
-pub fn schema() -> Json {
+pub fn schema(budget: &Budget) -> Json {
     let mut keys = properties(HeadKey::ALL);
     for &key in TableKey::ALL {
         keys[key.name()] = table(key);
@@ -113,6 +113,6 @@ pub fn schema() -> Json {
         "type": "object",
         "properties": keys,
         "additionalProperties": false,
-        "allOf": kinds::names().into_iter().map(kind).collect::<Json>(),
+        "allOf": kinds::names().into_iter().map(|name| kind(name, budget)).collect::<Json>(),
     })
 }

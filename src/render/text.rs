@@ -3,9 +3,9 @@
 use super::{Style, table, terminal};
 use crate::diagnostic::{harmless, shortened};
 use crate::limits::Budget;
-use crate::picture::{Picture, Place};
+use crate::picture::{CaptionedPicture, Picture, Place};
 use crate::solve::{Request, Shown, Sink, Want, plain_text};
-use crate::value::Value;
+use crate::value::{Sort, Value};
 use std::io::{self, Write};
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -64,9 +64,9 @@ fn is_drawn(value: &Value, picture: &Picture) -> bool {
     };
     let starts_with_cell =
         |item: Value| item.as_array().and_then(|parts| parts.iter().next()).is_some_and(is_cell);
-    match value.type_name() {
-        "grid" => has_items(picture.cells.len()),
-        "table" | "map" => has_items(picture.nodes.len()) || array.key_list().iter().all(is_cell),
+    match value.sort() {
+        Sort::Grid => has_items(picture.cells.len()),
+        Sort::Table | Sort::Map => has_items(picture.nodes.len()) || array.key_list().iter().all(is_cell),
         _ if is_words(value) => false,
         _ if array.iter().all(is_cell) => array.len > LISTED_CELLS as _,
         _ => array.iter().all(starts_with_cell) || picture.height > 1 && has_items(picture.cells.len()),
@@ -80,9 +80,9 @@ fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>)
             .is_some_and(|rival| rival.get(key) != value.as_array().and_then(|own| own.get(key)))
     };
     let mark = |key: &Value| if differs(key) { "  <- differs" } else { "" };
-    let (lines, is_block) = match (value.type_name(), value.as_array()) {
-        ("grid", _) => (grid_lines(value, differs), true),
-        ("list", Some(moves)) if name == "plan" && moves.len > 0 => {
+    let (lines, is_block) = match (value.sort(), value.as_array()) {
+        (Sort::Grid, _) => (grid_lines(value, differs), true),
+        (Sort::List, Some(moves)) if name == "plan" && moves.len > 0 => {
             let digits = moves.len.to_string().len();
             (
                 moves
@@ -92,16 +92,16 @@ fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>)
                 true,
             )
         }
-        ("list", Some(_)) if name == "plan" => (vec!["(no moves are needed)".into()], false),
-        ("list", Some(list)) if rival.is_none() && is_words(value) => {
+        (Sort::List, Some(_)) if name == "plan" => (vec!["(no moves are needed)".into()], false),
+        (Sort::List, Some(list)) if rival.is_none() && is_words(value) => {
             let words: Vec<String> = list.iter().map(|word| word.to_string()).collect();
             (vec![format!("[ {} ]", words.join(" "))], false)
         }
-        ("table" | "map", Some(map)) => {
+        (Sort::Table | Sort::Map, Some(map)) => {
             let listed = || map.entries().map(|(key, item)| format!("{key}: {item}{}", mark(&key))).collect();
             (table::lines(&map, differs).unwrap_or_else(listed), true)
         }
-        ("list", Some(list)) if rival.is_some() => {
+        (Sort::List, Some(list)) if rival.is_some() => {
             let items = list
                 .entries()
                 .map(|(key, item)| if differs(&key) { format!(">{item}<") } else { item.to_string() });
@@ -126,19 +126,20 @@ fn entry_lines(name: &str, value: &Value, is_alone: bool, rival: Option<&Value>)
 pub fn solution_lines(shown: &Shown, rival: Option<&Shown>, is_listed: bool, style: Style) -> Vec<String> {
     let mut lines = match &shown.pictures[..] {
         [] => Vec::new(),
-        [(caption, picture)] if caption.is_empty() => terminal::lines(picture, style),
+        [CaptionedPicture { caption, picture }] if caption.is_empty() => terminal::lines(picture, style),
         states => terminal::strip(states, style),
     };
-    let picture = shown.pictures.first().filter(|it| it.0.is_empty() && !lines.is_empty()).map(|it| &it.1);
+    let picture =
+        shown.pictures.first().filter(|it| it.caption.is_empty() && !lines.is_empty()).map(|it| &it.picture);
     for (at, (name, value)) in shown.entries.iter().enumerate() {
         if name == "plan" || !picture.is_some_and(|picture| is_drawn(value, picture)) {
             let is_alone =
-                shown.entries.len() == 1 && (is_listed || name == "plan" || value.type_name() == "grid");
+                shown.entries.len() == 1 && (is_listed || name == "plan" || value.sort() == Sort::Grid);
             let own = entry_lines(
                 name,
                 value,
                 is_alone,
-                rival.and_then(|rival| rival.entries.get(at)).map(|entry| &entry.1),
+                rival.and_then(|rival| rival.entries.get(at)).map(|(_, value)| value),
             );
             lines.extend(own.iter().map(|line| harmless(&shortened(line, 100_000)).into_owned()));
         }
@@ -174,8 +175,11 @@ impl<W: Write> TextSink<W> {
         if self.count > 0 && (is_long || self.was_long) {
             self.line("");
         }
-        (self.count, self.was_long) = (self.count + 1, is_long);
-        lines.iter().for_each(|line| _ = self.line(line));
+        self.count += 1;
+        self.was_long = is_long;
+        for line in lines {
+            self.line(line);
+        }
         // Solutions that come slowly are shown at once; a flood is written in large pieces.
         if self.failure.is_none()
             && (self.count < 100 || self.clock.elapsed() - self.flushed > Duration::from_millis(50))
@@ -196,7 +200,9 @@ impl<W: Write> TextSink<W> {
 
     /// Writes what is still held, and then the closing lines unless only one entry is shown.
     pub fn finish(mut self, closing: &[String]) -> io::Result<()> {
-        self.held.take().iter().for_each(|shown| _ = self.print(shown, None));
+        if let Some(shown) = self.held.take() {
+            self.print(&shown, None);
+        }
         if self.request.show.is_none() && !closing.is_empty() {
             self.block(closing, false);
         }
@@ -204,8 +210,10 @@ impl<W: Write> TextSink<W> {
     }
 }
 
-fn mark_differences(first: &mut [(String, Picture)], second: &mut [(String, Picture)]) {
-    first.iter_mut().zip(second).for_each(|(a, b)| a.1.mark_differences(&mut b.1));
+fn mark_differences(first: &mut [CaptionedPicture], second: &mut [CaptionedPicture]) {
+    for (one, other) in first.iter_mut().zip(second) {
+        one.picture.mark_differences(&mut other.picture);
+    }
 }
 
 impl<W: Write> Sink for TextSink<W> {
@@ -215,7 +223,7 @@ impl<W: Write> Sink for TextSink<W> {
 
     fn solution(&mut self, shown: &Shown) -> bool {
         if let Some(show) = &self.request.show {
-            let entry = shown.entries.iter().find(|entry| entry.0 == *show);
+            let entry = shown.entries.iter().find(|(name, _)| name == show);
             let text = entry.map(|(name, value)| plain_text(name, value));
             let text = text.map(|text| harmless(text.strip_suffix('\n').unwrap_or(&text)).into_owned());
             let lines: Vec<String> =
@@ -238,12 +246,14 @@ impl<W: Write> Sink for TextSink<W> {
 
     /// A list of words, or of boards that are drawn already, reads best as it is.
     fn wants_pictures(&self, entries: &[(String, Value)]) -> bool {
-        let is_plain = |value: &Value| match value.type_name() {
-            "grid" => value.as_array().is_some_and(|grid| grid.iter().all(|cell| cell.as_str().is_some())),
-            name => matches!(name, "text" | "number"),
+        let is_plain = |value: &Value| match value.sort() {
+            Sort::Grid => {
+                value.as_array().is_some_and(|grid| grid.iter().all(|cell| cell.as_str().is_some()))
+            }
+            sort => matches!(sort, Sort::Text | Sort::Number),
         };
         let is_plain_list = self.request.want == Want::All
-            && (self.request.is_plan || entries.iter().all(|entry| is_plain(&entry.1)));
+            && (self.request.is_plan || entries.iter().all(|(_, value)| is_plain(value)));
         self.request.show.is_none() && !is_plain_list
     }
 

@@ -3,7 +3,7 @@
 use super::svg::{Drawing, PENCIL, Point, segment};
 use crate::diagnostic::{grouped, harmless, shortened};
 use crate::engine::Verdict;
-use crate::solve::LabelledTree;
+use crate::solve::{LabelledTree, NodeView};
 use std::fmt::Write;
 
 /// How the end of a branch is shown.
@@ -32,7 +32,7 @@ fn parents(tree: &LabelledTree) -> Vec<usize> {
     let mut parents = Vec::new();
     // Nodes come depth first, so this holds the ancestors of the next one.
     let mut path = Vec::new();
-    for (at, (depth, ..)) in tree.nodes().enumerate() {
+    for (at, NodeView { depth, .. }) in tree.nodes().enumerate() {
         path.truncate(depth);
         parents.push(path.last().copied().unwrap_or(0));
         path.push(at);
@@ -56,7 +56,7 @@ pub fn text(tree: &LabelledTree) -> String {
     let mut out = String::new();
     // For each ancestor of a node, whether a sibling of that ancestor is still to come.
     let mut has_more = Vec::new();
-    for (at, (depth, edge, state, verdict)) in tree.nodes().enumerate() {
+    for (at, NodeView { depth, edge, state, verdict }) in tree.nodes().enumerate() {
         has_more.truncate(depth.saturating_sub(1));
         out.extend(has_more.iter().take(DEEPEST_DRAWN).map(|&more| if more { "│  " } else { "   " }));
         if depth > 0 {
@@ -74,7 +74,9 @@ pub fn dot(tree: &LabelledTree) -> String {
     let mut out = String::from(
         "digraph search {\n  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\"];\n",
     );
-    for (at, ((depth, edge, state, verdict), parent)) in tree.nodes().zip(parents(tree)).enumerate() {
+    for (at, (NodeView { depth, edge, state, verdict }, parent)) in
+        tree.nodes().zip(parents(tree)).enumerate()
+    {
         let text = format!("{state}\n{}", look(verdict).words);
         let _ = writeln!(
             out,
@@ -94,7 +96,7 @@ pub fn svg(tree: &LabelledTree) -> String {
     let point = |at: usize, depth: usize| Point::new(8.0 + 22.0 * depth as f64, 10.0 + 22.0 * at as f64);
     let mut out = Drawing::default();
     let mut path = String::new();
-    for (at, ((depth, ..), parent)) in tree.nodes().zip(parents(tree)).enumerate().skip(1) {
+    for (at, (NodeView { depth, .. }, parent)) in tree.nodes().zip(parents(tree)).enumerate().skip(1) {
         let from = point(parent, depth - 1);
         let to = point(at, depth);
         let bend = Point::new(from.x, to.y);
@@ -102,8 +104,10 @@ pub fn svg(tree: &LabelledTree) -> String {
     }
     out.stroke(&path, PENCIL, 1.2, "");
     let note = cut_note(tree);
-    for (at, (depth, edge, state, verdict)) in
-        tree.nodes().chain(note.iter().map(|note| (0, &**note, "", Verdict::Open))).enumerate()
+    for (at, NodeView { depth, edge, state, verdict }) in tree
+        .nodes()
+        .chain(note.iter().map(|note| NodeView { depth: 0, edge: note, state: "", verdict: Verdict::Open }))
+        .enumerate()
     {
         let Point { x, y } = point(at, depth);
         let text = shortened(&label(edge, state, verdict), 160);

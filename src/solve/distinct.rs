@@ -91,7 +91,9 @@ impl<'p> Classes<'p> {
     pub fn is_first_of_its_class(&mut self, eval: &mut Eval<'p>) -> Valued<bool> {
         let board = self.board(eval)?;
         let is_first = self.boards.contains(&board);
-        self.respected.iter().for_each(|&how| _ = self.boards.remove(&transformed(&board, how)));
+        for &how in &self.respected {
+            self.boards.remove(&transformed(&board, how));
+        }
         Ok(is_first)
     }
 }

@@ -4,7 +4,7 @@ use super::{Request, Want};
 use crate::diagnostic::{Code, Fault, Span, listing};
 use crate::eval::{Eval, Valued};
 use crate::file::{Program, SolveKey};
-use crate::picture::{self, Picture};
+use crate::picture::{self, CaptionedPicture};
 use crate::value::{Sort, Value};
 
 /// One solution, as it is shown.
@@ -12,7 +12,7 @@ use crate::value::{Sort, Value};
 pub struct Shown {
     pub entries: Vec<(String, Value)>,
     /// One picture, or for a plan one for each state, with the move that led to it.
-    pub pictures: Vec<(String, Picture)>,
+    pub pictures: Vec<CaptionedPicture>,
     /// Its `plan` has been streamed, and is missing from the entries.
     pub is_streamed: bool,
 }
@@ -78,7 +78,7 @@ impl Shown {
     pub fn sort_key(&self, show: Option<&str>) -> Vec<String> {
         self.entries
             .iter()
-            .filter(|entry| show.is_none_or(|show| show == entry.0))
+            .filter(|(name, _)| show.is_none_or(|show| show == name))
             .map(|(name, value)| plain_text(name, value))
             .collect()
     }
@@ -119,11 +119,16 @@ pub fn shown_values(eval: &mut Eval, is_wanted: impl Fn(&str) -> bool) -> Valued
     Ok(entries)
 }
 
+struct HeldSolution {
+    key: Vec<String>,
+    shown: Shown,
+}
+
 pub struct Emitter<'s> {
     pub request: Request,
     pub sink: &'s mut dyn Sink,
     /// Solutions that wait to be sorted.
-    held: Vec<(Vec<String>, Shown)>,
+    held: Vec<HeldSolution>,
     pub seen: u64,
     pub first: Option<Shown>,
     pub is_unwanted: bool,
@@ -186,7 +191,7 @@ impl<'s> Emitter<'s> {
         if !self.request.sort {
             return self.deliver(shown);
         }
-        self.held.push((shown.sort_key(self.request.show.as_deref()), shown));
+        self.held.push(HeldSolution { key: shown.sort_key(self.request.show.as_deref()), shown });
         if self
             .request
             .limit
@@ -198,7 +203,9 @@ impl<'s> Emitter<'s> {
 
     fn sort_held(&mut self) {
         // Solutions with the same text are put in an order that does not depend on the threads.
-        self.held.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.sort_key(None).cmp(&b.1.sort_key(None))));
+        self.held.sort_by(|a, b| {
+            a.key.cmp(&b.key).then_with(|| a.shown.sort_key(None).cmp(&b.shown.sort_key(None)))
+        });
         self.held.truncate(self.request.limit.map_or(usize::MAX, |limit| limit as usize));
     }
 
@@ -209,6 +216,8 @@ impl<'s> Emitter<'s> {
 
     pub fn flush(&mut self) {
         self.sort_held();
-        std::mem::take(&mut self.held).into_iter().for_each(|(_, shown)| self.deliver(shown));
+        for held in std::mem::take(&mut self.held) {
+            self.deliver(held.shown);
+        }
     }
 }

@@ -118,7 +118,7 @@ impl Expectation {
                 }
                 "objective" => {
                     let is_settled = verdict.optimal || has_ended && self.follows;
-                    let got = verdict.objective.as_ref().filter(|_| is_settled).map(|it| it.1.clone());
+                    let got = verdict.objective.as_ref().filter(|_| is_settled).map(|(_, json)| json.clone());
                     judge(name, wanted, got, "the puzzle has no objective");
                 }
                 _ => {

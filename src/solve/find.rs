@@ -22,10 +22,10 @@ pub fn model(eval: &mut Eval, lowering: &Lowering) -> Valued<Arc<Model>> {
 pub fn accept(eval: &mut Eval, solution: &Domains) -> Valued<()> {
     eval.set_solution(solution);
     match eval.checking(Eval::broken_rule)? {
-        Some(pass) => Err(internal(&format!(
-            "the search found an answer that breaks \"{}\"",
-            eval.name_and_place(&pass)?.0
-        ))),
+        Some(pass) => {
+            let (rule, _) = eval.name_and_place(&pass)?;
+            Err(internal(&format!("the search found an answer that breaks \"{rule}\"")))
+        }
         None => Ok(()),
     }
 }
@@ -46,7 +46,8 @@ impl<'p> Solving<'_, 'p, '_> {
             return self.diagnose(Impasse::EmptyDomain { slot });
         }
         let mut engine = Engine::new(self.eval.budget, self.options.threads);
-        (engine.learning, engine.tree) = (self.options.learning, self.options.tree.then(Tree::default));
+        engine.learning = self.options.learning;
+        engine.tree = self.options.tree.then(Tree::default);
         let result = self.search(&compiled, &mut engine);
         *self.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
         self.verdict.stats = engine.stats;
@@ -76,8 +77,8 @@ impl<'p> Solving<'_, 'p, '_> {
                 best: None,
             };
             let result = optimizer.run(objective);
-            let best;
-            (demands, best) = (optimizer.demands, optimizer.best);
+            let best = optimizer.best;
+            demands = optimizer.demands;
             self.verdict.maximizes = objective.maximize;
             let Some((solution, value)) = best else { return result };
             self.verdict.set_objective(&value);
@@ -157,6 +158,6 @@ pub fn each_solution(
         goes_on = visit(solution);
         matches!(goes_on, Ok(true))
     };
-    let result = engine.enumerate(model, most, Some(&mut at_solution)).1;
+    let (_, result) = engine.enumerate(model, most, Some(&mut at_solution));
     if goes_on? { Ok(result?) } else { Ok(()) }
 }

@@ -41,8 +41,8 @@ impl Calls {
     #[inline]
     fn find(&mut self, space: &mut Interpreter, call: &Value, span: Span) -> Valued<usize> {
         let address = if let Value::Array(array, _) = call { Rc::as_ptr(array) } else { std::ptr::null() };
-        if let Some(known) = self.by_address.get(&address) {
-            return Ok(known.0);
+        if let Some(&(known, _)) = self.by_address.get(&address) {
+            return Ok(known);
         }
         if self.by_address.len() >= MOST_REMEMBERED {
             *self = Calls {
@@ -82,7 +82,8 @@ fn ground_step(space: &mut Interpreter, step: &MoveCall) -> Result<Option<Vec<Va
     space.forget_state();
     ground::attempt(space.eval, |eval| {
         let (mut grounder, mut variants) = (Grounder::new(eval, space.packing)?, Vec::new());
-        (grounder.tries, grounder.with_say) = (200, true);
+        grounder.tries = 200;
+        grounder.with_say = true;
         grounder.step(step, 0, &mut variants).map(|()| variants)
     })
 }
@@ -199,10 +200,16 @@ impl<'p> Solving<'_, 'p, '_> {
             if let Some(variant) = variants.iter().find(|variant| {
                 variant.cost.den == 1 && variant.cost.num < 1 << 40 && variant.ground.test.holds(&state)
             }) {
-                before.iter_mut().zip(&state).for_each(|(old, word)| *old = *word);
-                variant.ground.effects.iter().for_each(|effect| effect.apply(&mut state));
+                // A state is a word or two, for which a loop is quicker than a call of `memcpy`.
+                for (old, word) in before.iter_mut().zip(&state) {
+                    *old = *word;
+                }
+                for effect in &variant.ground.effects {
+                    effect.apply(&mut state);
+                }
                 if calls.rules.as_ref().is_some_and(|rules| rules.holds(&state)) {
-                    (say, whole_cost) = (variant.say.as_ref(), whole_cost + variant.cost.num);
+                    say = variant.say.as_ref();
+                    whole_cost += variant.cost.num;
                 } else {
                     state.clone_from(&before);
                 }
@@ -244,13 +251,14 @@ fn play_slowly(
     space.load(state);
     Ok(match replay.play(space.eval, step)? {
         Played::Refused(why) => Some(format!("is not possible: {why}")),
-        Played::Broke(pass) => Some(format!("breaks the rule \"{}\"", space.eval.name_and_place(&pass)?.0)),
+        Played::Broke(pass) => {
+            let (rule, _) = space.eval.name_and_place(&pass)?;
+            Some(format!("breaks the rule \"{rule}\""))
+        }
         Played::Made => {
-            replay
-                .outcome
-                .effects
-                .iter()
-                .for_each(|&(slot, position)| space.packing.fields[slot].set(state, position as u64));
+            for &(slot, position) in &replay.outcome.effects {
+                space.packing.fields[slot].set(state, position as u64);
+            }
             space.load(state);
             None
         }

@@ -71,7 +71,9 @@ impl<'e, 'p> Interpreter<'e, 'p> {
             }
         }
         self.loaded.clear();
-        state.iter().for_each(|&word| self.loaded.push(word));
+        for &word in state {
+            self.loaded.push(word);
+        }
     }
 
     /// The evaluator, for work that may leave it in any state.
@@ -104,10 +106,9 @@ impl<'e, 'p> Interpreter<'e, 'p> {
         let step = |&label: &u32| {
             let step = self.step_at(&state, label)?;
             self.eval.with_parameters(&step, |eval, _| eval.try_move(step.action, &mut outcome))?;
-            outcome
-                .effects
-                .iter()
-                .for_each(|&(slot, position)| self.packing.fields[slot].set(&mut state, position as u64));
+            for &(slot, position) in &outcome.effects {
+                self.packing.fields[slot].set(&mut state, position as u64);
+            }
             Ok(step)
         };
         labels.iter().map(step).collect()
@@ -129,10 +130,12 @@ impl<'e, 'p> Interpreter<'e, 'p> {
                     && (!*drops_repeats || seen.insert(Exact(eval.loop_elements(count).to_vec())))
                 {
                     let start = out.words.len();
-                    state.iter().for_each(|&word| out.words.push(word));
-                    outcome.effects.iter().for_each(|&(slot, position)| {
-                        packing.fields[slot].set(&mut out.words[start..], position as u64)
-                    });
+                    for &word in state {
+                        out.words.push(word);
+                    }
+                    for &(slot, position) in &outcome.effects {
+                        packing.fields[slot].set(&mut out.words[start..], position as u64);
+                    }
                     out.edges.push(Edge {
                         label: label - 1,
                         cost: scaled_cost(outcome.cost, scale)?,

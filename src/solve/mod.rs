@@ -14,7 +14,7 @@ mod verdict;
 
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
-pub use tree::LabelledTree;
+pub use tree::{LabelledTree, NodeView};
 pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict};
 
 use crate::compile::Compiled;

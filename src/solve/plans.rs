@@ -56,13 +56,13 @@ impl<'p> Playable<'p> for Interpreter<'_, 'p> {
     }
 }
 
-struct Ground<'g, 'p> {
+struct LabelledSpace<'g, 'p> {
     space: &'g GroundSpace,
     labels: &'g Labels,
     eval: &'g mut Eval<'p>,
 }
 
-impl Space for Ground<'_, '_> {
+impl Space for LabelledSpace<'_, '_> {
     fn packing(&self) -> &Packing {
         self.space.packing()
     }
@@ -86,7 +86,7 @@ impl Space for Ground<'_, '_> {
     }
 }
 
-impl<'p> Playable<'p> for Ground<'_, 'p> {
+impl<'p> Playable<'p> for LabelledSpace<'_, 'p> {
     fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>> {
         let (mut state, mut successors) = (start.to_vec(), Successors::default());
         let step = |&label: &u32| {
@@ -150,7 +150,9 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             let space = GroundSpace::new(puzzle);
             self.question.step_cost = space.step_cost();
             self.stats.used(Method::GroundMoves);
-            return self.search(Ground { space: &space, labels: &labels, eval }, scale, budget).1.map(drop);
+            let (_, is_finished) =
+                self.search(LabelledSpace { space: &space, labels: &labels, eval }, scale, budget);
+            return is_finished.map(drop);
         }
         self.question.step_cost = program.moves.iter().all(|each| each.item.cost.is_none()).then_some(1);
         let mut space = Interpreter::new(eval, packing);
@@ -160,8 +162,8 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             || self.emitter.as_ref().is_some_and(|emitter| emitter.request.want != Want::One);
         loop {
             let scale = space.scale.unwrap_or(1);
-            let is_finished;
-            (space, is_finished) = self.search(space, scale, budget);
+            let (used_space, is_finished) = self.search(space, scale, budget);
+            space = used_space;
             if is_finished? {
                 return Ok(());
             }
@@ -179,7 +181,8 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             Question { max_cost: self.max_cost.map(scaled), ..self.question.clone() },
             budget,
         );
-        (planner.tree, planner.stats) = (self.tree.take(), std::mem::take(&mut self.stats));
+        planner.tree = self.tree.take();
+        planner.stats = std::mem::take(&mut self.stats);
         let mut failure = None;
         let result = match self.answer(&mut planner, &mut failure) {
             Ok(()) => failure.map_or(Ok(true), Err),
@@ -187,7 +190,9 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
             Err(Abort::Full) => Err(budget.halt(Halt::Memory).into()),
             Err(Abort::Space) => planner.space.take_stop().map_or(Ok(false), Err),
         };
-        (self.tree, self.stats, self.survey) = (planner.tree, planner.stats, planner.survey);
+        self.tree = planner.tree;
+        self.stats = planner.stats;
+        self.survey = planner.survey;
         (planner.space, result)
     }
 

@@ -50,8 +50,11 @@ impl Replay {
         let Some(say) = made.flatten() else {
             return Ok(Played::Refused(eval.explain_refusal(&self.outcome.refusal)));
         };
-        (self.say, self.cost) = (say, self.cost.plus(self.outcome.cost)?);
-        self.outcome.effects.iter().for_each(|&(slot, position)| eval.set_position(slot, position));
+        self.cost = self.cost.plus(self.outcome.cost)?;
+        self.say = say;
+        for &(slot, position) in &self.outcome.effects {
+            eval.set_position(slot, position);
+        }
         if self.records {
             eval.spend(16)?;
             let name = Value::text(eval.program.moves[step.action].name);

@@ -21,15 +21,27 @@ pub struct LabelledTree {
     pub tree: Tree<LabelledNode>,
 }
 
+/// A node as it is shown.
+#[derive(Clone, Copy)]
+pub struct NodeView<'a> {
+    /// The root's is 0.
+    pub depth: usize,
+    pub edge: &'a str,
+    pub state: &'a str,
+    pub verdict: Verdict,
+}
+
 impl LabelledTree {
-    /// Every node with its depth, the root first.
-    pub fn nodes(&self) -> impl Iterator<Item = (usize, &str, &str, Verdict)> + Clone {
-        let below = self
-            .tree
-            .nodes
-            .iter()
-            .map(|node| (node.depth, &*node.choice.edge, &*node.choice.state, node.verdict));
-        [(0, "", &*self.root, self.tree.root)].into_iter().chain(below)
+    /// Every node, depth first.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeView<'_>> + Clone {
+        let root = NodeView { depth: 0, edge: "", state: &self.root, verdict: self.tree.root };
+        let below = self.tree.nodes.iter().map(|node| NodeView {
+            depth: node.depth,
+            edge: &node.choice.edge,
+            state: &node.choice.state,
+            verdict: node.verdict,
+        });
+        [root].into_iter().chain(below)
     }
 }
 

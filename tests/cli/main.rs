@@ -1,5 +1,7 @@
 //! Tests of behaviour, through the binary. They are one program, so that they link once.
 
+#![cfg(feature = "cli")]
+
 mod acceptance;
 mod batch;
 mod browser;
@@ -8,6 +10,8 @@ mod docs;
 mod engine;
 mod import;
 mod kinds;
+mod layers;
+mod library;
 #[cfg(unix)]
 mod manners;
 mod setting;

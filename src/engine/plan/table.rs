@@ -127,7 +127,7 @@ impl StateTable {
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<(), Abort> {
         let size = 2 * self.slots.len();
-        if size > 1 << 32
+        if size as u64 > 1 << 32
             || !budget.has_room(
                 8 * size + self.len() * (8 * self.width + self.bytes_per_state) + budget.memory() / 16,
             )

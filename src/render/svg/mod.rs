@@ -8,7 +8,7 @@ pub use point::Point;
 
 use super::escaped;
 use crate::diagnostic::shortened;
-use crate::picture::Picture;
+use crate::picture::{CaptionedPicture, Picture};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
@@ -106,19 +106,19 @@ pub fn picture(picture: &Picture) -> String {
 }
 
 /// Pictures side by side under their captions, or just the one that has none.
-pub fn strip(pictures: &[(String, Picture)]) -> String {
+pub fn strip(pictures: &[CaptionedPicture]) -> String {
     const FONT: f64 = 12.0;
     const GAP: f64 = 20.0;
     const PAGE: f64 = 900.0;
-    let frames: Vec<Drawing> = pictures.iter().map(|(_, picture)| drawing(picture)).collect();
-    if let ([frame], [(caption, _)]) = (&frames[..], pictures)
+    let frames: Vec<Drawing> = pictures.iter().map(|state| drawing(&state.picture)).collect();
+    if let ([frame], [CaptionedPicture { caption, .. }]) = (&frames[..], pictures)
         && caption.is_empty()
     {
         return frame.document();
     }
     let most = |measure: fn(&Drawing) -> f64| frames.iter().map(measure).fold(1.0, f64::max);
     let scale = (150.0 / most(|frame| frame.width)).clamp(0.3, 1.0);
-    let captions: Vec<String> = pictures.iter().map(|(caption, _)| shortened(caption, 48)).collect();
+    let captions: Vec<String> = pictures.iter().map(|state| shortened(&state.caption, 48)).collect();
     let width = captions
         .iter()
         .map(|text| 0.9 * text_width(text, FONT))

@@ -5,7 +5,7 @@ mod glyphs;
 
 use super::{Style, paint};
 use crate::diagnostic::harmless;
-use crate::picture::Picture;
+use crate::picture::{CaptionedPicture, Picture};
 use canvas::Canvas;
 use unicode_width::UnicodeWidthStr;
 
@@ -58,8 +58,8 @@ pub fn lines(picture: &Picture, style: Style) -> Vec<String> {
 }
 
 /// Pictures side by side under their captions. Of a long strip, the first ones and the last are drawn.
-pub fn strip(pictures: &[(String, Picture)], style: Style) -> Vec<String> {
-    let frame = |(caption, picture): &(String, Picture)| {
+pub fn strip(pictures: &[CaptionedPicture], style: Style) -> Vec<String> {
+    let frame = |CaptionedPicture { caption, picture }: &CaptionedPicture| {
         [vec![harmless(caption).replace('\n', " ")], lines(picture, style)].concat()
     };
     let mut frames: Vec<Vec<String>> = pictures.iter().map(frame).filter(|frame| frame.len() > 1).collect();
