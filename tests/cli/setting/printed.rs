@@ -36,11 +36,9 @@ fn takes_what_solve_prints(folder: &str) {
             let printed = gordian(&[&["solve", file, "--one"], &options[..]].concat()).out;
             let run = Folder::new().write("answer", &printed).run(&["verify", file, "answer", "--json"]);
             assert_eq!(run.status, 0, "{file} {options:?}: {}", run.out);
-            assert!(
-                run.json()["whole"] == true || at > 0 && !options.is_empty(),
-                "{file} {options:?}: {}",
-                run.out
-            );
+            // One shown value, such as who owns the zebra, need not tell the whole solution.
+            let may_be_partial = !options.is_empty() && (at > 0 || folder == "language");
+            assert!(run.json()["whole"] == true || may_be_partial, "{file} {options:?}: {}", run.out);
         }
     }
 }
