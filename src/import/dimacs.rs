@@ -1,6 +1,6 @@
 //! Graphs in the DIMACS format, as maps to colour.
 
-use super::foreign::{Foreign, keyword};
+use super::foreign::Foreign;
 use super::format::Format;
 use super::puzzle::{Collection, Credits, PuzzleWriter, inline};
 use crate::diagnostic::{Faulty, grouped, plural};
@@ -22,8 +22,8 @@ fn statements(file: &Foreign) -> impl Iterator<Item = &str> {
 }
 
 fn recognizes(file: &Foreign) -> bool {
-    let first = statements(file).next().map(keyword);
-    first.is_some_and(|(letter, rest)| letter == "p" && GRAPH_WORDS.contains(&keyword(rest).0))
+    let mut words = statements(file).next().unwrap_or_default().split_whitespace();
+    words.next() == Some("p") && words.next().is_some_and(|word| GRAPH_WORDS.contains(&word))
 }
 
 fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {

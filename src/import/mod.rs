@@ -136,7 +136,8 @@ pub fn convert(file: &Foreign, format: Option<&str>) -> Faulty<Vec<Imported>> {
             format.shape,
         ));
     }
-    let (stem, digits) = (file.stem(), texts.len().to_string().len().max(4));
+    let stem = file.stem();
+    let digits = texts.len().to_string().len().max(4);
     let is_alone = texts.len() == 1;
     let name = |number: usize| if is_alone { stem.clone() } else { format!("{stem}-{number:0digits$}") };
     Ok(texts.into_iter().zip(1..).map(|(text, number)| Imported { name: name(number), text }).collect())

@@ -41,12 +41,14 @@ pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Val
         {
             continue;
         }
-        let value = match eval.within(entry.document, &[], |eval| {
+        let attempt = eval.within(entry.document, &[], |eval| {
             eval.attempt(|eval| eval.eval_loosely(entry.item, is_partial))
-        }) {
+        });
+        let (value, _is_defined) = match attempt {
             Err(Stop::Fault(_)) if is_partial => continue,
-            result => result?.0.unwrap_or_default(),
+            result => result?,
         };
+        let value = value.unwrap_or_default();
         if !sets_size {
             value.check_weight().map_err(|fault| fault.at(entry.item.span))?;
         }

@@ -41,8 +41,8 @@ fn grid_lines(unknown: &Unknown) -> Option<Vec<String>> {
         },
         Possible::Between(first, last) => format!("{first}..{last}"),
     };
-    let (width, texts) =
-        (unknown.width?, Vec::from_iter(unknown.slots.iter().map(|(_, possible)| text(possible))));
+    let width = unknown.width?;
+    let texts: Vec<String> = unknown.slots.iter().map(|(_, possible)| text(possible)).collect();
     let widest =
         |column| texts.iter().skip(column).step_by(width).map(|text| text.width()).max().unwrap_or(0) + 2;
     let widths: Vec<usize> = (0..width).map(widest).collect();
@@ -67,8 +67,8 @@ pub fn forced_lines(forced: &Forced, style: Style) -> Vec<String> {
             format!("{name} is from {} to {}", first.quoted(), last.quoted())
         }
     };
-    let (all, agreed) =
-        (slots(forced).count(), slots(forced).filter(|(_, possible)| possible.only().is_some()).count());
+    let all = slots(forced).count();
+    let agreed = slots(forced).filter(|(_, possible)| possible.only().is_some()).count();
     let mut lines = forced.board.as_ref().map_or(Vec::new(), |board| terminal::lines(board, style));
     let is_drawn = !lines.is_empty();
     for unknown in forced.unknowns.iter().filter(|_| agreed < all || !is_drawn) {

@@ -117,7 +117,8 @@ impl<W: Write> Sink for JsonSink<W> {
         if let (Some(keys), Some(show)) = (&mut self.sort_keys, &self.sorted_by) {
             keys.push([shown.sort_key(show.as_deref()), shown.sort_key(None)].concat());
         }
-        let (text, separator) = (solution_line(shown), std::mem::replace(&mut self.separator, ","));
+        let text = solution_line(shown);
+        let separator = std::mem::replace(&mut self.separator, ",");
         match std::mem::take(&mut self.is_in_plan) {
             true => self.write(&[if shown.entries.is_empty() { "]" } else { "]," }, &text[1..]]),
             false => self.write(&[separator, &text]),

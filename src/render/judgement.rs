@@ -81,7 +81,8 @@ pub fn diagnostics(verdict: &Verdict, findings: &Findings, color: bool) -> Strin
     }
     let mut parts: Vec<String> =
         verdict.diagnostics.iter().map(|diagnostic| diagnostic.render(color)).collect();
-    let (broken, clashing) = (&findings.broken, verdict.conflict.as_deref().unwrap_or_default());
+    let broken = &findings.broken;
+    let clashing = verdict.conflict.as_deref().unwrap_or_default();
     let message = match &verdict.reasons[..] {
         [] if broken.is_empty() => format!(
             "the answer breaks no rule by itself, but it cannot keep these {} together:{}",

@@ -115,7 +115,8 @@ fn conflict(verdict: &Verdict, color: bool) -> String {
 }
 
 pub fn stats(verdict: &Verdict) -> String {
-    let (stats, compiling) = (&verdict.stats, verdict.compile_time.min(verdict.seconds));
+    let stats = &verdict.stats;
+    let compiling = verdict.compile_time.min(verdict.seconds);
     format!(
         "nodes: {}\nfailures: {}\npropagations: {}\nmethod: {}\nreading and compiling: {:.4} s\nsearching: {:.4} s\ntotal: {:.4} s\n",
         stats.nodes,

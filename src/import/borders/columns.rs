@@ -19,6 +19,8 @@ const ENDS: [[&str; 2]; 5] =
 const AMOUNTS: &str = "length km miles mi weight count number num total distance cost population";
 /// The columns of a wider table are not compared with each other.
 const MOST_COLUMNS: usize = 40;
+/// Any two columns may be compared, so only the top of a long table is.
+const MOST_COMPARED_ROWS: usize = 10_000;
 
 fn heading_words(heading: &str) -> Vec<String> {
     heading
@@ -170,7 +172,7 @@ impl HeadedTable<'_> {
 }
 
 pub fn choose(file: &Foreign, header: &SheetRow, body: &[SheetRow]) -> Faulty<BorderColumns> {
-    let table = HeadedTable { header, body };
+    let table = HeadedTable { header, body: &body[..body.len().min(MOST_COMPARED_ROWS)] };
     let unclear = || {
         let help = "keep only those two, or call them `from` and `to`";
         file.fault(header.line, "cannot tell which two columns hold the neighbours", help)

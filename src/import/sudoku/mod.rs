@@ -20,10 +20,11 @@ pub const FORMAT: Format = Format {
 };
 
 const SIZES: [usize; 10] = [4, 6, 8, 9, 10, 12, 15, 16, 20, 25];
+const USUAL_SIZES: [usize; 4] = [9, 12, 16, 25];
 
 /// The size of the sudoku that has this many cells, if one may be written on a single line.
 fn size_of_whole(cell_count: usize) -> Option<usize> {
-    [9, 12, 16, 25].into_iter().find(|size| size * size == cell_count)
+    USUAL_SIZES.into_iter().find(|size| size * size == cell_count)
 }
 
 fn is_cell(cell: &str) -> bool {
@@ -62,9 +63,8 @@ fn recognizes(file: &Foreign) -> bool {
     let grid: Vec<_> = rows.take(size).collect();
     let cells = grid.concat();
     let titles = lines().take(size + 2).filter(|line| matches!(line, SudokuLine::Title)).count();
-    // Small grids of numbers belong to many puzzles.
-    size >= 9
-        && SIZES.contains(&size)
+    // Grids of other sizes are more likely those of other puzzles.
+    (USUAL_SIZES.contains(&size) || size > 9 && layout.header_lines > 0)
         && titles <= 2
         && grid.len() + 1 >= size
         && cells.iter().any(|cell| is_empty_cell(cell))
@@ -131,8 +131,10 @@ fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
             SudokuLine::Title => take_title(&mut credits, text),
             SudokuLine::Whole(cells) => {
                 let Some(size) = size_of_whole(cells.len()) else {
-                    let wanted =
-                        [81, 144, 256, 625].into_iter().min_by_key(|count| cells.len().abs_diff(*count));
+                    let wanted = USUAL_SIZES
+                        .map(|size| size * size)
+                        .into_iter()
+                        .min_by_key(|count| cells.len().abs_diff(*count));
                     let found = plural(cells.len(), "cell");
                     let message = format!("this sudoku has {found}, not {}", wanted.unwrap_or_default());
                     return Err(file.fault(text, message, FORMAT.shape));

@@ -62,7 +62,9 @@ impl<'a> GameId<'a> {
 
     /// The number after a letter of the options.
     pub fn option(&self, letter: char) -> Option<&str> {
-        self.options.split_once(letter).map(|(_, rest)| leading_digits(rest).0)
+        let (_, rest) = self.options.split_once(letter)?;
+        let (digits, _) = leading_digits(rest);
+        Some(digits)
     }
 
     pub fn check_count(&self, part: &str, found: usize, wanted: usize, noun: &str) -> Faulty<()> {

@@ -155,9 +155,8 @@ impl Habits {
     }
 
     /// Whether the credits in a paragraph of a gap are those of the level below.
-    fn is_about_next(&self, gap: &Gap, index: usize) -> bool {
+    fn is_about_next(&self, gap: &Gap, index: usize, next_has_label: bool) -> bool {
         let paragraph = &gap.paragraphs[index];
-        let next_has_label = !self.labels_follow && gap.label_of_next().is_some();
         if paragraph.leans_up() || paragraph.leans_down() {
             paragraph.leans_down()
         } else if next_has_label && !paragraph.touches_level_above {
@@ -191,9 +190,10 @@ pub fn credits_of_levels(gaps: &[&[&str]]) -> Vec<Credits> {
     let mut levels = vec![Credits::default(); level_count];
     let mut titles_precede = false;
     for (at, gap) in gaps.iter().enumerate() {
+        let next_has_label = !habits.labels_follow && gap.label_of_next().is_some();
         for (index, paragraph) in gap.paragraphs.iter().enumerate() {
             let credits = paragraph.credits();
-            if at < level_count && habits.is_about_next(gap, index) {
+            if at < level_count && habits.is_about_next(gap, index, next_has_label) {
                 titles_precede |= at > 0 && !credits.title.is_empty();
                 levels[at].take_all(credits);
             } else if at > 0 {
