@@ -74,7 +74,13 @@ struct SlowInput<R> {
 
 impl<R: Read> Read for SlowInput<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        waiting(|| self.input.read(buffer))
+        waiting(|| {
+            // An earlier Ctrl-C must not be left waiting for input either.
+            if is_interrupted() {
+                std::process::exit(INTERRUPTED_STATUS.into());
+            }
+            self.input.read(buffer)
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which puzzles a path stands for: a puzzle file, a built-in kind, or those in another tool's file.
 
 use super::{Error, Imported};
-use crate::diagnostic::{Diagnostic, Fault, Faulty, Sources, Span, closest, plural};
+use crate::diagnostic::{Fault, Faulty, Sources, Span, closest, plural};
 use crate::file::encoding::{self, Unreadable};
 use crate::file::{self, Loaded, Origin, kinds};
 use crate::host::{Host, PathKind};

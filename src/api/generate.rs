@@ -98,7 +98,7 @@ pub struct NewPuzzle {
 }
 
 /// The error is the verdict of a try that met a fault or a limit.
-type Made = Result<NewPuzzle, Box<Verdict>>;
+type MadePuzzle = Result<NewPuzzle, Box<Verdict>>;
 
 /// Makes puzzles on one thread.
 struct Maker<'a> {
@@ -117,7 +117,7 @@ impl<'a> Maker<'a> {
     }
 
     /// Each puzzle has a seed of its own, so it does not matter which thread makes it.
-    fn make(&self, number: u32) -> Made {
+    fn make(&self, number: u32) -> MadePuzzle {
         let Generation { seed, symmetry, ref grades, ref kind, .. } = *self.generation;
         let mut random =
             Random::new(Random::new(seed).word() ^ Random::new(number.into()).word().rotate_left(32));
@@ -153,7 +153,7 @@ impl LoadedPuzzle {
         mut visit: impl FnMut(NewPuzzle) -> bool,
     ) -> Verdict {
         let budget = &self.budget(run);
-        // Puzzle `number` belongs to lane `(number - 1) % lanes`.
+        // Puzzle `number` belongs to lane `(number - 1) % lanes`. This thread makes those of lanes that get none.
         let lanes = run.thread_count().min(generation.count as usize).max(1);
         let (mut helpers, mut receivers) = (Vec::new(), Vec::new());
         for first in (1..=lanes as u32).filter(|_| lanes > 1) {
@@ -166,15 +166,17 @@ impl LoadedPuzzle {
             // Dropping these at the end releases the helpers that wait to hand over more.
             let receivers = receivers;
             let own = Maker::new(self.clone(), generation, budget);
-            let result = (1..=generation.count).try_for_each(|number| {
-                let lane = receivers[..started].get((number - 1) as usize % lanes);
-                let made = lane.and_then(|lane| lane.recv().ok()).unwrap_or_else(|| own.make(number))?;
-                if visit(made) {
-                    Ok(())
-                } else {
-                    Err(Box::new(Verdict::stopped(Halt::Cancelled, budget.elapsed())))
+            let mut hand_over_all = || {
+                for number in 1..=generation.count {
+                    let lane = receivers[..started].get((number - 1) as usize % lanes);
+                    let made = lane.and_then(|lane| lane.recv().ok()).unwrap_or_else(|| own.make(number))?;
+                    if !visit(made) {
+                        return Err(Box::new(Verdict::stopped(Halt::Cancelled, budget.elapsed())));
+                    }
                 }
-            });
+                Ok(())
+            };
+            let result = hand_over_all();
             budget.halt(Halt::Cancelled);
             result
         };
@@ -191,7 +193,7 @@ fn make_lane(
     mut numbers: impl Iterator<Item = u32> + Send,
     run: &Run,
     budget: &Budget,
-    sender: mpsc::SyncSender<Made>,
+    sender: mpsc::SyncSender<MadePuzzle>,
 ) {
     budget.host().run_on_deep_stack(&mut || {
         let maker = Maker::new(source.load(run), generation, budget);

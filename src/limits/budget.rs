@@ -70,6 +70,8 @@ pub struct Progress {
     pub solutions: u64,
 }
 
+type ProgressListener = Box<dyn FnMut(Progress) + Send>;
+
 /// What all the budgets of one run have in common.
 struct Common {
     host: Arc<dyn Host>,
@@ -78,7 +80,7 @@ struct Common {
     stop: HaltFlag,
     nodes: Arc<AtomicU64>,
     solutions: Arc<AtomicU64>,
-    listener: Mutex<Option<Box<dyn FnMut(Progress) + Send>>>,
+    listener: Mutex<Option<ProgressListener>>,
     /// In microseconds from the start; never, if nobody listens.
     next_progress: AtomicU64,
 }
@@ -210,7 +212,7 @@ impl Budget {
     }
 
     /// From now on, polling calls `listener` about ten times a second.
-    pub fn listen(&self, listener: Box<dyn FnMut(Progress) + Send>) {
+    pub fn listen(&self, listener: ProgressListener) {
         *self.common.listener.lock().unwrap_or_else(PoisonError::into_inner) = Some(listener);
         self.common.next_progress.store(PROGRESS_MICROS, Relaxed);
     }
