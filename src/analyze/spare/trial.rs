@@ -142,8 +142,8 @@ fn with_edited<'a, T>(
 /// The value from an earlier file that a given takes when it is removed.
 fn hidden_value(program: &Program, given: usize) -> Option<Value> {
     let (&name, datum) = program.data.get_index(given)?;
-    let entries = program.loaded.documents.iter().flat_map(|document| &document.givens);
-    match &entries.filter(|entry| &*entry.name == name && entry.span != datum.span).last()?.item {
+    let mut entries = program.loaded.documents.iter().flat_map(|document| &document.givens);
+    match &entries.rfind(|entry| &*entry.name == name && entry.span != datum.span)?.item {
         Given::Value(value) => Some(value.clone()),
         _ => None,
     }
