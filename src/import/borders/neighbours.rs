@@ -117,12 +117,9 @@ impl<'a> Evidence<'a> {
         let known = names.iter().filter(|name| self.is_known(name)).count();
         let has_one_row = self.row_counts[country] == 1;
         if names.len() == 1 && !is_bracketed(field) {
-            let may_be_words =
-                self.has_lists_of_words || self.has_plural_heading && self.lone_neighbours.is_empty();
-            let is_doubtful = may_be_words
-                && has_one_row
-                && names[0].split(' ').filter(|word| self.is_known(word)).count() > 0
-                && known == 0;
+            let may_be_words = self.has_lists_of_words || self.has_plural_heading && !self.has_lists;
+            let mut pieces = names[0].split(|c| matches!(c, '/' | '&') || c == ' ' && may_be_words);
+            let is_doubtful = has_one_row && known == 0 && pieces.any(|piece| self.is_known(piece.trim()));
             return (!is_doubtful).then_some(names);
         }
         // A name has a blank after its comma, and has only one.

@@ -76,6 +76,8 @@ fn a_guess_that_the_rows_do_not_bear_out_is_refused() {
         ("country,region,partner\nAsh,North,Birch\nBirch,South,Ash\n", "which two columns"),
         ("country,neighbours\nAsh,\"Birch, Cedar\"\n", "one country or several"),
         ("\"Birch,Cedar\",Ash\n\"Ash,Cedar\",Birch\n\"Ash,Birch\",Cedar\n", "a list stands where"),
+        ("country,neighbour\nAsh,Birch/Cedar\nBirch,Cedar/Dale\n", "one country or several"),
+        ("country,neighbours\nAsh,Birch Cedar\nBirch,Dale\n", "one country or several"),
         ("Ash-Birch\nBirch-Cedar\n", "two fields"),
         ("Ash: Birch, Cedar\nBirch: Cedar\n", "colon"),
     ] {

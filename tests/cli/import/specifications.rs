@@ -15,7 +15,7 @@ fn a_nonogram_may_count_its_rows_and_end_in_empty_clues() {
         "width 4\nheight 3\n&copy; Ada\nrows\n3&nbsp;\n1\n0\ncolumns\n2\n1\n1\n0\ngoal \"1110\n1000\n0000\"\n",
         "color a #000000\nwidth 4\nheight 3\nrows\n3a\n1a\n0\ncolumns\n2a\n1a\n1a\n0\n",
     ] {
-        assert_eq!(givens("picture.txt", text), [expected.clone()], "{text}");
+        assert_eq!(givens("picture.txt", text), std::slice::from_ref(&expected), "{text}");
         assert_eq!(givens("two.nonpack", format!("{text}\n====\n{text}")).len(), 2);
     }
 }
