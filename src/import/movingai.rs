@@ -49,9 +49,17 @@ impl Terrain {
     }
 }
 
-/// The steps that a map with water allows, by the marks of `Terrain::mark`. They replace those of the kind.
-const STEP_CONDITION: &str =
-    "land[next] == '.' or land[next] == land[at] or land[next] == 'S' and land[at] == '.'";
+/// When a step is allowed, by the marks of `Terrain::mark`. Naming a terrain that the map lacks would cause a warning.
+fn step_condition(terrain: &[Terrain]) -> String {
+    let mut condition = String::from("land[next] == land[at]");
+    if terrain.contains(&Terrain::Ground) {
+        condition += " or land[next] == '.'";
+        if terrain.contains(&Terrain::Swamp) {
+            condition += " or land[next] == 'S' and land[at] == '.'";
+        }
+    }
+    condition
+}
 
 fn recognizes(file: &Foreign) -> bool {
     let mut lines = file.data_lines();
@@ -117,10 +125,12 @@ fn read(file: &Foreign, puzzles: &mut Collection) -> Faulty<()> {
         add_water(&mut puzzle, &terrain, width);
     }
     // The kind opens both ends, wherever `--set` puts them.
-    puzzle.table("rules");
-    for end in ["start", "exit"] {
-        let condition = format!("grid[{end}] != '#'");
-        puzzle.value(&quoted(&format!("the {end} is not on a blocked cell")), quoted(&condition));
+    if terrain.contains(&Terrain::Blocked) {
+        puzzle.table("rules");
+        for end in ["start", "exit"] {
+            let condition = format!("grid[{end}] != '#'");
+            puzzle.value(&quoted(&format!("the {end} is not on a blocked cell")), quoted(&condition));
+        }
     }
     puzzles.add(puzzle)
 }
@@ -135,7 +145,7 @@ fn add_water(puzzle: &mut PuzzleWriter, terrain: &[Terrain], width: usize) {
     puzzle.value("land", quoted("char_grid(terrain, '#')"));
     puzzle.table("moves.step");
     puzzle.value("for", quoted("next in neighbors(grid, at)"));
-    puzzle.value("when", quoted(STEP_CONDITION));
+    puzzle.value("when", quoted(&step_condition(terrain)));
     puzzle.value("then", quoted("at = next"));
     puzzle.value("say", quoted("go to {next}"));
     puzzle.table("draw");

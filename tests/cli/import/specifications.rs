@@ -62,7 +62,7 @@ fn steps(rows: &[&str], start: [usize; 2], exit: [usize; 2]) -> Json {
     let [start, exit] = [format!("start={start:?}"), format!("exit={exit:?}")];
     let arguments = ["solve", "a.map", "--json", "--set", &start, "--set", &exit];
     let mut result = Folder::new().write("a.map", map).run(&arguments).json();
-    assert_eq!(result["complete"], true, "{result}");
+    assert_eq!((&result["complete"], &result["warnings"]), (&json!(true), &json!([])), "{result}");
     result["objective"].take()
 }
 
@@ -71,6 +71,8 @@ fn terrain_is_entered_as_the_moving_ai_format_says() {
     assert_eq!(steps(&["WWWW", ".@WW"], [1, 1], [2, 4]), 4);
     assert_eq!(steps(&[".W.", ".S."], [1, 1], [1, 3]), 4);
     assert_eq!(steps(&["WSS", "G.S"], [1, 1], [1, 2]), 3);
+    assert_eq!(steps(&["WW", "SS"], [1, 1], [1, 2]), 1);
+    assert_eq!(steps(&["..", ".."], [1, 1], [2, 2]), 2);
     assert_eq!(steps(&["..W"], [1, 1], [1, 3]), Json::Null);
     assert_eq!(steps(&[".T."], [1, 1], [1, 3]), Json::Null);
     assert_eq!(steps(&["..T"], [1, 1], [1, 3]), Json::Null);
