@@ -101,7 +101,9 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
     lowerer.add_eliminations()?;
     lowerer.define_from(defined)?;
     lowerer.poll()?;
-    Ok(lowerer.finish(lowering.unknowns))
+    let mut model = lowerer.finish(lowering.unknowns);
+    model.add_parity_systems(|| budget.poll())?;
+    Ok(model)
 }
 
 impl<'a> Lowerer<'a> {

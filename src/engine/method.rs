@@ -33,7 +33,9 @@ methods! {
     LinearRelaxation = "linear relaxation",
 
     // For counting.
-    TableOfSums = "table of sums",
+    Sweep = "counting by frontiers",
+    Symmetry = "counting by symmetry",
+    Elimination = "Gaussian elimination",
 
     // For moves.
     DepthFirst = "depth-first search",

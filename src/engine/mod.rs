@@ -17,6 +17,7 @@ mod store;
 mod tests;
 mod tuning;
 
+pub use count::CountShard;
 pub use method::{Method, Stats, Strategy};
 pub use search::{
     Engine, Enumerator, Goal, Race, SearchStatus, Solver, SolverConfig, Tree, TreeNode, Verdict, shard_cubes,

@@ -49,6 +49,9 @@ impl Constraint {
                 taken.sort_unstable();
                 taken.windows(2).all(|pair| pair[0] != pair[1])
             }
+            ConstraintKind::Parity(system) => system.own.iter().enumerate().all(|(row, &own)| {
+                is_true(own) == (system.free_facts(row).filter(|&fact| is_true(fact)).count() % 2 == 1)
+            }),
             ConstraintKind::Graph(graph) => graph.holds(is_true),
             ConstraintKind::NotGraph(graph) => !graph.holds(is_true),
         }

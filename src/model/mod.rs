@@ -1,24 +1,26 @@
 //! What the engine solves: variables, clauses and constraints. Nothing here knows of files or values.
 
+mod congruence;
 mod fact;
 mod graph;
 mod integer;
 mod linear;
-#[cfg(test)]
 mod meaning;
+mod parity;
 mod parts;
 mod simplify;
 pub mod state;
 mod sum;
 
+pub use congruence::{Congruence, Echelon};
 pub use fact::{DomainView, Domains, Fact, Var, bits_of};
 pub use graph::{Graph, Link, Neighbour, Shape, UnionFind};
 pub use integer::{ceil_div, floor_div, gcd};
 pub use linear::{LinearPart, Row};
-pub use parts::Component;
+pub use meaning::window_value;
+pub use parity::ParitySystem;
+pub use parts::{Component, Member};
 pub use sum::{IDENTITY, Sum, Tables, Term};
-#[cfg(test)]
-pub use {meaning::window_value, parts::Member};
 
 /// What a variable means for the identity of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,19 +80,38 @@ impl FactLists {
 #[derive(Clone, Debug)]
 pub enum ConstraintKind {
     /// `low <= sum <= high`
-    Between { sum: Sum, low: i128, high: i128 },
+    Between {
+        sum: Sum,
+        low: i128,
+        high: i128,
+    },
     /// `sum != 0`
     NonZero(Sum),
     /// `out = table[x * y.size() + y]`
-    Table { x: Var, y: Var, out: Var, table: Vec<u8> },
+    Table {
+        x: Var,
+        y: Var,
+        out: Var,
+        table: Vec<u8>,
+    },
     /// `[a, b, a * b]`
     Product([Sum; 3]),
     /// `result = max(parts)`
-    Maximum { result: Sum, parts: Vec<Sum> },
+    Maximum {
+        result: Sum,
+        parts: Vec<Sum>,
+    },
     /// The result lies within the bounds of one of the cases that are still possible.
-    Hull { result: Sum, cases: Vec<(Fact, Sum)> },
+    Hull {
+        result: Sum,
+        cases: Vec<(Fact, Sum)>,
+    },
     /// `window` has one value for each of `wide` from `first` on, and a last one for all others.
-    Channel { wide: Var, window: Var, first: i64 },
+    Channel {
+        wide: Var,
+        window: Var,
+        first: i64,
+    },
     /// At most one fact of each list. Used under a guard, where `Model::at_most_one` cannot be.
     Exclusive(FactLists),
     /// All differ, reasoning on bounds, which must lie within 2 ** 60 of zero.
@@ -99,6 +120,7 @@ pub enum ConstraintKind {
     Graph(Graph),
     /// The graph does not have its shape.
     NotGraph(Graph),
+    Parity(Box<ParitySystem>),
 }
 
 /// A constraint that must hold unless one of its guards does.
@@ -132,6 +154,7 @@ impl ConstraintKind {
             ConstraintKind::Table { x, y, out, .. } => vars.extend([x, y, out]),
             ConstraintKind::Hull { cases, .. } => vars.extend(cases.iter().map(|(fact, _)| owner(fact))),
             ConstraintKind::Channel { wide, window, .. } => vars.extend([wide, window]),
+            ConstraintKind::Parity(system) => vars.extend(system.facts().map(Fact::var)),
             ConstraintKind::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
             ConstraintKind::Graph(graph) | ConstraintKind::NotGraph(graph) => {
                 vars.extend(graph.facts().map(|fact| owner(&fact)))
@@ -175,6 +198,13 @@ impl Model {
         self.vars.len()
             + lists.iter().map(|lists| lists.facts.len()).sum::<usize>()
             + 8 * self.constraints.len()
+    }
+
+    /// A variable that is not in use counts as derived.
+    pub fn role(&self, var: Var) -> Role {
+        let Ok(at) = self.vars.binary_search_by_key(&var, |&(var, _)| var) else { return Role::Derived };
+        let (_, role) = self.vars[at];
+        role
     }
 
     pub fn open_vars(&self) -> impl Iterator<Item = (Var, Role)> + '_ {

@@ -1,14 +1,14 @@
 //! Splits a model into parts that share no open variable, and makes a model of each.
 
 use super::{
-    Constraint, ConstraintKind, DomainView, Fact, FactLists, Graph, IDENTITY, Link, Model, Sum, Term,
-    UnionFind, Var,
+    Constraint, ConstraintKind, DomainView, Fact, FactLists, Graph, IDENTITY, Link, Model, ParitySystem, Sum,
+    Term, UnionFind, Var,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A clause, a group or a constraint, by its position in the model's list of those.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Member {
     Clause(usize),
     AtMostOne(usize),
@@ -200,6 +200,11 @@ impl<'m> PartCopier<'m> {
             Apart(sums) => Apart(self.sums(sums)),
             Graph(graph) => Graph(self.graph(graph)),
             NotGraph(graph) => NotGraph(self.graph(graph)),
+            Parity(system) => Parity(Box::new(ParitySystem {
+                own: self.facts(&system.own),
+                free: self.facts(&system.free),
+                bits: system.bits.clone(),
+            })),
         }
     }
 }

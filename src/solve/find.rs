@@ -2,7 +2,7 @@
 
 use super::{Impasse, Solving, Want, distinct::Classes, internal, stop_on_errors, tree};
 use crate::compile::{Compiled, Lowering, compile, lower};
-use crate::engine::{Engine, Goal, Tree, shard_cubes};
+use crate::engine::{CountShard, Engine, Goal, Tree, shard_cubes};
 use crate::eval::{Eval, Valued};
 use crate::limits::Halt;
 use crate::model::{Domains, Model};
@@ -62,7 +62,12 @@ impl<'p> Solving<'_, 'p, '_> {
 
     fn search(&mut self, compiled: &Compiled, engine: &mut Engine<'p>) -> Valued<()> {
         let (mut demands, unknowns, want) = (compiled.demands(), &compiled.unknowns[..], self.request().want);
-        if let Some(super::Shard { index, count }) = self.options.shard {
+        // With an objective, a shard must count in the same cubes in which it has found its best value.
+        let only_counts = want == Want::Count
+            && self.request().enough().is_none()
+            && compiled.objective.is_none()
+            && !self.options.tree;
+        if let Some(super::Shard { index, count }) = self.options.shard.filter(|_| !only_counts) {
             let whole = model(self.eval, &Lowering { unknowns, demands: &demands, ..Lowering::default() })?;
             engine.cubes = shard_cubes(&whole, index, count, self.eval.budget)?;
         }
@@ -103,9 +108,14 @@ impl<'p> Solving<'_, 'p, '_> {
                 self.emit_all(&found, result)
             }
             (Want::Count, None) => {
-                let (count, result) = engine.count(model);
-                self.found.count = Some(count);
-                Ok(result?)
+                let counted = match self.options.shard.filter(|_| only_counts) {
+                    Some(super::Shard { index, count }) => {
+                        engine.count_shard(model, CountShard { index, count })
+                    }
+                    None => engine.count(model),
+                };
+                self.found.count = Some(counted.solutions);
+                Ok(counted.ending?)
             }
             (_, enough) => each_solution(engine, model, enough, |solution| {
                 self.switch_to_grace();

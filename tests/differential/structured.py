@@ -388,7 +388,7 @@ def strip(rng, both):
 
 
 def sums(rng, both):
-    """Independent sums of look-ups, for the table of sums and the product of parts."""
+    """Independent sums of look-ups, for counting by frontiers and the product of parts."""
     total = 1
     for _ in range(rng.randint(1, 3)):
         ways, terms = collections.Counter([0]), []

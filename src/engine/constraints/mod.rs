@@ -13,6 +13,7 @@ mod exclusive;
 mod extremes;
 mod linear;
 mod not_graph;
+mod parity;
 mod product;
 mod table;
 mod tally;
@@ -117,6 +118,7 @@ pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn
         ConstraintKind::Channel { wide, window, first } => {
             Box::new(channel::Channel { wide: *wide, window: *window, first: *first })
         }
+        ConstraintKind::Parity(system) => Box::new(parity::GaussJordan::new(system)),
         ConstraintKind::Exclusive(lists) => Box::new(exclusive::Exclusive::new(lists)),
         ConstraintKind::Apart(sums) => Box::new(apart::Apart::new(sums, model)),
         ConstraintKind::Graph(graph) => match graph.shape {

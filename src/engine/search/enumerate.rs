@@ -89,7 +89,6 @@ impl<'a> Enumeration<'a> {
     }
 
     /// A guess at the share of the search that is done, once it has come as far as listing.
-    #[allow(dead_code)]
     pub fn progress(&self) -> Option<f64> {
         match &self.stage {
             EnumerationStage::Trial(_) => None,
@@ -113,7 +112,6 @@ impl<'a> Enumeration<'a> {
     }
 
     /// Adds the work done to the engine's statistics, if the enumeration is dropped before it is over.
-    #[allow(dead_code)]
     pub fn abandon(self, engine: &mut Engine) {
         let mut idle = Engine::new(engine.budget, 1);
         match self.stage {

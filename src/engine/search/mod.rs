@@ -16,7 +16,6 @@ mod task;
 mod trace;
 mod tree;
 
-#[allow(unused_imports)]
 pub use enumerate::Enumeration;
 pub use race::Race;
 pub use solver::{Solver, SolverConfig};

@@ -19,6 +19,7 @@ impl<'t> ModelDraft<'t> {
 
     pub fn finish(mut self) -> Model {
         self.model.simplify();
+        let Ok(()) = self.model.add_parity_systems(|| Ok::<(), std::convert::Infallible>(()));
         self.model
     }
 

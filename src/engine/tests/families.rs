@@ -159,7 +159,9 @@ pub fn graphs(draft: &mut ModelDraft) {
     };
     let nodes = (0..count).map(|_| element(open_nodes)).collect();
     let links: Vec<Link> = match shape {
-        Shape::Circuit => successor_links(draft, count, &pairs),
+        Shape::Circuit => {
+            successor_links(draft, count, pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect())
+        }
         _ => {
             pairs.iter().map(|&(from, to)| Link { from, to, fact: element(5 - open_nodes.min(4)) }).collect()
         }
@@ -178,9 +180,8 @@ pub fn graphs(draft: &mut ModelDraft) {
     }
 }
 
-/// Gives each node a variable for its successor. Most pairs are linked both ways.
-fn successor_links(draft: &mut ModelDraft, count: u32, pairs: &[(u32, u32)]) -> Vec<Link> {
-    let mut arcs: Vec<(u32, u32)> = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
+/// Gives each node a variable for its successor. A few of the arcs may be left out.
+pub fn successor_links(draft: &mut ModelDraft, count: u32, mut arcs: Vec<(u32, u32)>) -> Vec<Link> {
     for _ in 0..draft.tape.pick(&[0, 0, 1, 2]) {
         arcs.remove(draft.tape.below(arcs.len()));
     }
@@ -265,5 +266,54 @@ pub fn helper_groups(draft: &mut ModelDraft) {
         for _ in 0..2 {
             add_bounds(draft, &[], &scope);
         }
+    }
+}
+
+/// Rules on the remainders of sums, as `%` and `!=` leave them, beside a few others.
+pub fn remainders(draft: &mut ModelDraft) {
+    let modulus = draft.tape.pick(&[2, 2, 2, 3]);
+    let has_helpers = draft.tape.one_in(4);
+    for _ in 0..draft.tape.within(4, 20 / modulus) {
+        let role = if has_helpers && draft.tape.one_in(3) { Role::Helper } else { Role::Shown };
+        let size = draft.tape.pick(&[modulus, modulus, modulus, modulus, modulus, 5 - modulus]);
+        draft.small(size as u32, role);
+    }
+    let vars = draft.vars();
+    for _ in 0..draft.tape.within(2, vars.len() as i64) {
+        let mut scope = draft.tape.sample(&vars, 2, 4);
+        scope.sort_unstable();
+        let is_unfitted = draft.tape.one_in(12);
+        if modulus == 2 && scope.iter().all(|var| var.size() == 2) && draft.tape.one_in(2) {
+            add_parity_clauses(draft, &scope, is_unfitted);
+            continue;
+        }
+        let term = |&var: &Var| Term { var, table: IDENTITY, scale: draft.tape.pick(&[1, 1, -1, 2]) };
+        let plain = Sum { terms: scope.iter().map(term).collect(), constant: 0 };
+        let mut sum = if draft.tape.one_in(8) { draft.sum(&scope) } else { plain };
+        let modulus = i128::from(modulus);
+        let planted = draft.planted_value(&sum);
+        let (least, most) = draft.model.tables.bounds(&sum, &draft.model.domains);
+        // Now and then the quotient lacks its highest value, which makes the rule say more.
+        let highest =
+            (most.div_euclid(modulus) - i128::from(draft.tape.one_in(8))).max(planted.div_euclid(modulus));
+        let role = draft.role_after(&scope);
+        let quotient = draft.number(least.div_euclid(modulus), highest, planted.div_euclid(modulus), role);
+        sum.constant -= modulus * quotient.constant;
+        sum.terms.push(Term { scale: -modulus, ..quotient.terms[0] });
+        let rest = (planted + i128::from(is_unfitted)).rem_euclid(modulus);
+        draft.post(&[], ConstraintKind::Between { sum, low: rest, high: rest });
+    }
+    for _ in 0..draft.tape.pick(&[0, 1, 2]) {
+        add_clause(draft, &vars);
+    }
+}
+
+fn add_parity_clauses(draft: &mut ModelDraft, booleans: &[Var], is_unfitted: bool) {
+    let planted =
+        booleans.iter().map(|&var| draft.planted.low(var) as u32).sum::<u32>() + u32::from(is_unfitted);
+    for ruled_out in (0u32..1 << booleans.len()).filter(|ones| ones.count_ones() % 2 != planted % 2) {
+        let facts: Vec<Fact> =
+            booleans.iter().zip(0..).map(|(var, at)| !var.is(ruled_out >> at & 1)).collect();
+        draft.clause(&[], &facts);
     }
 }

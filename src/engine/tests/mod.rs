@@ -9,11 +9,12 @@
 //! `GORDIAN_ROUNDS=100 cargo test --lib engine::tests` runs a hundred times as many; `GORDIAN_SEED` picks others.
 
 mod brute;
+mod counting;
 mod draft;
 mod families;
 mod tape;
 
-use super::{Engine, Goal, Method, Strategy, shard_cubes};
+use super::{CountShard, Engine, Goal, Method, Strategy, shard_cubes};
 use crate::limits::Budget;
 use crate::model::{DomainView, Domains, Model};
 use brute::ShownValues;
@@ -30,6 +31,8 @@ const METHODS: &[Method] = &[
     Method::Knapsack,
     Method::LinearRelaxation,
 ];
+/// These are asked only to count.
+const COUNTING_METHODS: &[Method] = &[Method::Sweep, Method::Elimination];
 
 /// A model that takes brute force more nodes is skipped.
 const MOST_NODES: u64 = 12_000;
@@ -49,6 +52,8 @@ struct ModelCase {
     few: usize,
     threads: usize,
     shards: usize,
+    /// Whether a count makes its own cubes, as it does where there is no objective.
+    splits_itself: bool,
 }
 
 /// What one run of the engine did.
@@ -97,7 +102,8 @@ fn ask(
     let mut found: Vec<Domains> = Vec::new();
     let mut count = num_bigint::BigUint::ZERO;
     for shard in 0..case.shards {
-        if case.shards > 1 {
+        let splits_itself = case.shards > 1 && case.splits_itself && query == Query::Count;
+        if case.shards > 1 && !splits_itself {
             engine.cubes = shard_cubes(model, shard, case.shards, &budget).unwrap();
         }
         let ending = match query {
@@ -117,9 +123,14 @@ fn ask(
                 ending
             }
             Query::Count => {
-                let (own, ending) = engine.count(model.clone());
-                count += own;
-                ending
+                let counted = match splits_itself {
+                    true => {
+                        engine.count_shard(model.clone(), CountShard { index: shard, count: case.shards })
+                    }
+                    false => engine.count(model.clone()),
+                };
+                count += counted.solutions;
+                counted.ending
             }
         };
         ending.unwrap();
@@ -154,10 +165,11 @@ fn compare(cases: u64, family: impl Fn(&mut ModelDraft)) -> Sightings {
     let make = |tape: &mut Tape| {
         let few = tape.pick(&[1, 2]);
         let threads = tape.pick(&[1, 1, 1, 3]);
-        let shards = tape.pick(&[1, 1, 1, 1, 2]);
+        let shards = tape.pick(&[1, 1, 1, 2]);
+        let splits_itself = tape.one_in(2);
         let mut draft = ModelDraft::new(tape);
         family(&mut draft);
-        ModelCase { model: Arc::new(draft.finish()), few, threads, shards }
+        ModelCase { model: Arc::new(draft.finish()), few, threads, shards, splits_itself }
     };
     let mut sightings = Sightings::default();
     let mut compared = 0;
@@ -169,8 +181,11 @@ fn compare(cases: u64, family: impl Fn(&mut ModelDraft)) -> Sightings {
         } else {
             &[Query::Few, Query::All, Query::Count]
         };
-        for strategy in METHODS.iter().copied().map(Strategy::Forced).chain([Strategy::Hurried]) {
-            for &query in queries {
+        let methods = METHODS.iter().chain(COUNTING_METHODS);
+        for strategy in methods.copied().map(Strategy::Forced).chain([Strategy::Hurried]) {
+            let only_counts =
+                matches!(strategy, Strategy::Forced(method) if COUNTING_METHODS.contains(&method));
+            for &query in queries.iter().filter(|&&query| query == Query::Count || !only_counts) {
                 let methods = ask(case, strategy, query, &truth);
                 sightings.runs.push(Sighting {
                     strategy,
@@ -191,6 +206,7 @@ fn every_kind_of_constraint() {
     let sightings = compare(120, families::mixed);
     sightings.expect_method(Method::Backtracking, Query::Few);
     sightings.expect_method(Method::ClauseLearning, Query::Few);
+    sightings.expect_method(Method::Sweep, Query::Count);
     sightings.expect("a model without solutions", |run| run.solutions == 0);
     // Past the trial one search lists the rest, and one that learns goes from blocking to flipping.
     let trial = Strategy::Hurried.tuning().race.trial_solutions;
@@ -268,6 +284,11 @@ fn matrices_with_line_sums() {
     compare(30, families::line_sums).expect("a refutation by the relaxation", |run| {
         run.solutions == 0 && run.methods.contains(&Method::LinearRelaxation)
     });
+}
+
+#[test]
+fn rules_on_remainders() {
+    compare(50, families::remainders).expect_method(Method::Elimination, Query::Count);
 }
 
 #[test]

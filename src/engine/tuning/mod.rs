@@ -3,15 +3,18 @@
 //! Work is counted, not timed, so that one thread does the same on every run and every machine. One unit is
 //! about the cost of looking at one clause: a few nanoseconds. No number here can change an answer.
 
+mod count;
 mod plans;
 mod race;
 
+pub use count::CountTuning;
 pub use plans::PlanTuning;
 pub use race::{Band, RaceTuning};
 
 pub struct Tuning {
     pub rounds: RoundTuning,
     pub race: RaceTuning,
+    pub count: CountTuning,
     pub plans: PlanTuning,
 }
 
@@ -29,12 +32,14 @@ impl Tuning {
     pub const USUAL: Tuning = Tuning {
         rounds: RoundTuning { shortest: 150_000, longest: 10_000_000, divisor: 4 },
         race: RaceTuning::USUAL,
+        count: CountTuning::USUAL,
         plans: PlanTuning::USUAL,
     };
 
     pub const HURRIED: Tuning = Tuning {
         rounds: RoundTuning { shortest: 64, longest: 20_000, divisor: 4 },
         race: RaceTuning::HURRIED,
+        count: CountTuning::HURRIED,
         plans: PlanTuning::HURRIED,
     };
 }
