@@ -54,6 +54,14 @@ impl Query {
         self
     }
 
+    /// Counts the states of a puzzle of moves at each distance from the start, as `--census` does, for
+    /// [`Report::census`](super::Report::census). The one solution is a shortest way to a farthest state.
+    #[must_use]
+    pub fn census(mut self) -> Self {
+        self.options.census = true;
+        self
+    }
+
     /// Also draws the first solution, or the bare puzzle if there is none, for [`Report::svg`](super::Report::svg).
     #[must_use]
     pub fn drawn(mut self) -> Self {

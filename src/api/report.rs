@@ -94,6 +94,11 @@ impl Report {
         self.count.as_deref()
     }
 
+    /// After [`Query::census`](super::Query::census): the number of states at each distance from the start.
+    pub fn census(&self) -> Option<&[u64]> {
+        self.result.found.census.as_ref().map(|census| &census.distances[..])
+    }
+
     /// The answer to [`Want::Unique`](super::Want::Unique).
     pub fn is_unique(&self) -> Option<bool> {
         self.result.found.unique

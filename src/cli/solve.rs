@@ -44,6 +44,9 @@ pub struct SolveArguments {
     /// List the clues that the puzzle does not need to have just one solution
     #[arg(long, group = "advice", conflicts_with_all = SEARCH_ONLY, conflicts_with = "any")]
     spare: bool,
+    /// Count the states at each distance from the start, and show a way to one of the farthest
+    #[arg(long, group = "advice", conflicts_with_all = NOT_WITH_CENSUS)]
+    census: bool,
     /// Run again each time the file, one of its kinds or a data file is saved
     #[arg(long)]
     watch: bool,
@@ -51,6 +54,9 @@ pub struct SolveArguments {
 
 const SEARCH_ONLY: [&str; 11] =
     ["one", "all", "count", "limit", "show", "sort", "distinct", "stats", "tree", "svg", "shard"];
+
+const NOT_WITH_CENSUS: [&str; 11] =
+    ["one", "all", "count", "unique", "limit", "any", "sort", "distinct", "tree", "blank", "shard"];
 
 fn tree_layout(path: &Path) -> Result<TreeLayout, CommandError> {
     match extension(path).as_deref() {
@@ -102,7 +108,7 @@ fn ask(arguments: &SolveArguments, puzzle: &LoadedPuzzle, run: &Run) -> Exit {
         return Ok(exit_status(spare.verdict(), status == 1 || spare.is_unique() == Some(false)));
     }
     let (shard, tree, check_only) = (arguments.shard, arguments.tree.is_some(), arguments.blank);
-    let query = Query::with_options(Options { shard, tree, check_only, ..options });
+    let query = Query::with_options(Options { shard, tree, check_only, census: arguments.census, ..options });
     let report =
         search(arguments, puzzle, &if arguments.svg.is_some() { query.drawn() } else { query }, run)?;
     if arguments.stats {

@@ -8,8 +8,10 @@ mod define;
 mod globals;
 pub mod ground;
 mod linear;
+mod lookalikes;
 mod lower;
 pub mod steps;
+mod tabulate;
 mod translate;
 
 pub use lower::{Lowering, lower};

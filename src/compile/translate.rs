@@ -1,12 +1,15 @@
 //! Turns facts and sums of the circuit into tests on a packed state.
 
 use crate::circuit::{Circuit, Gate};
-use crate::model::state::{Addend, Branch, Check, Cut, Field, Number, Scaled, Test, Total};
+use crate::model::state::{Addend, Branch, CLAMP, Check, Cut, Field, Monomial, Number, Scaled, Test, Total};
 use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use rustc_hash::FxHashMap;
 
-/// No sum that is translated comes near the end of `i64`.
-const MOST_MAGNITUDE: i128 = 1 << 61;
+/// No sum that is translated as it stands comes near the end of `i64`.
+const MOST_MAGNITUDE: i128 = CLAMP as i128;
+
+/// The terms of a wider sum, with its products multiplied out.
+const MOST_MONOMIALS: usize = 64;
 
 /// Each method gives `None` for what has no such form, or would grow too large as a tree.
 pub struct Translator<'a> {
@@ -21,19 +24,11 @@ pub struct Translator<'a> {
 /// The most stack that translating one gate takes, in an unoptimised build.
 pub const STACK_PER_LEVEL: usize = 6 << 10;
 
-fn as_scaled(number: &Number) -> Option<Scaled> {
-    match *number {
-        Number::Field(field) => Some(Scaled { field, cut: Cut::Whole, scale: 1, offset: 0 }),
-        Number::Scaled(scaled) => Some(scaled),
-        _ => None,
-    }
-}
-
 /// The total as one scaled field, if it is that. A remainder comes as `x - width * (x // width)`.
 fn as_one_field(total: &Total) -> Option<Scaled> {
     let scaled = |addend: &Addend| {
         let inner =
-            as_scaled(&addend.number).filter(|_| addend.weights.is_empty() && total.counts.is_empty())?;
+            addend.number.as_scaled().filter(|_| addend.weights.is_empty() && total.counts.is_empty())?;
         Some(Scaled {
             scale: inner.scale.checked_mul(addend.scale)?,
             offset: inner.offset.checked_mul(addend.scale)?,
@@ -60,7 +55,7 @@ fn as_one_field(total: &Total) -> Option<Scaled> {
 fn plus(number: Number, constant: i64) -> Number {
     match number {
         _ if constant == 0 => number,
-        _ if let Some(scaled) = as_scaled(&number) => {
+        _ if let Some(scaled) = number.as_scaled() => {
             Number::Scaled(Scaled { offset: scaled.offset + constant, ..scaled })
         }
         Number::Sum(total) => Total { constant: total.constant + constant, ..*total }.into(),
@@ -116,8 +111,8 @@ impl Translator<'_> {
                 return parts.iter().try_for_each(|&part| self.add(part, test));
             }
             (Some(Gate::And(_)), _) => (Check::All(self.test(!fact)?), false),
-            (Some(Gate::AtMostZero(sum)), _) => (Check::AtMostZero(self.number(sum)?), positive),
-            (Some(Gate::Zero(sum)), _) => (Check::Zero(self.number(sum)?), positive),
+            (Some(Gate::AtMostZero(sum)), _) => (Check::AtMostZero(self.clamped(sum)?), positive),
+            (Some(Gate::Zero(sum)), _) => (Check::Zero(self.clamped(sum)?), positive),
             (Some(&Gate::Same(x, y)), _) => {
                 let addends = vec![Addend::scaled(self.value(x)?, 1), Addend::scaled(self.value(y)?, -1)];
                 (Check::Zero(Total { addends, ..Total::default() }.into()), positive)
@@ -168,6 +163,56 @@ impl Translator<'_> {
             }
             _ => as_one_field(&total).map_or_else(|| total.into(), Number::Scaled),
         })
+    }
+
+    /// Like `number`, where only the sign matters or the value is known to fit a field. The sum may be wider.
+    pub fn clamped(&mut self, sum: &Sum) -> Option<Number> {
+        self.number(sum).or_else(|| self.monomials(sum).map(Number::Clamped))
+    }
+
+    fn monomials(&mut self, sum: &Sum) -> Option<Vec<Monomial>> {
+        if let Some(number) = self.number(sum) {
+            return Some(vec![Monomial { scale: 1, factors: vec![number] }]);
+        }
+        let mut all = vec![Monomial { scale: sum.constant, factors: Vec::new() }];
+        let mut terms = sum.terms.iter();
+        while let Some(term) = terms.next() {
+            let (mut parts, scale) = match self.circuit.gate_of(term.var) {
+                // A result that is too wide for one variable is a high and a low digit, which must come together.
+                Some((gate, result)) if let [high, low] = result.terms[..] => {
+                    let next = terms.next()?;
+                    let is_whole = [term.var, next.var] == [high.var, low.var]
+                        && next.scale.checked_mul(high.scale) == Some(term.scale);
+                    let mut parts =
+                        self.descend(|translator| translator.monomials_of(gate)).filter(|_| is_whole)?;
+                    parts.push(Monomial { scale: -result.constant, factors: Vec::new() });
+                    (parts, next.scale)
+                }
+                _ if term.table == IDENTITY => {
+                    (vec![Monomial { scale: 1, factors: vec![self.value(term.var)?] }], term.scale)
+                }
+                _ => return None,
+            };
+            for part in &mut parts {
+                part.scale = part.scale.wrapping_mul(scale);
+            }
+            all.append(&mut parts);
+        }
+        all.retain(|monomial| monomial.scale != 0);
+        (all.len() <= MOST_MONOMIALS).then_some(all)
+    }
+
+    fn monomials_of(&mut self, gate: &Gate) -> Option<Vec<Monomial>> {
+        let (first, second) = match gate {
+            Gate::Total(sum) => return self.monomials(sum),
+            Gate::Product(a, b) => (self.monomials(a)?, self.monomials(b)?),
+            _ => return None,
+        };
+        let product = |a: &Monomial, b: &Monomial| Monomial {
+            scale: a.scale.wrapping_mul(b.scale),
+            factors: [&a.factors[..], &b.factors[..]].concat(),
+        };
+        Some(first.iter().flat_map(|a| second.iter().map(|b| product(a, b))).collect())
     }
 
     pub fn total(&mut self, sum: &Sum) -> Option<Total> {

@@ -42,6 +42,8 @@ methods! {
     BreadthFirst = "breadth-first search",
     CheapestFirst = "cheapest-first search",
     AStar = "A* search",
+    TwoWay = "two-way search",
+    Interchangeable = "interchangeable pieces",
     IdaStar = "IDA* search",
     PatternDatabases = "pattern databases",
     Layers = "counting by layers",

@@ -1,5 +1,6 @@
 //! Merges a puzzle with its kinds.
 
+use super::GoalNeed;
 use super::document::{Definition, Document, Entry, Given, Input, Move, Removable, Rule, Variable};
 use super::keys::{Keyword, SolveKey};
 use super::link::Binding;
@@ -154,6 +155,15 @@ fn merged_solve<'p>(loaded: &'p Loaded, faults: &mut Faults) -> SolveTable<'p> {
 impl<'p> Program<'p> {
     /// `made` replaces givens with values that a generator has worked out.
     pub fn new(loaded: &'p Loaded, made: &'p [(String, Value)], faults: &mut Faults) -> Self {
+        Program::needing(loaded, made, GoalNeed::Required, faults)
+    }
+
+    pub fn needing(
+        loaded: &'p Loaded,
+        made: &'p [(String, Value)],
+        goal: GoalNeed,
+        faults: &mut Faults,
+    ) -> Self {
         let mut data: ByName<Datum> = ByName::default();
         for (document, entry) in all(loaded, |document| &document.inputs) {
             data.entry(&entry.name).or_default().input = Some(within(document, entry, &entry.item));
@@ -196,7 +206,7 @@ impl<'p> Program<'p> {
             varying: Vec::new(),
             calls_functions: Vec::new(),
         };
-        program.check_shape(faults);
+        program.check_shape(goal, faults);
         program.link(faults);
         program
     }

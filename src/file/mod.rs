@@ -20,3 +20,4 @@ pub use keys::{DRAW_KEYS, SolveKey};
 pub use link::{Binding, PlanWord};
 pub use loader::{Loaded, Loader, Origin, fingerprint, unreadable};
 pub use merge::{In, Program};
+pub use shape::GoalNeed;

@@ -6,6 +6,13 @@ use super::merge::{In, Program};
 use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::lang::{Expr, Form};
 
+/// Whether a puzzle of moves must have an `until`. A census needs none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GoalNeed {
+    Required,
+    Optional,
+}
+
 impl<'p> Program<'p> {
     /// The name that an entry consists of, with or without brackets around it.
     fn bare_name(&self, entry: In<Expr>) -> Option<&'p str> {
@@ -14,7 +21,7 @@ impl<'p> Program<'p> {
         Some(name)
     }
 
-    pub(super) fn check_shape(&self, faults: &mut Faults) {
+    pub(super) fn check_shape(&self, goal: GoalNeed, faults: &mut Faults) {
         let last = |span: fn(&Document) -> Span| {
             self.loaded.documents.iter().map(|document| span(document)).rfind(|span| !span.is_none())
         };
@@ -61,7 +68,7 @@ impl<'p> Program<'p> {
             }
             return;
         };
-        if self.setting(SolveKey::Until).is_none() {
+        if goal == GoalNeed::Required && self.setting(SolveKey::Until).is_none() {
             let fault = Fault::new(Code::MissingKey, state, "a puzzle with [state] needs a goal");
             faults.push(fault.help("add `until = \"...\"` under [solve]"));
         }

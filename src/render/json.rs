@@ -1,6 +1,6 @@
 //! The JSON result. Solutions are written as they come, and the verdict after them.
 
-use crate::solve::{Request, Shown, Sink, SolutionCount, Status, Verdict};
+use crate::solve::{Census, PlanBound, Request, Shown, Sink, SolutionCount, Status, Verdict};
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 use std::io::{self, Write};
@@ -48,11 +48,20 @@ pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> JsonKeys {
         "propagations": verdict.stats.propagations,
         "methods": verdict.stats.method_names(),
     });
+    let (fewest_moves, least_cost) = match &found.plan_bound {
+        Some(PlanBound::Moves(moves)) => (Some(json!(moves)), None),
+        Some(PlanBound::Cost(_, cost)) => (None, Some(cost.clone())),
+        None => (None, None),
+    };
     let keys = [
         ("status", Some(verdict.status.name().into())),
         ("complete", Some(verdict.complete.into())),
         ("stopped_by", verdict.halt.map(|halt| halt.name().into())),
         ("count", count.and_then(|count| count.to_string().parse().ok()).map(Json::Number)),
+        ("count_estimate", found.count_estimate().and_then(|about| about.parse().ok()).map(Json::Number)),
+        ("fewest_moves", fewest_moves),
+        ("least_cost", least_cost),
+        ("census", found.census.as_ref().filter(|_| is_sound).map(census)),
         ("unique", found.unique.map(Json::from)),
         ("objective", objective.map(|(_, json)| json.clone())),
         ("optimal", objective.map(|_| verdict.optimal.into())),
@@ -67,6 +76,15 @@ pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> JsonKeys {
         ("symmetries", found.symmetries.map(Json::from)),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key.to_string(), value?))).collect()
+}
+
+fn census(census: &Census) -> Json {
+    let mut keys = json!({ "states": census.states(), "distances": census.distances });
+    if !census.farthest.is_empty() {
+        keys["farthest"] =
+            census.farthest.iter().map(|value| (value.name.clone(), value.json.clone())).collect();
+    }
+    keys
 }
 
 /// A whole result, from solutions that are JSON already. `keys` is not empty.

@@ -1,9 +1,9 @@
 //! What a run proved, in sentences.
 
 use super::culprits::{bullets, labels};
-use crate::diagnostic::{Snippet, harmless, plural, render};
+use crate::diagnostic::{Snippet, harmless, plural, render, shortened};
 use crate::limits::Halt;
-use crate::solve::{SolutionCount, Status, Verdict, Want};
+use crate::solve::{Census, PlanBound, SolutionCount, Status, Verdict, Want};
 
 pub fn cause(halt: Halt) -> &'static str {
     match halt {
@@ -35,13 +35,23 @@ pub fn sentence(verdict: &Verdict, found: &SolutionCount) -> String {
     let total = found.count.as_ref().map(|count| counted(count.to_string()));
     match (verdict.status, verdict.halt, request.want) {
         (Status::Error | Status::Skipped, ..) => String::new(),
+        (_, halt, _) if let Some(census) = &found.census => census_text(census, halt),
         (_, Some(halt), _) => {
             let cause = cause(halt);
+            let bound = found.plan_bound.as_ref().map(|bound| match bound {
+                PlanBound::Moves(moves) => format!("No plan has fewer than {moves} moves."),
+                PlanBound::Cost(cost, _) => format!("No plan costs less than {}.", harmless(cost)),
+            });
+            let estimate =
+                found.count_estimate().map(|about| format!("By a rough estimate, it is about {about}."));
             let found = total
-                .filter(|_| objective.is_none() || verdict.optimal)
+                .filter(|_| objective.is_none() && bound.is_none() || verdict.optimal)
                 .map(|total| format!("There are at least {total}{with}; the total is not proved."));
             let best = objective.map(|objective| format!("The best so far has {objective}."));
-            format!("Stopped by {cause}. {}", found.or(best).unwrap_or("The answer is not proved.".into()))
+            let proved: Vec<String> = found.or(best).into_iter().chain(estimate).chain(bound).collect();
+            let proved =
+                if proved.is_empty() { "The answer is not proved.".into() } else { proved.join(" ") };
+            format!("Stopped by {cause}. {proved}")
         }
         (Status::Unsolvable, _, Want::One | Want::Unique) => "No solution, and that is proved.".into(),
         (Status::Unsolvable, ..) => format!("No solution: proved that there are 0 {noun}s."),
@@ -67,6 +77,30 @@ pub fn sentence(verdict: &Verdict, found: &SolutionCount) -> String {
             objective.map_or(String::new(), |objective| format!("Each has {objective}.\n"))
                 + &format!("{} in all{classes}.", total.unwrap_or_default())
         }
+    }
+}
+
+/// The states at each distance, and a closing line.
+fn census_text(census: &Census, halt: Option<Halt>) -> String {
+    let width = census.distances.iter().max().map_or(0, |most| most.to_string().len()).max("states".len());
+    let mut text = format!("moves  {:>width$}\n", "states");
+    for (moves, states) in census.distances.iter().enumerate() {
+        text += &format!("{moves:>5}  {states:>width$}\n");
+    }
+    if !census.farthest.is_empty() {
+        text += "One of the farthest states has\n";
+    }
+    for value in &census.farthest {
+        text += &format!("  {}\n", harmless(&shortened(&format!("{} = {}", value.name, value.text), 10_000)));
+    }
+    let (states, moves) = (census.states(), census.distances.len().saturating_sub(1));
+    let states = format!("{states} state{}", if states == 1 { "" } else { "s" });
+    let moves = format!("{moves} move{}", if moves == 1 { "" } else { "s" });
+    text + &match halt {
+        Some(halt) => {
+            format!("Stopped by {}. That is {states} within {moves}; there may be more beyond.", cause(halt))
+        }
+        None => format!("{states} in all, none more than {moves} from the start."),
     }
 }
 

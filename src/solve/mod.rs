@@ -1,5 +1,6 @@
 //! One run: from loaded files to solutions and a verdict.
 
+mod census;
 mod distinct;
 mod emit;
 mod expect;
@@ -12,17 +13,18 @@ pub mod replay;
 mod tree;
 mod verdict;
 
+pub use census::Census;
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
 pub use tree::{LabelledTree, NodeView};
-pub use verdict::{Culprit, SearchResult, SolutionCount, Status, Verdict};
+pub use verdict::{Culprit, PlanBound, SearchResult, SolutionCount, Status, Verdict};
 
 use crate::compile::Compiled;
 use crate::diagnostic::{Fault, Faults};
 use crate::engine::Strategy;
 use crate::engine::plan::Survey;
 use crate::eval::{Eval, Pass, Stop, Valued};
-use crate::file::{Loaded, Program, SolveKey};
+use crate::file::{GoalNeed, Loaded, Program, SolveKey};
 use crate::limits::{Budget, Halt};
 use crate::model::state::Packing;
 use crate::value::{Ratio, Value};
@@ -82,6 +84,9 @@ pub struct Options {
     pub tree: bool,
     /// Count turned and mirrored solutions as one.
     pub distinct: bool,
+    /// Count the states at each distance from the start, in place of the puzzle's own question.
+    #[serde(default)]
+    pub census: bool,
     /// Stop before the search.
     pub check_only: bool,
 }
@@ -114,6 +119,7 @@ impl Request {
     fn new(program: &Program, options: &Options) -> Self {
         let text = |key| program.plain_setting(key).and_then(Value::as_str);
         let want = match (options.want, options.limit) {
+            _ if options.census => Want::One,
             (None | Some(Want::One), Some(_)) => Want::All,
             (None, None) if options.distinct && text(SolveKey::Want) != Some("all") => Want::Count,
             (want, _) => want.or(text(SolveKey::Want).and_then(Want::named)).unwrap_or_default(),
@@ -124,7 +130,7 @@ impl Request {
             show: options.show.clone().or(text(SolveKey::Show).map(String::from)),
             sort: options.sort
                 || program.plain_setting(SolveKey::Sort).is_some_and(|sort| sort.as_i64() == Some(1)),
-            has_objective: program.objective().is_some() && !options.any,
+            has_objective: program.objective().is_some() && !options.any && !options.census,
             is_plan: program.is_plan,
         }
     }
@@ -174,9 +180,19 @@ pub fn with_evaluator(
     budget: &Budget,
     work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Verdict) -> Valued<()>,
 ) -> Verdict {
+    with_program(loaded, made, GoalNeed::Required, budget, work)
+}
+
+fn with_program(
+    loaded: &Loaded,
+    made: &[(String, Value)],
+    goal: GoalNeed,
+    budget: &Budget,
+    work: impl for<'p> FnOnce(&mut Eval<'p>, &'p Budget, &mut Verdict) -> Valued<()>,
+) -> Verdict {
     let mut faults = Faults::default();
     faults.extend(&loaded.faults);
-    let program = Program::new(loaded, made, &mut faults);
+    let program = Program::needing(loaded, made, goal, &mut faults);
     let grace = budget.grace();
     let mut eval = Eval::new(&program, budget);
     eval.faults = faults;
@@ -250,7 +266,11 @@ pub fn search(
     diagnosis: Diagnosis,
 ) -> SearchResult {
     let (mut found, mut tree, mut blank) = Default::default();
-    let verdict = with_puzzle(loaded, made, budget, |eval, grace, verdict| {
+    let goal = if options.census { GoalNeed::Optional } else { GoalNeed::Required };
+    let verdict = with_program(loaded, made, goal, budget, |eval, grace, verdict| {
+        if !prepare(eval)? {
+            return Err(Stop::Poisoned);
+        }
         let request = Request::new(eval.program, options);
         verdict.request = request.clone();
         let emitter = &mut Emitter::new(eval, request, sink);
@@ -276,6 +296,7 @@ struct Solving<'r, 'p, 's> {
 impl Solving<'_, '_, '_> {
     fn run(&mut self) -> Valued<()> {
         let result = match (self.eval.program.is_plan, self.eval.program.setting(SolveKey::Follow)) {
+            _ if self.options.census => self.census(),
             (false, _) => self.find(),
             (true, None) => self.plans(),
             (true, Some(follow)) => self.follow(follow),
@@ -321,6 +342,8 @@ impl Solving<'_, '_, '_> {
         found.unique = (request.want == Want::Unique && verdict.complete).then(|| count == 1u8.into());
         let is_counted = matches!(request.want, Want::All | Want::Count) || is_none && verdict.complete;
         found.count = is_counted.then_some(count);
-        expect::compare(self.eval.program, self.options, self.emitter.first.as_ref(), verdict, found);
+        if !self.options.census {
+            expect::compare(self.eval.program, self.options, self.emitter.first.as_ref(), verdict, found);
+        }
     }
 }

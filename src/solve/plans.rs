@@ -2,7 +2,10 @@
 
 use super::interpret::{Interpreter, packing, too_costly};
 use super::replay::check_plan;
-use super::{Impasse, Solving, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors, tree};
+use super::{
+    Impasse, PlanBound, Request, Solving, Want, distinct::Classes, emit::Emitter, internal, stop_on_errors,
+    tree,
+};
 use crate::compile::ground::{Grounded, ground};
 use crate::compile::steps::Labels;
 use crate::engine::Method;
@@ -108,6 +111,13 @@ impl<'p> Playable<'p> for LabelledSpace<'_, 'p> {
     }
 }
 
+#[derive(PartialEq, Eq)]
+enum Ending {
+    Answered,
+    /// A cost has shown a new denominator, so the search must start again.
+    ScaleHasGrown,
+}
+
 /// A search for plans, and what it has found.
 pub struct Quest<'q, 'p, 's> {
     pub question: Question,
@@ -115,30 +125,37 @@ pub struct Quest<'q, 'p, 's> {
     /// Without one, it only finds out whether there is a plan.
     pub emitter: Option<&'q mut Emitter<'s>>,
     pub grace: &'p Budget,
+    /// If so, it looks for a farthest state, and not for the goal.
+    pub takes_census: bool,
     pub survey: Survey,
+    /// What a cost in `survey` must be divided by; `None` if the search took no account of costs.
+    pub scale: Option<i128>,
     /// The plan that was found, if there is no emitter to take it.
     pub steps: Option<Vec<MoveCall>>,
     pub cost: Option<Ratio>,
     pub is_cheapest: bool,
     pub count: Option<BigUint>,
+    pub log_estimate: Option<f64>,
     pub stats: Stats,
     pub tree: Option<Tree<TreeStep>>,
 }
 
 impl<'q, 'p, 's> Quest<'q, 'p, 's> {
     pub fn new(question: Question, max_cost: Option<Ratio>, grace: &'p Budget) -> Self {
-        let (survey, stats) = Default::default();
         Quest {
             question,
             max_cost,
             emitter: None,
             grace,
-            survey,
+            takes_census: false,
+            survey: Survey::default(),
+            scale: None,
             steps: None,
             cost: None,
             is_cheapest: false,
             count: None,
-            stats,
+            log_estimate: None,
+            stats: Stats::default(),
             tree: None,
         }
     }
@@ -149,10 +166,10 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         if let Some(Grounded { puzzle, labels, scale }) = grounded.filter(|_| !self.question.is_plain()) {
             let space = GroundSpace::new(puzzle);
             self.question.step_cost = space.step_cost();
+            self.scale = Some(scale);
             self.stats.used(Method::GroundMoves);
-            let (_, is_finished) =
-                self.search(LabelledSpace { space: &space, labels: &labels, eval }, scale, budget);
-            return is_finished.map(drop);
+            let (_, ending) = self.search(LabelledSpace { space: &space, labels: &labels, eval }, budget);
+            return ending.map(drop);
         }
         self.question.step_cost = program.moves.iter().all(|each| each.item.cost.is_none()).then_some(1);
         let mut space = Interpreter::new(eval, packing);
@@ -161,85 +178,108 @@ impl<'q, 'p, 's> Quest<'q, 'p, 's> {
         space.drops_repeats = self.tree.is_some()
             || self.emitter.as_ref().is_some_and(|emitter| emitter.request.want != Want::One);
         loop {
-            let scale = space.scale.unwrap_or(1);
-            let (used_space, is_finished) = self.search(space, scale, budget);
+            self.scale = space.scale;
+            let (used_space, ending) = self.search(space, budget);
             space = used_space;
-            if is_finished? {
+            if ending? == Ending::Answered {
                 return Ok(());
             }
         }
     }
 
-    /// Gives false if it has to start again with a larger scale for costs.
-    fn search<S: Playable<'p>>(&mut self, space: S, scale: i128, budget: &'p Budget) -> (S, Valued<bool>) {
+    fn search<S: Playable<'p>>(&mut self, space: S, budget: &'p Budget) -> (S, Valued<Ending>) {
         let scaled = |most: Ratio| {
-            most.times(Ratio::whole(scale))
-                .map_or(u64::MAX, |most| most.floor().clamp(0, u64::MAX.into()) as u64)
+            let most = most.times(Ratio::whole(self.scale.unwrap_or(1)));
+            most.map_or(u64::MAX, |most| most.floor().clamp(0, u64::MAX.into()) as u64)
         };
-        let mut planner = Planner::new(
-            space,
-            Question { max_cost: self.max_cost.map(scaled), ..self.question.clone() },
-            budget,
-        );
+        let question = Question { max_cost: self.max_cost.map(scaled), ..self.question.clone() };
+        let mut planner = Planner::new(space, question, budget);
         planner.tree = self.tree.take();
         planner.stats = std::mem::take(&mut self.stats);
-        let mut failure = None;
-        let result = match self.answer(&mut planner, &mut failure) {
-            Ok(()) => failure.map_or(Ok(true), Err),
-            Err(Abort::Halt(halt)) => Err(halt.into()),
-            Err(Abort::Full) => Err(budget.halt(Halt::Memory).into()),
-            Err(Abort::Space) => planner.space.take_stop().map_or(Ok(false), Err),
+        let ending = match self.answer(&mut planner) {
+            Ok(Ok(())) => Ok(Ending::Answered),
+            Ok(Err(Abort::Halt(halt))) => Err(halt.into()),
+            Ok(Err(Abort::Full)) => Err(budget.halt(Halt::Memory).into()),
+            Ok(Err(Abort::Space)) => planner.space.take_stop().map_or(Ok(Ending::ScaleHasGrown), Err),
+            Err(stop) => Err(stop),
         };
         self.tree = planner.tree;
         self.stats = planner.stats;
         self.survey = planner.survey;
-        (planner.space, result)
+        (planner.space, ending)
     }
 
-    fn answer<S: Playable<'p>>(
-        &mut self,
-        planner: &mut Planner<S>,
-        failure: &mut Option<Stop>,
-    ) -> Result<(), Abort> {
-        let found = planner.find();
-        let Some(labels) = planner.survey.plan.clone() else { return found };
-        let Some(emitter) = self.emitter.as_deref_mut() else {
-            self.steps =
-                planner.space.steps(&self.question.start, &labels).map_err(|stop| *failure = Some(stop)).ok();
-            return found;
+    /// The outer error comes from checking or showing a plan, and the inner one from the search.
+    fn answer<S: Playable<'p>>(&mut self, planner: &mut Planner<S>) -> Valued<Result<(), Abort>> {
+        let found = if self.takes_census { planner.take_census() } else { planner.find() };
+        let Some(labels) = planner.survey.plan.clone() else { return Ok(found) };
+        let Some(emitter) = &self.emitter else {
+            self.steps = Some(planner.space.steps(&self.question.start, &labels)?);
+            return Ok(found);
         };
+        let Request { want, limit, .. } = emitter.request;
+        // After a new start, the plans that have been shown come again in the same order.
+        let mut shown_before = emitter.seen;
         if planner.survey.cost == u64::MAX {
-            *failure = Some(too_costly().into());
-            return Ok(());
+            return Err(too_costly().into());
         }
         self.is_cheapest = found.is_ok();
-        let (start, uses_estimate, want, limit) =
-            (&self.question.start, self.question.has_estimate, emitter.request.want, emitter.request.limit);
-        let mut skipped = emitter.seen;
-        let mut check = |space: &mut S, labels: &[u32], emits: bool| {
-            let eval = space.eval();
-            if eval.budget.halted().is_some() {
-                eval.switch_to_grace(self.grace);
-            }
-            let result = space.steps(start, labels).and_then(|steps| {
-                self.cost = Some(check_plan(space.eval(), &steps, uses_estimate)?);
-                if emits { emitter.emit(space.eval(), false) } else { Ok(true) }
-            });
-            result.map_err(|stop| *failure = Some(stop)).unwrap_or(false)
-        };
-        let shows_it = want == Want::One || found.is_err() && found != Err(Abort::Space);
-        if !check(&mut planner.space, &labels, shows_it) || shows_it || found.is_err() {
-            return found;
+        self.check(&mut planner.space, &labels)?;
+        if want == Want::One || matches!(found, Err(Abort::Halt(_) | Abort::Full)) {
+            return self.emit(&mut planner.space).map(|_| found);
+        }
+        if found.is_err() {
+            return Ok(found);
         }
         if want == Want::Count && limit.is_none() {
-            let result = planner.count();
-            self.count = Some(planner.count.clone());
-            return result;
+            let counted = planner.count();
+            // The plan that was found may belong to another shard.
+            let known = BigUint::from(self.question.shard.is_none());
+            self.count = Some(planner.count.clone().max(known));
+            if matches!(counted, Err(Abort::Halt(_) | Abort::Full)) {
+                planner.space.eval().switch_to_grace(self.grace);
+                self.log_estimate = planner.estimate_count();
+            }
+            return Ok(counted);
         }
-        // After a new start, the plans that have been shown come again in the same order.
-        planner.list(|space, labels| {
-            skipped.checked_sub(1).map(|left| skipped = left).is_some() || check(space, labels, true)
-        })
+        let mut goes_on = Ok(true);
+        let listed = planner.list(|space, labels| {
+            if shown_before > 0 {
+                shown_before -= 1;
+                return true;
+            }
+            goes_on = self.check(space, labels).and_then(|()| self.emit(space));
+            matches!(goes_on, Ok(true))
+        });
+        goes_on.map(|_| listed)
+    }
+
+    /// Holds a plan to the puzzle as it is written, and leaves the evaluator at its end.
+    fn check(&mut self, space: &mut impl Playable<'p>, labels: &[u32]) -> Valued<()> {
+        let eval = space.eval();
+        if eval.budget.halted().is_some() {
+            eval.switch_to_grace(self.grace);
+        }
+        let steps = space.steps(&self.question.start, labels)?;
+        self.cost = Some(check_plan(space.eval(), &steps, self.question.has_estimate)?);
+        Ok(())
+    }
+
+    /// Shows the plan that was checked last. Gives whether more are wanted.
+    fn emit(&mut self, space: &mut impl Playable<'p>) -> Valued<bool> {
+        self.emitter.as_mut().map_or(Ok(false), |emitter| emitter.emit(space.eval(), false))
+    }
+
+    /// What a search that was stopped has proved of all plans, unless that goes without saying.
+    fn bound(&self) -> Option<PlanBound> {
+        let Survey { fewest_moves, least_cost, .. } = self.survey;
+        match self.scale.filter(|_| self.question.step_cost.is_none() && least_cost > 0) {
+            Some(scale) => {
+                let cost = Value::from(Ratio::new(least_cost.into(), scale).ok()?);
+                Some(PlanBound::Cost(cost.to_string(), cost.to_json()))
+            }
+            None => (fewest_moves > 1).then_some(PlanBound::Moves(fewest_moves)),
+        }
     }
 }
 
@@ -257,7 +297,7 @@ impl Solving<'_, '_, '_> {
             self.eval.note(result)?;
         }
         let mut space = Interpreter::new(self.eval, &packing);
-        let is_goal = space.has_reached_goal();
+        let is_goal = if self.options.census { Ok(false) } else { space.has_reached_goal() };
         if space.eval.note(is_goal)? != Some(true) && broken.is_none() {
             let (mut outcome, eval) = (crate::eval::MoveOutcome::default(), space.eval);
             for action in 0..eval.program.moves.len() {
@@ -310,6 +350,10 @@ impl Solving<'_, '_, '_> {
             ..Quest::new(question, max_cost, self.grace)
         };
         let result = quest.run(self.eval, &packing, grounded);
+        if matches!(result, Err(Stop::Halt(_))) && !quest.is_cheapest {
+            self.found.plan_bound = quest.bound();
+        }
+        self.found.log_estimate = quest.log_estimate;
         let Quest { survey, cost, is_cheapest, count, stats, tree, .. } = quest;
         self.verdict.stats = stats;
         self.found.count = count;

@@ -130,3 +130,15 @@ fn replay_plan(eval: &mut Eval, steps: &[MoveCall], uses_estimate: bool) -> Valu
     }
     Ok(replay)
 }
+
+/// Makes moves that the search found, which need not lead to the goal, and lets `[show]` see them.
+pub fn play_all(eval: &mut Eval, steps: &[MoveCall]) -> Valued<()> {
+    let mut replay = Replay::new(eval);
+    for (made, step) in steps.iter().enumerate() {
+        if !matches!(replay.play(eval, step)?, Played::Made) {
+            return Err(internal(&format!("the way that was found fails after {made} moves")));
+        }
+    }
+    replay.finish(eval);
+    Ok(())
+}

@@ -1,6 +1,6 @@
 //! What a run found out, apart from the solutions themselves.
 
-use super::{LabelledTree, Request};
+use super::{Census, LabelledTree, Request};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::engine::Stats;
 use crate::limits::Halt;
@@ -96,6 +96,11 @@ impl Verdict {
 pub struct SolutionCount {
     /// A lower bound, unless the verdict is complete.
     pub count: Option<BigUint>,
+    /// If a count was stopped: the natural logarithm of an estimate of the whole.
+    pub log_estimate: Option<f64>,
+    /// If the search for a plan was stopped: what it had proved.
+    pub plan_bound: Option<PlanBound>,
+    pub census: Option<Census>,
     pub unique: Option<bool>,
     /// Whether the two solutions that show it not to be unique look the same.
     pub look_alike: bool,
@@ -104,6 +109,28 @@ pub struct SolutionCount {
     pub expected: Option<bool>,
     /// How the run differs from `[expect]`.
     pub surprises: Vec<String>,
+}
+
+impl SolutionCount {
+    /// The estimate with two digits, as in `1.2e34`. One that the count so far has overtaken is left out.
+    pub fn count_estimate(&self) -> Option<String> {
+        let log = self.log_estimate? / std::f64::consts::LN_10;
+        let counted = self.count.as_ref().map_or(String::new(), ToString::to_string);
+        let leading: f64 = format!("0.{counted:.15}").parse().unwrap_or(0.0);
+        let tenths = (10f64.powf(log.fract()) * 10.0).round() as u64;
+        let (tenths, exponent) = if tenths == 100 { (10, log as u64 + 1) } else { (tenths, log as u64) };
+        let rounded = (tenths as f64 / 10.0).log10() + exponent as f64;
+        (log > 0.0 && rounded > leading.log10() + counted.len() as f64)
+            .then(|| format!("{}.{}e{exponent}", tenths / 10, tenths % 10))
+    }
+}
+
+/// What no plan can go below.
+#[derive(Clone, Debug)]
+pub enum PlanBound {
+    Moves(u64),
+    /// As the language writes it, and as JSON.
+    Cost(String, serde_json::Value),
 }
 
 /// The result of a search for solutions.

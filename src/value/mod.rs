@@ -7,6 +7,7 @@ mod exact;
 pub mod grid;
 pub mod number;
 mod open;
+mod shared;
 mod sort;
 mod text;
 
@@ -15,6 +16,7 @@ pub use display::text_too_long;
 pub use exact::Exact;
 pub use number::Ratio;
 pub use open::{CaseList, Open};
+pub use shared::BySharedText;
 pub use sort::{ListUse, Sort, Wanted};
 pub use text::Text;
 

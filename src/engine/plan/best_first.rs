@@ -1,6 +1,6 @@
 //! Cheapest-first search (Dijkstra), which with an estimate is A*.
 
-use super::candidates::best_first_method;
+use super::candidates::{best_first_method, has_two_way_taken_over};
 use super::table::StateTable;
 use super::task::{Task, allowance};
 use super::{Abort, Successors};
@@ -47,6 +47,8 @@ pub struct BestFirst {
     is_greedy: bool,
     /// How many edges led to a known state other than the one just left.
     repeats: usize,
+    /// How many ways have left the queue.
+    popped: usize,
     successors: Successors,
 }
 
@@ -54,8 +56,9 @@ impl BestFirst {
     pub fn new(task: &mut Task) -> Result<Self, Abort> {
         // The rivals, a way or two, and a place in the queue.
         let mut table = StateTable::new(task.space.packing(), 0, 48);
-        table.insert(&task.question.start, task.budget)?;
-        let estimate = task.space.estimate(&task.question.start)?;
+        let start = task.canonical(&task.question.start);
+        table.insert(&start, task.budget)?;
+        let estimate = task.space.estimate(&start)?;
         Ok(BestFirst {
             table,
             rivals: vec![Rivals { cheapest: 0, expanded: NONE }],
@@ -63,6 +66,7 @@ impl BestFirst {
             open: [(Priority { least_cost: estimate.max(0) as u64, estimate }, [0].into())].into(),
             is_greedy: task.question.wants_any(),
             repeats: 0,
+            popped: 0,
             successors: Successors::default(),
         })
     }
@@ -87,6 +91,7 @@ impl BestFirst {
                 continue;
             };
             let priority = *ties.key();
+            self.popped += 1;
             let way = self.ways[at as usize];
             let Rivals { cheapest, expanded } = self.rivals[way.state as usize];
             if !self.beats(expanded, way.cost, way.moves)
@@ -119,9 +124,11 @@ impl BestFirst {
             self.expand(at, priority.estimate, task)?;
             work -= edge_work * (1 + self.successors.edges.len() as i64);
         }
-        task.notes.stored = self.ways.len();
-        task.notes.is_tree_like = task.tuning.tree_like * self.repeats < self.ways.len();
-        Ok(Turn::Paused)
+        let progress = &mut task.notes.progress;
+        progress.stored = progress.stored.max(self.ways.len());
+        progress.frontier = self.ways.len() - self.popped;
+        progress.is_tree_like = task.tuning.tree_like * self.repeats < self.ways.len();
+        Ok(if has_two_way_taken_over(task) { Turn::Retired } else { Turn::Paused })
     }
 
     /// Goes on through everything that costs no more than the plan that was found.
@@ -145,8 +152,8 @@ impl BestFirst {
     fn expand(&mut self, at: u32, estimate: i64, task: &mut Task) -> Result<(), Abort> {
         let way = self.ways[at as usize];
         let question = task.question;
-        self.successors.clear();
-        task.space.expand(self.table.state(way.state), estimate, &mut self.successors)?;
+        task.expand_canonical(self.table.state(way.state), estimate, &mut self.successors)?;
+        self.table.prefetch(&self.successors.words);
         let moves = if question.max_moves.is_some() { way.moves + 1 } else { 0 };
         let too_long = question.max_moves.is_some_and(|most| u64::from(moves) > most);
         let came_from = self.ways.get(way.parent as usize).map_or(NONE, |parent| parent.state);
@@ -203,6 +210,6 @@ impl Search<Task<'_>> for BestFirstSearch {
         if turn == Ok(Turn::Settled) && task.question.minimize {
             task.notes.least_costs = kept.take();
         }
-        task.retire_if_full(turn)
+        task.end_one_way_turn(turn)
     }
 }

@@ -1,6 +1,6 @@
 //! Breadth-first search: the fewest moves, where all cost the same or costs do not matter.
 
-use super::candidates::may_wander;
+use super::candidates::{has_two_way_taken_over, may_wander};
 use super::table::StateTable;
 use super::task::{Task, allowance};
 use super::{Abort, Successors};
@@ -17,14 +17,28 @@ pub struct BreadthFirst {
     moves: u64,
     /// The first state that is farther than `moves`.
     layer_end: u32,
+    /// If not, it takes a census, and goes through the goals like any other state.
+    seeks_goal: bool,
 }
 
 impl BreadthFirst {
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    fn new(task: &mut Task, seeks_goal: bool) -> Result<Self, Abort> {
         task.note_start(Method::BreadthFirst);
         let mut table = StateTable::new(task.space.packing(), 0, size_of::<u32>());
-        table.insert(&task.question.start, task.budget)?;
-        Ok(Some(Box::new(BreadthFirst { table, parents: vec![0], next: 0, moves: 0, layer_end: 1 })))
+        table.insert(&task.canonical(&task.question.start), task.budget)?;
+        Ok(BreadthFirst { table, parents: vec![0], next: 0, moves: 0, layer_end: 1, seeks_goal })
+    }
+
+    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+        Ok(Some(Box::new(Self::new(task, true)?)))
+    }
+
+    /// Goes through all states. Leaves their numbers in `Survey::layers`, and the way to the last as the plan.
+    pub fn take_census(task: &mut Task) -> Result<(), Abort> {
+        task.survey.layers = vec![1];
+        let mut search = Self::new(task, false)?;
+        while search.search(i64::MAX, task)? != Turn::Settled {}
+        Ok(())
     }
 
     fn settle_at(&self, goal: u32, task: &mut Task) -> Result<Turn, Abort> {
@@ -36,7 +50,7 @@ impl BreadthFirst {
 
     /// Goals are noticed as they are stored, so no state up to the distance `moves` is one.
     fn search(&mut self, mut work: i64, task: &mut Task) -> Result<Turn, Abort> {
-        if self.next == 0 && task.space.is_goal(self.table.state(0))? {
+        if self.seeks_goal && self.next == 0 && task.space.is_goal(self.table.state(0))? {
             return self.settle_at(0, task);
         }
         let question = task.question;
@@ -44,17 +58,26 @@ impl BreadthFirst {
         let mut successors = Successors::default();
         while work > 0 {
             if self.next as usize == self.parents.len() {
-                return Ok(task.settle_without_plan(Method::BreadthFirst, &self.table));
+                return match self.seeks_goal {
+                    true => Ok(task.settle_without_plan(Method::BreadthFirst, &self.table)),
+                    false => self.settle_at(self.next - 1, task),
+                };
             }
             if self.next == self.layer_end {
                 self.moves += 1;
                 self.layer_end = self.parents.len() as u32;
+                task.survey
+                    .layers
+                    .extend((!self.seeks_goal).then_some(u64::from(self.layer_end - self.next)));
             }
             let cost = (self.moves + 1).saturating_mul(question.step_cost.unwrap_or(0));
             task.prove_least_cost(cost);
+            task.survey.fewest_moves = task.survey.fewest_moves.max(self.moves + 1);
             task.count_node()?;
             successors.clear();
             task.space.expand(self.table.state(self.next), 0, &mut successors)?;
+            task.canonicalize_all(&mut successors);
+            self.table.prefetch(&successors.words);
             work -= edge_work * (1 + successors.edges.len() as i64);
             let too_long = question.max_moves.is_some_and(|most| self.moves >= most);
             let too_dear = question.max_cost.is_some_and(|most| cost > most);
@@ -65,16 +88,18 @@ impl BreadthFirst {
                     task.survey.hit_max_cost |= too_dear && is_new;
                 } else if let (id, true) = self.table.insert(state, task.budget)? {
                     self.parents.push(self.next);
-                    if task.space.is_goal(state)? {
+                    if self.seeks_goal && task.space.is_goal(state)? {
                         return self.settle_at(id, task);
                     }
                 }
             }
             self.next += 1;
         }
-        task.notes.stored = self.parents.len();
+        task.notes.progress.stored = task.notes.progress.stored.max(self.parents.len());
+        task.notes.progress.frontier = self.parents.len() - self.next as usize;
         let is_forced = question.strategy == Strategy::Forced(Method::BreadthFirst);
-        let gives_way = may_wander(task) && !is_forced && self.parents.len() > task.tuning.short_look;
+        let has_had_its_look = may_wander(task) && !is_forced && self.parents.len() > task.tuning.short_look;
+        let gives_way = has_had_its_look || has_two_way_taken_over(task);
         Ok(if gives_way { Turn::Retired } else { Turn::Paused })
     }
 }
@@ -82,6 +107,6 @@ impl BreadthFirst {
 impl Search<Task<'_>> for BreadthFirst {
     fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
         let turn = self.search(allowance(work), task);
-        task.retire_if_full(turn)
+        task.end_one_way_turn(turn)
     }
 }

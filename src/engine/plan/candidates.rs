@@ -1,17 +1,19 @@
 //! Which searches apply to a question, and what share of the work each one gets.
 //!
-//! One search that stores its states leads at first. As `Notes` show how it gets on, work passes to those
-//! that need little memory.
+//! A search from the start that stores its states leads at first. As `Progress` shows how it gets on, work passes
+//! to the two-way search, and then to those that need little memory.
 
 use super::best_first::BestFirstSearch;
 use super::breadth_first::BreadthFirst;
 use super::depth_first::{Counter, Finder};
-use super::task::Task;
+use super::patterns::Tokens;
+use super::task::{Stage, Task};
+use super::two_way::{self, TwoWay};
 use super::{deepening, layers};
 use crate::engine::schedule::{Candidate, Power, Started, WHOLE_ROUND};
 use crate::engine::{Method, Strategy};
 
-type Lineup<'t> = (Vec<Candidate<Task<'t>>>, Strategy);
+pub type Lineup<'t> = (Vec<Candidate<Task<'t>>>, Strategy);
 
 fn candidate<'t>(
     method: Method,
@@ -38,11 +40,15 @@ pub fn for_one_plan<'t>(task: &Task<'t>) -> Lineup<'t> {
         return lineup(vec![only], task);
     }
     let mut all = Vec::new();
+    let is_forced = |method| question.strategy == Strategy::Forced(method);
+    if two_way::suits(task) && (!is_forced(Method::TwoWay) || task.reverse().is_some()) {
+        all.push(candidate(Method::TwoWay, Power::Finite, two_way_share, TwoWay::start));
+    }
     if !question.weighs_costs() {
         all.push(candidate(Method::BreadthFirst, Power::Finite, breadth_first_share, BreadthFirst::start));
     }
     all.push(candidate(best_first_method(task), Power::Finite, best_first_share, BestFirstSearch::start));
-    if question.strategy != Strategy::Forced(Method::PatternDatabases) || task.tokens().is_some() {
+    if !is_forced(Method::PatternDatabases) || task.tokens().is_some() {
         all.push(candidate(
             Method::PatternDatabases,
             Power::Finite,
@@ -62,12 +68,28 @@ pub fn for_one_plan<'t>(task: &Task<'t>) -> Lineup<'t> {
 pub fn for_counting<'t>(task: &Task<'t>) -> Lineup<'t> {
     let mut all = Vec::new();
     if layers::applies(task) {
-        all.push(candidate(Method::Layers, Power::Finite, |_, _| WHOLE_ROUND, layers::start));
+        all.push(candidate(Method::Layers, Power::Finite, layers_share, layers::start));
     }
-    // The scheduler gives it the whole round when nothing else is at work.
-    let share = |task: &Task, _| task.tuning.partial_count_share * u64::from(layers::is_at_work(task));
-    all.push(candidate(Method::DepthFirst, Power::Fallback, share, Counter::start));
+    all.push(candidate(Method::DepthFirst, Power::Fallback, counter_share, Counter::start));
     lineup(all, task)
+}
+
+fn layers_share(task: &Task, spent: u64) -> u64 {
+    // Unless limits or a symmetry are in its way, the depth-first count is as fast where there is no cycle.
+    let may_gain = task.question.has_limits() || task.notes.symmetry.is_some();
+    match task.notes.progress.layers {
+        Stage::Out => 0,
+        _ if task.is_acyclic() || task.notes.progress.has_layers => WHOLE_ROUND,
+        _ if may_gain && spent > 0 => WHOLE_ROUND / 2,
+        _ => 0,
+    }
+}
+
+fn counter_share(task: &Task, spent: u64) -> u64 {
+    match task.notes.progress.layers {
+        Stage::Running => (WHOLE_ROUND - layers_share(task, spent)).max(task.tuning.partial_count_share),
+        Stage::Waiting | Stage::Out => WHOLE_ROUND,
+    }
 }
 
 pub fn best_first_method(task: &Task) -> Method {
@@ -84,7 +106,7 @@ fn is_eager(task: &Task) -> bool {
     task.question.strategy == Strategy::Learning
 }
 
-fn needs_best_first(task: &Task) -> bool {
+pub fn needs_best_first(task: &Task) -> bool {
     task.question.has_estimate || task.question.weighs_costs()
 }
 
@@ -98,32 +120,70 @@ fn best_first_share(task: &Task, spent: u64) -> u64 {
     if needs_best_first(task) { storing_share(task, spent) } else { 0 }
 }
 
+/// The two-way search does all that a search from the start does, except for following an estimate.
+pub fn has_two_way_taken_over(task: &Task) -> bool {
+    task.notes.progress.two_way == Stage::Running && !task.question.has_estimate
+}
+
+fn two_way_share(task: &Task, spent: u64) -> u64 {
+    let progress = &task.notes.progress;
+    let is_due = progress.frontier >= task.tuning.two_way_frontier && progress.one_way == Stage::Running;
+    match progress.two_way {
+        Stage::Waiting if !is_due || is_eager(task) => 0,
+        // An estimate that pattern databases can improve on, or that keeps paths apart, is the better guide.
+        _ if task.question.has_estimate && deepening_share(task, spent) + patterns_share(task, spent) > 0 => {
+            task.tuning.guard_share * u64::from(progress.two_way == Stage::Running)
+        }
+        _ if task.question.has_estimate => task.tuning.beside_estimate_share,
+        _ => storing_share(task, spent),
+    }
+}
+
 fn storing_share(task: &Task, spent: u64) -> u64 {
-    match patterns_share(task, spent).max(deepening_share(task, spent)) {
-        0 => WHOLE_ROUND,
+    let is_turning = || matches!(task.tokens(), Some(Tokens::Turning(_)));
+    match (patterns_share(task, spent), deepening_share(task, spent)) {
+        (0, 0) => WHOLE_ROUND,
         _ if is_eager(task) => 1,
+        // Tables that do not add up are weak, so it is open which search will win.
+        (1.., _) if is_turning() => WHOLE_ROUND,
         _ => task.tuning.guard_share,
     }
 }
 
-/// Whether the search that stores states has had its chance to finish alone.
-fn is_time_to_deepen(task: &Task) -> bool {
-    let notes = &task.notes;
-    let is_large = is_eager(task) || notes.stored >= task.tuning.deepen_after && !notes.saw_free_move;
-    !may_wander(task) && (notes.has_stopped_storing || is_large && !task.question.wants_any())
+/// Whether the searches that store states have had their chance to finish alone, with `enough` states.
+fn is_time_to_deepen(task: &Task, enough: usize) -> bool {
+    let progress = &task.notes.progress;
+    let is_large = is_eager(task) || progress.stored >= enough && !task.notes.saw_free_move;
+    !may_wander(task) && (progress.has_stopped_storing() || is_large && !task.question.wants_any())
 }
 
 fn patterns_share(task: &Task, _: u64) -> u64 {
-    let applies = is_time_to_deepen(task) && !task.notes.patterns_failed && task.tokens().is_some();
-    if applies { WHOLE_ROUND } else { 0 }
+    let tuning = task.tuning;
+    let enough = if task.question.has_estimate { tuning.deepen_after } else { tuning.blind_deepen_after };
+    if task.notes.progress.patterns == Stage::Out || !is_time_to_deepen(task, enough) {
+        return 0;
+    }
+    match task.tokens() {
+        Some(Tokens::Turning(_))
+            if !task.question.has_estimate && !is_time_to_deepen(task, tuning.turning_after) =>
+        {
+            0
+        }
+        Some(_) => WHOLE_ROUND,
+        None => 0,
+    }
 }
 
 fn deepening_share(task: &Task, spent: u64) -> u64 {
-    let is_promising = task.question.has_estimate && task.notes.is_tree_like;
-    let is_wanted = is_eager(task) || is_promising || task.notes.has_stopped_storing;
-    if is_wanted && is_time_to_deepen(task) && patterns_share(task, spent) == 0 { WHOLE_ROUND } else { 0 }
+    let progress = &task.notes.progress;
+    let is_promising = task.question.has_estimate && progress.is_tree_like;
+    let is_wanted = is_eager(task) || is_promising || progress.has_stopped_storing();
+    let is_due = is_wanted && is_time_to_deepen(task, task.tuning.deepen_after);
+    if is_due && patterns_share(task, spent) == 0 { WHOLE_ROUND } else { 0 }
 }
 
 fn depth_first_share(task: &Task, _: u64) -> u64 {
-    if task.notes.has_stopped_storing || task.is_acyclic() { WHOLE_ROUND } else { 0 }
+    let progress = &task.notes.progress;
+    let is_late = progress.has_stopped_storing() || progress.stored >= task.tuning.two_way_look;
+    if is_late || task.is_acyclic() { WHOLE_ROUND } else { 0 }
 }

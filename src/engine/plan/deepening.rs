@@ -1,7 +1,8 @@
 //! IDA* (Korf): depth-first passes under a rising bound on cost, in memory that grows only with the plan.
 
 use super::packed::{Packed, with_packed};
-use super::task::{Task, allowance, count_node};
+use super::redundancy::Redundancy;
+use super::task::{Stage, Task, allowance, count_node};
 use super::{Abort, Edge, GroundSpace, Space, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
 use crate::engine::{Method, Strategy};
@@ -14,30 +15,79 @@ const MOST_SPLIT_DEPTH: usize = 64;
 /// IDA* with the puzzle's own estimate, if it has one.
 pub fn plain<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
     task.note_start(Method::IdaStar);
-    Ok(Some(with_packed!(task.space, P => Box::new(Deepening::<P>::new(None)))))
+    Ok(Some(with_packed!(task.space, P => Box::new(Deepening::<P>::new(None, task)?))))
 }
 
 /// IDA* with pattern databases, if they beat the puzzle's own estimate.
 pub fn with_patterns<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
-    task.notes.patterns_failed = true;
-    let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground()) else { return Ok(None) };
-    let puzzle = match tokens.estimated(ground.puzzle(), task.tuning.pattern_bits, task.budget) {
-        Err(Abort::Full) => return Ok(None),
-        puzzle => puzzle?,
-    };
-    let space = GroundSpace::new(puzzle);
+    task.notes.progress.patterns = Stage::Out;
+    let [index_bits, larger @ ..] = task.tuning.pattern_bits else { return Ok(None) };
+    let Some(space) = patterned_space(*index_bits, task)? else { return Ok(None) };
     let own = task.space.estimate(&task.question.start)?;
     if (&space).estimate(&space.puzzle().packing.start)? < own {
         return Ok(None);
     }
-    task.notes.patterns_failed = false;
+    task.notes.progress.patterns = Stage::Running;
     task.note_start(Method::PatternDatabases);
-    Ok(Some(with_packed!(&space, P => Box::new(Deepening::<P>::new(Some(space))))))
+    Ok(Some(Box::new(Growing {
+        search: deepening_in(space, task)?,
+        index_bits: *index_bits,
+        larger,
+        spent: 0,
+    })))
+}
+
+/// `None` if there are no tokens, or no room for their tables.
+fn patterned_space(index_bits: u32, task: &Task) -> Result<Option<GroundSpace>, Abort> {
+    let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground()) else { return Ok(None) };
+    match tokens.estimated(ground.puzzle(), &task.question.start, index_bits, task.budget) {
+        Err(Abort::Full) => Ok(None),
+        puzzle => Ok(Some(GroundSpace::new(puzzle?))),
+    }
+}
+
+fn deepening_in(space: GroundSpace, task: &mut Task) -> Result<Box<dyn AnyDeepening>, Abort> {
+    Ok(with_packed!(&space, P => Box::new(Deepening::<P>::new(Some(space), task)?)))
+}
+
+/// A `Deepening` for any type of state.
+trait AnyDeepening: for<'t> Search<Task<'t>> {}
+
+impl<P: Packed> AnyDeepening for Deepening<P> {}
+
+/// Starts with small tables, and builds larger ones whenever the search has taken as long as that will.
+struct Growing {
+    search: Box<dyn AnyDeepening>,
+    index_bits: u32,
+    /// The sizes that are still to come.
+    larger: &'static [u32],
+    spent: u64,
+}
+
+impl Search<Task<'_>> for Growing {
+    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+        if let [next, rest @ ..] = self.larger
+            && let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground())
+            && self.spent >= tokens.work(*next, ground.puzzle()) / task.tuning.pattern_haste
+        {
+            self.larger = rest;
+            if tokens.entries(*next) > tokens.entries(self.index_bits)
+                && let Some(space) = patterned_space(*next, task)?
+            {
+                self.index_bits = *next;
+                self.search = deepening_in(space, task)?;
+                task.note_start(Method::PatternDatabases);
+            }
+        }
+        self.spent += work;
+        self.search.work_for(work, task)
+    }
 }
 
 struct Deepening<P> {
     /// The puzzle with pattern databases as its estimate. Its labels are those of the task's space.
     patterned: Option<GroundSpace>,
+    node_work: i64,
     pass: Pass,
     /// One for each thread of the pass; none between passes.
     walkers: Vec<Walker<P>>,
@@ -52,6 +102,7 @@ struct Pass {
     max_moves: u64,
     /// Whether to check the whole path for repeats, which lets a search without any plan end.
     is_careful: bool,
+    redundancy: Option<Redundancy>,
     /// All walkers go through the nodes above this depth, and take the subtrees at it by number.
     split_depth: u32,
     next_subtree: AtomicUsize,
@@ -146,9 +197,11 @@ impl<P: Packed> Walker<P> {
     ) -> Result<(), Abort> {
         let Walker { pending, path, refused, .. } = self;
         let before = path.last().map_or(&node.state, |parent| &parent.state);
+        let redundancy = pass.redundancy.as_ref().filter(|_| node.moves > 0);
+        let needless = redundancy.map_or(0, |redundancy| redundancy.needless_after(node.label));
         node.state.each_successor(space, node.estimate, scratch, |state, edge| {
             // Undoing the last move and going round for free are never needed; other loops only waste time.
-            if state == *before || state == node.state {
+            if state == *before || state == node.state || needless != 0 && needless >> edge.label & 1 == 1 {
                 return;
             }
             let least_cost = node.cost.saturating_add(edge.least_cost());
@@ -171,8 +224,14 @@ impl<P: Packed> Walker<P> {
 }
 
 impl<P: Packed> Deepening<P> {
-    fn new(patterned: Option<GroundSpace>) -> Self {
-        Deepening { patterned, pass: Pass::default(), walkers: Vec::new(), split_depth: None }
+    fn new(patterned: Option<GroundSpace>, task: &mut Task) -> Result<Self, Abort> {
+        let mut first = Successors::default();
+        task.space.expand(&task.question.start, 0, &mut first)?;
+        // Without a table to look into, an edge takes about half as long as in the other searches.
+        let node_work = task.edge_work() * first.edges.len().div_ceil(2).max(1) as i64;
+        let redundancy = task.space.ground().and_then(|ground| Redundancy::find(ground.puzzle()));
+        let pass = Pass { redundancy, ..Pass::default() };
+        Ok(Deepening { patterned, node_work, pass, walkers: Vec::new(), split_depth: None })
     }
 
     /// Its bound is the least cost that any search has proved so far. Gives false if that is past `max_cost`.
@@ -190,7 +249,8 @@ impl<P: Packed> Deepening<P> {
             bound: task.survey.least_cost,
             max_moves: question.max_moves.unwrap_or(u64::MAX),
             is_careful: matches!(question.strategy, Strategy::Forced(_))
-                || task.notes.has_stopped_storing && !has_estimate,
+                || task.notes.progress.has_stopped_storing() && !has_estimate,
+            redundancy: self.pass.redundancy.take(),
             split_depth: self.split_depth.unwrap_or(u32::MAX),
             next_subtree: AtomicUsize::new(threads),
         };
@@ -210,20 +270,20 @@ impl<P: Packed> Deepening<P> {
         budget.run_all(jobs).into_iter().collect()
     }
 
-    fn settle(&self, task: &mut Task) -> Turn {
+    fn settle(&mut self, task: &mut Task) -> Turn {
         task.stats.used(Method::IdaStar);
         if self.patterned.is_some() {
             task.stats.used(Method::PatternDatabases);
         }
         task.notes.was_deepened = true;
+        task.notes.patterned = self.patterned.take();
         Turn::Settled
     }
 }
 
 impl<P: Packed> Search<Task<'_>> for Deepening<P> {
     fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
-        // Without a table to look into, a node takes about as long as one edge of the other searches.
-        let mut nodes = 1 + allowance(work) / task.edge_work();
+        let mut nodes = 1 + allowance(work) / self.node_work;
         while nodes > 0 {
             if self.walkers.is_empty() && !self.begin_pass(task)? {
                 task.survey.hit_max_cost = true;

@@ -5,7 +5,7 @@
 //! because of the path stays blocked until the path gives way after a success (after Johnson's search for cycles).
 
 use super::shard::Shard;
-use super::table::StateTable;
+use super::table::{StateTable, same};
 use super::tally::Tally;
 use super::task::{Task, allowance};
 use super::{Abort, Edge, Successors};
@@ -67,6 +67,11 @@ pub struct DepthFirst {
     memory: Memory,
     /// Whether it stops at each plan. If not, it only counts them.
     shows_plans: bool,
+    /// Whether the table holds canonical states. That keeps the path from two states of one class, so it
+    /// would lose plans where there are cycles.
+    merges_classes: bool,
+    /// Whether `Task::may_be_on_plan` knows anything.
+    is_guided: bool,
     shard: Option<Shard>,
     max_cost: u64,
     table: StateTable,
@@ -90,6 +95,8 @@ impl DepthFirst {
         let mut search = DepthFirst {
             memory,
             shows_plans: true,
+            merges_classes: memory == Memory::Exact,
+            is_guided: task.notes.least_costs.is_some() || task.notes.near_goal.is_some(),
             shard: None,
             max_cost: task.question.max_cost.unwrap_or(u64::MAX),
             table: Self::empty_table(task, memory),
@@ -141,6 +148,9 @@ impl DepthFirst {
     fn identify(&mut self, task: &Task, edge: usize, cost: u64) -> Result<u32, Abort> {
         self.key.clear();
         self.key.extend(self.stack.state(edge, task.width()));
+        if self.merges_classes {
+            task.canonicalize(&mut self.key);
+        }
         if Self::key_has_limits(task, self.memory) {
             self.key.push(task.question.max_cost.map_or(0, |_| cost));
             self.key.push(task.question.max_moves.map_or(0, |_| self.frames.len() as u64));
@@ -165,7 +175,9 @@ impl DepthFirst {
             frame.id = None;
             frame.blocked_before = 0;
             if self.memory != Memory::Exact {
-                let (id, _) = self.table.insert(self.stack.state(frame.edge, task.width()), task.budget)?;
+                let state = self.stack.state(frame.edge, task.width());
+                let key = if self.merges_classes { task.canonical(state) } else { state.into() };
+                let (id, _) = self.table.insert(&key, task.budget)?;
                 frame.id = Some(id);
                 self.marks.push(Mark::OnPath(depth as u32));
             }
@@ -263,13 +275,22 @@ impl DepthFirst {
         let shard_depth = self.shard.map_or(0, |shard| shard.depth);
         if too_long
             || too_dear
-            || task.notes.least_costs.as_ref().is_some_and(|known| known.least_cost_to(state) != Some(cost))
+            || self.is_guided && !task.may_be_on_plan(&task.canonical(state), cost)
             || top == shard_depth && !self.is_in_shard()
         {
             return Ok(false);
         }
 
-        let id = if self.memory == Memory::Nothing { None } else { Some(self.identify(task, at, cost)?) };
+        let id = match self.memory {
+            // Going straight back is the one cycle that is worth a look.
+            Memory::Nothing
+                if top > 1 && same(state, self.stack.state(self.frames[top - 1].edge, state.len())) =>
+            {
+                return Ok(false);
+            }
+            Memory::Nothing => None,
+            _ => Some(self.identify(task, at, cost)?),
+        };
         let frame = &mut self.frames[top];
         match id.map_or(&Mark::Free, |id| &self.marks[id as usize]) {
             Mark::OnPath(depth) => frame.shallowest_met = frame.shallowest_met.min(*depth),
@@ -309,8 +330,7 @@ impl Finder {
         task.note_start(Method::DepthFirst);
         let remembers = task.question.wants_any() && !task.question.is_plain();
         let search = DepthFirst::new(task, if remembers { Memory::Cautious } else { Memory::Path })?;
-        task.stats.used(Method::DepthFirst);
-        Ok(Some(Box::new(Finder { search })))
+        Ok(Some(Box::new(Finder { search: DepthFirst { merges_classes: remembers, ..search } })))
     }
 }
 
@@ -322,6 +342,7 @@ impl Search<Task<'_>> for Finder {
             match search.advance(task, &mut work)? {
                 Stop::OutOfWork => return Ok(Turn::Paused),
                 Stop::Plan => {
+                    task.stats.used(Method::DepthFirst);
                     task.survey.plan = Some(search.plan());
                     task.survey.cost = search.cost();
                     if !task.question.minimize || task.survey.cost == 0 {
@@ -330,6 +351,7 @@ impl Search<Task<'_>> for Finder {
                     search.max_cost = task.survey.cost - 1;
                 }
                 Stop::End => {
+                    task.stats.used(Method::DepthFirst);
                     if task.survey.plan.is_none() && !search.has_forgotten {
                         task.survey.reached = Some(search.table.sample());
                     }

@@ -1,11 +1,13 @@
 //! The way in: a question about plans, and the steps by which it is answered.
 
-use super::best_first::BestFirst;
-use super::candidates;
+use super::best_first::{BestFirst, BestFirstSearch};
+use super::breadth_first::BreadthFirst;
+use super::candidates::{self, Lineup};
 use super::depth_first::{DepthFirst, Memory, Stop};
-use super::task::{Notes, Task};
-use super::{Abort, Space};
-use crate::engine::schedule::Schedule;
+use super::symmetry::Symmetry;
+use super::task::{Notes, Progress, Task};
+use super::{Abort, GroundSpace, Space, sampling};
+use crate::engine::schedule::{Schedule, Turn};
 use crate::engine::{Method, Stats, Strategy, Tree};
 use crate::limits::Budget;
 use num_bigint::BigUint;
@@ -54,6 +56,10 @@ pub struct Survey {
     pub cost: u64,
     /// No plan costs less.
     pub least_cost: u64,
+    /// No plan has fewer moves.
+    pub fewest_moves: u64,
+    /// After a census: how many states lie at each distance from the start, as far as that is known.
+    pub layers: Vec<u64>,
     /// Without a plan: how many states were reached, and the states themselves unless they are very many.
     pub reached: Option<(usize, Vec<u64>)>,
     pub hit_max_moves: bool,
@@ -74,6 +80,13 @@ pub struct Planner<'a, S> {
     /// Plans counted so far.
     pub count: BigUint,
     pub(super) notes: Notes,
+    guide: Option<Guide>,
+}
+
+/// The puzzle with pattern databases as its estimate, and the question as it reads for that.
+struct Guide {
+    space: GroundSpace,
+    question: Question,
 }
 
 impl<'a, S: Space> Planner<'a, S> {
@@ -87,13 +100,18 @@ impl<'a, S: Space> Planner<'a, S> {
             survey: Survey::default(),
             count: BigUint::ZERO,
             notes: Notes::default(),
+            guide: None,
         }
     }
 
-    fn task(&mut self) -> Task<'_> {
-        Task {
-            space: &mut self.space,
-            question: &self.question,
+    fn with_task<T>(&mut self, work: impl FnOnce(&mut Task) -> T) -> T {
+        let mut guided = self.guide.as_ref().map(|guide| &guide.space);
+        work(&mut Task {
+            space: match &mut guided {
+                Some(space) => space,
+                None => &mut self.space,
+            },
+            question: self.guide.as_ref().map_or(&self.question, |guide| &guide.question),
             tuning: &self.question.strategy.tuning().plans,
             budget: self.budget,
             stats: &mut self.stats,
@@ -101,31 +119,47 @@ impl<'a, S: Space> Planner<'a, S> {
             survey: &mut self.survey,
             count: &mut self.count,
             notes: &mut self.notes,
-        }
+        })
     }
 
     /// Looks for one plan, the cheapest if that is asked, and leaves it in `survey`.
     pub fn find(&mut self) -> Result<(), Abort> {
-        find(&mut self.task())
+        self.drop_idle_limits();
+        let found = self.with_task(find);
+        if let Some(step_cost) = self.question.step_cost {
+            self.survey.fewest_moves = self.survey.least_cost.div_ceil(step_cost);
+        }
+        found
+    }
+
+    /// Finds how many states lie at each distance from the start, and leaves a shortest way to one of the
+    /// farthest as the plan in `survey`. The goal plays no part.
+    pub fn take_census(&mut self) -> Result<(), Abort> {
+        debug_assert!(!self.question.has_limits());
+        self.with_task(BreadthFirst::take_census)
     }
 
     /// After `find` has a plan: counts all plans, or all the cheapest ones. Even after an abort, `count` has
     /// the number so far.
     pub fn count(&mut self) -> Result<(), Abort> {
         self.limit_to_cheapest();
-        count(&mut self.task())
+        self.with_task(count)
+    }
+
+    /// After `count` was stopped: the natural logarithm of an estimate of the whole, if one can be had quickly.
+    pub fn estimate_count(&mut self) -> Option<f64> {
+        self.with_task(sampling::log_of_count).ok().flatten()
     }
 
     /// After `find` has a plan: gives `visit` the labels of each plan, or of each of the cheapest ones, for as
     /// long as it asks for more.
     pub fn list(&mut self, mut visit: impl FnMut(&mut S, &[u32]) -> bool) -> Result<(), Abort> {
         self.limit_to_cheapest();
-        let mut task = self.task();
-        prepare_walk(&mut task)?;
-        task.stats.used(Method::DepthFirst);
-        let mut search = DepthFirst::listing(&mut task)?;
+        self.with_task(prepare_walk)?;
+        self.stats.used(Method::DepthFirst);
+        let mut search = self.with_task(DepthFirst::listing)?;
         loop {
-            match search.advance(&mut self.task(), &mut { i64::MAX })? {
+            match self.with_task(|task| search.advance(task, &mut { i64::MAX }))? {
                 Stop::Plan if !visit(&mut self.space, &search.plan()) => return Ok(()),
                 Stop::Plan | Stop::OutOfWork => {}
                 Stop::End => return Ok(()),
@@ -133,22 +167,90 @@ impl<'a, S: Space> Planner<'a, S> {
         }
     }
 
+    /// Drops the limits that no plan can reach, since searches are faster without them.
+    fn drop_idle_limits(&mut self) {
+        let question = &mut self.question;
+        let Some(ground) = self.space.ground().filter(|_| question.has_limits()) else { return };
+        let Some(longest) = ground.rank().map(|rank| rank.most_moves(&question.start)) else { return };
+        question.max_moves.take_if(|most| *most >= longest);
+        question.max_cost.take_if(|most| question.step_cost.is_some_and(|step| *most / step >= longest));
+    }
+
     fn limit_to_cheapest(&mut self) {
-        if self.question.minimize {
-            self.question.max_cost = Some(self.survey.cost);
+        if !self.question.minimize {
+            return;
+        }
+        self.question.max_cost = Some(self.survey.cost);
+        // The places of tokens make states look different that are not, which only matters on a free cycle.
+        if let Some(space) = self.notes.patterned.take().filter(|space| !space.has_free_moves()) {
+            let start = space.puzzle().packing.start.clone();
+            self.guide = Some(Guide { space, question: Question { start, ..self.question.clone() } });
         }
     }
 }
 
+/// Lets the searches take turns. If they do not finish soon, and pieces turn out to be interchangeable, they
+/// start again with one state for each class.
+fn run<'t>(
+    task: &mut Task<'t>,
+    lineup: fn(&Task<'t>) -> Lineup<'t>,
+    seeks_symmetry: bool,
+) -> Result<(), Abort> {
+    let new_schedule = |task: &mut Task<'t>| {
+        task.notes.progress = Progress::default();
+        let (candidates, strategy) = lineup(task);
+        Schedule::new(candidates, strategy)
+    };
+    let mut schedule = new_schedule(task);
+    let patience = match task.question.strategy {
+        _ if !seeks_symmetry || task.notes.symmetry.is_some() => u64::MAX,
+        Strategy::Forced(Method::Interchangeable) => 0,
+        Strategy::Auto | Strategy::Hurried => task.tuning.symmetry_after,
+        _ => u64::MAX,
+    };
+    schedule.run(task, patience)?;
+    if !schedule.is_settled()
+        && let Some(symmetry) =
+            task.space.ground().and_then(|ground| Symmetry::find(ground, &task.question.start))
+    {
+        task.notes.symmetry = Some(symmetry);
+        task.note_start(Method::Interchangeable);
+        task.stats.used(Method::Interchangeable);
+        schedule = new_schedule(task);
+    }
+    schedule.run(task, u64::MAX)
+}
+
 fn find(task: &mut Task) -> Result<(), Abort> {
-    let (candidates, strategy) = candidates::for_one_plan(task);
-    Schedule::new(candidates, strategy).run(task, u64::MAX)
+    run(task, candidates::for_one_plan, true)?;
+    let has_seen_all = task.notes.symmetry.is_none() && task.survey.reached.is_some();
+    let took_short_cut = task.notes.symmetry.is_some() || task.stats.methods.contains(&Method::TwoWay);
+    if task.survey.plan.is_none() && !has_seen_all && took_short_cut {
+        survey_plainly(task);
+    }
+    Ok(())
+}
+
+/// The reasons why there is no plan speak of the states that can be reached, so those are listed if they are few.
+/// The answer is known by now, and stands whatever happens here.
+fn survey_plainly(task: &mut Task) {
+    task.notes.symmetry = None;
+    task.notes.progress = Progress::default();
+    let proved = std::mem::take(task.survey);
+    let start = if candidates::needs_best_first(task) { BestFirstSearch::start } else { BreadthFirst::start };
+    let mut turn = Ok(Turn::Paused);
+    if let Ok(Some(mut search)) = start(task) {
+        turn = search.work_for(task.tuning.survey_work, task);
+    }
+    if turn != Ok(Turn::Settled) {
+        *task.survey = Survey { reached: None, ..proved };
+    }
 }
 
 fn count(task: &mut Task) -> Result<(), Abort> {
     prepare_walk(task)?;
-    let (candidates, strategy) = candidates::for_counting(task);
-    Schedule::new(candidates, strategy).run(task, u64::MAX)
+    // What guides the walk over the cheapest plans has been stored without a symmetry, if there is none by now.
+    run(task, candidates::for_counting, !task.question.minimize)
 }
 
 /// Settles what a walk over all plans may remember, and which states it may skip.
@@ -164,8 +266,10 @@ fn prepare_walk(task: &mut Task) -> Result<(), Abort> {
         };
         // A cheapest plan has no cycle unless the cycle is free.
         memory = match least_costs {
-            Some(_) if !has_free_moves => Memory::Exact,
-            None if !has_free_moves => Memory::Nothing,
+            None if !has_free_moves && question.has_estimate && task.notes.progress.is_tree_like => {
+                Memory::Nothing
+            }
+            _ if !has_free_moves => Memory::Exact,
             Some(_) if question.max_moves.is_none() => Memory::Cautious,
             _ => Memory::Path,
         };
@@ -183,7 +287,7 @@ fn prepare_walk(task: &mut Task) -> Result<(), Abort> {
 /// Finds the least cost of every state that a cheapest plan may pass, unless those are known to be too many.
 fn complete_least_costs(task: &mut Task) -> Result<(), Abort> {
     let search = match task.notes.least_costs.take() {
-        None if task.notes.was_deepened => return Ok(()),
+        None if task.notes.was_deepened || task.notes.near_goal.is_some() => return Ok(()),
         Some(search) => Ok(search),
         None => BestFirst::new(task),
     };

@@ -59,6 +59,22 @@ impl Successors {
         self.words.truncate(len * width);
     }
 
+    /// Keeps the edges for which `keep` gives true. It may change them.
+    #[inline]
+    pub fn retain(&mut self, width: usize, mut keep: impl FnMut(&mut Edge, &[u64]) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.edges.len() {
+            if keep(&mut self.edges[at], &self.words[at * width..][..width]) {
+                if kept < at {
+                    self.edges[kept] = self.edges[at];
+                    self.words.copy_within(at * width..(at + 1) * width, kept * width);
+                }
+                kept += 1;
+            }
+        }
+        self.truncate(kept, width);
+    }
+
     #[inline]
     pub fn state(&self, at: usize, width: usize) -> &[u64] {
         &self.words[at * width..][..width]

@@ -4,6 +4,9 @@ use super::Abort;
 use crate::limits::Budget;
 use crate::model::state::Packing;
 
+/// A table with this many slots no longer fits in the processor's own cache.
+const UNCACHED_SLOTS: usize = 1 << 16;
+
 pub struct StateTable {
     width: usize,
     words: Vec<u64>,
@@ -85,6 +88,15 @@ impl StateTable {
                 }
                 _ => at = (at + 1) & mask,
             }
+        }
+    }
+
+    /// Touches the slots of several states, so that the waits for their memory overlap.
+    #[inline]
+    pub fn prefetch(&self, states: &[u64]) {
+        if self.slots.len() >= UNCACHED_SLOTS {
+            let home = |state: &[u64]| self.slots[(hash(state) >> 32) as usize & (self.slots.len() - 1)];
+            std::hint::black_box(states.chunks_exact(self.width).map(home).fold(0, |all, slot| all ^ slot));
         }
     }
 

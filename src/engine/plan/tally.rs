@@ -8,14 +8,23 @@ pub struct Tally {
     big: Option<Box<BigUint>>,
 }
 
+impl From<u64> for Tally {
+    fn from(small: u64) -> Self {
+        Tally { small, big: None }
+    }
+}
+
 impl Tally {
     pub const ONE: Tally = Tally { small: 1, big: None };
 
     #[inline]
     pub fn add(&mut self, other: &Tally) {
-        match (self.small.checked_add(other.small), &other.big) {
-            (Some(small), None) => self.small = small,
-            _ => **self.big.get_or_insert_default() += other.total(),
+        match self.small.checked_add(other.small) {
+            Some(small) => self.small = small,
+            None => **self.big.get_or_insert_default() += other.small,
+        }
+        if let Some(big) = &other.big {
+            **self.big.get_or_insert_default() += &**big;
         }
     }
 

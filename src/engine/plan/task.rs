@@ -2,9 +2,13 @@
 
 use super::best_first::BestFirst;
 use super::depth_first::Memory;
+use super::packed::Wide;
 use super::patterns::Tokens;
+use super::reverse::Reverse;
+use super::symmetry::Symmetry;
 use super::table::StateTable;
-use super::{Abort, Question, Space, Successors, Survey, TreeStep};
+use super::two_way::{self, Side};
+use super::{Abort, GroundSpace, Question, Space, Successors, Survey, TreeStep};
 use crate::engine::schedule::{self, Turn};
 use crate::engine::tuning::PlanTuning;
 use crate::engine::{Method, Stats, Tree};
@@ -39,28 +43,62 @@ impl schedule::Task for Task<'_> {
     type Abort = Abort;
 }
 
-/// What the searches tell each other. The shares of work follow from it.
+/// What the searches have learned. The shares of work follow from it.
 #[derive(Default)]
 pub struct Notes {
-    /// How many states the search that stores them has stored.
-    pub stored: usize,
-    /// Whether that search has ended without an answer, for want of memory or to make way for another.
-    pub has_stopped_storing: bool,
-    /// Whether few of its paths have met again.
-    pub is_tree_like: bool,
+    /// If this is set, tables hold only the canonical state of each class.
+    pub symmetry: Option<Symmetry>,
+    pub progress: Progress,
     pub saw_free_move: bool,
-    /// Whether pattern databases were tried, and were of no use.
-    pub patterns_failed: bool,
-    /// Whether IDA* found the plan.
+
+    // What the search that found a cheapest plan leaves behind, to help list the others.
+    /// Whether it was IDA*, which shows that there are too many states to store.
     pub was_deepened: bool,
-    /// The cheapest-first search that found the plan. It helps to list the others that are as cheap.
+    /// The puzzle with the pattern databases that IDA* used.
+    pub patterned: Option<GroundSpace>,
     pub least_costs: Option<BestFirst>,
+    /// The backward side of the two-way search.
+    pub near_goal: Option<Side>,
+
     /// What a walk over all plans may remember.
     pub memory: Memory,
-    pub is_counting_by_layers: bool,
     /// The methods that have had a turn, in order. Tests read it to know which hand-overs they have met.
     pub started: Vec<Method>,
+}
+
+/// How the searches of one schedule are getting on.
+#[derive(Default)]
+pub struct Progress {
+    /// The most states that one search has stored.
+    pub stored: usize,
+    /// How many states the search from the start has stored and not yet expanded.
+    pub frontier: usize,
+    /// Whether few of its paths have met again.
+    pub is_tree_like: bool,
+    pub one_way: Stage,
+    pub two_way: Stage,
+    pub patterns: Stage,
+    pub layers: Stage,
+    /// Whether counting by layers knows that it applies.
+    pub has_layers: bool,
     tokens: OnceCell<Option<Tokens>>,
+    reverse: OnceCell<Option<Reverse>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Stage {
+    #[default]
+    Waiting,
+    Running,
+    /// It does not apply, has run out of memory, or has made way for another.
+    Out,
+}
+
+impl Progress {
+    /// Whether the searches that store states have ended without an answer.
+    pub fn has_stopped_storing(&self) -> bool {
+        self.one_way == Stage::Out && self.two_way != Stage::Running
+    }
 }
 
 /// Counts a node, and looks at the limits now and then.
@@ -103,8 +141,72 @@ impl Task<'_> {
 
     /// What pattern databases could follow.
     pub fn tokens(&self) -> Option<&Tokens> {
-        let find = || Tokens::find(self.space.ground()?.puzzle(), &self.question.start);
-        self.notes.tokens.get_or_init(find).as_ref()
+        let goals = || self.reverse().map(|reverse| &reverse.goals[..]);
+        let find = || Tokens::find(self.space.ground()?.puzzle(), &self.question.start, goals);
+        self.notes.progress.tokens.get_or_init(find).as_ref()
+    }
+
+    /// The goal states and the backward moves.
+    #[inline]
+    pub fn reverse(&self) -> Option<&Reverse> {
+        let symmetry = self.notes.symmetry.as_ref();
+        let find =
+            || Reverse::find(self.space.ground()?, &self.question.start, symmetry, self.tuning.most_goals);
+        self.notes.progress.reverse.get_or_init(find).as_ref()
+    }
+
+    /// Turns a state into the one that tables hold for it.
+    #[inline]
+    pub fn canonicalize(&self, state: &mut [u64]) {
+        if let Some(symmetry) = &self.notes.symmetry {
+            symmetry.canonicalize(state);
+        }
+    }
+
+    pub fn canonical(&self, state: &[u64]) -> Wide {
+        let mut state = Wide::from_slice(state);
+        self.canonicalize(&mut state);
+        state
+    }
+
+    /// Leaves the estimates of the edges as they were.
+    #[inline]
+    pub fn canonicalize_all(&self, successors: &mut Successors) {
+        if let Some(symmetry) = &self.notes.symmetry {
+            for state in successors.words.chunks_exact_mut(self.width()) {
+                symmetry.canonicalize(state);
+            }
+        }
+    }
+
+    /// Replaces `out` by the canonical successors of a state, without the moves that change nothing.
+    pub fn expand_canonical(
+        &mut self,
+        state: &[u64],
+        estimate: i64,
+        out: &mut Successors,
+    ) -> Result<(), Abort> {
+        out.clear();
+        self.space.expand(state, estimate, out)?;
+        out.retain(state.len(), |_, next| !super::table::same(next, state));
+        self.canonicalize_all(out);
+        if self.notes.symmetry.is_some() && self.question.has_estimate {
+            for (edge, next) in out.edges.iter_mut().zip(out.words.chunks_exact(state.len())) {
+                edge.estimate = self.space.estimate(next)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether what the search for one cheapest plan left behind lets another pass a canonical state at this cost.
+    #[inline]
+    pub fn may_be_on_plan(&self, state: &[u64], cost: u64) -> bool {
+        let is_near = |side: &Side| {
+            let still_to_pay = side.least_cost_from(state).saturating_mul(two_way::step_cost(self));
+            cost.saturating_add(still_to_pay) <= self.survey.cost
+        };
+        self.notes.least_costs.as_ref().is_none_or(|known| known.least_cost_to(state) == Some(cost))
+            && self.notes.near_goal.as_ref().is_none_or(is_near)
     }
 
     pub fn note_start(&mut self, method: Method) {
@@ -122,10 +224,10 @@ impl Task<'_> {
         }
     }
 
-    /// Makes a search that stores states retire when the memory is full, so that one which needs none takes over.
-    pub fn retire_if_full(&mut self, turn: Result<Turn, Abort>) -> Result<Turn, Abort> {
+    /// Ends a turn of the search from the start. It retires when the memory is full, so that IDA* takes over.
+    pub fn end_one_way_turn(&mut self, turn: Result<Turn, Abort>) -> Result<Turn, Abort> {
         let turn = if turn == Err(Abort::Full) { Ok(Turn::Retired) } else { turn };
-        self.notes.has_stopped_storing |= turn == Ok(Turn::Retired);
+        self.notes.progress.one_way = if turn == Ok(Turn::Retired) { Stage::Out } else { Stage::Running };
         turn
     }
 
@@ -136,7 +238,8 @@ impl Task<'_> {
         Turn::Settled
     }
 
-    /// Records the plan that leads through `states`, from the start to a goal, less any loops.
+    /// Records the plan that leads through canonical `states`, from the start to a goal, less any loops.
+    /// Its moves are made from the true start, so they name the puzzle's own pieces.
     pub fn settle_with_path(&mut self, method: Method, states: &[&[u64]]) -> Result<Turn, Abort> {
         let mut path = IndexSet::<&[u64], FxBuildHasher>::default();
         for state in states {
@@ -146,12 +249,15 @@ impl Task<'_> {
         let mut successors = Successors::default();
         let mut labels = Vec::new();
         let mut cost = 0u64;
-        for (state, next) in path.iter().zip(path.iter().skip(1)) {
+        let mut state = self.question.start.clone();
+        for next in path.iter().skip(1) {
             successors.clear();
-            self.space.expand(state, 0, &mut successors)?;
-            let ways = successors.iter(state.len()).filter(|(_, reached)| reached == next);
-            let cheapest = ways.map(|(edge, _)| edge).min_by_key(|edge| edge.cost);
-            let edge = cheapest.expect("a search links only states that have a move between them");
+            self.space.expand(&state, 0, &mut successors)?;
+            let ways =
+                successors.iter(next.len()).filter(|(_, reached)| self.canonical(reached)[..] == **next);
+            let cheapest = ways.min_by_key(|(edge, _)| edge.cost);
+            let (edge, reached) = cheapest.expect("a search links only states that have a move between them");
+            state.copy_from_slice(reached);
             labels.push(edge.label);
             cost = cost.saturating_add(edge.cost);
         }

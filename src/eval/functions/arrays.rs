@@ -6,7 +6,7 @@ use crate::eval::meter::Metered;
 use crate::eval::operations::Operations;
 use crate::model::Fact;
 use crate::value::number::bounded;
-use crate::value::{Array, ListUse, Value, Wanted, within_limit};
+use crate::value::{Array, BySharedText, ListUse, Value, Wanted, within_limit};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
@@ -160,12 +160,15 @@ pub fn unique(array: &Array, work: &mut Metered) -> Valued {
     spend_on_visit(array, work)?;
     let mut seen: IndexSet<Value, FxBuildHasher> = IndexSet::default();
     let mut result = Ok(());
+    let mut noted = BySharedText::default();
     array.each_item(|_, item| {
-        // A board has few symbols, and comparing with them is faster than hashing.
-        if result.is_ok() && !seen.iter().take(4).any(|other| other == item) {
-            seen.insert(item.clone());
-            result = work.spend(4);
-        }
+        noted.answer(item, || {
+            // A board has few symbols, and comparing with them is faster than hashing.
+            if result.is_ok() && !seen.iter().take(4).any(|other| other == item) {
+                seen.insert(item.clone());
+                result = work.spend(4);
+            }
+        });
     });
     result?;
     Ok(Value::list(seen.into_iter().collect()))
@@ -175,8 +178,9 @@ pub fn unique(array: &Array, work: &mut Metered) -> Valued {
 pub fn keys_of(array: &Array, value: &Value, work: &mut Metered) -> Valued {
     spend_on_visit(array, work)?;
     let mut keys = Vec::new();
+    let mut compared = BySharedText::default();
     array.each_item(|at, item| {
-        if item == value {
+        if compared.answer(item, || item == value) {
             keys.push(array.key(at));
         }
     });

@@ -5,7 +5,7 @@ use super::{Cases, Operations};
 use crate::eval::{Stop, Valued};
 use crate::lang::Arithmetic;
 use crate::model::{Fact, Sum};
-use crate::value::{Array, Items, Keys, Open, Value};
+use crate::value::{Array, BySharedText, Items, Keys, Open, Value};
 use std::rc::Rc;
 
 /// Up to this many items, or different items, get a case each.
@@ -76,10 +76,12 @@ fn integer(value: &Value) -> Option<i64> {
 /// The different items, and which of them each item is, if there are few.
 fn symbols(items: &[Value]) -> Option<(Vec<u32>, Vec<Value>)> {
     let (mut entries, mut symbols) = (Vec::with_capacity(items.len()), Vec::<Value>::new());
+    let mut numbered = BySharedText::default();
     for item in items {
-        let is_same = |symbol: &Value| symbol.is_same(item);
-        entries.push(symbols.iter().position(is_same).unwrap_or(symbols.len()) as u32);
-        if entries.last() == Some(&(symbols.len() as u32)) {
+        let number = || symbols.iter().position(|symbol| symbol.is_same(item)).unwrap_or(symbols.len());
+        let number = numbered.answer(item, number);
+        entries.push(number as u32);
+        if number == symbols.len() {
             (symbols.len() < FEW && item.weight() <= FEW as u64).then_some(())?;
             symbols.push(item.clone());
         }
@@ -170,12 +172,21 @@ impl Operations<'_> {
         }
     }
 
-    /// How far a whole number lies past `first`, and the fact that it is within `first..=last`.
+    /// How far a number lies past `first`, and the fact that it is a whole one within `first..=last`.
     fn offset_in(&mut self, value: &Value, first: i128, last: i128) -> Valued<(Sum, Fact)> {
-        let whole = if value.is_number() { Some(self.fraction(value)?) } else { None };
-        let (sum, _) = whole.filter(|(_, den)| den.known() == Some(1)).ok_or_else(|| self.refusal(value))?;
-        let inside = self.circuit.between(&sum, first, last);
-        Ok((sum.plus(-first), inside))
+        if !value.is_number() {
+            return Err(self.refusal(value));
+        }
+        let (num, den) = self.fraction(value)?;
+        let whole = self.circuit.quotient(&num, &den)?;
+        let mut inside = self.circuit.between(&whole, first, last);
+        if den.known() != Some(1) {
+            let multiple = self.circuit.product(&whole, &den)?;
+            let rest = self.circuit.difference(&num, &multiple)?;
+            let is_whole = self.circuit.is_zero(rest);
+            inside = self.circuit.and(inside, is_whole);
+        }
+        Ok((whole.plus(-first), inside))
     }
 
     /// The position of an open cell among those of a box, row by row, and the fact that it is inside.

@@ -80,7 +80,10 @@ impl<'a> GridBuilder<'a> {
     }
 
     fn read(&mut self, lines: &[GridLine<'a>], skipped: fn(char) -> bool, by_word: bool) -> Faulty<()> {
+        // What each ASCII sign has been read as, if that is a text.
+        let mut signs: Vec<Option<Rc<Text>>> = vec![None; 128];
         for line in lines {
+            let place = line.span(line.part);
             if by_word {
                 for field in line.part.split([',', ';']) {
                     let before = self.items.len();
@@ -91,6 +94,23 @@ impl<'a> GridBuilder<'a> {
                         self.push_text(".", line.span(field));
                     }
                 }
+            } else if line.part.is_ascii()
+                && (place.end() - place.start()) as usize == line.part.len()
+                && place != line.fallback
+            {
+                // A large drawing is millions of such signs, each written as it stands.
+                self.items.reserve(line.part.len());
+                for (at, byte) in line.part.bytes().enumerate() {
+                    let own = Span::new(place.start() + at as u32, place.start() + at as u32 + 1);
+                    if let Some(text) = &signs[usize::from(byte)] {
+                        self.items.push(Value::Text(text.clone(), own));
+                    } else if !is_blank(byte.into()) && !skipped(byte.into()) {
+                        self.push(&line.part[at..=at], own)?;
+                        if let Some(Value::Text(text, _)) = self.items.last() {
+                            signs[usize::from(byte)] = Some(text.clone());
+                        }
+                    }
+                }
             } else {
                 for word in
                     characters(line.part).filter(|word| !word.starts_with(|c| is_blank(c) || skipped(c)))
@@ -98,7 +118,7 @@ impl<'a> GridBuilder<'a> {
                     self.push(word, line.span(word))?;
                 }
             }
-            self.end_row(line.span(line.part));
+            self.end_row(place);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 
 mod boards;
 mod expressions;
+mod moves;
 mod plans;
 mod structures;
 mod tokens;

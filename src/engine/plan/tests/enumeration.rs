@@ -64,6 +64,19 @@ pub fn costs_to_goal(puzzle: &GroundPuzzle) -> HashMap<State, Option<u64>> {
     states.into_iter().zip(costs).collect()
 }
 
+/// The fewest moves to each state that can be reached, whatever the goal is.
+pub fn distances(puzzle: &GroundPuzzle) -> HashMap<State, usize> {
+    let mut distances = HashMap::new();
+    let mut queue = std::collections::VecDeque::from([(puzzle.packing.start.clone(), 0)]);
+    while let Some((state, moves)) = queue.pop_front() {
+        if !distances.contains_key(&state) {
+            queue.extend(successors(puzzle, &state).into_iter().map(|(_, next)| (next, moves + 1)));
+            distances.insert(state, moves);
+        }
+    }
+    distances
+}
+
 struct Walk<'a> {
     puzzle: &'a GroundPuzzle,
     max_moves: u64,

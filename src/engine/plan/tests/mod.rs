@@ -3,6 +3,7 @@
 //! `GORDIAN_ROUNDS=50 GORDIAN_SEED=7 cargo test engine::plan` tries more and other models.
 
 mod enumeration;
+mod formulas;
 mod models;
 
 use super::{Abort, GroundSpace, Planner, Question, Space};
@@ -59,8 +60,8 @@ fn check(case: &Case) -> Result<Trace, String> {
 fn check_space(case: &Case, question: Question, space: impl Space + Copy) -> Result<Trace, String> {
     let mut trace = Trace::default();
     let Some(wanted) = enumeration::plans(&case.puzzle, &question) else { return Ok(trace) };
-    if case.most_states.is_some() && question.has_estimate && wanted.is_empty() {
-        // Without a table, only a limit ends a search that an estimate keeps leading on.
+    if case.most_states.is_some() && wanted.is_empty() && !question.has_limits() {
+        // Without a table, only a limit ends a search that goes round in circles.
         return Ok(trace);
     }
     let budget = Budget::new(None, None);
@@ -78,10 +79,18 @@ fn check_space(case: &Case, question: Question, space: impl Space + Copy) -> Res
             trace.started.push(std::mem::take(&mut planner.notes.started));
             let found = planner.survey.plan.clone().map(|labels| Plan { labels, cost: planner.survey.cost });
             ensure!(found.is_some() != wanted.is_empty(), "found {found:?} of {wanted:?}");
+            if let Some((reached, _)) =
+                planner.survey.reached.as_ref().filter(|_| !planner.question.has_limits())
+            {
+                let all = enumeration::distances(&case.puzzle).len();
+                ensure!(*reached == all, "reached {reached} states of {all}");
+            }
             if let Some(found) = found {
                 ensure!(wanted.contains(&found), "{found:?} is not among {wanted:?}");
                 let proved = planner.survey.least_cost;
                 ensure!(wanted.iter().all(|plan| plan.cost >= proved), "the bound {proved} is too high");
+                let proved = planner.survey.fewest_moves as usize;
+                ensure!(wanted.iter().all(|plan| plan.labels.len() >= proved), "{proved} moves are too many");
                 let walked = match counts {
                     true => planner.count(),
                     false => planner.list(|_, labels| {
@@ -147,7 +156,7 @@ fn setting(name: &str, default: u64) -> u64 {
 #[derive(Debug, Default)]
 struct Coverage {
     answered: HashSet<Method>,
-    /// The second method was the next to start after the first.
+    /// The second method started after the first, in the same search.
     handovers: HashSet<(Method, Method)>,
 }
 
@@ -195,7 +204,9 @@ fn run(family: Family, strategy: Strategy, cases: u64, adjust: impl Fn(&mut Case
         };
         coverage.answered.extend(answered);
         for methods in started {
-            coverage.handovers.extend(methods.windows(2).map(|pair| (pair[0], pair[1])));
+            for (at, &later) in methods.iter().enumerate() {
+                coverage.handovers.extend(methods[..at].iter().map(|&earlier| (earlier, later)));
+            }
         }
     }
     coverage
@@ -246,4 +257,113 @@ fn searches_hand_over_when_the_memory_is_full() {
     }
     tangles.assert_handed_over(Method::BreadthFirst, Method::DepthFirst);
     run(models::rising, Strategy::Auto, 500, cramp).assert_handed_over(Method::Layers, Method::DepthFirst);
+}
+
+#[test]
+fn the_two_way_search_agrees_with_enumeration() {
+    let two_way = Method::TwoWay;
+    for (family, cases) in
+        [(models::tangle as Family, 600), (models::sliding, 20), (models::twisty, 150), (models::sums, 150)]
+    {
+        run(family, Strategy::Forced(two_way), cases, |_| {}).assert_answered(&[two_way]);
+    }
+}
+
+#[test]
+fn searches_hand_over_to_the_two_way_search_and_from_it() {
+    let twists = run(models::twisty, Strategy::Hurried, 300, |_| {});
+    for one_way in [Method::BreadthFirst, Method::CheapestFirst, Method::AStar] {
+        twists.assert_handed_over(one_way, Method::TwoWay);
+    }
+    twists.assert_handed_over(Method::TwoWay, Method::PatternDatabases);
+    twists.assert_handed_over(Method::TwoWay, Method::DepthFirst);
+    twists.assert_handed_over(Method::PatternDatabases, Method::PatternDatabases);
+    let cramp = |case: &mut Case| case.most_states = Some(12);
+    run(models::twisty, Strategy::Hurried, 150, cramp)
+        .assert_handed_over(Method::TwoWay, Method::PatternDatabases);
+}
+
+#[test]
+fn tables_of_turning_tokens_agree_with_enumeration() {
+    // Without a plan, IDA* has to try every path.
+    let bound = |case: &mut Case| case.question.max_moves = case.question.max_moves.or(Some(8));
+    for method in [Method::PatternDatabases, Method::IdaStar] {
+        run(models::twisty, Strategy::Forced(method), 200, bound).assert_answered(&[method]);
+    }
+}
+
+#[test]
+fn interchangeable_pieces_change_no_answer() {
+    let merging = Method::Interchangeable;
+    for family in [models::crowd, models::sums] {
+        run(family, Strategy::Forced(merging), 250, |_| {}).assert_answered(&[merging]);
+    }
+    let crowds = run(models::crowd, Strategy::Hurried, 500, |_| {});
+    crowds.assert_handed_over(Method::BreadthFirst, merging);
+    for method in [Method::BreadthFirst, Method::AStar, Method::TwoWay, Method::DepthFirst, Method::Layers] {
+        crowds.assert_handed_over(merging, method);
+    }
+    run(models::crowd, Strategy::Hurried, 150, |case| case.most_states = Some(10));
+}
+
+#[test]
+fn layers_count_under_limits_in_shards_and_without_a_rank() {
+    let layers = Method::Layers;
+    for (family, cases) in [(models::rising as Family, 100), (models::sums, 100), (models::tangle, 300)] {
+        let limited = |case: &mut Case| {
+            case.question.minimize = false;
+            case.question.max_moves = case.question.max_moves.or(Some(4));
+        };
+        run(family, Strategy::Forced(layers), cases, limited).assert_answered(&[layers]);
+    }
+    let sharded = |case: &mut Case| {
+        case.shards = 2;
+        case.is_ground = false;
+    };
+    run(models::rising, Strategy::Forced(layers), 100, sharded).assert_answered(&[layers]);
+}
+
+#[test]
+fn a_census_agrees_with_enumeration() {
+    let budget = Budget::new(None, None);
+    for (seed, family) in
+        (0..200).zip([models::tangle, models::twisty, models::crowd, models::sums].iter().cycle())
+    {
+        let puzzle = GroundPuzzle { goal: Default::default(), ..family(&mut Random::new(seed)) };
+        let distances = enumeration::distances(&puzzle);
+        let ground = GroundSpace::new(puzzle.clone());
+        let question = Question { start: puzzle.packing.start.clone(), ..Question::default() };
+        let mut planner = Planner::new(&ground, question, &budget);
+        planner.take_census().unwrap();
+        let farthest = *distances.values().max().unwrap();
+        let at = |moves| distances.values().filter(|&&distance| distance == moves).count() as u64;
+        assert_eq!(planner.survey.layers, (0..=farthest).map(at).collect::<Vec<_>>(), "seed {seed}");
+        let mut state = puzzle.packing.start.clone();
+        for label in planner.survey.plan.unwrap() {
+            let onward = enumeration::successors(&puzzle, &state);
+            (_, state) = onward.into_iter().find(|(edge, _)| edge.label == label).unwrap();
+        }
+        assert_eq!(distances[&state], farthest, "seed {seed}");
+    }
+}
+
+#[test]
+fn an_estimate_comes_near_the_count() {
+    let budget = Budget::new(None, None);
+    let mut estimates = 0;
+    for seed in 0..10 {
+        let puzzle = models::rising(&mut Random::new(seed));
+        let ground = GroundSpace::new(puzzle.clone());
+        let question = Question {
+            start: puzzle.packing.start.clone(),
+            strategy: Strategy::Hurried,
+            ..Question::default()
+        };
+        let count = enumeration::plans(&puzzle, &question).map_or(0, |plans| plans.len());
+        if let Some(log) = Planner::new(&ground, question, &budget).estimate_count().filter(|_| count > 0) {
+            assert!((log - (count as f64).ln()).abs() < 0.7, "seed {seed}: {} for {count}", log.exp());
+            estimates += 1;
+        }
+    }
+    assert!(estimates >= 5);
 }

@@ -3,6 +3,10 @@
 //! Each element of a state variable is a *slot*. Its *field* is the run of bits that holds it, as the position
 //! of its value in its domain, so every value here is a number from 0.
 
+mod reads;
+
+pub use reads::{Reads, Slots, Transfer};
+
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -72,7 +76,7 @@ impl Packing {
 }
 
 /// Some bits of one word, to test for or to set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bits {
     pub word: usize,
     pub mask: u64,
@@ -105,21 +109,21 @@ impl Bits {
 pub type BitsList = SmallVec<[Bits; 2]>;
 
 /// Holds if all of its parts do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Test {
     /// The fields that must have one given value.
     pub bits: BitsList,
     pub conditions: Vec<Condition>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     pub check: Check,
     /// What the check must give.
     pub wanted: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Check {
     All(Test),
     /// The number is one of a set, which is given as bits.
@@ -131,7 +135,7 @@ pub enum Check {
 }
 
 /// A whole number that is worked out from the state. None can overflow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Number {
     Constant(i64),
     Field(Field),
@@ -148,9 +152,22 @@ pub enum Number {
     Product(Box<[Number; 2]>),
     /// Rounded down. A divisor below 1 counts as 1.
     Quotient(Box<[Number; 2]>),
+    /// A sum that may need 128 bits, and counts as `CLAMP` or its negative beyond those. It has the right sign,
+    /// and the right value wherever that fits a field.
+    Clamped(Vec<Monomial>),
 }
 
-#[derive(Clone, Debug)]
+/// No number is further from 0.
+pub const CLAMP: i64 = 1 << 61;
+
+/// The product of its factors and its scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Monomial {
+    pub scale: i128,
+    pub factors: Vec<Number>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Branch {
     pub test: Test,
     pub number: Number,
@@ -161,6 +178,13 @@ pub struct Branch {
 pub enum Entries {
     Bytes(Vec<u8>),
     Words(Vec<u32>),
+}
+
+/// Tables are too long to compare, so each equals only itself.
+impl PartialEq for Entries {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 impl Entries {
@@ -181,7 +205,7 @@ impl Entries {
 }
 
 /// `scale * cut(field) + offset`, which is what the row or the column of a cell comes to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scaled {
     pub field: Field,
     pub cut: Cut,
@@ -221,7 +245,7 @@ impl Scaled {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Total {
     pub constant: i64,
     pub counts: Vec<BitCount>,
@@ -229,14 +253,14 @@ pub struct Total {
 }
 
 /// Fields of two values that have one weight, and are counted a word at a time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BitCount {
     pub word: usize,
     pub mask: u64,
     pub scale: i64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Addend {
     pub number: Number,
     /// What each value of the number adds. If this is empty, `scale` times the number is added.
@@ -352,6 +376,26 @@ impl Check {
 }
 
 impl Number {
+    /// The weight of a field's value.
+    pub fn mapped(field: Field, weights: Vec<i64>) -> Number {
+        let addends = vec![Addend { number: Number::Field(field), weights, scale: 1 }];
+        Total { addends, ..Total::default() }.into()
+    }
+
+    pub fn as_scaled(&self) -> Option<Scaled> {
+        match *self {
+            Number::Field(field) => Some(Scaled { field, cut: Cut::Whole, scale: 1, offset: 0 }),
+            Number::Scaled(scaled) => Some(scaled),
+            _ => None,
+        }
+    }
+
+    /// The field and the constant, if the number is their sum.
+    pub fn as_shift(&self) -> Option<(Field, i64)> {
+        let scaled = self.as_scaled().filter(|scaled| scaled.cut == Cut::Whole && scaled.scale == 1)?;
+        Some((scaled.field, scaled.offset))
+    }
+
     #[inline(always)]
     pub fn value(&self, state: &[u64]) -> i64 {
         match *self {
@@ -378,6 +422,15 @@ impl Number {
             Number::Maximum(parts) => parts.iter().map(|part| part.value(state)).max().unwrap_or(0),
             Number::Product(pair) => pair[0].value(state) * pair[1].value(state),
             Number::Quotient(pair) => pair[0].value(state).div_euclid(pair[1].value(state).max(1)),
+            Number::Clamped(terms) => {
+                // The whole sum fits in 128 bits, so it does no harm if a part of it wraps round.
+                let mut sum = 0i128;
+                for Monomial { scale, factors } in terms {
+                    let values = factors.iter().map(|factor| i128::from(factor.value(state)));
+                    sum = sum.wrapping_add(values.fold(*scale, i128::wrapping_mul));
+                }
+                sum.clamp((-CLAMP).into(), CLAMP.into()) as i64
+            }
         }
     }
 }
@@ -431,4 +484,22 @@ pub struct GroundPuzzle {
     pub rules: Test,
     pub goal: Test,
     pub estimate: Option<Number>,
+    /// Guesses at which pieces are interchangeable, in the order in which to try them.
+    pub families: Vec<Family>,
+}
+
+/// Pieces that are declared alike. They have no slot in common, and either all have names or none has.
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub pieces: Vec<Piece>,
+    /// The slots in which a piece's name stands for it, in increasing order. None belongs to a piece, and all
+    /// have the same number of values, at most 64.
+    pub holders: Vec<usize>,
+}
+
+/// What the state says of one piece: slots of its own, such as its row and column, or its name on a board, or both.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub slots: Vec<usize>,
+    pub name: Option<u64>,
 }
