@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Times gordian against itself: naive files against expert ones, two threads against one, and
-large inputs against small ones. Prints a Markdown table."""
+"""Times gordian against itself: naive files against expert ones, files with one more rule against
+those without, two threads against one, and large inputs against small ones. Prints a Markdown table."""
 
 import argparse
 import json
@@ -35,6 +35,16 @@ def naive(_: Path) -> Iterator[Pair]:
     for file in sorted((HERE / "naive").glob("*.toml")):
         expert = HERE / "cases" / f"{file.name.split('.')[0]}.toml"
         yield Pair(file.stem, solve(file), solve(expert), 3)
+
+
+def one_more_rule(folder: Path) -> Iterator[Pair]:
+    for name, rule in tomllib.loads((HERE / "one-more-rule.toml").read_text()).items():
+        case = next(HERE.glob(f"**/cases/{name}.toml"))
+        # The rule may change the answer, so the variant is held only to ending.
+        text = case.read_text().split("[expect]")[0]
+        variant = folder / case.name
+        variant.write_text(f'{text}\n[rules."one more"]\nrequire = "{rule}"\n')
+        yield Pair(name, solve(variant), solve(case), 3)
 
 
 def threads(_: Path) -> Iterator[Pair]:
@@ -72,6 +82,7 @@ def sizes(folder: Path) -> Iterator[Pair]:
 
 GROUPS: dict[str, Callable[[Path], Iterator[Pair]]] = {
     "naive": naive,
+    "one-more-rule": one_more_rule,
     "threads": threads,
     "sizes": sizes,
 }
