@@ -19,7 +19,7 @@ const MOST_ROWS: usize = 400;
 
 impl Lowerer<'_> {
     /// Adds `low <= sum <= high` as a constraint that rules out no solution.
-    fn imply(&mut self, sum: Sum, low: Option<i128>, high: i128) {
+    pub fn imply(&mut self, sum: Sum, low: Option<i128>, high: i128) {
         self.sync();
         let (least, _) = self.model.tables.bounds(&sum, &self.model.domains);
         let low = low.unwrap_or(least.min(high));

@@ -98,6 +98,7 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
     let defined = lowerer.define_from(0)?;
     lowerer.add_cliques(lowering.break_symmetry)?;
     lowerer.add_sum_combinations()?;
+    lowerer.add_cardinality_totals()?;
     lowerer.add_eliminations()?;
     lowerer.define_from(defined)?;
     lowerer.poll()?;
@@ -329,6 +330,9 @@ impl<'a> Lowerer<'a> {
     /// In a short clause, one gate is written out with the other facts as its guards.
     fn disjunction(&mut self, guards: &[Fact], mut facts: Vec<Fact>) {
         facts.retain(|&fact| !self.model.domains.fails(fact));
+        if self.add_clauses_on_values(guards, &facts) {
+            return;
+        }
         let is_fresh_gate =
             |fact: &Fact| self.circuit.gate_of(fact.var()).is_some() && !self.usage[fact.var().index()].used;
         match facts.iter().rposition(is_fresh_gate) {

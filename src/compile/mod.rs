@@ -2,6 +2,7 @@
 //! `ground` makes tests on a packed state of it.
 
 mod apart;
+mod cardinality;
 mod cliques;
 mod cuts;
 mod define;
@@ -13,6 +14,7 @@ mod lower;
 pub mod steps;
 mod tabulate;
 mod translate;
+mod values;
 
 pub use lower::{Lowering, lower};
 
