@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Domains, Fact, Var};
-use crate::solve::optimize::Optimizer;
+use crate::solve::optimize::{BestSolution, Optimizer};
 use crate::solve::{Status, Verdict};
 
 pub struct Posed {
@@ -39,11 +39,18 @@ pub fn pose<'p>(
         None => solutions(eval, &mut engine, unknowns, &demands, 1)?.pop(),
         Some(objective) => {
             let engine = &mut engine;
-            let mut optimizer =
-                Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None };
+            let mut optimizer = Optimizer {
+                eval,
+                engine,
+                unknowns,
+                demands,
+                may_break_symmetry: true,
+                best: None,
+                bound: None,
+            };
             optimizer.run(objective)?;
             demands = optimizer.demands;
-            optimizer.best.map(|(solution, value)| {
+            optimizer.best.map(|BestSolution { solution, value }| {
                 verdict.set_objective(&value);
                 verdict.optimal = true;
                 verdict.maximizes = objective.maximize;

@@ -66,6 +66,11 @@ impl Verdict {
         self.optimal
     }
 
+    /// If a limit stopped the search for the best solution: a value, as text, that no solution is better than.
+    pub fn bound(&self) -> Option<&str> {
+        self.bound.as_ref().map(|(text, _)| text.as_str())
+    }
+
     /// When there is no solution, rules and clues that cannot all hold.
     pub fn conflict(&self) -> &[Culprit] {
         self.conflict.as_deref().unwrap_or_default()

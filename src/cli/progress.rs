@@ -76,7 +76,11 @@ pub fn searching<T>(run: &Run, work: impl FnOnce() -> T) -> T {
             count => format!(", {} solutions", grouped(count)),
         };
         let (seconds, nodes) = (progress.elapsed.as_secs(), grouped(progress.nodes));
-        format!("searching for {seconds} s: {nodes} nodes{solutions} (Ctrl-C stops)")
+        let figure = |name: &str, value: Option<f64>| {
+            value.map_or(String::new(), |value| format!(", {name} {}", (value * 1e4).round() / 1e4))
+        };
+        let objective = figure("best", progress.best) + &figure("bound", progress.bound);
+        format!("searching for {seconds} s: {nodes} nodes{solutions}{objective} (Ctrl-C stops)")
     };
     showing(line, work)
 }

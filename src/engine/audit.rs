@@ -2,12 +2,22 @@
 //! way to meet the constraint and the explanation without the goal.
 
 use super::{Enumerator, SearchStatus, Solver, SolverConfig};
-use crate::model::{ConstraintKind, DomainView, Fact, Model, Role};
+use crate::model::{ConstraintKind, Fact, Model, Role};
 
 /// Each check is a search, so only small models get them, and only so many.
 const LARGEST: usize = 2_000;
 const MOST_CHECKS: usize = 150;
 const WORK: u64 = 3_000;
+
+/// What a propagator's inferences follow from.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    /// The model's constraint of this number.
+    Constraint(usize),
+    WholeModel,
+    /// Also what the search has settled, such as a bound or a choice among symmetric solutions.
+    Search,
+}
 
 pub struct Audit {
     model: Model,
@@ -20,30 +30,38 @@ impl Audit {
             .then(|| Box::new(Audit { model: model.clone(), checks: 0 }))
     }
 
-    pub fn check(&mut self, constraint: usize, goal: Fact, because: &[Fact]) {
-        let Some(constraint) = self.model.constraints.get(constraint).filter(|_| self.checks < MOST_CHECKS)
-        else {
-            return;
-        };
+    pub fn check(&mut self, origin: Origin, goal: Fact, because: &[Fact]) {
+        let Some(premises) = self.premises(origin) else { return };
         self.checks += 1;
-        let Model { domains, tables, .. } = &self.model;
-        let mut alone = match constraint.kind {
-            // These leave the degrees of their nodes to clauses.
-            ConstraintKind::Graph(_) => Model { objective: None, ..self.model.clone() },
-            _ => Model {
-                domains: domains.clone(),
-                tables: tables.clone(),
-                vars: self.model.vars.iter().map(|it| (it.0, Role::Shown)).collect(),
-                ..Model::default()
-            },
-        };
-        alone.constraints = vec![constraint.clone()];
-        let mut solver = Solver::new(&alone, SolverConfig::default());
+        let mut solver = Solver::new(&premises, SolverConfig::default());
         solver.enter(&[because, &[!goal]].concat());
         assert!(
             solver.run(WORK) != SearchStatus::Solution,
-            "{because:?} is no reason for {goal:?} by {constraint:?}: {:?}",
-            constraint.kind.scope().iter().map(|&var| solver.domains().low(var)).collect::<Vec<_>>()
+            "{because:?} is no reason for {goal:?} by {:?}: {:?}",
+            premises.constraints,
+            solver.domains()
         );
+    }
+
+    /// All that an explanation may take for granted.
+    fn premises(&self, origin: Origin) -> Option<Model> {
+        let whole = || Model { objective: None, ..self.model.clone() };
+        let constraint = match origin {
+            _ if self.checks >= MOST_CHECKS => return None,
+            Origin::Search => return None,
+            Origin::WholeModel => return Some(whole()),
+            Origin::Constraint(at) => self.model.constraints.get(at)?.clone(),
+        };
+        // Graphs leave the degrees of their nodes to clauses.
+        if matches!(constraint.kind, ConstraintKind::Graph(_)) {
+            return Some(Model { constraints: vec![constraint], ..whole() });
+        }
+        Some(Model {
+            domains: self.model.domains.clone(),
+            tables: self.model.tables.clone(),
+            vars: self.model.vars.iter().map(|&(var, _)| (var, Role::Shown)).collect(),
+            constraints: vec![constraint],
+            ..Model::default()
+        })
     }
 }

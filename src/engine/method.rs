@@ -31,6 +31,11 @@ methods! {
     LocalSearch = "local search",
     Knapsack = "dynamic programming",
     LinearRelaxation = "linear relaxation",
+    BranchAndBound = "branch and bound",
+    WeighingClauses = "backtracking by clause weights",
+    RandomRestarts = "random restarts",
+    Neighbourhoods = "large-neighbourhood search",
+    SymmetryBreaking = "symmetry breaking",
 
     // For counting.
     Sweep = "counting by frontiers",

@@ -6,13 +6,16 @@ mod constraints;
 mod count;
 mod exclusions;
 mod learn;
+mod linear;
 mod method;
 mod packed_lists;
 pub mod plan;
 mod propagate;
+mod recover;
 mod schedule;
 mod search;
 mod store;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -20,5 +23,6 @@ mod tuning;
 pub use count::CountShard;
 pub use method::{Method, Stats, Strategy};
 pub use search::{
-    Engine, Enumerator, Goal, Race, SearchStatus, Solver, SolverConfig, Tree, TreeNode, Verdict, shard_cubes,
+    Engine, Enumerator, Goal, ObjectiveBounds, Race, SearchStatus, Solver, SolverConfig, Tree, TreeNode,
+    Verdict, shard_cubes,
 };

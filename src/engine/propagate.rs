@@ -1,10 +1,11 @@
 //! Draws the consequences of each change: exclusions first, then clauses, then propagators, cheap ones first.
 
-use super::audit::Audit;
+use super::audit::{Audit, Origin};
 use super::constraints::{self, Events, Propagator, Wake};
 use super::exclusions::{Exclusions, ExclusionsBuilder};
 use super::learn::Clauses;
 use super::packed_lists::{Listed, PackedLists};
+use super::recover::{Differences, implied_propagators};
 use super::store::{Conflict, OrConflict, Reason, Store, TrailEntry, TrailMark};
 use crate::model::{DomainView, Fact, Model};
 use std::collections::VecDeque;
@@ -25,8 +26,9 @@ const ON_GUARD: u32 = u32::MAX - 1;
 /// Stands for the propagator in a stored reason that has its guards in it already.
 const NO_PROPAGATOR: u32 = u32::MAX;
 
-/// A propagator in the network, for the constraint of the same index in the model.
+/// A propagator in the network.
 struct Posted {
+    origin: Origin,
     propagator: Box<dyn Propagator>,
     guards: Vec<Fact>,
     events: Events,
@@ -39,6 +41,8 @@ struct Posted {
 #[derive(Default)]
 struct Agenda {
     posted: Vec<Posted>,
+    /// Those that may suggest decisions.
+    guides: Vec<usize>,
     /// One for each priority.
     queues: [VecDeque<u32>; 3],
 }
@@ -65,6 +69,9 @@ pub struct Network {
     /// Facts that hold outright, still to be put on the trail at level 0.
     pub units: Vec<Fact>,
     exclusions: Exclusions,
+    differences: Option<Differences>,
+    /// How many of the model's constraints it has taken in.
+    constraints: usize,
     subscriptions: PackedLists<Subscription>,
     agenda: Agenda,
     /// How much of the trail has been propagated.
@@ -89,68 +96,98 @@ impl Network {
                 {
                     exclusions.add_group(&[!a, !b], &mut units);
                 }
-                _ => units.extend(clauses.add_original(facts, &model.domains)),
+                _ => units.extend(clauses.add(facts, 0, &model.domains)),
             }
         }
         if model.impossible {
             units.push(Fact::FALSE);
         }
+        let (differences, others) = Differences::new(model);
         let mut network = Network {
             store: Store::new(model.domains.clone(), explaining),
             clauses,
             units,
             exclusions: exclusions.finish(),
+            differences,
+            constraints: model.constraints.len(),
             subscriptions: PackedLists::new(0, &[]),
             agenda: Agenda::default(),
             head: 0,
             propagations: 0,
-            audit: None,
+            audit: explaining.then(|| Audit::new(model)).flatten(),
         };
-        network.post_new(model);
+        let mut subscriptions = Vec::new();
+        for at in others {
+            network.post_constraint(model, at, &mut subscriptions);
+        }
+        for propagator in implied_propagators(model, &mut network.store) {
+            network.post(propagator, &[], Origin::WholeModel, &mut subscriptions);
+        }
+        network.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);
         network
     }
 
     /// Whether the model has gained constraints that the network lacks.
     pub fn is_behind(&self, model: &Model) -> bool {
-        self.agenda.posted.len() < model.constraints.len()
+        self.constraints < model.constraints.len()
     }
 
-    /// On level 0: posts the model's constraints that are not posted yet. Clauses that were learned stay.
-    pub fn post_new(&mut self, model: &Model) {
+    /// On level 0: posts the model's new constraints, and some further propagators. Learned clauses stay.
+    pub fn post_new(&mut self, model: &Model, further: Vec<Box<dyn Propagator>>) {
         debug_assert_eq!(self.store.level, 0);
         let mut subscriptions = self.subscriptions.unpacked();
-        for constraint in &model.constraints[self.agenda.posted.len()..] {
-            let at = self.agenda.posted.len() as u32;
-            let propagator = constraints::build(&constraint.kind, model, &mut self.store);
-            let guards = constraint.guards.iter().map(|&guard| Wake::When(!guard, ON_GUARD));
-            for wake in propagator.wakes().into_iter().chain(guards) {
-                let (fact, tag) = match wake {
-                    Wake::Loses(fact) => (fact, ON_LOSS),
-                    Wake::When(fact, tag) => (fact, tag),
-                };
-                let item = Subscription { propagator: at, tag, bits: fact.bits() };
-                subscriptions.push(Listed { list: fact.var().index() as u32, item });
-            }
-            self.agenda.posted.push(Posted {
-                priority: propagator.priority(),
-                is_idempotent: propagator.is_idempotent(),
-                propagator,
-                guards: constraint.guards.clone(),
-                events: Events::default(),
-                is_queued: false,
-            });
-            self.agenda.wake(at, ON_GUARD);
+        for at in self.constraints..model.constraints.len() {
+            self.post_constraint(model, at, &mut subscriptions);
+        }
+        self.constraints = model.constraints.len();
+        for propagator in further {
+            self.post(propagator, &[], Origin::Search, &mut subscriptions);
         }
         self.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);
-        if self.store.explaining {
-            self.audit = Audit::new(model);
-        }
     }
 
-    /// On level 0, and only in a network that explains: adds a clause that stays.
-    pub fn add_clause(&mut self, facts: &[Fact]) {
+    fn post_constraint(&mut self, model: &Model, at: usize, subscriptions: &mut Vec<Listed<Subscription>>) {
+        let constraint = &model.constraints[at];
+        let propagator = constraints::build(&constraint.kind, model, &mut self.store);
+        self.post(propagator, &constraint.guards, Origin::Constraint(at), subscriptions);
+    }
+
+    fn post(
+        &mut self,
+        propagator: Box<dyn Propagator>,
+        guards: &[Fact],
+        origin: Origin,
+        subscriptions: &mut Vec<Listed<Subscription>>,
+    ) {
+        let at = self.agenda.posted.len() as u32;
+        let on_guards = guards.iter().map(|&guard| Wake::When(!guard, ON_GUARD));
+        for wake in propagator.wakes().into_iter().chain(on_guards) {
+            let (fact, tag) = match wake {
+                Wake::Loses(fact) => (fact, ON_LOSS),
+                Wake::When(fact, tag) => (fact, tag),
+            };
+            let item = Subscription { propagator: at, tag, bits: fact.bits() };
+            subscriptions.push(Listed { list: fact.var().index() as u32, item });
+        }
+        if guards.is_empty() && propagator.is_guide() {
+            self.agenda.guides.push(at as usize);
+        }
+        self.agenda.posted.push(Posted {
+            origin,
+            priority: propagator.priority(),
+            is_idempotent: propagator.is_idempotent(),
+            propagator,
+            guards: guards.to_vec(),
+            events: Events::default(),
+            is_queued: false,
+        });
+        self.agenda.wake(at, ON_GUARD);
+    }
+
+    /// On level 0, and only in a network that explains. A clause of glue 0 stays for good.
+    pub fn add_clause(&mut self, facts: &[Fact], glue: u16) {
         debug_assert!(self.store.level == 0 && self.store.explaining);
-        self.units.extend(self.clauses.add_original(facts, &self.store.domains));
+        self.units.extend(self.clauses.add(facts, glue, &self.store.domains));
     }
 
     /// Adds a clause whose first fact is open and whose others fail, and makes the first hold.
@@ -197,6 +234,9 @@ impl Network {
 
     #[inline]
     fn reach_fixpoint(&mut self, pause: u64) -> OrConflict<bool> {
+        if let Some(differences) = &mut self.differences {
+            differences.start(&mut self.store)?;
+        }
         loop {
             while let Some(&entry) = self.store.trail.get(self.head) {
                 self.head += 1;
@@ -205,13 +245,20 @@ impl Network {
                 self.exclusions.propagate(&mut self.store, &entry)?;
                 self.clauses.propagate(&mut self.store, &entry)?;
                 self.notify(&entry);
+                if let Some(differences) = &self.differences {
+                    differences.propagate(&mut self.store, &entry)?;
+                    if self.store.work >= pause {
+                        break;
+                    }
+                }
             }
             if self.store.level == 0 {
-                self.store.forget_history();
-                self.head = 0;
+                self.store.forget_history(std::mem::take(&mut self.head));
             }
             if self.store.work >= pause {
-                return Ok(self.agenda.queues.iter().all(VecDeque::is_empty));
+                return Ok(
+                    self.head == self.store.trail.len() && self.agenda.queues.iter().all(VecDeque::is_empty)
+                );
             }
             match self.agenda.queues.iter_mut().find_map(VecDeque::pop_front) {
                 Some(at) => self.run(at)?,
@@ -287,6 +334,12 @@ impl Network {
                 let others = self.clauses.facts(clause).iter().filter(|fact| fact.var() != goal.var());
                 return out.extend(others.map(|&fact| !fact));
             }
+            Reason::Lazy { propagator: Differences::PROPAGATOR, hint } => {
+                if let Some(differences) = &self.differences {
+                    differences.explain(&self.store.before(position), goal, hint, out);
+                }
+                return self.audit(Origin::WholeModel, goal, &out[first..]);
+            }
             Reason::Lazy { propagator: by, hint } => {
                 let propagator = &mut self.agenda.posted[by as usize].propagator;
                 self.store.work += propagator.work_to_explain();
@@ -300,9 +353,14 @@ impl Network {
         };
         if let Some(posted) = self.agenda.posted.get(by as usize) {
             out.extend(posted.guards.iter().map(|&guard| !guard));
+            self.audit(posted.origin, goal, &out[first..]);
         }
+    }
+
+    #[inline]
+    fn audit(&mut self, origin: Origin, goal: Fact, because: &[Fact]) {
         if let Some(audit) = &mut self.audit {
-            audit.check(by as usize, goal, &out[first..]);
+            audit.check(origin, goal, because);
         }
     }
 
@@ -315,7 +373,7 @@ impl Network {
 
     /// A decision that a propagator thinks good.
     pub fn suggestion(&mut self) -> Option<Fact> {
-        let mut unguarded = self.agenda.posted.iter_mut().filter(|posted| posted.guards.is_empty());
-        unguarded.find_map(|posted| posted.propagator.suggest(&mut self.store))
+        let mut newest_first = self.agenda.guides.iter().rev();
+        newest_first.find_map(|&at| self.agenda.posted[at].propagator.suggest(&mut self.store))
     }
 }

@@ -44,6 +44,25 @@ pub trait Search<T: Task> {
     }
 }
 
+/// For a search whose steps can be longer than its turn: the work that it has done beyond its turns.
+#[derive(Default)]
+pub struct Debt {
+    owed: u64,
+}
+
+impl Debt {
+    /// What is left of a turn once the debt is paid, if anything is.
+    pub fn repay(&mut self, work: u64) -> Option<u64> {
+        let paid = self.owed.min(work);
+        self.owed -= paid;
+        (paid < work).then_some(work - paid)
+    }
+
+    pub fn charge(&mut self, done: u64, allowed: u64) {
+        self.owed += done.saturating_sub(allowed);
+    }
+}
+
 /// A search that has been set up, or `None` if its method does not apply.
 pub type Started<T> = Result<Option<Box<dyn Search<T>>>, <T as Task>::Abort>;
 

@@ -189,6 +189,21 @@ impl Store {
         self.assign(fact, Reason::Stored { propagator: self.running, start: start as u32, len })
     }
 
+    /// Like `imply`, for several facts that have the same reason. Only for a propagator without guards.
+    pub fn imply_all(&mut self, facts: &[Fact], because: impl FnOnce(&mut Vec<Fact>)) -> OrConflict {
+        debug_assert!(!self.probing);
+        let start = self.arena.len();
+        if self.explaining && !facts.is_empty() {
+            because(&mut self.arena);
+        }
+        let len = (self.arena.len() - start) as u32;
+        self.work += u64::from(len);
+        for &fact in facts {
+            self.assign(fact, Reason::Stored { propagator: self.running, start: start as u32, len })?;
+        }
+        Ok(())
+    }
+
     /// Gives the index of the first new cell.
     pub fn add_cells(&mut self, values: impl IntoIterator<Item = u32>) -> usize {
         let first = self.cells.len();
@@ -226,12 +241,14 @@ impl Store {
         }
     }
 
-    /// What holds before any decision needs no reason, and is never undone.
-    pub fn forget_history(&mut self) {
+    /// What holds before any decision needs no reason, and is never undone. Only the entries from `propagated` on
+    /// stay on the trail, for their consequences to be drawn.
+    pub fn forget_history(&mut self, propagated: usize) {
         debug_assert_eq!(self.level, 0);
-        for entry in self.trail.drain(..) {
+        for entry in &self.trail {
             self.last[entry.var.index()] = NO_ENTRY;
         }
+        self.trail.drain(..propagated);
         self.arena.clear();
         self.cell_trail.clear();
     }

@@ -68,6 +68,10 @@ pub struct Progress {
     pub nodes: u64,
     /// The solutions found so far.
     pub solutions: u64,
+    /// While a number is being optimised: roughly its value in the best solution so far.
+    pub best: Option<f64>,
+    /// While a number is being optimised: no solution is better than this.
+    pub bound: Option<f64>,
 }
 
 type ProgressListener = Box<dyn FnMut(Progress) + Send>;
@@ -80,6 +84,8 @@ struct Common {
     stop: HaltFlag,
     nodes: Arc<AtomicU64>,
     solutions: Arc<AtomicU64>,
+    /// The best value of the objective, and the bound on it.
+    objective: Mutex<[Option<f64>; 2]>,
     listener: Mutex<Option<ProgressListener>>,
     /// In microseconds from the start; never, if nobody listens.
     next_progress: AtomicU64,
@@ -117,6 +123,7 @@ impl Budget {
             stop: HaltFlag::default(),
             nodes: Arc::default(),
             solutions: Arc::default(),
+            objective: Mutex::default(),
             listener: Mutex::new(None),
             next_progress: AtomicU64::new(u64::MAX),
         };
@@ -208,7 +215,18 @@ impl Budget {
 
     pub fn progress(&self) -> Progress {
         let Common { nodes, solutions, .. } = &*self.common;
-        Progress { elapsed: self.elapsed(), nodes: nodes.load(Relaxed), solutions: solutions.load(Relaxed) }
+        let [best, bound] = *self.common.objective.lock().unwrap_or_else(PoisonError::into_inner);
+        Progress {
+            elapsed: self.elapsed(),
+            nodes: nodes.load(Relaxed),
+            solutions: solutions.load(Relaxed),
+            best,
+            bound,
+        }
+    }
+
+    pub fn note_objective(&self, best: Option<f64>, bound: Option<f64>) {
+        *self.common.objective.lock().unwrap_or_else(PoisonError::into_inner) = [best, bound];
     }
 
     /// From now on, polling calls `listener` about ten times a second.

@@ -80,6 +80,12 @@ impl Var {
     }
 
     /// For a wide variable, as is `at_most`.
+    /// The facts that give a variable of either sort one value.
+    pub fn fixed_at(self, value: i64) -> impl Iterator<Item = Fact> {
+        let first = if self.is_wide() { self.at_least(value) } else { self.is(value as u32) };
+        std::iter::once(first).chain(self.is_wide().then(|| self.at_most(value)))
+    }
+
     #[inline]
     pub fn at_least(self, bound: i64) -> Fact {
         Fact { var: self, bits: bound as u64 }

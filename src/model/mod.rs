@@ -4,7 +4,6 @@ mod congruence;
 mod fact;
 mod graph;
 mod integer;
-mod linear;
 mod meaning;
 mod parity;
 mod parts;
@@ -16,14 +15,13 @@ pub use congruence::{Congruence, Echelon};
 pub use fact::{DomainView, Domains, Fact, Var, bits_of};
 pub use graph::{Graph, Link, Neighbour, Shape, UnionFind};
 pub use integer::{ceil_div, floor_div, gcd};
-pub use linear::{LinearPart, Row};
 pub use meaning::window_value;
 pub use parity::ParitySystem;
 pub use parts::{Component, Member};
 pub use sum::{IDENTITY, Sum, Tables, Term};
 
 /// What a variable means for the identity of solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
     /// Solutions differ when one of these does.
     Shown,

@@ -65,6 +65,7 @@ pub fn verdict(verdict: &Verdict, found: &SolutionCount) -> JsonKeys {
         ("unique", found.unique.map(Json::from)),
         ("objective", objective.map(|(_, json)| json.clone())),
         ("optimal", objective.map(|_| verdict.optimal.into())),
+        ("bound", verdict.bound.as_ref().map(|(_, json)| json.clone())),
         ("conflict", verdict.conflict.as_ref().map(|culprits| super::culprits::placed("rule", culprits))),
         ("conflict_minimal", verdict.conflict.as_ref().map(|_| verdict.conflict_minimal.into())),
         ("reasons", listed(&verdict.reasons)),

@@ -42,6 +42,11 @@ pub fn sentence(verdict: &Verdict, found: &SolutionCount) -> String {
                 PlanBound::Moves(moves) => format!("No plan has fewer than {moves} moves."),
                 PlanBound::Cost(cost, _) => format!("No plan costs less than {}.", harmless(cost)),
             });
+            let side = if verdict.maximizes { "above" } else { "below" };
+            let bound = bound.or(verdict
+                .bound
+                .as_ref()
+                .map(|(bound, _)| format!("No solution has an objective {side} {bound}.")));
             let estimate =
                 found.count_estimate().map(|about| format!("By a rough estimate, it is about {about}."));
             let found = total

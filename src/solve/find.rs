@@ -1,5 +1,6 @@
 //! Solves puzzles with unknowns.
 
+use super::optimize::{BestSolution, Optimizer};
 use super::{Impasse, Solving, Want, distinct::Classes, internal, stop_on_errors, tree};
 use crate::compile::{Compiled, Lowering, compile, lower};
 use crate::engine::{CountShard, Engine, Goal, Tree, shard_cubes};
@@ -7,6 +8,7 @@ use crate::eval::{Eval, Valued};
 use crate::limits::Halt;
 use crate::model::{Domains, Model};
 use crate::picture;
+use crate::value::Value;
 use crate::value::number::too_large;
 use std::sync::Arc;
 
@@ -73,19 +75,25 @@ impl<'p> Solving<'_, 'p, '_> {
         }
         let may_break_symmetry = self.options.shard.is_none() && !self.options.tree;
         if let Some(objective) = &compiled.objective {
-            let mut optimizer = super::optimize::Optimizer {
+            let mut optimizer = Optimizer {
                 eval: self.eval,
                 engine,
                 unknowns,
                 demands,
                 may_break_symmetry,
                 best: None,
+                bound: None,
             };
             let result = optimizer.run(objective);
             let best = optimizer.best;
             demands = optimizer.demands;
             self.verdict.maximizes = objective.maximize;
-            let Some((solution, value)) = best else { return result };
+            self.verdict.bound = optimizer
+                .bound
+                .filter(|_| result.is_err() && self.options.shard.is_none())
+                .map(Value::from)
+                .map(|bound| (bound.to_string(), bound.to_json()));
+            let Some(BestSolution { solution, value }) = best else { return result };
             self.verdict.set_objective(&value);
             self.verdict.optimal = result.is_ok();
             if want == Want::One || result.is_err() {

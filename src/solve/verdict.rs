@@ -66,6 +66,8 @@ pub struct Verdict {
     /// The objective as the language writes it, and as JSON.
     pub(crate) objective: Option<(String, serde_json::Value)>,
     pub(crate) optimal: bool,
+    /// If a limit stopped the search for the best: what no solution can be better than, in the same two forms.
+    pub(crate) bound: Option<(String, serde_json::Value)>,
     pub(crate) maximizes: bool,
     pub(crate) conflict: Option<Vec<Culprit>>,
     pub(crate) conflict_minimal: bool,

@@ -12,7 +12,7 @@ use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Fact, Var};
 use crate::solve::find::{accept, each_solution, model};
-use crate::solve::optimize::Optimizer;
+use crate::solve::optimize::{BestSolution, Optimizer};
 use crate::solve::{Culprit, Status, Verdict, stop_on_errors};
 use rustc_hash::FxHashSet;
 use std::time::Duration;
@@ -125,9 +125,9 @@ fn best_objective<'p>(
     if claims.searched.is_empty() {
         let unknowns = &compiled.unknowns;
         let mut optimizer =
-            Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None };
+            Optimizer { eval, engine, unknowns, demands, may_break_symmetry: true, best: None, bound: None };
         optimizer.run(objective)?;
-        if let Some((_, value)) = &optimizer.best {
+        if let Some(BestSolution { value, .. }) = &optimizer.best {
             verdict.set_objective(value);
         }
         return Ok(());

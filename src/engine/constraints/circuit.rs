@@ -158,6 +158,10 @@ impl Propagator for Tour {
         0
     }
 
+    fn is_guide(&self) -> bool {
+        true
+    }
+
     /// Warnsdorff's rule: lengthen the path toward the node with the fewest ways on, the most remote of equals.
     fn suggest(&mut self, store: &mut Store) -> Option<Fact> {
         let guide = self.guide.take().unwrap_or_else(|| self.make_guide());

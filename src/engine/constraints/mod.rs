@@ -83,6 +83,11 @@ pub trait Propagator: Send {
         false
     }
 
+    /// Whether it has suggestions at all.
+    fn is_guide(&self) -> bool {
+        false
+    }
+
     /// A decision that is likely to lead to a solution.
     fn suggest(&mut self, _store: &mut Store) -> Option<Fact> {
         None
@@ -131,7 +136,7 @@ pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn
 }
 
 /// Wakes on any change to any of the variables.
-fn any_change(vars: impl IntoIterator<Item = Var>) -> Vec<Wake> {
+pub fn any_change(vars: impl IntoIterator<Item = Var>) -> Vec<Wake> {
     let words = vars.into_iter().flat_map(Var::words);
     words.map(|word| Wake::Loses(Fact::new(word, u64::MAX))).collect()
 }

@@ -5,7 +5,7 @@ use crate::engine::store::{NO_ENTRY, Reason, Store, TrailEntry};
 use crate::model::{DomainView, Fact, Var};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
+enum Resolution {
     #[default]
     Unseen,
     Needed,
@@ -15,15 +15,15 @@ enum State {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Note {
-    state: State,
+struct EntryNote {
+    state: Resolution,
     /// The values whose removal is needed, or the bound that is.
     wanted: u64,
 }
 
 #[derive(Default)]
 pub struct Analysis {
-    notes: Vec<Note>,
+    notes: Vec<EntryNote>,
     /// The entries whose notes must be cleared.
     noted: Vec<u32>,
     /// For each word, how many of its entries on the conflict's level are still to be resolved.
@@ -75,7 +75,7 @@ impl Analysis {
         self.facts.clear();
         network.explain_conflict(&mut self.facts);
         if let Reason::Clause { clause, .. } = network.store.conflict.reason {
-            network.clauses.touch(clause);
+            network.clauses.touch(clause, &network.store);
         }
         let mut level = 0;
         for &fact in &self.facts {
@@ -94,8 +94,8 @@ impl Analysis {
         for &fact in &self.facts {
             each_cause(store, fact, |at, entry, wanted| {
                 let note = &mut self.notes[at as usize];
-                if note.state == State::Unseen {
-                    *note = Note { state: State::Needed, wanted };
+                if note.state == Resolution::Unseen {
+                    *note = EntryNote { state: Resolution::Needed, wanted };
                     self.noted.push(at);
                     if entry.level == level {
                         self.pending_words += usize::from(self.pending[entry.var.index()] == 0);
@@ -113,8 +113,10 @@ impl Analysis {
     }
 
     fn prepare(&mut self, store: &Store) {
-        self.noted.drain(..).for_each(|at| self.notes[at as usize] = Note::default());
-        self.notes.resize(self.notes.len().max(store.trail.len()), Note::default());
+        for at in self.noted.drain(..) {
+            self.notes[at as usize] = EntryNote::default();
+        }
+        self.notes.resize(self.notes.len().max(store.trail.len()), EntryNote::default());
         self.pending.resize(store.last.len(), 0);
     }
 
@@ -136,13 +138,13 @@ impl Analysis {
         let mut at = network.store.trail.len();
         while self.pending_words > 1 {
             at -= 1;
-            if self.notes[at].state == State::Needed {
+            if self.notes[at].state == Resolution::Needed {
                 let TrailEntry { var, reason, .. } = network.store.trail[at];
-                self.notes[at].state = State::NotImplied;
+                self.notes[at].state = Resolution::NotImplied;
                 self.pending[var.index()] -= 1;
                 self.pending_words -= usize::from(self.pending[var.index()] == 0);
                 if let Reason::Clause { clause, .. } = reason {
-                    network.clauses.touch(clause);
+                    network.clauses.touch(clause, &network.store);
                 }
                 self.facts.clear();
                 Self::explain_entry(network, at, self.notes[at].wanted, &mut self.facts);
@@ -150,8 +152,12 @@ impl Analysis {
             }
         }
         self.involved.clone_from(&self.noted);
-        let mut kept: Vec<u32> =
-            self.noted.iter().copied().filter(|&at| self.notes[at as usize].state == State::Needed).collect();
+        let mut kept: Vec<u32> = self
+            .noted
+            .iter()
+            .copied()
+            .filter(|&at| self.notes[at as usize].state == Resolution::Needed)
+            .collect();
         let levels =
             kept.iter().fold(0u64, |levels, &at| levels | 1 << (network.store.trail[at as usize].level % 64));
         kept.retain(|&at| {
@@ -174,13 +180,13 @@ impl Analysis {
             follows = each_cause(&network.store, fact, |cause, entry, wanted| {
                 let note = self.notes[cause as usize];
                 match note.state {
-                    State::Needed if entry.var.is_wide() => wanted as i64 <= note.wanted as i64,
-                    State::Needed => wanted & !note.wanted == 0,
-                    State::Unseen if levels >> (entry.level % 64) & 1 == 1 => {
+                    Resolution::Needed if entry.var.is_wide() => wanted as i64 <= note.wanted as i64,
+                    Resolution::Needed => wanted & !note.wanted == 0,
+                    Resolution::Unseen if levels >> (entry.level % 64) & 1 == 1 => {
                         unsettled.push(cause);
                         true
                     }
-                    state => state == State::Implied,
+                    state => state == Resolution::Implied,
                 }
             });
             if !follows {
@@ -190,22 +196,24 @@ impl Analysis {
         self.facts.truncate(start);
         follows
             && unsettled.into_iter().all(|cause| {
-                if self.notes[cause as usize].state == State::Unseen {
+                if self.notes[cause as usize].state == Resolution::Unseen {
                     let entry = network.store.trail[cause as usize];
                     let whole = if entry.var.is_wide() { entry.new } else { entry.old ^ entry.new };
                     let implied = self.follows(network, cause, whole, levels, depth + 1);
                     self.notes[cause as usize].state =
-                        if implied { State::Implied } else { State::NotImplied };
+                        if implied { Resolution::Implied } else { Resolution::NotImplied };
                     self.noted.push(cause);
                 }
-                self.notes[cause as usize].state == State::Implied
+                self.notes[cause as usize].state == Resolution::Implied
             })
     }
 
     fn write_clause(&mut self, store: &Store, entries: &mut [u32]) {
         entries.sort_unstable_by(|a, b| b.cmp(a));
         self.clause.clear();
-        (self.back_level, self.glue, self.pending_words) = (0, 0, 0);
+        self.back_level = 0;
+        self.glue = 0;
+        self.pending_words = 0;
         self.pending[store.trail[entries[0] as usize].var.index()] = 0;
         let mut last_level = 0;
         for &at in entries.iter() {
@@ -224,7 +232,9 @@ impl Analysis {
                 place => self.clause[place - 1] = self.clause[place - 1].or(fact),
             }
         }
-        entries.iter().for_each(|&at| self.pending[store.trail[at as usize].var.index()] = 0);
+        for &at in entries.iter() {
+            self.pending[store.trail[at as usize].var.index()] = 0;
+        }
     }
 
     /// After `start`: the decisions and assumptions that the conflict rests on.
@@ -233,7 +243,7 @@ impl Analysis {
         self.need_facts(&network.store, u32::MAX);
         let mut decisions = Vec::new();
         for at in (0..=self.noted.iter().copied().max().unwrap_or(0) as usize).rev() {
-            if let Some(&Note { state: State::Needed, wanted }) = self.notes.get(at) {
+            if let Some(&EntryNote { state: Resolution::Needed, wanted }) = self.notes.get(at) {
                 let entry = network.store.trail[at];
                 decisions.extend((entry.reason == Reason::Decision).then(|| happened(entry.var, wanted)));
                 self.facts.clear();

@@ -6,8 +6,10 @@ mod analyze;
 mod clauses;
 mod order;
 mod restart;
+mod vivify;
 
-pub use activity::Activity;
+pub use activity::{Activity, Scored};
 pub use analyze::Analysis;
-pub use clauses::Clauses;
-pub use restart::Restarts;
+pub use clauses::{Clauses, LASTING_GLUE};
+pub use restart::{Luby, Restarts};
+pub use vivify::vivify;

@@ -2,91 +2,122 @@
 //! learning the most active one, at the value that it had last.
 
 use super::SolverConfig;
-use crate::engine::learn::Activity;
+use super::phases::Phases;
+use super::weights::ClauseWeights;
+use crate::engine::learn::{Activity, Scored};
 use crate::engine::propagate::Network;
-use crate::engine::store::{Store, TrailEntry};
+use crate::engine::recover::is_time_point;
+use crate::engine::store::Store;
 use crate::model::{ConstraintKind, DomainView, Fact, Model, Role, Var, bits_of};
 use crate::random::Random;
 use rustc_hash::FxHashMap;
 
-const UNSET: i64 = -1;
 /// How many open variables are compared for one decision.
 const MOST_SCANNED: usize = 1_024;
+/// Counting up is best for a range shorter than this; halving finds its way through a vast one.
+const LONGEST_COUNTED: i64 = 4_096;
+
+/// Whether the propagators' suggestions are followed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Guidance {
+    #[default]
+    Never,
+    /// Until there is none for the first decision. That helps to find a first solution.
+    AtFirst,
+    /// Whenever there is one, also about helpers, so only for a search that lists nothing.
+    Always,
+}
+
+#[derive(Clone, Copy)]
+struct Ranked {
+    var: Var,
+    role: Role,
+}
 
 pub struct Brancher {
     /// Shown variables first, helpers last.
-    vars: Vec<(Var, Role)>,
-    helpers: Vec<bool>,
-    /// The windows of wide variables, each with its first value.
-    windows: FxHashMap<Var, Vec<(Var, i64)>>,
-    order: Option<Activity>,
+    vars: Vec<Ranked>,
+    /// For each word.
+    is_helper: Vec<bool>,
+    /// For the wide variables whose windows show all their values, those windows.
+    windows: FxHashMap<Var, Vec<Var>>,
+    /// Only with learning.
+    activity: Option<Activity>,
+    pub weights: Option<ClauseWeights>,
     helpers_last: bool,
-    /// For each variable, the value that it had last.
-    saved: Vec<i64>,
-    /// The values on the longest trail without a conflict, which the stable mode steers toward.
-    target: Vec<i64>,
-    target_len: usize,
-    is_stable: bool,
-    guided: bool,
+    pub phases: Phases,
+    guidance: Guidance,
+    /// If values are tried at random.
     random: Option<Random>,
+}
+
+/// For each word, in how many long equations it is.
+fn equation_counts(model: &Model) -> Vec<u32> {
+    let mut counts = vec![0; model.domains.words.len()];
+    for constraint in model.constraints.iter().filter(|it| !it.implied && it.guards.is_empty()) {
+        if let ConstraintKind::Between { sum, low, high } = &constraint.kind
+            && low == high
+            && sum.terms.len() > 3
+        {
+            for var in sum.vars() {
+                counts[var.index()] += 1;
+            }
+        }
+    }
+    counts
+}
+
+fn covering_windows(model: &Model) -> FxHashMap<Var, Vec<Var>> {
+    let mut windows: FxHashMap<Var, Vec<Var>> = FxHashMap::default();
+    for constraint in &model.constraints {
+        if let ConstraintKind::Channel { wide, window, .. } = constraint.kind {
+            windows.entry(wide).or_default().push(window);
+        }
+    }
+    windows.retain(|&wide, windows| {
+        windows.iter().map(|window| u64::from(window.size()) - 1).sum::<u64>() >= model.domains.count(wide)
+    });
+    windows
 }
 
 impl Brancher {
     pub fn new(model: &Model, config: SolverConfig) -> Self {
-        let words = model.domains.words.len();
-        let mut vars: Vec<(Var, Role)> = model.open_vars().collect();
+        let mut vars: Vec<Ranked> = model.open_vars().map(|(var, role)| Ranked { var, role }).collect();
         let mut random = Random::new(config.seed);
         if config.seed != 0 {
             random.shuffle(&mut vars);
         }
-        // Among variables with equally few values, those in the most sums narrow the most others.
-        let mut sums = vec![0u32; words];
-        for constraint in
-            model.constraints.iter().filter(|it| !config.learn && !it.implied && it.guards.is_empty())
-        {
-            if let ConstraintKind::Between { sum, low, high } = &constraint.kind
-                && low == high
-                && sum.terms.len() > 3
-            {
-                sum.vars().for_each(|var| sums[var.index()] += 1);
-            }
+        if config.learn {
+            vars.sort_by_key(|ranked| ranked.role);
+        } else {
+            // Among variables with equally few values, those in the most sums narrow the most others.
+            let equations = equation_counts(model);
+            vars.sort_by_key(|ranked| (ranked.role, std::cmp::Reverse(equations[ranked.var.index()])));
         }
-        vars.sort_by_key(|&(var, role)| (role, std::cmp::Reverse(sums[var.index()])));
-        let (mut helpers, mut saved, mut windows) =
-            (vec![false; words], vec![UNSET; words], FxHashMap::<_, Vec<_>>::default());
-        vars.iter().for_each(|&(var, role)| helpers[var.index()] = role == Role::Helper);
-        for constraint in &model.constraints {
-            if let ConstraintKind::Channel { wide, window, first } = constraint.kind {
-                windows.entry(wide).or_default().push((window, first));
-            }
+        let mut is_helper = vec![false; model.domains.words.len()];
+        for ranked in &vars {
+            is_helper[ranked.var.index()] = ranked.role == Role::Helper;
         }
-        windows.retain(|&wide, windows| {
-            windows.iter().map(|window| u64::from(window.0.size()) - 1).sum::<u64>()
-                >= model.domains.count(wide)
+        let activity = config.learn.then(|| {
+            // Once the order of tasks is decided their times follow, and guessing a time teaches little.
+            let is_time = is_time_point(model);
+            Activity::new(model, vars.iter().map(|ranked| ranked.var).filter(|var| !is_time[var.index()]))
         });
-        for term in &model.objective_sum.terms {
-            let ends = [model.domains.low(term.var), model.domains.high(term.var)];
-            saved[term.var.index()] =
-                ends.into_iter().min_by_key(|&value| model.tables.weight(term, value)).unwrap_or(UNSET);
-        }
-        let order = config.learn.then(|| Activity::new(model, vars.iter().map(|it| it.0)));
         Brancher {
             vars,
-            helpers,
-            windows,
-            order,
+            is_helper,
+            windows: covering_windows(model),
+            activity,
+            weights: None,
             helpers_last: false,
-            target: vec![UNSET; words],
-            saved,
-            target_len: 0,
-            is_stable: config.seed % 2 == 1,
-            guided: config.guided,
+            phases: Phases::new(model, config.seed % 2 == 1),
+            guidance: config.guidance,
             random: config.wander.then_some(random),
         }
     }
 
     pub fn is_helper(&self, var: Var) -> bool {
-        self.helpers[var.owner().index()]
+        self.is_helper[var.owner().index()]
     }
 
     /// Needed before decisions are flipped, so that each solution comes once.
@@ -94,56 +125,76 @@ impl Brancher {
         self.helpers_last = true;
     }
 
+    /// Before a fresh start of a search that wanders: breaks ties between variables in a new way.
+    pub fn reshuffle(&mut self) {
+        if let Some(random) = &mut self.random {
+            random.shuffle(&mut self.vars);
+            self.vars.sort_by_key(|ranked| ranked.role);
+        }
+    }
+
+    /// An open fact to decide, or `None` if every variable is fixed. All of `vars` before `scanned` are fixed.
     pub fn pick(&mut self, network: &mut Network, scanned: &mut usize) -> Option<Fact> {
-        if self.guided {
-            match network.suggestion().filter(|fact| !self.is_helper(fact.var())) {
-                Some(fact) => return Some(fact),
-                None => self.guided = network.store.level > 1,
-            }
+        if let Some(fact) = self.suggestion(network) {
+            return Some(fact);
         }
         let store = &mut network.store;
-        let var = match &mut self.order {
-            Some(order) => {
-                let is_early = |var: Var| !(self.helpers_last && self.helpers[var.index()]);
-                match order.best(store, is_early) {
-                    Some((var, Some(value))) => {
-                        let wish = self.wish(var);
-                        let is_taken = wish == i64::from(value) || wish == UNSET;
-                        return Some(if is_taken { var.is(value) } else { !var.is(value) });
-                    }
-                    Some((var, None)) => var,
-                    None => self.vars.iter().map(|it| it.0).find(|&var| !store.is_fixed(var))?,
-                }
-            }
-            None => self.tightest(store, scanned)?,
+        if let Some(fact) = self.weights.as_mut().and_then(|weights| weights.pick(store)) {
+            let cheapest = self.phases.initial(fact.var()).map(|value| fact.var().is(value as u32));
+            return Some(cheapest.filter(|&cheapest| !store.fails(cheapest)).unwrap_or(fact));
+        }
+        let Some(activity) = &mut self.activity else {
+            let var = self.tightest(store, scanned)?;
+            return Some(self.first_branch(store, var, self.phases.wish(var)));
         };
-        Some(self.first_branch(store, var))
-    }
-
-    #[inline]
-    fn size(&self, store: &Store, var: Var) -> u64 {
-        match self.windows.get(&var).filter(|_| var.is_wide()) {
-            Some(windows) => windows
-                .iter()
-                .map(|&(window, _)| u64::from((store.word(window) & window.all() >> 1).count_ones()))
-                .sum(),
-            None => store.count(var),
+        match activity.best(store, |var| !(self.helpers_last && self.is_helper[var.index()])) {
+            Some(Scored { var, value: Some(value) }) => {
+                let is_taken = self.phases.wish(var).is_none_or(|wish| wish == i64::from(value));
+                Some(if is_taken { var.is(value) } else { !var.is(value) })
+            }
+            Some(Scored { var, value: None }) => Some(self.first_branch(store, var, self.phases.wish(var))),
+            None => {
+                *scanned += self.vars[*scanned..].iter().position(|ranked| !store.is_fixed(ranked.var))?;
+                let var = self.vars[*scanned].var;
+                Some(self.first_branch(store, var, self.phases.initial(var)))
+            }
         }
     }
 
+    fn suggestion(&mut self, network: &mut Network) -> Option<Fact> {
+        match self.guidance {
+            Guidance::Never => None,
+            Guidance::Always => network.suggestion(),
+            Guidance::AtFirst => {
+                let fact = network.suggestion().filter(|fact| !self.is_helper(fact.var()));
+                if fact.is_none() && network.store.level <= 1 {
+                    self.guidance = Guidance::Never;
+                }
+                fact
+            }
+        }
+    }
+
+    /// How many values a wide variable has left, without the holes that its windows know of.
+    fn wide_size(&self, store: &Store, var: Var) -> u64 {
+        let Some(windows) = self.windows.get(&var) else { return store.count(var) };
+        windows.iter().map(|&window| u64::from((store.word(window) & window.all() >> 1).count_ones())).sum()
+    }
+
+    /// The open variable with the fewest values, among those of the first role that has one.
     fn tightest(&self, store: &mut Store, scanned: &mut usize) -> Option<Var> {
-        *scanned += self.vars[*scanned..].iter().position(|it| !store.is_fixed(it.0))?;
-        let (first, role) = self.vars[*scanned];
-        let (mut best, mut fewest, mut seen) = (first, u64::MAX, 0);
-        for &(var, _) in self.vars[*scanned..]
-            .iter()
-            .take_while(|it| it.1 == role)
-            .filter(|it| !store.is_fixed(it.0))
-            .take(MOST_SCANNED)
-        {
+        *scanned += self.vars[*scanned..].iter().position(|ranked| !store.is_fixed(ranked.var))?;
+        let Ranked { var: mut best, role } = self.vars[*scanned];
+        let mut fewest = u64::MAX;
+        let mut seen = 0;
+        let alike = self.vars[*scanned..].iter().take_while(|ranked| ranked.role == role);
+        for &Ranked { var, .. } in alike.filter(|ranked| !store.is_fixed(ranked.var)).take(MOST_SCANNED) {
             let size =
-                if var.is_wide() { self.size(store, var) } else { store.word(var).count_ones().into() };
-            (best, fewest) = if size < fewest { (var, size) } else { (best, fewest) };
+                if var.is_wide() { self.wide_size(store, var) } else { store.word(var).count_ones().into() };
+            if size < fewest {
+                best = var;
+                fewest = size;
+            }
             seen += 1;
             if size <= 2 {
                 break;
@@ -153,83 +204,54 @@ impl Brancher {
         Some(best)
     }
 
-    fn wish(&self, var: Var) -> i64 {
-        let target = Some(self.target[var.index()]).filter(|&value| self.is_stable && value != UNSET);
-        target.unwrap_or(self.saved[var.index()])
-    }
-
-    fn first_branch(&mut self, store: &Store, var: Var) -> Fact {
-        let (low, high) = (store.low(var), store.high(var));
-        let mut wish = self.wish(var);
-        if let Some(random) = self
-            .random
-            .as_mut()
-            .filter(|_| wish == UNSET || !var.is_wide() && store.word(var) >> wish & 1 == 0)
-        {
+    fn first_branch(&mut self, store: &Store, var: Var, wish: Option<i64>) -> Fact {
+        let low = store.low(var);
+        let high = store.high(var);
+        let mut wish = wish.filter(|&wish| var.is_wide() || !store.fails(var.is(wish as u32)));
+        if let (None, Some(random)) = (wish, &mut self.random) {
             let place = random.below(store.count(var) as usize);
-            wish = if var.is_wide() {
-                low + place as i64
-            } else {
-                bits_of(store.word(var)).nth(place).map_or(low, i64::from)
+            wish = match var.is_wide() {
+                true => Some(low + place as i64),
+                false => bits_of(store.word(var)).nth(place).map(i64::from),
             };
         }
-        if !var.is_wide() {
-            return var.is(if wish != UNSET && store.word(var) >> wish & 1 == 1 { wish } else { low } as u32);
-        }
-        match wish {
-            _ if wish >= high => var.at_least(high),
-            _ if wish > low => var.at_least(wish),
-            // Counting up is best for a short range; halving finds its way through a vast one.
-            _ if high - low < 4_096 => var.at_most(low),
+        match wish.unwrap_or(low) {
+            wish if !var.is_wide() => var.is(wish as u32),
+            wish if wish > low => var.at_least(wish.min(high)),
+            _ if high - low < LONGEST_COUNTED => var.at_most(low),
             _ => var.at_most(low + (high - low) / 2),
         }
     }
 
-    /// Called with the entries that are about to be undone.
+    /// Called before the trail is undone from `start` on, back to `level`.
     #[inline]
-    pub fn release(&mut self, entries: &[TrailEntry]) {
-        let Some(order) = &mut self.order else { return };
-        for entry in entries {
-            order.release(entry);
-            if !entry.var.is_wide() && entry.new.is_power_of_two() {
-                self.saved[entry.var.index()] = entry.new.trailing_zeros().into();
-            }
+    pub fn release(&mut self, store: &Store, start: usize, level: u32) {
+        if let Some(weights) = &mut self.weights {
+            weights.back_to(level);
+        }
+        let Some(activity) = &mut self.activity else { return };
+        for entry in &store.trail[start..] {
+            activity.release(entry);
+            self.phases.save(entry);
         }
     }
 
+    /// Bumps the entries that took part in a conflict. The stable mode has the longer memory.
     pub fn reward(&mut self, store: &Store, entries: &[u32], is_stable: bool) {
-        let Some(order) = &mut self.order else { return };
+        let Some(activity) = &mut self.activity else { return };
         let decay = if is_stable { 0.98 } else { 0.95 };
-        order.reward(entries.iter().map(|&at| &store.trail[at as usize]), decay);
+        activity.reward(entries.iter().map(|&at| &store.trail[at as usize]), decay);
     }
 
-    /// The first `len` entries of the trail have no conflict.
-    pub fn note_progress(&mut self, store: &Store, len: usize) {
-        if self.is_stable && len > self.target_len {
-            self.target_len = len;
-            for entry in
-                store.trail[..len].iter().filter(|entry| !entry.var.is_wide() && entry.new.is_power_of_two())
-            {
-                self.target[entry.var.index()] = entry.new.trailing_zeros().into();
-            }
-        }
-    }
-
-    pub fn prefer(&mut self, var: Var, value: i64) {
-        self.saved[var.index()] = value;
-        self.target[var.index()] = value;
+    /// Whether a restart would take this decision again before any other, so that it may as well stay.
+    pub fn would_repeat(&mut self, decision: Fact, store: &Store) -> bool {
+        self.activity.as_mut().is_some_and(|activity| activity.outranks_open(decision, store))
     }
 
     /// Better solutions tend to lie near the last one.
-    pub fn note_solution(&mut self, store: &Store) {
-        if self.order.is_some() && !self.helpers_last {
-            self.vars.iter().for_each(|&(var, _)| self.target[var.index()] = store.low(var));
-            self.target_len = usize::MAX;
+    pub fn note_solution(&mut self, solution: &impl DomainView) {
+        if self.activity.is_some() && !self.helpers_last {
+            self.phases.aim_at(self.vars.iter().map(|ranked| ranked.var), solution);
         }
-    }
-
-    pub fn restart(&mut self, is_stable: bool) {
-        self.is_stable = is_stable;
-        self.target_len = if self.target_len == usize::MAX { usize::MAX } else { 0 };
     }
 }

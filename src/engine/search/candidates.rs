@@ -1,154 +1,129 @@
-//! The methods that may take part in the race on a model, and the share of the work that each gets.
-//!
-//! A direct search is one that does not learn: backtracking, or exact cover in its place. Its nodes are cheap,
-//! and it can estimate how much is left. It gets most of the work while that estimate says that it will finish
-//! soon, and little otherwise. This is how learning is switched off where it does not pay.
+//! The methods that may take part in the race on a model, and how each is set up.
 
-use super::runner::{Runner, RunnerHandle};
+use super::branch::Guidance;
+use super::runner::RunnerHandle;
 use super::task::ModelTask;
-use super::{Enumerator, Goal, Solver, SolverConfig, cover, knapsack, relax, repair};
-use crate::engine::schedule::{Candidate, Power, Started, WHOLE_ROUND};
-use crate::engine::tuning::Band;
-use crate::engine::{Method, Strategy};
+use super::weights::ClauseWeights;
+use super::{Enumerator, Goal, Solver, SolverConfig};
+use super::{cover, knapsack, local, neighbourhoods, relax, restarts, shares, symmetries};
+use crate::engine::Method;
+use crate::engine::linear::LinearBound;
+use crate::engine::schedule::{Candidate, Power, Started};
 use crate::model::Model;
 
-pub fn candidates<'a>() -> Vec<Candidate<ModelTask<'a>>> {
-    let candidate = |method, power, share, start| Candidate { method, power, share, start };
-    vec![
-        candidate(
-            Method::Knapsack,
-            Power::Finite,
-            knapsack_share as fn(&ModelTask<'a>, u64) -> u64,
-            knapsack::start as fn(&mut ModelTask<'a>) -> _,
-        ),
-        candidate(Method::LinearRelaxation, Power::Finite, relaxation_share, relax::start),
-        candidate(Method::LocalSearch, Power::Endless, local_search_share, repair::start),
-        candidate(Method::ExactCover, Power::Finite, cover_share, start_cover),
-        candidate(Method::Backtracking, Power::Fallback, backtracking_share, start_backtracking),
-        candidate(Method::ClauseLearning, Power::Finite, learning_share, start_learning),
+/// In the order of their turns.
+pub fn candidates<'a>() -> [Candidate<ModelTask<'a>>; 11] {
+    use Power::{Endless, Fallback, Finite};
+    [
+        Candidate {
+            method: Method::Knapsack,
+            power: Finite,
+            share: shares::knapsack,
+            start: knapsack::start,
+        },
+        Candidate {
+            method: Method::SymmetryBreaking,
+            power: Finite,
+            share: shares::symmetry,
+            start: symmetries::start,
+        },
+        Candidate {
+            method: Method::LinearRelaxation,
+            power: Finite,
+            share: shares::relaxation,
+            start: relax::start,
+        },
+        Candidate {
+            method: Method::LocalSearch,
+            power: Endless,
+            share: shares::local_search,
+            start: local::start,
+        },
+        Candidate { method: Method::ExactCover, power: Finite, share: shares::cover, start: start_cover },
+        Candidate {
+            method: Method::Backtracking,
+            power: Fallback,
+            share: shares::backtracking,
+            start: start_backtracking,
+        },
+        Candidate {
+            method: Method::WeighingClauses,
+            power: Finite,
+            share: shares::weighing,
+            start: start_weighing,
+        },
+        Candidate {
+            method: Method::BranchAndBound,
+            power: Finite,
+            share: shares::branch_and_bound,
+            start: start_branch_and_bound,
+        },
+        Candidate {
+            method: Method::ClauseLearning,
+            power: Finite,
+            share: shares::learning,
+            start: start_learning,
+        },
+        Candidate {
+            method: Method::RandomRestarts,
+            power: Finite,
+            share: shares::restarts,
+            start: restarts::start,
+        },
+        Candidate {
+            method: Method::Neighbourhoods,
+            power: Endless,
+            share: shares::neighbourhoods,
+            start: neighbourhoods::start,
+        },
     ]
 }
 
-/// A fresh enumerator of the same method as one that has run on this model.
+/// A fresh enumerator of a method that has listed solutions of this model.
 pub fn enumerator(method: Method, model: &Model, config: SolverConfig) -> Box<dyn Enumerator> {
-    if method == Method::ExactCover
-        && let Some(search) = cover::cover(model)
-    {
-        return search;
-    }
-    Box::new(Solver::new(model, SolverConfig { learn: method == Method::ClauseLearning, ..config }))
+    let special = match method {
+        Method::ExactCover => cover::cover(model, config),
+        Method::WeighingClauses => weighing(model, config),
+        _ => None,
+    };
+    let learn = method == Method::ClauseLearning;
+    special.unwrap_or_else(|| Box::new(Solver::new(model, SolverConfig { learn, ..config })))
+}
+
+fn weighing(model: &Model, config: SolverConfig) -> Option<Box<dyn Enumerator>> {
+    let weights = ClauseWeights::new(model)?;
+    let mut solver = Solver::new(model, config);
+    solver.brancher.weights = Some(weights);
+    solver.method = Method::WeighingClauses;
+    Some(Box::new(solver))
+}
+
+fn start_weighing<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
+    Ok(weighing(&task.model, task.solver_config()).map(|search| RunnerHandle::add(search, task)))
 }
 
 fn start_cover<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    Ok(cover::cover(&task.model).map(|search| RunnerHandle::add(search, task)))
+    Ok(cover::cover(&task.model, task.solver_config()).map(|search| RunnerHandle::add(search, task)))
 }
 
 fn start_backtracking<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    let config = SolverConfig { guided: wants_few(task), ..task.solver_config() };
-    Ok(Some(RunnerHandle::add(Box::new(Solver::new(&task.model, config)), task)))
+    let guidance = if matches!(task.goal, Goal::Collect(..=2)) { Guidance::AtFirst } else { Guidance::Never };
+    let solver = Solver::new(&task.model, SolverConfig { guidance, ..task.solver_config() });
+    Ok(Some(RunnerHandle::add(Box::new(solver), task)))
 }
 
 fn start_learning<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    let config = SolverConfig { learn: true, ..task.solver_config() };
-    Ok(Some(RunnerHandle::add(Box::new(Solver::new(&task.model, config)), task)))
+    Ok(Some(RunnerHandle::add(Box::new(task.learner(0)), task)))
 }
 
-fn wants_few(task: &ModelTask) -> bool {
-    matches!(task.goal, Goal::Collect(..=2))
-}
-
-/// Whether the methods other than backtracking and learning may run.
-fn is_open_race(task: &ModelTask) -> bool {
-    matches!(task.strategy, Strategy::Auto | Strategy::Hurried)
-}
-
-pub fn direct_runner<'t>(task: &'t ModelTask) -> Option<&'t Runner> {
-    task.runner(Method::ExactCover).or(task.runner(Method::Backtracking))
-}
-
-/// Whether the direct search still has the task to itself.
-fn is_head_start(task: &ModelTask, spent: u64) -> bool {
-    let tuning = task.tuning();
-    match task.strategy {
-        Strategy::Backtracking => true,
-        Strategy::Learning => false,
-        _ => {
-            let fails_seldom = |direct: &Runner| direct.search.stats().failures <= tuning.failures_alone;
-            spent == 0
-                || spent < tuning.setup_per_part * task.model.size() as u64
-                    && direct_runner(task).is_some_and(fails_seldom)
-        }
-    }
-}
-
-fn direct_share(task: &ModelTask, spent: u64) -> u64 {
-    if task.strategy == Strategy::Learning {
-        return 0;
-    }
-    let Some(direct) = direct_runner(task).filter(|_| !is_head_start(task, spent)) else {
-        return WHOLE_ROUND;
+/// A search that learns, with the linear relaxation as one more propagator and as its guide.
+fn start_branch_and_bound<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
+    let Some(bound) = task.model.objective.and_then(|_| LinearBound::new(task.model.clone())) else {
+        return Ok(None);
     };
-    let tuning = task.tuning();
-    let left = direct.remaining() / spent as f64;
-    let (bands, is_in_lead): (&[Band], bool) = match task.goal {
-        Goal::Collect(..=2) => (&tuning.direct_for_few, false),
-        Goal::Collect(_) => {
-            let rival = task.runner(Method::ClauseLearning).map_or(0, |learner| learner.found.len());
-            (&tuning.direct_for_many, direct.found.len() > rival.max(2))
-        }
-        Goal::Minimize => {
-            let has_best = task.best.as_ref().is_some_and(|best| best.finder == direct.search.method());
-            (
-                &tuning.direct_for_best,
-                has_best && tuning.direct_for_best.iter().any(|band| left < band.horizon),
-            )
-        }
-    };
-    match bands.iter().find(|band| left < band.horizon) {
-        _ if is_in_lead => tuning.direct_in_lead,
-        Some(band) => band.share,
-        None if spent < tuning.direct_patience || task.goal == Goal::Minimize => tuning.direct_on_trial,
-        None => tuning.direct_last_resort,
-    }
-}
-
-fn cover_share(task: &ModelTask, spent: u64) -> u64 {
-    if is_open_race(task) { direct_share(task, spent) } else { 0 }
-}
-
-fn backtracking_share(task: &ModelTask, spent: u64) -> u64 {
-    if task.runner(Method::ExactCover).is_some() { 0 } else { direct_share(task, spent) }
-}
-
-fn learning_share(task: &ModelTask, spent: u64) -> u64 {
-    let direct = direct_share(task, spent);
-    // A direct search that is doing well gets a thread to itself, if learning has another.
-    if task.wanted_spares() > 0 && direct >= WHOLE_ROUND / 2 { 0 } else { WHOLE_ROUND - direct }
-}
-
-fn knapsack_share(task: &ModelTask, spent: u64) -> u64 {
-    if is_open_race(task) && spent > 0 { WHOLE_ROUND } else { 0 }
-}
-
-fn relaxation_share(task: &ModelTask, spent: u64) -> u64 {
-    let tuning = task.tuning();
-    let setup = tuning.relaxation_setup_per_part * task.model.size() as u64;
-    match task.goal {
-        _ if task.strategy == Strategy::Learning => WHOLE_ROUND,
-        _ if is_head_start(task, spent) => 0,
-        Goal::Minimize if spent > setup => WHOLE_ROUND,
-        Goal::Collect(_) if spent > setup + tuning.relaxation_delay => tuning.relaxation_share,
-        _ => 0,
-    }
-}
-
-fn local_search_share(task: &ModelTask, spent: u64) -> u64 {
-    let tuning = task.tuning();
-    if !is_open_race(task) || is_head_start(task, spent) {
-        0
-    } else if spent < tuning.local_search_burst {
-        WHOLE_ROUND
-    } else {
-        tuning.local_search_share
-    }
+    let config = SolverConfig { learn: true, guidance: Guidance::Always, ..task.solver_config() };
+    let mut solver = Solver::new(&task.model, config);
+    solver.network.post_new(&task.model, vec![Box::new(bound)]);
+    solver.method = Method::BranchAndBound;
+    Ok(Some(RunnerHandle::add(Box::new(solver), task)))
 }

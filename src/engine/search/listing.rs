@@ -44,7 +44,9 @@ impl Solver {
         let values = self.listing.shown.iter().flat_map(|&var| store.describe(var));
         let clause: Vec<Fact> = values.map(|fact| !fact).collect();
         self.back_to(0);
-        self.network.add_clause(&clause);
+        self.network.add_clause(&clause, 0);
+        // What it learns from now on is only true of the solutions that it has not found.
+        self.lessons = None;
         self.listing.blocks_left -= 1;
         if self.listing.blocks_left == 0 {
             self.brancher.put_helpers_last();

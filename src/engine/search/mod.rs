@@ -6,26 +6,33 @@ mod cover;
 mod enumerate;
 mod knapsack;
 mod listing;
+mod local;
+mod neighbourhoods;
+mod phases;
 mod race;
 mod relax;
-mod repair;
+mod restarts;
 mod runner;
+mod shares;
 mod solver;
 mod split;
+mod symmetries;
 mod task;
 mod trace;
 mod tree;
+mod weights;
 
 pub use enumerate::Enumeration;
 pub use race::Race;
 pub use solver::{Solver, SolverConfig};
 pub use split::shard_cubes;
-pub use task::Goal;
+pub use task::{Goal, ObjectiveBounds};
 pub use tree::{Tree, TreeNode, Verdict};
 
 use super::{Method, Stats, Strategy};
 use crate::limits::Budget;
-use crate::model::{Domains, Fact, Model};
+use crate::model::{Domains, Fact, FactLists, Var};
+use task::News;
 
 /// The work between two looks at the limits: a fraction of a millisecond.
 const WORK_BETWEEN_POLLS: u64 = 50_000;
@@ -62,8 +69,21 @@ pub trait Enumerator: Send {
     /// From now on, only solutions in which this holds are wanted.
     fn tighten(&mut self, _bound: Fact) {}
 
-    /// Takes in the constraints that its model has gained. They follow from the others, so it may ignore them.
-    fn catch_up(&mut self, _model: &Model) {}
+    /// Takes in what the other searches have found out. It may ignore any of that.
+    fn catch_up(&mut self, _news: &News) {}
+
+    /// Adds the clauses that it has learned and that are worth passing on.
+    fn share_lessons(&mut self, _pool: &mut FactLists) {}
+
+    /// It has proved that no solution that is still wanted has a lower objective than this.
+    fn floor(&self, _objective: Var) -> Option<i64> {
+        None
+    }
+
+    /// Whether the whole model has the shape that this search is made for.
+    fn is_specialised(&self) -> bool {
+        false
+    }
 
     fn stats(&self) -> Stats;
 

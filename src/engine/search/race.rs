@@ -1,9 +1,10 @@
 //! Races the methods that apply on one model, and takes the first answer.
 
-use super::candidates::{candidates, direct_runner};
+use super::candidates::candidates;
 use super::runner::Runner;
+use super::shares::leading_direct;
 use super::task::ModelTask;
-use super::{Engine, Goal};
+use super::{Engine, Goal, ObjectiveBounds};
 use crate::engine::schedule::Schedule;
 use crate::engine::{Method, Stats};
 use crate::limits::Halt;
@@ -40,6 +41,11 @@ impl<'a> Race<'a> {
         Ok(())
     }
 
+    pub fn bounds(&self) -> ObjectiveBounds {
+        let best = self.task.best.as_ref().map(|best| best.value);
+        ObjectiveBounds { floor: self.task.floor.min(best.unwrap_or(i64::MAX)), best }
+    }
+
     /// The solutions found, or the best one. Adds the work done to the engine's statistics.
     pub fn finish(mut self, engine: &mut Engine) -> Vec<Domains> {
         self.report(&mut engine.stats);
@@ -66,7 +72,7 @@ impl<'a> Race<'a> {
             return None;
         }
         let horizon = task.tuning().listing_horizon * self.spent() as f64;
-        let direct = direct_runner(task).filter(|direct| direct.remaining() < horizon);
+        let direct = leading_direct(task).filter(|direct| direct.remaining() < horizon);
         let lister = match direct.map(|direct| direct.search.method()) {
             Some(method) => self.take_runner(method),
             None => self.take_leader(),
@@ -95,8 +101,9 @@ impl<'a> Race<'a> {
     fn take_leader(&mut self) -> Option<Runner> {
         let ModelTask { runners, spares, goal, .. } = &mut self.task;
         runners.append(spares);
-        let standing =
-            |runner: &Runner| (runner.is_finished(*goal), runner.found.len(), runner.search.work());
+        let standing = |runner: &Runner| {
+            (runner.is_finished(*goal), runner.found.len(), runner.floor, runner.search.work())
+        };
         let leader = (0..runners.len()).max_by_key(|&at| standing(&runners[at]))?;
         Some(runners.swap_remove(leader))
     }

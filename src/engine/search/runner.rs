@@ -2,7 +2,7 @@
 
 use super::task::ModelTask;
 use super::{Cube, Enumerator, Goal, SearchStatus, WORK_BETWEEN_POLLS};
-use crate::engine::schedule::{Search, Turn};
+use crate::engine::schedule::{Debt, Search, Turn};
 use crate::limits::{Budget, Halt};
 use crate::model::{DomainView, Domains, Model};
 use std::sync::Arc;
@@ -23,6 +23,8 @@ pub struct Runner {
     /// With an objective, only its best solution since it was last heard.
     pub found: Vec<Domains>,
     pub is_exhausted: bool,
+    /// The floor that it had proved when it was last heard.
+    pub floor: i64,
     reported_nodes: u64,
     /// Two earlier points of the search. The older lies at most halfway to the present.
     older: Milestone,
@@ -38,6 +40,7 @@ impl Runner {
             is_in_cube: false,
             found: Vec::new(),
             is_exhausted: false,
+            floor: 0,
             reported_nodes: 0,
             older: Milestone::default(),
             newer: Milestone::default(),
@@ -90,7 +93,7 @@ impl Runner {
 
     /// Takes in the bound and the constraints that other searches have found.
     pub fn catch_up(&mut self, task: &ModelTask) {
-        self.search.catch_up(&task.model);
+        self.search.catch_up(&task.news());
         if let Some(bound) = task.bound() {
             self.search.tighten(bound);
         }
@@ -130,21 +133,25 @@ impl Runner {
 /// The scheduler's handle on one of the task's runners.
 pub struct RunnerHandle {
     index: usize,
+    debt: Debt,
 }
 
 impl RunnerHandle {
     pub fn add<'a>(search: Box<dyn Enumerator>, task: &mut ModelTask<'a>) -> Box<dyn Search<ModelTask<'a>>> {
         task.runners.push(Runner::new(search, task.cubes.clone()));
-        Box::new(RunnerHandle { index: task.runners.len() - 1 })
+        Box::new(RunnerHandle { index: task.runners.len() - 1, debt: Debt::default() })
     }
 }
 
 impl Search<ModelTask<'_>> for RunnerHandle {
     fn work_for(&mut self, work: u64, task: &mut ModelTask) -> Result<Turn, Halt> {
+        let Some(work) = self.debt.repay(work) else { return Ok(Turn::Paused) };
         let mut runners = std::mem::take(&mut task.runners);
         let runner = &mut runners[self.index];
         runner.catch_up(task);
+        let before = runner.search.work();
         let result = runner.work_for(work, &task.model, task.goal, task.budget, &task.stop);
+        self.debt.charge(runner.search.work() - before, work);
         let turn = task.hear(runner);
         task.runners = runners;
         result.map(|()| turn)

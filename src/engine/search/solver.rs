@@ -3,26 +3,30 @@
 //! Level 0 holds what is true in every solution that is still wanted, and level 1 the cube. Each later level
 //! starts with one decision. What happens after a solution is the business of `listing`.
 
-use super::branch::Brancher;
+use super::branch::{Brancher, Guidance};
 use super::listing::Listing;
+use super::task::News;
 use super::{Enumerator, SearchStatus, Tree, Verdict, WORK_BETWEEN_POLLS};
-use crate::engine::learn::{Analysis, Restarts};
+use crate::engine::constraints::Propagator;
+use crate::engine::learn::{Analysis, LASTING_GLUE, Restarts, vivify};
 use crate::engine::propagate::Network;
 use crate::engine::store::{OrConflict, Reason, TrailMark};
 use crate::engine::{Method, Stats, Strategy};
 use crate::limits::{Budget, Halt};
-use crate::model::{DomainView, Domains, Fact, Model, Var};
+use crate::model::{DomainView, Domains, Fact, FactLists, Model, Var};
 
 /// The level on which the cube is assumed.
 pub(super) const CUBE_LEVEL: u32 = 1;
+
+/// Vivifying cannot pause, so it ends after this much work.
+const LONGEST_VIVIFYING: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct SolverConfig {
     pub learn: bool,
     /// 0 is the usual order of decisions; any other shuffles it.
     pub seed: u64,
-    /// Whether propagators may suggest decisions, which helps to find a first solution.
-    pub guided: bool,
+    pub guidance: Guidance,
     /// Whether values are tried at random.
     pub wander: bool,
     pub ignores_symmetry: bool,
@@ -71,6 +75,16 @@ pub struct Solver {
     cube: Vec<Fact>,
     pub(super) phase: SolverPhase,
     pub(super) listing: Listing,
+    /// The work at which clauses were last vivified, and whether that is due again.
+    vivified_at: u64,
+    is_vivifying_due: bool,
+    /// The best clauses that it has learned since they were last taken, if other searches want them.
+    pub(super) lessons: Option<FactLists>,
+    /// How many of the race's symmetries it breaks, and how many of its shared clauses it has.
+    symmetries: usize,
+    shared_clauses: usize,
+    config: SolverConfig,
+    pub(super) method: Method,
     stats: Stats,
     pub tree: Option<Tree<Fact>>,
 }
@@ -84,11 +98,20 @@ impl Solver {
             floor: 0,
             replay: Vec::new(),
             analysis: Analysis::default(),
-            restarts: config.learn.then(|| Restarts::new(config.seed % 2 == 1)),
+            restarts: config
+                .learn
+                .then(|| Restarts::new(config.seed % 2 == 1, &config.strategy.tuning().learning)),
             bound: model.objective.map(|_| Fact::TRUE),
             cube: Vec::new(),
             phase: SolverPhase::Entering,
             listing: Listing::new(model, config),
+            vivified_at: 0,
+            is_vivifying_due: false,
+            lessons: None,
+            symmetries: 0,
+            shared_clauses: 0,
+            config,
+            method: if config.learn { Method::ClauseLearning } else { Method::Backtracking },
             stats: Stats::default(),
             tree: None,
         }
@@ -96,6 +119,11 @@ impl Solver {
 
     pub fn domains(&self) -> &Domains {
         &self.network.store.domains
+    }
+
+    /// Whether no cube can have a solution that is still wanted.
+    pub(super) fn is_impossible(&self) -> bool {
+        self.phase == SolverPhase::Impossible
     }
 
     pub(super) fn learns(&self) -> bool {
@@ -138,7 +166,7 @@ impl Solver {
     /// Undoes every level above this one.
     pub(super) fn back_to(&mut self, level: u32) {
         let Some(&Level { mark, .. }) = self.levels.get(level as usize) else { return };
-        self.brancher.release(&self.network.store.trail[mark.trail..]);
+        self.brancher.release(&self.network.store, mark.trail, level);
         self.network.undo(mark, level);
         self.levels.truncate(level as usize);
         self.floor = self.floor.min(level);
@@ -165,7 +193,9 @@ impl Solver {
         if level <= CUBE_LEVEL {
             return false;
         }
-        self.brancher.note_progress(&self.network.store, self.levels[level as usize - 1].mark.trail);
+        self.brancher
+            .phases
+            .note_progress(&self.network.store.trail[..self.levels[level as usize - 1].mark.trail]);
         self.back_to(level);
         if level <= self.floor {
             return self.flip();
@@ -177,6 +207,9 @@ impl Solver {
         }
         self.back_to(self.analysis.back_level.max(self.floor));
         self.network.assert_learned(&self.analysis.clause, self.analysis.glue);
+        if let Some(lessons) = self.lessons.as_mut().filter(|_| self.analysis.glue <= LASTING_GLUE) {
+            lessons.push(&self.analysis.clause);
+        }
         true
     }
 
@@ -191,6 +224,14 @@ impl Solver {
         if !self.network.propagate(pause)? {
             self.phase = SolverPhase::Entering;
             return Ok(false);
+        }
+        if std::mem::take(&mut self.is_vivifying_due) {
+            let work =
+                (self.work() - self.vivified_at) / self.config.strategy.tuning().learning.vivifying_divisor;
+            let end = self.work() + work.min(LONGEST_VIVIFYING);
+            vivify(&mut self.network, &mut self.analysis, end);
+            self.vivified_at = self.work();
+            return self.start(pause);
         }
         self.phase = SolverPhase::Searching;
         self.open_level(Fact::TRUE, true, 1.0, 0);
@@ -263,17 +304,32 @@ impl Solver {
         let Some(restarts) = &mut self.restarts else { return false };
         if restarts.is_reduction_due() {
             self.network.clauses.reduce(&mut self.network.store);
+            self.is_vivifying_due = true;
         }
         if !restarts.is_restart_due() {
             return false;
         }
-        self.brancher.restart(restarts.is_stable);
-        // Facts that were learned outright are best put where they are never undone.
-        if self.floor == CUBE_LEVEL && !self.network.units.is_empty() {
-            self.phase = SolverPhase::Entering;
-        } else {
+        let rephasing = restarts.rephasing_due();
+        self.brancher.phases.restart(restarts.is_stable);
+        if let Some(times) = rephasing {
             self.back_to(self.floor);
+            self.brancher.phases.rephase(times);
         }
+        // Facts that were learned outright are best put where they are never undone.
+        if self.floor == CUBE_LEVEL && (self.is_vivifying_due || !self.network.units.is_empty()) {
+            self.phase = SolverPhase::Entering;
+            return true;
+        }
+        // Decisions that would only be taken again can stay (van der Tak, Ramos and Heule).
+        let mut kept = self.floor as usize;
+        while self
+            .levels
+            .get(kept)
+            .is_some_and(|level| self.brancher.would_repeat(level.decision, &self.network.store))
+        {
+            kept += 1;
+        }
+        self.back_to(kept as u32);
         true
     }
 
@@ -339,7 +395,7 @@ impl Solver {
         // Undoing a decision saves its value, so that has to come first.
         self.back_to(0);
         for &(var, value) in values {
-            self.brancher.prefer(var, value);
+            self.brancher.phases.prefer(var, value);
         }
     }
 
@@ -408,13 +464,47 @@ impl Enumerator for Solver {
     }
 
     fn tighten(&mut self, bound: Fact) {
-        self.bound = Some(bound);
+        if self.bound != Some(bound) {
+            self.bound = Some(bound);
+            self.network.units.push(bound);
+        }
     }
 
-    fn catch_up(&mut self, model: &Model) {
-        if self.network.is_behind(model) && self.suspend() {
-            self.network.post_new(model);
+    fn catch_up(&mut self, news: &News) {
+        let symmetries = if self.config.ignores_symmetry { &[] } else { &news.symmetries[self.symmetries..] };
+        let has_constraints = self.network.is_behind(news.model) || !symmetries.is_empty();
+        let has_clauses = self.lessons.is_some() && self.shared_clauses < news.clauses.len();
+        if (has_constraints || has_clauses) && self.suspend() {
+            if has_constraints {
+                self.symmetries += symmetries.len();
+                let breakers = symmetries.iter().map(|it| Box::new(it.clone()) as Box<dyn Propagator>);
+                self.network.post_new(news.model, breakers.collect());
+            }
+            if has_clauses {
+                for at in self.shared_clauses..news.clauses.len() {
+                    self.network.add_clause(news.clauses.get(at), LASTING_GLUE + 1);
+                }
+                self.shared_clauses = news.clauses.len();
+            }
         }
+        if let Some(best) = news.best {
+            self.brancher.note_solution(best);
+        }
+    }
+
+    fn share_lessons(&mut self, pool: &mut FactLists) {
+        let Some(lessons) = &mut self.lessons else { return };
+        let is_up_to_date = self.shared_clauses == pool.len();
+        for clause in std::mem::take(lessons).iter() {
+            pool.push(clause);
+        }
+        if is_up_to_date {
+            self.shared_clauses = pool.len();
+        }
+    }
+
+    fn floor(&self, objective: Var) -> Option<i64> {
+        Some(self.network.store.before(0).low(objective))
     }
 
     fn stats(&self) -> Stats {
@@ -422,6 +512,6 @@ impl Enumerator for Solver {
     }
 
     fn method(&self) -> Method {
-        if self.learns() { Method::ClauseLearning } else { Method::Backtracking }
+        self.method
     }
 }

@@ -3,10 +3,11 @@
 use super::runner::{Runner, run_beside};
 use super::{Cube, Engine, Solver, SolverConfig};
 use crate::engine::schedule::{Task, Turn};
+use crate::engine::symmetry::LexLeader;
 use crate::engine::tuning::RaceTuning;
 use crate::engine::{Method, Stats, Strategy};
 use crate::limits::{Budget, Halt};
-use crate::model::{DomainView, Domains, Fact, Model};
+use crate::model::{DomainView, Domains, Fact, FactLists, Model};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -18,12 +19,39 @@ pub enum Goal {
     Minimize,
 }
 
+/// How an optimisation stands, in values of the model's objective variable.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ObjectiveBounds {
+    /// No solution is below this.
+    pub floor: i64,
+    pub best: Option<i64>,
+}
+
+/// What the searches of a race have found out, beside the bound.
+pub struct News<'t> {
+    pub model: &'t Model,
+    pub symmetries: &'t [LexLeader],
+    /// Clauses that one of them has learned.
+    pub clauses: &'t FactLists,
+    pub best: Option<&'t Domains>,
+}
+
 /// The best solution so far.
 pub struct Incumbent {
     pub solution: Domains,
     /// Of the model's objective.
     pub value: i64,
     pub finder: Method,
+}
+
+#[derive(Default)]
+pub struct Prospects {
+    /// The fewest constraints that local search has left broken.
+    pub fewest_broken: usize,
+    /// The subproblems that the knapsack search has solved.
+    pub knapsacks: u64,
+    /// The work spent when a neighbourhood last gave a better solution.
+    pub neighbourhood_success: u64,
 }
 
 pub struct ModelTask<'a> {
@@ -41,6 +69,13 @@ pub struct ModelTask<'a> {
     /// Set when one of those has finished, so that the turn in hand need not go on.
     pub stop: Arc<AtomicBool>,
     pub best: Option<Incumbent>,
+    /// No solution that is better than `best` has a lower objective than this.
+    pub floor: i64,
+    /// Constraints that leave at least one of every set of solutions that are alike.
+    pub symmetries: Vec<LexLeader>,
+    shared_clauses: FactLists,
+    /// What the searches that are not runners say of their prospects.
+    pub prospects: Prospects,
     /// The answer to `Collect`, if a search other than a runner gave it.
     pub answer: Option<Vec<Domains>>,
     /// The methods that have contributed, and the work of searches that are gone.
@@ -63,6 +98,10 @@ impl<'a> ModelTask<'a> {
             spares: Vec::new(),
             stop: Arc::default(),
             best: None,
+            floor: 0,
+            symmetries: Vec::new(),
+            shared_clauses: FactLists::default(),
+            prospects: Prospects::default(),
             answer: None,
             stats: Stats::default(),
             spent: 0,
@@ -80,6 +119,53 @@ impl<'a> ModelTask<'a> {
 
     pub fn runner(&self, method: Method) -> Option<&Runner> {
         self.runners.iter().find(|runner| runner.search.method() == method)
+    }
+
+    pub fn news(&self) -> News<'_> {
+        News {
+            model: &self.model,
+            symmetries: &self.symmetries,
+            clauses: &self.shared_clauses,
+            best: self.best.as_ref().map(|best| &best.solution),
+        }
+    }
+
+    /// Whether one solution is enough, or one best one.
+    pub fn wants_one(&self) -> bool {
+        matches!(self.goal, Goal::Collect(1) | Goal::Minimize)
+    }
+
+    /// A search that learns, and that passes on what it learns if there are threads to profit.
+    pub fn learner(&self, seed: u64) -> Solver {
+        let mut solver = Solver::new(&self.model, SolverConfig { learn: true, seed, ..self.solver_config() });
+        solver.lessons = (self.threads > 1).then(FactLists::default);
+        solver
+    }
+
+    /// `Settled` if the best solution has met the floor.
+    pub fn standing(&self) -> Turn {
+        if self.best.as_ref().is_some_and(|best| best.value <= self.floor) {
+            Turn::Settled
+        } else {
+            Turn::Paused
+        }
+    }
+
+    /// Takes a solution from a search that is not a runner.
+    pub fn accept(&mut self, solution: Domains, finder: Method) -> Turn {
+        debug_assert!(self.wants_one());
+        if self.goal == Goal::Minimize {
+            self.offer(solution, finder);
+            return self.standing();
+        }
+        self.settle(vec![solution], finder)
+    }
+
+    /// For a search that is not a runner: there are these solutions, and none that is better or still wanted.
+    pub fn settle(&mut self, solutions: Vec<Domains>, method: Method) -> Turn {
+        self.answer = Some(solutions);
+        self.stats.used(method);
+        Turn::Settled
     }
 
     pub fn solver_config(&self) -> SolverConfig {
@@ -108,7 +194,12 @@ impl<'a> ModelTask<'a> {
         {
             self.offer(solution, method);
         }
-        if runner.is_finished(self.goal) { Turn::Settled } else { Turn::Paused }
+        if let Some(floor) = self.model.objective.and_then(|objective| runner.search.floor(objective)) {
+            runner.floor = floor;
+            self.floor = self.floor.max(floor);
+        }
+        runner.search.share_lessons(&mut self.shared_clauses);
+        if runner.is_finished(self.goal) { Turn::Settled } else { self.standing() }
     }
 
     pub fn wanted_spares(&self) -> usize {
@@ -131,9 +222,8 @@ impl Task for ModelTask<'_> {
     /// Further threads run searches that learn for as long as the round lasts.
     fn host_round(&mut self, turns: impl FnOnce(&mut Self) -> Result<Turn, Halt>) -> Result<Turn, Halt> {
         while self.spares.len() < self.wanted_spares() {
-            let config =
-                SolverConfig { learn: true, seed: self.spares.len() as u64 + 1, ..self.solver_config() };
-            self.spares.push(Runner::new(Box::new(Solver::new(&self.model, config)), self.cubes.clone()));
+            let spare = self.learner(self.spares.len() as u64 + 1);
+            self.spares.push(Runner::new(Box::new(spare), self.cubes.clone()));
         }
         if self.spares.is_empty() {
             return turns(self);

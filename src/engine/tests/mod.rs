@@ -12,11 +12,12 @@ mod brute;
 mod counting;
 mod draft;
 mod families;
+mod structures;
 mod tape;
 
 use super::{CountShard, Engine, Goal, Method, Strategy, shard_cubes};
 use crate::limits::Budget;
-use crate::model::{DomainView, Domains, Model};
+use crate::model::{DomainView, Domains, Model, Role};
 use brute::ShownValues;
 use draft::ModelDraft;
 use std::collections::BTreeMap;
@@ -30,6 +31,11 @@ const METHODS: &[Method] = &[
     Method::LocalSearch,
     Method::Knapsack,
     Method::LinearRelaxation,
+    Method::BranchAndBound,
+    Method::WeighingClauses,
+    Method::RandomRestarts,
+    Method::Neighbourhoods,
+    Method::SymmetryBreaking,
 ];
 /// These are asked only to count.
 const COUNTING_METHODS: &[Method] = &[Method::Sweep, Method::Elimination];
@@ -294,4 +300,53 @@ fn rules_on_remainders() {
 #[test]
 fn helpers_in_groups() {
     compare(40, families::helper_groups).expect_method(Method::Backtracking, Query::All);
+}
+
+#[test]
+fn exact_covers_beside_other_rules() {
+    let sightings = compare(60, |draft| {
+        families::exact_cover(draft);
+        draft.small(3, Role::Shown);
+        draft.small(2, Role::Helper);
+        families::add_any_rule(draft);
+        if draft.tape.one_in(4) {
+            let cost = draft.sum(&draft.vars()[..5]);
+            draft.minimize(cost);
+        }
+    });
+    sightings.expect_method(Method::ExactCover, Query::All);
+}
+
+#[test]
+fn symmetric_rings() {
+    let sightings = compare(100, structures::ring);
+    sightings.expect_method(Method::SymmetryBreaking, Query::Few);
+    sightings.expect_method(Method::SymmetryBreaking, Query::Best);
+    sightings.expect_method(Method::WeighingClauses, Query::Few);
+    sightings.expect("a listing by clause weights", |run| {
+        run.query == Query::All && run.methods.contains(&Method::WeighingClauses)
+    });
+    sightings.expect_method(Method::RandomRestarts, Query::Few);
+}
+
+#[test]
+fn tours() {
+    let sightings = compare(40, structures::tour);
+    sightings.expect_method(Method::BranchAndBound, Query::Best);
+    sightings.expect_method(Method::Neighbourhoods, Query::Best);
+}
+
+#[test]
+fn knapsacks_with_several_of_an_item() {
+    compare(80, structures::bounded_knapsack).expect_method(Method::Knapsack, Query::Best);
+}
+
+#[test]
+fn schedules() {
+    compare(40, structures::schedule).expect_method(Method::ClauseLearning, Query::Best);
+}
+
+#[test]
+fn remainders() {
+    compare(40, structures::remainders).expect_method(Method::ClauseLearning, Query::All);
 }

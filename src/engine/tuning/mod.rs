@@ -4,10 +4,12 @@
 //! about the cost of looking at one clause: a few nanoseconds. No number here can change an answer.
 
 mod count;
+mod learning;
 mod plans;
 mod race;
 
 pub use count::CountTuning;
+pub use learning::LearningTuning;
 pub use plans::PlanTuning;
 pub use race::{Band, RaceTuning};
 
@@ -16,6 +18,7 @@ pub struct Tuning {
     pub race: RaceTuning,
     pub count: CountTuning,
     pub plans: PlanTuning,
+    pub learning: LearningTuning,
 }
 
 /// The rounds in which the scheduler gives each method its turn.
@@ -34,6 +37,7 @@ impl Tuning {
         race: RaceTuning::USUAL,
         count: CountTuning::USUAL,
         plans: PlanTuning::USUAL,
+        learning: LearningTuning::USUAL,
     };
 
     pub const HURRIED: Tuning = Tuning {
@@ -41,5 +45,6 @@ impl Tuning {
         race: RaceTuning::HURRIED,
         count: CountTuning::HURRIED,
         plans: PlanTuning::HURRIED,
+        learning: LearningTuning::HURRIED,
     };
 }

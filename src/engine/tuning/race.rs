@@ -15,6 +15,8 @@ pub struct RaceTuning {
     /// The direct search's share when one or two solutions are wanted. Learning seldom loses by much where
     /// they are hard to find, and often wins by far.
     pub direct_for_few: [Band; 2],
+    /// The same for backtracking by clause weights, whose tree is even, so that its estimate can be trusted.
+    pub weighing_for_few: [Band; 2],
     /// The same when many are wanted, where learning has little to learn from.
     pub direct_for_many: [Band; 3],
     /// The same when optimising. The horizons are long, since the estimate says little while the bound moves.
@@ -26,14 +28,57 @@ pub struct RaceTuning {
     pub direct_patience: u64,
     pub direct_last_resort: u64,
 
-    /// Local search either succeeds soon or not at all, so it gets whole rounds this long, and then little.
-    pub local_search_burst: u64,
-    pub local_search_share: u64,
+    /// Two direct searches share evenly for this long, and then the one that is behind gets one part in `direct_lag`.
+    pub direct_trial: u64,
+    pub direct_lag: u64,
+
+    /// Local search and random restarts succeed soon or not at all, so for this long, plus some work for each part of
+    /// the model, they get large shares.
+    pub burst: u64,
+    pub burst_per_part: u64,
+    /// After that, local search gets the first share if it has come within `nearly_solved` broken constraints of a
+    /// solution, and otherwise the second.
+    pub local_search_close: u64,
+    pub local_search_far: u64,
+    pub nearly_solved: usize,
+    pub restarts_in_burst: u64,
+    pub restarts_later: u64,
+    /// The failures of the shortest random run. Unlucky first choices show early.
+    pub restart_failures: u64,
+
+    /// Neighbourhoods get the first share while their last success lies in the later half of the run, and otherwise the
+    /// second, since the rest is then likely to be the proof.
+    pub neighbourhoods_improving: u64,
+    pub neighbourhoods_stalled: u64,
+    /// The failures for one neighbourhood. Many small ones do more than a few large ones.
+    pub neighbourhood_failures: u64,
+
+    /// Branch and bound gets the first share if its bound closes at least half of the gap that the others leave, and
+    /// otherwise the second: its nodes cost a hundred times as much.
+    pub branch_and_bound_strong: u64,
+    pub branch_and_bound_weak: u64,
+
+    /// The knapsack search gets whole rounds for this many subproblems. If other rules keep spoiling its answers after
+    /// that, they are the real problem.
+    pub knapsacks_in_full: u64,
+    pub knapsack_later: u64,
+
+    /// Looking for symmetries costs as much as setting up many searches, so it waits for this much work, plus some for
+    /// each part of the model.
+    pub symmetry_delay: u64,
+    pub symmetry_delay_per_part: u64,
 
     /// Without an objective the relaxation can only refute, which is rare, so it starts late and gets little.
     pub relaxation_delay: u64,
     pub relaxation_setup_per_part: u64,
     pub relaxation_share: u64,
+
+    /// For the greatest of some unknowns, which is narrowed down by one race for each bound: the work of a race's first
+    /// turn; how far above the floor the first bound lies, since few colours are the rule; and the widest gap that is
+    /// closed from below one step at a time, and not by halving.
+    pub probe_work: u64,
+    pub first_reach: i128,
+    pub longest_climb: i128,
 
     /// A search on a further thread holds up the first while it is set up, so it waits until that is a small
     /// part of the whole.
@@ -61,6 +106,7 @@ impl RaceTuning {
         setup_per_part: 30,
         failures_alone: 200,
         direct_for_few: [Band { horizon: 0.5, share: 48 }, Band { horizon: 4.0, share: 16 }],
+        weighing_for_few: [Band { horizon: 16.0, share: 58 }, Band { horizon: 100.0, share: 32 }],
         direct_for_many: [
             Band { horizon: 2.0, share: 56 },
             Band { horizon: 8.0, share: 32 },
@@ -71,14 +117,34 @@ impl RaceTuning {
         direct_on_trial: 8,
         direct_patience: 4_000_000,
         direct_last_resort: 4,
-        local_search_burst: 2_000_000,
-        local_search_share: 10,
+        direct_trial: 3_000_000,
+        direct_lag: 16,
+        burst: 2_000_000,
+        burst_per_part: 60,
+        local_search_close: 10,
+        local_search_far: 1,
+        nearly_solved: 10,
+        restarts_in_burst: 16,
+        restarts_later: 1,
+        restart_failures: 50,
+        neighbourhoods_improving: 32,
+        neighbourhoods_stalled: 3,
+        neighbourhood_failures: 100,
+        branch_and_bound_strong: 256,
+        branch_and_bound_weak: 3,
+        knapsacks_in_full: 12,
+        knapsack_later: 2,
+        symmetry_delay: 1_000_000,
+        symmetry_delay_per_part: 300,
         relaxation_delay: 2_000_000,
         relaxation_setup_per_part: 100,
         relaxation_share: 5,
         threads_delay: 2_000_000,
         threads_delay_per_part: 150,
         most_threads: 4,
+        probe_work: 1_000_000,
+        first_reach: 15,
+        longest_climb: 8,
         trial_solutions: 32,
         listing_horizon: 200.0,
         listing_worth_threads: 2e6,
@@ -90,10 +156,19 @@ impl RaceTuning {
         setup_per_part: 0,
         failures_alone: 0,
         direct_patience: 2_000,
-        local_search_burst: 1_000,
+        direct_trial: 1_000,
+        burst: 1_000,
+        burst_per_part: 0,
+        restart_failures: 1,
+        neighbourhood_failures: 3,
+        knapsacks_in_full: 2,
+        symmetry_delay: 100,
+        symmetry_delay_per_part: 0,
         relaxation_delay: 100,
         relaxation_setup_per_part: 0,
         relaxation_share: 640,
+        probe_work: 400,
+        first_reach: 2,
         threads_delay: 200,
         threads_delay_per_part: 0,
         trial_solutions: 3,
