@@ -7,10 +7,10 @@ use crate::analyze::assume::{ProofEffort, Switches, assume, cone, learning_solve
 use crate::analyze::conflict::Conflict;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::listing;
-use crate::engine::{Engine, Enumerator, SearchStatus};
+use crate::engine::{Engine, Enumerator, Goal, SearchStatus};
 use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
-use crate::model::{DomainView, Fact, Var};
+use crate::model::{DomainView, Domains, Fact, Var};
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::{BestSolution, Optimizer};
 use crate::solve::{Culprit, Status, Verdict, stop_on_errors};
@@ -93,20 +93,33 @@ fn find_match<'p>(
         let found = solutions(eval, engine, &compiled.unknowns, demands, 1)?;
         return found.first().map_or(Ok(false), |solution| accept(eval, solution).map(|()| true));
     }
-    let model = model(eval, &Lowering { unknowns: &compiled.unknowns, demands, ..Lowering::default() })?;
+    let lowering = Lowering { unknowns: &compiled.unknowns, demands, ..Lowering::default() };
+    // The likeliest answer is the one that `solve` prints, and a listing may come to that one late.
+    let usual = model(eval, &Lowering { break_symmetry: true, ..lowering })?;
+    let (found, result) = engine.solve(usual, Goal::Collect(1));
+    result?;
+    let Some(first) = found.first() else { return Ok(false) };
+    if shows_searched(eval, claims, first)? {
+        return Ok(true);
+    }
     let mut is_found = false;
-    each_solution(engine, model, None, |solution| {
-        eval.set_solution(solution);
-        for (shown, written) in &claims.searched {
-            let value = eval.known_entry(*shown)?;
-            if !fits(eval, &value, written)? {
-                return Ok(true);
-            }
-        }
-        is_found = true;
-        accept(eval, solution).map(|()| false)
+    each_solution(engine, model(eval, &lowering)?, None, |solution| {
+        is_found = shows_searched(eval, claims, solution)?;
+        Ok(!is_found)
     })?;
     Ok(is_found)
+}
+
+/// Whether a solution has the shown values that only a search can check. If so, it is left in the evaluator.
+fn shows_searched<'p>(eval: &mut Eval<'p>, claims: &Claims<'p>, solution: &Domains) -> Valued<bool> {
+    eval.set_solution(solution);
+    for (shown, written) in &claims.searched {
+        let value = eval.known_entry(*shown)?;
+        if !fits(eval, &value, written)? {
+            return Ok(false);
+        }
+    }
+    accept(eval, solution).map(|()| true)
 }
 
 /// An answer may leave helpers open, which then take their best values.
