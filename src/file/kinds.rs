@@ -13,7 +13,9 @@ pub fn names() -> Vec<&'static str> {
 
 /// The kind's own spelling of its name and its text. Letter case and the sort of separator do not matter.
 pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
-    let file = KINDS.get_file(name.trim().to_lowercase().replace([' ', '_'], "-") + ".toml")?;
+    let file_name = name.trim().to_lowercase().replace([' ', '_'], "-") + ".toml";
+    // `get_file` would take each path apart, which shows in a batch of small puzzles.
+    let file = KINDS.files().find(|file| file.path().as_os_str() == file_name.as_str())?;
     Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?))
 }
 

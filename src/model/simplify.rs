@@ -50,8 +50,18 @@ impl Model {
                 self.restrict(!pair[0]);
             }
         }
-        facts.retain(|&fact| !self.domains.fails(fact));
-        if let Some(taken) = facts.iter().position(|&fact| self.domains.holds(fact)) {
+        // Which facts fail cannot be predicted, so this loop has no branch.
+        let mut kept = 0;
+        let mut is_taken = false;
+        for at in 0..facts.len() {
+            let fact = facts[at];
+            let word = self.domains.word(fact.var());
+            facts[kept] = fact;
+            kept += usize::from(word & fact.bits() != 0);
+            is_taken |= word == fact.bits();
+        }
+        facts.truncate(kept);
+        if is_taken && let Some(taken) = facts.iter().position(|&fact| self.domains.holds(fact)) {
             facts.swap_remove(taken);
             for &other in facts.iter() {
                 self.restrict(!other);

@@ -6,7 +6,7 @@ use crate::eval::operations::{Cases, Operations};
 use crate::eval::{Eval, Looping, Valued};
 use crate::lang::{Arithmetic, Expr, Form};
 use crate::model::Fact;
-use crate::value::{ListUse, Value, within_limit};
+use crate::value::{Items, ListUse, Value, within_limit};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aggregate {
@@ -42,6 +42,12 @@ fn over_array(ops: &mut Operations, aggregate: Aggregate, usage: ListUse, value:
     }
     let array = ops.array(value, usage)?;
     ops.spend(array.size()?)?;
+    if aggregate == Aggregate::AllDifferent
+        && let Items::Stored(items) = &array.items
+        && let Some(count) = constraints::distinct_small_numbers(items.iter())
+    {
+        return Ok(Value::bool(count == items.len()));
+    }
     let mut gathered = Gathered::new(aggregate);
     for item in array.iter() {
         if !gathered.add(ops, Fact::TRUE, item)? {

@@ -81,16 +81,22 @@ fn repeats(ops: &mut Operations, items: &GuardedItems) -> Valued<Vec<Vec<Fact>>>
     Ok(rows)
 }
 
+/// How many different values there are, if all are known numbers from 0 to 127.
+pub fn distinct_small_numbers<'v>(values: impl Iterator<Item = &'v Value>) -> Option<usize> {
+    let mut seen = 0u128;
+    for value in values {
+        seen |= 1u128.checked_shl(value.as_i64()?.try_into().ok()?)?;
+    }
+    Some(seen.count_ones() as usize)
+}
+
 /// How many different values there are, if all is known.
 fn known_distinct(items: &GuardedItems) -> Valued<Option<usize>> {
     if items.iter().any(|(guard, value)| *guard != Fact::TRUE || value.is_open()) {
         return Ok(None);
     }
-    let small = |seen: u128, (_, value): &(Fact, Value)| {
-        Some(seen | 1u128.checked_shl(value.as_i64()?.try_into().ok()?)?)
-    };
-    if let Some(seen) = items.iter().try_fold(0, small) {
-        return Ok(Some(seen.count_ones() as usize));
+    if let Some(count) = distinct_small_numbers(items.iter().map(|(_, value)| value)) {
+        return Ok(Some(count));
     }
     for (_, value) in items {
         value.check_weight()?;
