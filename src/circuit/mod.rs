@@ -32,11 +32,13 @@ struct VarOrigin {
 }
 
 /// A table of numbers for `Gate::Lookup`.
+#[derive(Clone)]
 struct LongTable {
     entries: Arc<Entries>,
     largest: u32,
 }
 
+#[derive(Clone)]
 pub struct Circuit {
     pub domains: Domains,
     pub tables: Tables,

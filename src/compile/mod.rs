@@ -8,9 +8,11 @@ mod cuts;
 mod define;
 mod globals;
 pub mod ground;
+mod head_start;
 mod linear;
 mod lookalikes;
 mod lower;
+mod reads;
 pub mod steps;
 mod tabulate;
 mod translate;
@@ -22,9 +24,11 @@ use crate::eval::{Eval, Pass, Stop};
 use crate::limits::Halt;
 use crate::model::{Fact, Var};
 use crate::value::{Sort, Value, Wanted};
+use head_start::HeadStart;
+use std::ops::Range;
 
 /// The rules and the objective, as facts and values of the evaluator's circuit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Compiled {
     /// The passes that are not true whatever the unknowns are.
     pub passes: Vec<Pass>,
@@ -35,6 +39,7 @@ pub struct Compiled {
     pub empty_slot: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct Objective {
     pub value: Value,
     /// Solutions where this fails have no objective value, and are ruled out.
@@ -50,32 +55,56 @@ impl Compiled {
             .chain(self.objective.iter().map(|objective| objective.defined))
             .collect()
     }
+
+    /// Gives whether all could be put in the circuit.
+    fn add_unknowns(&mut self, eval: &mut Eval) -> Result<bool, Halt> {
+        for slot in 0..eval.variables.slots.len() {
+            if eval.variables.slots[slot].domain.len == 0 {
+                self.empty_slot.get_or_insert(slot);
+                continue;
+            }
+            let opened = eval.open_value(slot);
+            if eval.note(opened)?.is_none() {
+                return Ok(false);
+            }
+            self.unknowns.extend(eval.variables.position_sum(slot).into_iter().flat_map(|sum| sum.vars()));
+        }
+        Ok(true)
+    }
+
+    fn add_rules(&mut self, eval: &mut Eval, rules: Range<usize>) -> Result<(), Halt> {
+        for rule in rules {
+            let (before, mut passes) = (self.passes.len(), 0);
+            let result = eval.each_pass(rule, &mut |eval, fact| {
+                passes += 1;
+                self.passes.extend((fact != Fact::TRUE).then(|| eval.pass(rule, fact)));
+                true
+            });
+            if eval.note(result)?.is_some() && passes > 0 && self.passes.len() == before {
+                eval.warn_of_truism(rule);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Builds the circuit of a `[find]` puzzle. Faults are left in the evaluator.
 pub fn compile(eval: &mut Eval, with_objective: bool) -> Result<Compiled, Halt> {
+    let rules = eval.program.rules.len();
     let mut compiled = Compiled::default();
-    for slot in 0..eval.variables.slots.len() {
-        if eval.variables.slots[slot].domain.len == 0 {
-            compiled.empty_slot.get_or_insert(slot);
-            continue;
+    match HeadStart::seek(eval) {
+        HeadStart::Taken { compiled: shared, rules: done } => {
+            compiled = shared;
+            compiled.add_rules(eval, done..rules)?;
         }
-        let opened = eval.open_value(slot);
-        if eval.note(opened)?.is_none() {
-            return Ok(compiled);
+        _ if !compiled.add_unknowns(eval)? => return Ok(compiled),
+        HeadStart::ToSave(start) => {
+            let shared = start.rules();
+            compiled.add_rules(eval, 0..shared)?;
+            start.save(eval, &compiled);
+            compiled.add_rules(eval, shared..rules)?;
         }
-        compiled.unknowns.extend(eval.variables.position_sum(slot).into_iter().flat_map(|sum| sum.vars()));
-    }
-    for rule in 0..eval.program.rules.len() {
-        let (before, mut passes) = (compiled.passes.len(), 0);
-        let result = eval.each_pass(rule, &mut |eval, fact| {
-            passes += 1;
-            compiled.passes.extend((fact != Fact::TRUE).then(|| eval.pass(rule, fact)));
-            true
-        });
-        if eval.note(result)?.is_some() && passes > 0 && compiled.passes.len() == before {
-            eval.warn_of_truism(rule);
-        }
+        HeadStart::Absent => compiled.add_rules(eval, 0..rules)?,
     }
     if let Some(entry) = eval.program.objective().filter(|_| with_objective) {
         let result = eval.within(entry.document, &[], |eval| eval.attempt(|eval| eval.eval(entry.item)));

@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 const STEPS_FOR_TRUISMS: u64 = 200_000;
 
 /// A written text or number that no unknown has been able to equal so far.
+#[derive(Clone)]
 struct Unmatched {
     written: Value,
     /// Some of the values that it was first compared with.
@@ -20,13 +21,17 @@ struct Unmatched {
 }
 
 /// Watches the texts and numbers that are compared with unknowns, such as the 'rde' in `x == 'rde'`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lints {
     /// By where each is written. `None` once it could match.
     watched: IndexMap<Span, Option<Unmatched>, rustc_hash::FxBuildHasher>,
 }
 
 impl Lints {
+    pub fn is_empty(&self) -> bool {
+        self.watched.is_empty()
+    }
+
     /// Each side comes as it is written and with its value, of which exactly one is open.
     pub fn watch_comparison(&mut self, comparison: Comparison, sides: [(&Expr, &Value); 2]) {
         let [(left_expr, left), (right_expr, right)] = sides;

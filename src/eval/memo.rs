@@ -80,6 +80,11 @@ struct DefinitionMemo {
     is_fleeting: bool,
 }
 
+/// Copies of some records, each with the number of its definition.
+pub struct SavedRecords {
+    records: Vec<(usize, DefinitionMemo)>,
+}
+
 pub struct Memo {
     givens: Vec<Lazy>,
     /// The records in use, one for each definition.
@@ -105,6 +110,20 @@ impl Memo {
             set_aside: None,
             is_checking: false,
             fleeting: Vec::new(),
+        }
+    }
+
+    pub fn save(&self, definitions: &[usize]) -> SavedRecords {
+        SavedRecords { records: definitions.iter().map(|&at| (at, self.records[at].clone())).collect() }
+    }
+
+    pub fn restore(&mut self, saved: &SavedRecords) {
+        for (at, record) in &saved.records {
+            let is_fleeting = self.records[*at].is_fleeting;
+            self.records[*at] = DefinitionMemo { is_fleeting, ..record.clone() };
+            if record.is_fleeting {
+                self.mark_fleeting(*at);
+            }
         }
     }
 

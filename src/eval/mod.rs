@@ -30,6 +30,7 @@ mod moves;
 mod operations;
 mod rehearsal;
 mod rules;
+mod snapshot;
 mod stop;
 mod variables;
 mod varies;
@@ -37,6 +38,7 @@ mod varies;
 pub use loops::Looping;
 pub use moves::{MoveCall, MoveOutcome};
 pub use rules::Pass;
+pub use snapshot::Snapshot;
 pub use stop::{KnownFor, Stop, Valued};
 
 use crate::circuit::Circuit;

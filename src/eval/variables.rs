@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
+#[derive(Clone)]
 pub struct Slot {
     /// The possible values, without repeats.
     pub domain: Rc<Array>,
@@ -28,6 +29,7 @@ impl Slot {
 }
 
 /// A slot as the circuit knows it.
+#[derive(Clone)]
 struct OpenSlot {
     /// The position of its value in its domain.
     position: Sum,
@@ -47,6 +49,7 @@ pub(super) enum Declared {
     },
 }
 
+#[derive(Clone)]
 pub struct Variables {
     declared: Vec<Declared>,
     /// The slots of one variable stand together, in the order of its keys.
@@ -68,6 +71,11 @@ impl Variables {
             wholes: vec![None; count],
             domains: FxHashMap::default(),
         }
+    }
+
+    /// Whether no slot has a value or is in the circuit.
+    pub(super) fn are_untouched(&self) -> bool {
+        self.values.iter().all(Option::is_none) && self.slots.iter().all(|slot| slot.opened.is_none())
     }
 
     pub(super) fn declared(&self, variable: usize) -> &Declared {

@@ -1,8 +1,10 @@
 //! Ties each name that a file mentions to what it stands for.
 
+use super::document::Document;
 use super::merge::{ByName, Program};
 use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::lang::{Builtin, Expr, Form, NameRole};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binding {
@@ -44,8 +46,62 @@ enum Unbound {
 /// For each document, the names that it defines, each with where it does.
 pub(super) type Scopes<'p> = Vec<ByName<'p, (Binding, Span)>>;
 
+/// The faultless linking of a puzzle that adds only data to its kinds. It holds for every other such puzzle
+/// with the same kinds and the same names of givens.
+pub(super) struct KindLinks {
+    kinds: Vec<Rc<Document>>,
+    givens: Vec<String>,
+    links: Vec<Vec<Binding>>,
+    varying: Vec<bool>,
+    calls_functions: Vec<bool>,
+}
+
+impl KindLinks {
+    fn hold_for(&self, kinds: &[Rc<Document>], program: &Program) -> bool {
+        self.kinds.iter().map(Rc::as_ptr).eq(kinds.iter().map(Rc::as_ptr))
+            && self.givens.iter().eq(program.data.keys())
+    }
+}
+
 impl<'p> Program<'p> {
     pub(super) fn link(&mut self, faults: &mut Faults) {
+        match self.kinds_of_plain_data() {
+            Some(kinds) => self.link_like_last(kinds, faults),
+            None => self.link_anew(faults),
+        }
+        self.report_unused(faults);
+    }
+
+    /// The kinds, if the puzzle's own file mentions no name and defines none but givens.
+    fn kinds_of_plain_data(&self) -> Option<&'p [Rc<Document>]> {
+        let (own, kinds) = self.loaded.documents.split_last()?;
+        let is_plain = own.names.is_empty()
+            && own.definitions.is_empty()
+            && own.variables.is_empty()
+            && own.moves.is_empty()
+            && own.state_span.is_none();
+        (is_plain && !self.loaded.incomplete).then_some(kinds)
+    }
+
+    fn link_like_last(&mut self, kinds: &[Rc<Document>], faults: &mut Faults) {
+        let mut last = self.loaded.carryover.links.borrow_mut();
+        if let Some(last) = last.as_ref().filter(|last| last.hold_for(kinds, self)) {
+            self.links.clone_from(&last.links);
+            self.varying.clone_from(&last.varying);
+            self.calls_functions.clone_from(&last.calls_functions);
+            return;
+        }
+        self.link_anew(faults);
+        *last = faults.iter().next().is_none().then(|| KindLinks {
+            kinds: kinds.to_vec(),
+            givens: self.data.keys().map(|name| name.to_string()).collect(),
+            links: self.links.clone(),
+            varying: self.varying.clone(),
+            calls_functions: self.calls_functions.clone(),
+        });
+    }
+
+    fn link_anew(&mut self, faults: &mut Faults) {
         let scopes = self.scopes(faults);
         for (at, document) in self.loaded.documents.iter().enumerate() {
             let mut links = Vec::with_capacity(document.names.len());
@@ -73,7 +129,6 @@ impl<'p> Program<'p> {
             )
         });
         self.calls_functions = self.definitions_that_reach(|binding| self.parameters(binding).is_some());
-        self.report_unused(faults);
     }
 
     fn scopes(&self, faults: &mut Faults) -> Scopes<'p> {

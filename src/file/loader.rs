@@ -2,12 +2,15 @@
 
 use super::document::{Document, Gaps, Given};
 use super::encoding::{self, Decoded, Unreadable};
+use super::link::KindLinks;
 use super::read::read_document;
 use super::{kinds, tree};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span, closest};
 use crate::host::{Host, PathKind, lexical};
 use crate::limits::{self, Budget};
 use rustc_hash::FxHashMap;
+use std::any::Any;
+use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -55,6 +58,27 @@ pub struct Loaded {
     /// Some part could not be read; `gaps` says more.
     pub incomplete: bool,
     pub gaps: Gaps,
+    pub carryover: Rc<Carryover>,
+}
+
+/// Work on one puzzle that may serve the next from the same loader. Whoever takes something from here
+/// checks that it applies.
+#[derive(Default)]
+pub struct Carryover {
+    pub(super) links: RefCell<Option<KindLinks>>,
+    /// Its type belongs to the compiler, which is a higher layer.
+    compiled: RefCell<Option<Box<dyn Any>>>,
+}
+
+impl Carryover {
+    /// Lends what the compiler has left here.
+    pub fn with_compiled<Kept: Any + Default, T>(&self, work: impl FnOnce(&mut Kept) -> T) -> T {
+        let mut kept: Box<Kept> =
+            self.compiled.take().and_then(|kept| kept.downcast().ok()).unwrap_or_default();
+        let result = work(&mut kept);
+        self.compiled.replace(Some(kept));
+        result
+    }
 }
 
 impl Loaded {
@@ -100,7 +124,8 @@ pub fn fingerprint<'a>(parts: impl Iterator<Item = &'a [u8]>) -> String {
 }
 
 impl Document {
-    fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+    /// Its own file and its data files.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         self.file.iter().chain(self.data_files.iter().map(|(_, file)| file))
     }
 }
@@ -116,6 +141,7 @@ enum Identity {
 pub struct Loader {
     sources: Sources,
     kinds: FxHashMap<Identity, Rc<Document>>,
+    carryover: Rc<Carryover>,
 }
 
 pub fn unreadable(why: Unreadable, name: &str, span: Span) -> Box<Fault> {
@@ -214,7 +240,7 @@ impl Loader {
                 self.sources.add(format!("--set {name}"), encoding::tidy(value.clone()), false),
             ));
         }
-        Loaded { sources: self.sources.clone(), ..loaded }
+        Loaded { sources: self.sources.clone(), carryover: self.carryover.clone(), ..loaded }
     }
 }
 

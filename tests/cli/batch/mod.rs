@@ -7,6 +7,7 @@ mod mending;
 mod merge;
 mod reports;
 mod resume;
+mod sharing;
 mod stored;
 
 use crate::support::Folder;
