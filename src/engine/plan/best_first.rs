@@ -108,7 +108,7 @@ impl BestFirst {
         let edge_work = 2 * task.edge_work();
         while work > 0 {
             let Some((at, priority)) = self.pop() else {
-                return Ok(task.settle_without_plan(best_first_method(task), &self.table));
+                return Ok(task.settle_without_plan(best_first_method(task), self.table.sample()));
             };
             if !self.is_greedy {
                 task.prove_least_cost(priority.least_cost);

@@ -1,7 +1,7 @@
 //! Breadth-first search: the fewest moves, where all cost the same or costs do not matter.
 
 use super::candidates::{has_two_way_taken_over, may_wander};
-use super::table::StateTable;
+use super::table::Visited;
 use super::task::{Task, allowance};
 use super::{Abort, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
@@ -9,7 +9,7 @@ use crate::engine::{Method, Strategy};
 
 /// The states are numbered in the order of their distance from the start, so the table is also the queue.
 pub struct BreadthFirst {
-    table: StateTable,
+    table: Visited,
     /// For each state, the one from which it was first reached.
     parents: Vec<u32>,
     /// The next state to expand, and its distance.
@@ -24,8 +24,8 @@ pub struct BreadthFirst {
 impl BreadthFirst {
     fn new(task: &mut Task, seeks_goal: bool) -> Result<Self, Abort> {
         task.note_start(Method::BreadthFirst);
-        let mut table = StateTable::new(task.space.packing(), 0, size_of::<u32>());
-        table.insert(&task.canonical(&task.question.start), task.budget)?;
+        let mut table = Visited::new(task.space.packing(), size_of::<u32>());
+        table.add(&task.canonical(&task.question.start), task.budget)?;
         Ok(BreadthFirst { table, parents: vec![0], next: 0, moves: 0, layer_end: 1, seeks_goal })
     }
 
@@ -59,7 +59,7 @@ impl BreadthFirst {
         while work > 0 {
             if self.next as usize == self.parents.len() {
                 return match self.seeks_goal {
-                    true => Ok(task.settle_without_plan(Method::BreadthFirst, &self.table)),
+                    true => Ok(task.settle_without_plan(Method::BreadthFirst, self.table.sample())),
                     false => self.settle_at(self.next - 1, task),
                 };
             }
@@ -83,10 +83,10 @@ impl BreadthFirst {
             let too_dear = question.max_cost.is_some_and(|most| cost > most);
             for (_, state) in successors.iter(task.width()) {
                 if too_long || too_dear {
-                    let is_new = self.table.find(state).is_none();
+                    let is_new = !self.table.contains(state);
                     task.survey.hit_max_moves |= too_long && is_new;
                     task.survey.hit_max_cost |= too_dear && is_new;
-                } else if let (id, true) = self.table.insert(state, task.budget)? {
+                } else if let Some(id) = self.table.add(state, task.budget)? {
                     self.parents.push(self.next);
                     if self.seeks_goal && task.space.is_goal(state)? {
                         return self.settle_at(id, task);

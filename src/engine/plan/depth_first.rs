@@ -281,16 +281,15 @@ impl DepthFirst {
             return Ok(false);
         }
 
-        let id = match self.memory {
-            // Going straight back is the one cycle that is worth a look.
-            Memory::Nothing
-                if top > 1 && same(state, self.stack.state(self.frames[top - 1].edge, state.len())) =>
-            {
-                return Ok(false);
-            }
-            Memory::Nothing => None,
-            _ => Some(self.identify(task, at, cost)?),
-        };
+        // These memories keep no marks on the path. A move that changes nothing may still be free, and going
+        // straight back is the one longer cycle that is worth a look.
+        let is_at = |frame: &Frame| same(state, self.stack.state(frame.edge, state.len()));
+        if matches!(self.memory, Memory::Nothing | Memory::Exact)
+            && self.frames[1..].iter().rev().take(2).any(is_at)
+        {
+            return Ok(false);
+        }
+        let id = if self.memory == Memory::Nothing { None } else { Some(self.identify(task, at, cost)?) };
         let frame = &mut self.frames[top];
         match id.map_or(&Mark::Free, |id| &self.marks[id as usize]) {
             Mark::OnPath(depth) => frame.shallowest_met = frame.shallowest_met.min(*depth),

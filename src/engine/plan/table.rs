@@ -160,3 +160,73 @@ impl StateTable {
         Ok(())
     }
 }
+
+/// A state of up to this many bits has a bit of its own in `Visited`.
+const MOST_DIRECT_BITS: u32 = 26;
+
+/// Numbers the states in the order first seen, for a search that never asks for the number of a known one.
+/// Small states then need only a bit each to be recognised, which stays in the processor's cache.
+pub struct Visited {
+    /// With `bits`, it is only a list.
+    table: StateTable,
+    bits: Vec<u64>,
+}
+
+impl Visited {
+    pub fn new(packing: &Packing, bytes_per_state: usize) -> Self {
+        if packing.width > 1 || packing.last_bits > MOST_DIRECT_BITS {
+            return Visited { table: StateTable::new(packing, 0, bytes_per_state), bits: Vec::new() };
+        }
+        let table = StateTable {
+            width: 1,
+            words: Vec::new(),
+            slots: Vec::new(),
+            direct: Vec::new(),
+            bytes_per_state,
+        };
+        Visited { table, bits: vec![0; (1usize << packing.last_bits).div_ceil(64)] }
+    }
+
+    #[inline]
+    pub fn state(&self, id: u32) -> &[u64] {
+        self.table.state(id)
+    }
+
+    pub fn sample(&self) -> (usize, Vec<u64>) {
+        self.table.sample()
+    }
+
+    #[inline]
+    pub fn prefetch(&self, states: &[u64]) {
+        self.table.prefetch(states);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, state: &[u64]) -> bool {
+        match self.bits.is_empty() {
+            true => self.table.find(state).is_some(),
+            false => self.bits[state[0] as usize / 64] >> (state[0] % 64) & 1 == 1,
+        }
+    }
+
+    /// The state's number, if it is new.
+    #[inline(always)]
+    pub fn add(&mut self, state: &[u64], budget: &Budget) -> Result<Option<u32>, Abort> {
+        if self.bits.is_empty() {
+            return self.table.insert(state, budget).map(|(id, is_new)| is_new.then_some(id));
+        }
+        if self.contains(state) {
+            return Ok(None);
+        }
+        let words = &mut self.table.words;
+        check_test_limit(|| words.len())?;
+        let more = words.len() * (size_of::<u64>() + self.table.bytes_per_state);
+        if words.len() == words.capacity() && more > 1 << 20 && !budget.has_room(more + budget.memory() / 16)
+        {
+            return Err(Abort::Full);
+        }
+        self.bits[state[0] as usize / 64] |= 1 << (state[0] % 64);
+        words.push(state[0]);
+        Ok(Some(words.len() as u32 - 1))
+    }
+}

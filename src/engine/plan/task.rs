@@ -6,7 +6,6 @@ use super::packed::Wide;
 use super::patterns::Tokens;
 use super::reverse::Reverse;
 use super::symmetry::Symmetry;
-use super::table::StateTable;
 use super::two_way::{self, Side};
 use super::{Abort, GroundSpace, Question, Space, Successors, Survey, TreeStep};
 use crate::engine::schedule::{self, Turn};
@@ -231,10 +230,10 @@ impl Task<'_> {
         turn
     }
 
-    /// Records that there is no plan, since none of the states in `table` is a goal.
-    pub fn settle_without_plan(&mut self, method: Method, table: &StateTable) -> Turn {
+    /// Records that there is no plan, since none of the states that can be reached is a goal.
+    pub fn settle_without_plan(&mut self, method: Method, reached: (usize, Vec<u64>)) -> Turn {
         self.stats.used(method);
-        self.survey.reached = Some(table.sample());
+        self.survey.reached = Some(reached);
         Turn::Settled
     }
 

@@ -229,7 +229,7 @@ impl TwoWay {
         let Some(best) = self.best.filter(|best| best.cost <= self.most) else {
             let is_cut_off = self.best.is_some() || !forward.open.is_empty() && !backward.open.is_empty();
             if !is_cut_off && forward.open.is_empty() && !task.question.has_limits() {
-                return Ok(task.settle_without_plan(Method::TwoWay, &forward.table));
+                return Ok(task.settle_without_plan(Method::TwoWay, forward.table.sample()));
             }
             task.survey.hit_max_moves |= is_cut_off && task.question.max_moves == Some(self.most);
             task.survey.hit_max_cost |= is_cut_off && task.question.max_moves != Some(self.most);

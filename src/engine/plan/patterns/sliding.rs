@@ -8,9 +8,10 @@
 
 use super::{MOST_TABLES, Queue, UNREACHED, finished};
 use crate::engine::plan::Abort;
+use crate::engine::plan::mutex::Mutexes;
 use crate::limits::Budget;
 use crate::model::bits_of;
-use crate::model::state::{Addend, Entries, Field, GroundPuzzle, Number, Total, Write};
+use crate::model::state::{Addend, Entries, Field, GroundMove, GroundPuzzle, Number, Total, Write};
 use std::sync::Arc;
 
 /// With fewer, the puzzle is small or is not about them.
@@ -111,6 +112,24 @@ fn token(puzzle: &GroundPuzzle, start: &[u64], slots: &[usize], value: u64) -> O
     Some(Token { start, home, carries })
 }
 
+/// The puzzle with each move demanding the old values that it is sure to overwrite. A move that is never
+/// possible keeps its position, and does nothing.
+fn spelled_out(puzzle: &GroundPuzzle, start: &[u64]) -> Option<GroundPuzzle> {
+    let mutexes = Mutexes::find(puzzle, start)?;
+    let mut spelled = puzzle.clone();
+    for each in &mut spelled.moves {
+        let Some(before) = mutexes.within(&each.test) else {
+            *each = GroundMove::default();
+            continue;
+        };
+        for write in each.writes.iter().filter(|write| before[write.slot].count_ones() == 1) {
+            let old = before[write.slot].trailing_zeros().into();
+            puzzle.packing.fields[write.slot].is(old).join(&mut each.test.bits);
+        }
+    }
+    Some(spelled)
+}
+
 /// A way into a place, for one token.
 #[derive(Clone, Copy, PartialEq)]
 struct Arrival {
@@ -120,6 +139,18 @@ struct Arrival {
 
 impl Sliding {
     pub fn find(puzzle: &GroundPuzzle, start: &[u64]) -> Option<Self> {
+        let plain = Self::as_written(puzzle, start)?;
+        if plain.blank.is_some() {
+            return Some(plain);
+        }
+        // A move may know where the blank is from another slot, which points at it.
+        let with_blank = spelled_out(puzzle, start).and_then(|puzzle| Self::as_written(&puzzle, start));
+        with_blank
+            .filter(|other| other.blank.is_some() && other.tokens.len() >= plain.tokens.len())
+            .or(Some(plain))
+    }
+
+    fn as_written(puzzle: &GroundPuzzle, start: &[u64]) -> Option<Self> {
         let fields = &puzzle.packing.fields;
         let sizes = fields.iter().map(|field| field.size).filter(|size| (4..=64).contains(size));
         let size = sizes.max_by_key(|&size| fields.iter().filter(|field| field.size == size).count())?;
