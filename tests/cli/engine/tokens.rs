@@ -57,7 +57,9 @@ fn pattern_databases_find_the_fewest_moves() {
             "#,
             joined(start, ", ")
         );
-        let result = result(&text, &["--threads", ["1", "2"][seed as usize % 2]]);
+        // Left alone, the two-way search would finish first.
+        let result =
+            result(&text, &["--threads", ["1", "2"][seed as usize % 2], "--method", "pattern databases"]);
         assert_eq!(result["objective"], distance([start, goal], &edges), "{text}");
         used += usize::from(result["stats"]["methods"].to_string().contains("pattern databases"));
     }

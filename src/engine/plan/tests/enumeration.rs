@@ -3,6 +3,7 @@
 use crate::engine::plan::{Abort, Edge, Question, Space, Successors};
 use crate::model::state::{GroundPuzzle, Packing};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 /// A case whose enumeration takes more steps than this is skipped.
 const MOST_STEPS: usize = 20_000;
@@ -69,9 +70,9 @@ pub fn distances(puzzle: &GroundPuzzle) -> HashMap<State, usize> {
     let mut distances = HashMap::new();
     let mut queue = std::collections::VecDeque::from([(puzzle.packing.start.clone(), 0)]);
     while let Some((state, moves)) = queue.pop_front() {
-        if !distances.contains_key(&state) {
-            queue.extend(successors(puzzle, &state).into_iter().map(|(_, next)| (next, moves + 1)));
-            distances.insert(state, moves);
+        if let Entry::Vacant(entry) = distances.entry(state) {
+            queue.extend(successors(puzzle, entry.key()).into_iter().map(|(_, next)| (next, moves + 1)));
+            entry.insert(moves);
         }
     }
     distances
