@@ -10,7 +10,7 @@ use crate::model::state::{Check, Condition, GroundMove, GroundPuzzle, Number, Pa
 const SMALL: u64 = 64;
 const MOST_PAIR_SETS: usize = 1 << 20;
 /// The sets that may be looked at: about a tenth of a second.
-const FUEL: i64 = 100_000_000;
+const FUEL: i64 = 15_000_000;
 
 /// For each slot, a set of values as bits.
 pub type Sets = Vec<u64>;
