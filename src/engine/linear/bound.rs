@@ -232,7 +232,7 @@ impl LinearBound {
             Meaning::Is(own) => return Some(!var.is(own)).filter(is_open),
             Meaning::Above(base) => base,
         };
-        let nearest = (base + value.round() as i64).clamp(store.low(var), store.high(var));
+        let nearest = base.saturating_add(value.round() as i64).clamp(store.low(var), store.high(var));
         let mut sides = match var.is_wide() {
             true => [var.at_most(nearest), var.at_least(nearest)],
             false => [var.among(u64::MAX >> (63 - nearest)), var.among(u64::MAX << nearest)],

@@ -118,7 +118,12 @@ fn start_learning<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
 
 /// A search that learns, with the linear relaxation as one more propagator and as its guide.
 fn start_branch_and_bound<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    let Some(bound) = task.model.objective.and_then(|_| LinearBound::new(task.model.clone())) else {
+    let Some(bound) = task
+        .model
+        .objective
+        .filter(|_| task.has_room_for_more())
+        .and_then(|_| LinearBound::new(task.model.clone()))
+    else {
         return Ok(None);
     };
     let config = SolverConfig { learn: true, guidance: Guidance::Always, ..task.solver_config() };

@@ -57,7 +57,7 @@ struct Neighbourhoods {
 }
 
 pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    if task.goal != Goal::Minimize || !task.is_whole() {
+    if task.goal != Goal::Minimize || !task.is_whole() || !task.has_room_for_more() {
         return Ok(None);
     }
     let model = &*task.model;

@@ -21,7 +21,7 @@ struct RandomRestarts {
 }
 
 pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    if task.goal != Goal::Collect(1) || !task.is_whole() {
+    if task.goal != Goal::Collect(1) || !task.is_whole() || !task.has_room_for_more() {
         return Ok(None);
     }
     let config = SolverConfig {

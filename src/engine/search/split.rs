@@ -25,8 +25,11 @@ fn branches(model: &Model, shown: &[Var], domains: &Domains) -> Option<Vec<Fact>
 /// Refines cubes, level by level, until there are about `wanted`. They stay disjoint and lose no solution.
 pub fn split(model: &Model, cubes: &[Cube], wanted: usize, budget: &Budget) -> Result<Vec<Cube>, Halt> {
     let mut solver = Solver::new(model, SolverConfig::default());
-    let shown: Vec<Var> = model.open_vars().filter(|it| it.1 == Role::Shown).map(|it| it.0).collect();
-    let (mut open, mut whole): (VecDeque<Cube>, Vec<Cube>) = (cubes.iter().cloned().collect(), Vec::new());
+    let shown: Vec<Var> =
+        model.open_vars().filter(|&(_, role)| role == Role::Shown).map(|(var, _)| var).collect();
+    let mut open: VecDeque<Cube> = cubes.iter().cloned().collect();
+    // Those that cannot be split further.
+    let mut whole = Vec::new();
     let most_work = 20_000 * wanted as u64;
     while open.len() + whole.len() < wanted && solver.work() < most_work {
         let Some(cube) = open.pop_front() else { break };

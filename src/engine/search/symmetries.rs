@@ -11,7 +11,7 @@ use crate::engine::symmetry::SymmetryFinder;
 use crate::limits::Halt;
 
 pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    if !task.wants_one() || !task.is_whole() {
+    if !task.wants_one() || !task.is_whole() || !task.has_room_for_more() {
         return Ok(None);
     }
     Ok(SymmetryFinder::new(&task.model).map(|finder| Box::new(finder) as _))

@@ -130,6 +130,11 @@ impl<'a> ModelTask<'a> {
         }
     }
 
+    /// Whether there is memory for a search that the task can do without.
+    pub fn has_room_for_more(&self) -> bool {
+        self.budget.has_room(self.tuning().bytes_per_part.saturating_mul(self.model.size()))
+    }
+
     /// Whether one solution is enough, or one best one.
     pub fn wants_one(&self) -> bool {
         matches!(self.goal, Goal::Collect(1) | Goal::Minimize)

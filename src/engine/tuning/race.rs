@@ -11,6 +11,9 @@ pub struct RaceTuning {
     /// alone for as long, unless it fails often: a large and easy model then never pays for a second search.
     pub setup_per_part: u64,
     pub failures_alone: u64,
+    /// An optional search is only set up if this much memory is free for each part. That is several times what it takes,
+    /// so that it does not use up what the search that learns will need.
+    pub bytes_per_part: usize,
 
     /// The direct search's share when one or two solutions are wanted. Learning seldom loses by much where
     /// they are hard to find, and often wins by far.
@@ -105,6 +108,7 @@ impl RaceTuning {
     pub const USUAL: RaceTuning = RaceTuning {
         setup_per_part: 30,
         failures_alone: 200,
+        bytes_per_part: 600,
         direct_for_few: [Band { horizon: 0.5, share: 48 }, Band { horizon: 4.0, share: 16 }],
         weighing_for_few: [Band { horizon: 16.0, share: 58 }, Band { horizon: 100.0, share: 32 }],
         direct_for_many: [

@@ -53,7 +53,7 @@ struct LocalSearch {
 }
 
 pub fn start<'a>(task: &mut ModelTask<'a>) -> Started<ModelTask<'a>> {
-    if !task.wants_one() || !task.is_whole() {
+    if !task.wants_one() || !task.is_whole() || !task.has_room_for_more() {
         return Ok(None);
     }
     // What propagation settles need not be found by trial.
