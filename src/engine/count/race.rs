@@ -24,6 +24,8 @@ pub struct CountTask<'e, 'a> {
     /// The share of its search that listing had done after its last whole turn.
     progress: Option<f64>,
     sweep: Option<Sweep>,
+    /// The least that listing will need, by an estimate of the count. It is made when the sweep would first trail.
+    least_listing_work: Option<f64>,
     /// What a sweep has counted, if it is gone.
     swept: BigUint,
 }
@@ -43,6 +45,7 @@ impl<'e, 'a> CountTask<'e, 'a> {
             listing_work: 0,
             progress: None,
             sweep: None,
+            least_listing_work: None,
             swept: BigUint::ZERO,
         }
     }
@@ -91,6 +94,28 @@ impl<'e, 'a> CountTask<'e, 'a> {
         }
     }
 
+    fn setup_work(&self) -> u64 {
+        self.tuning().setup + self.tuning().setup_per_part * self.model.size() as u64
+    }
+
+    /// The work for which a sweep may lead, by listing's own forecast.
+    fn allowance(&self) -> f64 {
+        let tuning = self.tuning();
+        let forecast = self.listing_forecast();
+        let beyond = (forecast - tuning.long_listing).max(0.0);
+        forecast / tuning.trial_divisor + beyond / tuning.long_divisor - self.setup_work() as f64
+    }
+
+    fn is_promising(&self, sweep: &Sweep) -> bool {
+        let tuning = self.tuning();
+        let work = sweep.plan.work as f64;
+        let is_poor = sweep.leverage <= tuning.poor_leverage && sweep.plan.work > tuning.work_on_trial;
+        sweep.leverage >= tuning.sure_leverage
+            || work < self.allowance() / if is_poor { tuning.poor_divisor } else { 1.0 }
+            || self.progress.is_none() && sweep.plan.work + tuning.blind_listing < self.listing_work
+            || self.least_listing_work.is_some_and(|least| work < least / tuning.trial_divisor)
+    }
+
     /// What listing expects to need in all. Before it can tell, a few times what it has had.
     fn listing_forecast(&self) -> f64 {
         self.listing_work as f64 / self.progress.unwrap_or(0.25).max(1e-30)
@@ -108,16 +133,10 @@ fn sweep_share(task: &CountTask, _spent: u64) -> u64 {
     if !is_allowed || task.listing_work == 0 {
         return 0;
     }
-    let setup = tuning.setup_per_part * task.model.size() as u64;
-    let allowance = task.listing_forecast() / tuning.trial_divisor - setup as f64;
     match &task.sweep {
-        None if allowance > 0.0 && task.listing_work > setup / 4 => tuning.leading_share,
+        None if task.allowance() > 0.0 && task.listing_work > task.setup_work() / 4 => tuning.leading_share,
         None => 0,
-        Some(sweep) if sweep.leverage >= tuning.sure_leverage => tuning.leading_share,
-        Some(sweep) if sweep.leverage <= tuning.poor_leverage && sweep.states > tuning.states_on_trial => {
-            tuning.trailing_share
-        }
-        Some(sweep) if (sweep.plan.work as f64) < allowance => tuning.leading_share,
+        Some(sweep) if task.is_promising(sweep) => tuning.leading_share,
         Some(_) => tuning.trailing_share,
     }
 }
@@ -162,7 +181,13 @@ fn start_sweep<'e, 'a>(task: &mut CountTask<'e, 'a>) -> Started<CountTask<'e, 'a
 impl Search<CountTask<'_, '_>> for SweepTurns {
     fn work_for(&mut self, work: u64, task: &mut CountTask) -> Result<Turn, Halt> {
         let tuning = task.tuning();
+        let needs_forecast = task.least_listing_work.is_none()
+            && task.sweep.as_ref().is_some_and(|sweep| !task.is_promising(sweep));
         let Some(sweep) = &mut task.sweep else { return Ok(Turn::Retired) };
+        if needs_forecast {
+            let solutions = estimate(&mut sweep.plan, tuning.forecast_work).map_or(0.0, f64::exp2);
+            task.least_listing_work = Some(solutions * tuning.work_per_solution);
+        }
         let end = sweep.plan.work.saturating_add(work);
         while sweep.plan.work < end {
             let states = sweep.states;

@@ -88,11 +88,15 @@ impl<'a> Enumeration<'a> {
         matches!(self.stage, EnumerationStage::Over)
     }
 
-    /// A guess at the share of the search that is done, once it has come as far as listing.
+    /// A guess at the share of the search that is done, once it has come as far as listing. A search that
+    /// learns cannot tell.
     pub fn progress(&self) -> Option<f64> {
         match &self.stage {
             EnumerationStage::Trial(_) => None,
-            EnumerationStage::Listing(listers) => listers.first().map(|lister| lister.runner.progress()),
+            EnumerationStage::Listing(listers) => listers
+                .first()
+                .filter(|lister| lister.runner.search.method() != Method::ClauseLearning)
+                .map(|lister| lister.runner.progress()),
             EnumerationStage::Over => Some(1.0),
         }
     }

@@ -146,6 +146,16 @@ fn clauses_on_a_board() {
                 draft.clause(&[], &[cell.is(first), other.is(second)]);
             }
         }
+        if draft.tape.one_in(2) {
+            let most = draft.tape.within(2, 6).into();
+            let fewest = draft.tape.pick(&[0, most]);
+            draft.count_between(
+                &[],
+                &cells.iter().map(|cell| cell.is(second)).collect::<Vec<_>>(),
+                fewest,
+                most,
+            );
+        }
         add_extra_rules(draft);
     });
 }

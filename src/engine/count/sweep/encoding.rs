@@ -19,6 +19,16 @@ pub struct Reading {
     pub values: Vec<i64>,
 }
 
+impl Reading {
+    pub fn test(&self, holds: impl Fn(i64) -> bool) -> Truth {
+        let values: Vec<i64> = self.values.iter().map(|&value| holds(value).into()).collect();
+        if values.iter().all(|&value| value == values[0]) {
+            return Truth::Known(values[0] == 1);
+        }
+        Truth::Open(Reading { step: self.step, values })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct StepShape {
     pub choices: usize,
@@ -129,7 +139,7 @@ impl Encoding {
 
     pub fn truth(&self, fact: Fact, model: &Model) -> Truth {
         let var = fact.var();
-        let [Reading { step, values }] = self.readings(var.owner()) else {
+        let [reading] = self.readings(var.owner()) else {
             debug_assert!(model.domains.is_fixed(var), "a fact about a variable in digits");
             return Truth::Known(model.domains.holds(fact));
         };
@@ -138,11 +148,7 @@ impl Encoding {
             true if var == var.owner() => value >= fact.bound(),
             true => -value >= fact.bound(),
         };
-        let values: Vec<i64> = values.iter().map(|&value| holds(value).into()).collect();
-        if values.iter().all(|&value| value == values[0]) {
-            return Truth::Known(values[0] == 1);
-        }
-        Truth::Open(Reading { step: *step, values })
+        reading.test(holds)
     }
 }
 

@@ -11,16 +11,18 @@
 use super::encoding::{Reading, StepShape};
 use super::graphs::GraphFields;
 use super::key::{KeyField, KeySpace};
+use super::quota::Quota;
 use super::rules::{Demand, RuleTerm, SweepRules};
 use super::symmetry::{Involution, RuleOrChoice};
 use super::transition::{
-    Carry, CheckUpdate, FieldPair, GraphUpdate, Outlet, PARTIAL, Recall, SumUpdate, Transition, WordMasks,
+    Carry, CheckUpdate, FieldPair, GraphUpdate, Outlet, PARTIAL, Recall, SpentQuota, SumUpdate, Transition,
+    WordMasks,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// What it costs to put a state in a layer.
-const INSERTION_WORK: usize = 10;
+const INSERTION_WORK: usize = 20;
 
 /// The terms of a clause from one of them on.
 struct Tail {
@@ -55,6 +57,7 @@ pub struct Layout {
     steps: Vec<StepShape>,
     rules: SweepRules,
     symmetries: Vec<Involution>,
+    quota: Option<Quota>,
     terms_at: Vec<Vec<TermPlace>>,
     checks_at: Vec<Vec<usize>>,
     /// The graphs that have events at each step.
@@ -125,6 +128,7 @@ impl Layout {
             space: KeySpace::default(),
             ending: Vec::new(),
             next_step: 0,
+            quota: Quota::new(&rules.rules, count),
             steps,
             rules,
             symmetries,
@@ -219,6 +223,7 @@ impl Layout {
         for outlet in &mut transition.outlets {
             outlet.masks.resize(transition.words, WordMasks::default());
         }
+        transition.spent_quota = self.spent_quota(step, transition.words);
         transition.exchanges = self.exchanges_after(step);
         transition.work = work_of(&transition);
         transition
@@ -388,6 +393,16 @@ impl Layout {
         for earlier in std::mem::take(&mut self.forgotten_at[step]) {
             self.end(self.remembered[earlier], transition);
         }
+    }
+
+    fn spent_quota(&self, step: usize, words: usize) -> Option<SpentQuota> {
+        let Quota { rule, low, high, needy } = self.quota.as_ref()?;
+        let RuleProgress { field, rest, .. } = self.progress[*rule];
+        let mut tails = vec![0; words];
+        for bit in needy.iter().filter_map(|&clause| self.field_of(RuleOrChoice::Rule(clause), step)) {
+            tails[bit.word as usize] |= bit.mask;
+        }
+        Some(SpentQuota { field: field?, code: PARTIAL + (high - (low - rest).max(0)) as u64, tails })
     }
 
     /// Where the states after the step in hand keep what they know of a rule, or of a later choice.

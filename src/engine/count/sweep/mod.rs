@@ -15,6 +15,7 @@ mod layout;
 mod order;
 mod outline;
 mod plan;
+mod quota;
 mod rules;
 mod symmetry;
 mod transition;

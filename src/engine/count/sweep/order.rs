@@ -12,6 +12,8 @@ const SMOOTHING_WORK: usize = 600_000;
 const SMOOTHING_ROUNDS: [usize; 5] = [0, 2, 8, 48, 300];
 /// A longer scope is open nearly all the time, and says nothing of what is near what.
 const LONGEST_LOCAL: usize = 200;
+/// The greedy order looks at each two variables of a scope, and is tried only if those pairs are no more than this.
+const MOST_PAIRS: usize = 60_000;
 const MOST_STRIDES: usize = 16;
 
 /// The variables of one rule, or of several.
@@ -67,6 +69,7 @@ impl Hypergraph {
             consider(columns.chain(chosen..self.len()).collect());
         }
         let pins = self.local.iter().map(Vec::len).sum::<usize>().max(1);
+        let pairs: usize = self.local.iter().flatten().map(|&scope| self.scopes[scope].vars.len() / 2).sum();
         let mut places = self.places_between_ends();
         let mut rounds_done = 0;
         for rounds in SMOOTHING_ROUNDS.into_iter().filter(|rounds| rounds * pins <= SMOOTHING_WORK) {
@@ -77,7 +80,9 @@ impl Hypergraph {
             let mut by_place: Vec<usize> = (0..self.len()).collect();
             by_place.sort_by(|&a, &b| places[a].total_cmp(&places[b]));
             consider(self.scope_by_scope(&places, &by_place));
-            consider(self.greedy(&by_place));
+            if pairs <= MOST_PAIRS {
+                consider(self.greedy(&by_place));
+            }
             consider(by_place);
         }
         best

@@ -5,10 +5,12 @@ use super::encoding::{Encoding, Reading, Truth};
 use super::graphs::GraphSchedule;
 use super::outline::{Outline, followed_graph};
 use crate::model::{Constraint, ConstraintKind, DomainView, Fact, IDENTITY, Member, Model, Sum, Var};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The weights of a rule must add up to less, so that no partial sum overflows.
 const LARGEST_TOTAL: i128 = 1 << 61;
+/// A maximum is written as clauses if that takes no more of them than this.
+const MOST_MAXIMUM_CLAUSES: usize = 2_000;
 
 /// What one choice does to one rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -85,17 +87,21 @@ impl<'a> RuleDraft<'a> {
             is_excused: false,
         };
         for &guard in guards {
-            match encoding.truth(guard, model) {
-                Truth::Known(truth) => draft.is_excused |= truth,
-                Truth::Open(Reading { step, values }) => {
-                    let excuses = draft.excuses.entry(step).or_insert_with(|| vec![false; values.len()]);
-                    for (excuses, value) in excuses.iter_mut().zip(values) {
-                        *excuses |= value == 1;
-                    }
+            draft.excuse_if(&encoding.truth(guard, model));
+        }
+        draft
+    }
+
+    fn excuse_if(&mut self, truth: &Truth) {
+        match truth {
+            Truth::Known(truth) => self.is_excused |= truth,
+            Truth::Open(Reading { step, values }) => {
+                let excuses = self.excuses.entry(*step).or_insert_with(|| vec![false; values.len()]);
+                for (excuses, &value) in excuses.iter_mut().zip(values) {
+                    *excuses |= value == 1;
                 }
             }
         }
-        draft
     }
 
     fn add(&mut self, reading: &Reading, weight: impl Fn(i64) -> i128) {
@@ -197,6 +203,39 @@ fn simplest(mut terms: Vec<RuleTerm>, low: i64, high: i64, negated: bool) -> Swe
     SweepRule { terms, demand: Demand::Excuse }
 }
 
+/// For each level: the result reaches it just if some part does. The clauses share their tails, so a state keeps
+/// only the maximum so far. `None` unless each number depends on one step, and the levels are few.
+fn maximum_clauses(
+    result: &Sum,
+    parts: &[Sum],
+    model: &Model,
+    encoding: &Encoding,
+) -> Option<Vec<Vec<Truth>>> {
+    let reading = |sum: &Sum| {
+        let draft = RuleDraft::new(model, encoding, &[]).adding(sum);
+        let mut others = draft.weights.into_iter();
+        let (step, weights) = others.next().unwrap_or((0, vec![0]));
+        let values: Option<Vec<i64>> =
+            weights.iter().map(|weight| (weight + draft.constant).try_into().ok()).collect();
+        others.next().is_none().then_some(Reading { step, values: values? })
+    };
+    let result = reading(result)?;
+    let parts: Vec<Reading> = parts.iter().map(reading).collect::<Option<_>>()?;
+    let levels: BTreeSet<i64> =
+        parts.iter().chain([&result]).flat_map(|number| &number.values).copied().collect();
+    if levels.len() * parts.len() > MOST_MAXIMUM_CLAUSES {
+        return None;
+    }
+    let mut clauses = Vec::new();
+    for level in levels {
+        let reaches = |number: &Reading| number.test(|value| value >= level);
+        let misses = |number: &Reading| number.test(|value| value < level);
+        clauses.extend(parts.iter().map(|part| vec![misses(part), reaches(&result)]));
+        clauses.push(parts.iter().map(reaches).chain([misses(&result)]).collect());
+    }
+    Some(clauses)
+}
+
 impl SweepRules {
     /// `None` if some number or some graph is too large for a sweep.
     pub fn new(model: &Model, outline: &Outline, encoding: &Encoding) -> Option<Self> {
@@ -235,6 +274,17 @@ impl SweepRules {
             ConstraintKind::Exclusive(lists) => {
                 for facts in lists.iter() {
                     draft().counting(facts).finish(0, 1, false, &mut self.rules)?;
+                }
+            }
+            ConstraintKind::Maximum { result, parts }
+                if let Some(clauses) = maximum_clauses(result, parts, model, encoding) =>
+            {
+                for truths in clauses {
+                    let mut clause = draft();
+                    for truth in &truths {
+                        clause.excuse_if(truth);
+                    }
+                    clause.finish(1, 0, false, &mut self.rules)?;
                 }
             }
             _ if let Some(graph) = followed_graph(constraint, model) => {

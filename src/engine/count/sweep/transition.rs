@@ -86,6 +86,13 @@ impl SumUpdate {
     }
 }
 
+/// No state may have `code` in `field` together with one of the bits of `tails`.
+pub struct SpentQuota {
+    pub field: KeyField,
+    pub code: u64,
+    pub tails: Vec<u64>,
+}
+
 /// A number that depends on the choice of this step, or on that of an earlier one, which the key remembers.
 pub struct Recall {
     pub earlier: Option<KeyField>,
@@ -130,6 +137,7 @@ pub struct Transition {
     pub words: usize,
     pub outlets: Vec<Outlet>,
     pub sums: Vec<SumUpdate>,
+    pub spent_quota: Option<SpentQuota>,
     pub graphs: Vec<GraphUpdate>,
     pub checks: Vec<CheckUpdate>,
     /// The symmetries of what is left after this step, each with its pairs from the most significant down.
@@ -163,6 +171,12 @@ impl Transition {
             new[to.word as usize] |= if old[from.word as usize] & from.mask != 0 { to.mask } else { 0 };
         }
         if outlet.narrowed.iter().any(|field| new[field.word as usize] & field.mask == field.mask) {
+            return false;
+        }
+        if let Some(SpentQuota { field, code, tails }) = &self.spent_quota
+            && field.get(new) == *code
+            && new.iter().zip(tails).any(|(word, tails)| word & tails != 0)
+        {
             return false;
         }
         for graph in &self.graphs {
