@@ -123,6 +123,7 @@ impl<'p> Solving<'_, 'p, '_> {
                     None => engine.count(model),
                 };
                 self.found.count = Some(counted.solutions);
+                self.found.log_estimate = counted.estimate.map(|bits| bits * std::f64::consts::LN_2);
                 Ok(counted.ending?)
             }
             (_, enough) => each_solution(engine, model, enough, |solution| {

@@ -72,3 +72,29 @@ fn a_shard_with_helpers_and_vast_ranges_takes_few_nodes() {
     // The first few take the lower of their two values, and the others the higher.
     expect_count(&text, "9");
 }
+
+#[test]
+fn backtracking_takes_helpers_group_by_group() {
+    // Bachet's weights: three of them weigh every load up to 13 in just one way.
+    let mut text = String::from(
+        "[find]\nw = { for = 'i in 1..3', in = '1..13' }\n_side = { for = 'c in cells(13, 3)', in = '-1..1' }\n",
+    );
+    text += "[rules]\nrising = 'w[1] <= w[2] <= w[3]'\n";
+    text += "loads = 'all(sum(_side[(load, i)] * w[i] for i in 1..3) == load for load in 1..13)'\n";
+    let found = result(&text, &["--all", "--learning", "off", "--time-limit", "100"]);
+    assert!(found["count"] == 1 && found["stats"]["nodes"].as_u64() < Some(10_000), "{found}");
+}
+
+#[test]
+fn a_stopped_count_has_an_estimate() {
+    // Listing alone would never get through the 5.3e16 tilings.
+    let text = puzzle(
+        12,
+        "e in edges",
+        "bool",
+        "all(count(x[e] for e in edges if c in e) == 1 for c in cells(n, n))",
+    );
+    let stopped = result(&text, &["--count", "--learning", "off", "--threads", "1", "--time-limit", "3"]);
+    let estimate: f64 = stopped["count_estimate"].to_string().trim_matches('"').parse().unwrap();
+    assert!(stopped["complete"] == false && (4e16..7e16).contains(&estimate), "{stopped}");
+}

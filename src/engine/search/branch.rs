@@ -2,6 +2,7 @@
 //! learning the most active one, at the value that it had last.
 
 use super::SolverConfig;
+use super::helpers::helper_groups;
 use super::phases::Phases;
 use super::weights::ClauseWeights;
 use crate::engine::learn::{Activity, Scored};
@@ -32,6 +33,8 @@ pub enum Guidance {
 struct Ranked {
     var: Var,
     role: Role,
+    /// Of a helper, where helpers are decided group by group. Otherwise 0.
+    group: u32,
 }
 
 pub struct Brancher {
@@ -39,6 +42,8 @@ pub struct Brancher {
     vars: Vec<Ranked>,
     /// For each word.
     is_helper: Vec<bool>,
+    /// For each word, or empty.
+    groups: Vec<u32>,
     /// For the wide variables whose windows show all their values, those windows.
     windows: FxHashMap<Var, Vec<Var>>,
     /// Only with learning.
@@ -82,7 +87,16 @@ fn covering_windows(model: &Model) -> FxHashMap<Var, Vec<Var>> {
 
 impl Brancher {
     pub fn new(model: &Model, config: SolverConfig) -> Self {
-        let mut vars: Vec<Ranked> = model.open_vars().map(|(var, role)| Ranked { var, role }).collect();
+        // Learning finds the groups by itself, and an objective ties them together.
+        let goes_by_groups =
+            !config.learn && model.objective.is_none() && !matches!(config.guidance, Guidance::Always);
+        let groups = if goes_by_groups { helper_groups(model) } else { Vec::new() };
+        let rank = |(var, role): (Var, Role)| Ranked {
+            var,
+            role,
+            group: groups.get(var.index()).copied().unwrap_or(0),
+        };
+        let mut vars: Vec<Ranked> = model.open_vars().map(rank).collect();
         let mut random = Random::new(config.seed);
         if config.seed != 0 {
             random.shuffle(&mut vars);
@@ -92,7 +106,9 @@ impl Brancher {
         } else {
             // Among variables with equally few values, those in the most sums narrow the most others.
             let equations = equation_counts(model);
-            vars.sort_by_key(|ranked| (ranked.role, std::cmp::Reverse(equations[ranked.var.index()])));
+            vars.sort_by_key(|ranked| {
+                (ranked.role, ranked.group, std::cmp::Reverse(equations[ranked.var.index()]))
+            });
         }
         let mut is_helper = vec![false; model.domains.words.len()];
         for ranked in &vars {
@@ -106,6 +122,7 @@ impl Brancher {
         Brancher {
             vars,
             is_helper,
+            groups,
             windows: covering_windows(model),
             activity,
             weights: None,
@@ -114,6 +131,12 @@ impl Brancher {
             guidance: config.guidance,
             random: config.wander.then_some(random),
         }
+    }
+
+    /// The group of a helper, if decisions are sure to be taken group by group. Otherwise 0.
+    #[inline]
+    pub fn group_of(&self, var: Var) -> u32 {
+        self.groups.get(var.owner().index()).copied().filter(|_| self.weights.is_none()).unwrap_or(0)
     }
 
     pub fn is_helper(&self, var: Var) -> bool {
@@ -181,13 +204,14 @@ impl Brancher {
         windows.iter().map(|&window| u64::from((store.word(window) & window.all() >> 1).count_ones())).sum()
     }
 
-    /// The open variable with the fewest values, among those of the first role that has one.
+    /// The open variable with the fewest values, among those of the first role and group that has one.
     fn tightest(&self, store: &mut Store, scanned: &mut usize) -> Option<Var> {
         *scanned += self.vars[*scanned..].iter().position(|ranked| !store.is_fixed(ranked.var))?;
-        let Ranked { var: mut best, role } = self.vars[*scanned];
+        let Ranked { var: mut best, role, group } = self.vars[*scanned];
         let mut fewest = u64::MAX;
         let mut seen = 0;
-        let alike = self.vars[*scanned..].iter().take_while(|ranked| ranked.role == role);
+        let alike =
+            self.vars[*scanned..].iter().take_while(|ranked| ranked.role == role && ranked.group == group);
         for &Ranked { var, .. } in alike.filter(|ranked| !store.is_fixed(ranked.var)).take(MOST_SCANNED) {
             let size =
                 if var.is_wide() { self.wide_size(store, var) } else { store.word(var).count_ones().into() };

@@ -54,7 +54,7 @@ impl Solver {
     }
 
     /// Other values of the helpers would give the same solution again, unless they can improve the objective.
-    fn drop_helper_decisions(&mut self) {
+    pub(super) fn drop_helper_decisions(&mut self) {
         if self.bound.is_none()
             && let Some(first) =
                 self.levels.iter().position(|level| self.brancher.is_helper(level.decision.var()))

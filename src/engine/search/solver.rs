@@ -39,7 +39,7 @@ pub(super) struct Level {
     mark: TrailMark,
     pub decision: Fact,
     /// The other branch is done, or there is none.
-    is_closed: bool,
+    pub is_closed: bool,
     /// The share of its parent's space that the decision keeps.
     share: f64,
     /// Where the brancher's search for an open variable starts.
@@ -187,6 +187,7 @@ impl Solver {
         self.replay.clear();
         if !self.learns() {
             self.judge(Verdict::DeadEnd);
+            self.leave_failed_group();
             return self.flip();
         }
         let level = self.analysis.start(&mut self.network);

@@ -84,6 +84,14 @@ impl Outline {
             // Rules on the same variables see the same, so each further one adds less.
             .map(|(vars, bits)| Scope { vars, bits: f64::sqrt(bits) })
             .collect();
+        // Where every rule reads everything, as in one long sum, few values first make for few partial sums.
+        if scopes.iter().all(|scope| scope.vars.len() == vars.len())
+            && vars.iter().all(|&(_, role)| role == Role::Shown)
+        {
+            let mut by_size = vars;
+            by_size.sort_by_key(|&(var, _)| model.domains.count(var));
+            return by_size;
+        }
         let derived = inputs_of(&vars, &scopes, Role::Derived);
         // Helpers are often declared after all that is shown, but belong beside what they help with.
         let mut positions: Vec<usize> = (0..vars.len()).collect();
