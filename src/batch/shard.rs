@@ -2,7 +2,7 @@
 
 use super::FORMAT;
 use super::protocol::BatchTask;
-use super::survey::Census;
+use super::survey::BatchSurvey;
 use super::walk::{ListedPuzzle, undotted};
 use crate::api::shards::{SearchStamp, VERSION, question};
 use crate::api::{Shard, fingerprint};
@@ -71,14 +71,14 @@ pub struct BatchShare {
     run: String,
     listing: String,
     contents: String,
-    survey: Census,
+    survey: BatchSurvey,
 }
 
 impl BatchShare {
     /// Leaves only this shard's puzzles. `survey` is of those of all shards.
     pub fn take(
         puzzles: &mut Vec<ListedPuzzle>,
-        survey: Census,
+        survey: BatchSurvey,
         Shard { index, count }: Shard,
         task: &BatchTask,
     ) -> BatchShare {

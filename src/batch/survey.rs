@@ -6,7 +6,7 @@ use super::walk::ListedPuzzle;
 use crate::diagnostic::{Fault, Faulty};
 
 #[derive(Default)]
-pub struct Census {
+pub struct BatchSurvey {
     /// For each puzzle, a hash of it with its kinds and data files. It is empty if they cannot be read.
     pub fingerprints: Vec<String>,
     /// In microseconds since 1970.
@@ -36,11 +36,11 @@ pub fn survey(
     tags: &[String],
     task: &BatchTask,
     workers: usize,
-) -> Faulty<Census> {
+) -> Faulty<BatchSurvey> {
     let began = super::shard::micros_since_1970();
     let mut surveyor = Surveyor { found: vec![None; puzzles.len()] };
     pool::work(puzzles, &BatchTask { survey: Some(tags.to_vec()), ..task.clone() }, workers, &mut surveyor)?;
     let mut found = surveyor.found.iter();
     puzzles.retain(|_| found.next().is_some_and(Option::is_some));
-    Ok(Census { fingerprints: surveyor.found.into_iter().flatten().collect(), began })
+    Ok(BatchSurvey { fingerprints: surveyor.found.into_iter().flatten().collect(), began })
 }

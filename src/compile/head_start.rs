@@ -6,7 +6,7 @@
 //! same. Work that led to any fault or warning is not shared.
 
 use super::Compiled;
-use super::reads::{Extent, Reads};
+use super::reads::{Extent, GivenReads};
 use crate::eval::{Eval, Snapshot};
 use crate::file::document::Document;
 use crate::file::{Binding, In, Program};
@@ -79,13 +79,13 @@ impl Precedent {
 /// The unknowns and so many leading rules.
 struct SharedPart {
     rules: usize,
-    reads: Reads,
+    reads: GivenReads,
 }
 
 impl SharedPart {
     /// The longest part that cannot tell two puzzles apart.
     fn longest(program: &Program, likeness: &Likeness) -> Option<SharedPart> {
-        let mut reads = Reads::new(program);
+        let mut reads = GivenReads::new(program);
         for &variable in &program.variables {
             reads.add_variable(program, variable);
         }

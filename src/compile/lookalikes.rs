@@ -15,13 +15,13 @@ const MOST_SLOTS: usize = 4_096;
 const MOST_NAMES: u128 = 64;
 
 /// The slots that have one domain.
-struct Sort {
+struct SlotSort {
     domain: Rc<Array>,
     slots: Vec<usize>,
 }
 
 /// The slots of some variables, by one of the parts of their keys: `row[i]` and `cell[i, k]` by `i`.
-type Axis = IndexMap<Value, Vec<usize>, FxBuildHasher>;
+type SlotAxis = IndexMap<Value, Vec<usize>, FxBuildHasher>;
 
 /// Families come in the order in which they should be tried: those with the smallest pieces first.
 pub fn families(eval: &Eval) -> Vec<Family> {
@@ -62,12 +62,12 @@ pub fn families(eval: &Eval) -> Vec<Family> {
     families
 }
 
-fn sorts(eval: &Eval) -> Vec<Sort> {
-    let mut sorts: Vec<Sort> = Vec::new();
+fn sorts(eval: &Eval) -> Vec<SlotSort> {
+    let mut sorts: Vec<SlotSort> = Vec::new();
     for (slot, declared) in eval.variables.slots.iter().enumerate() {
         let domain = &declared.domain;
         // Domains that differ only in the middle are told apart when the guess is checked.
-        let is_alike = |sort: &&mut Sort| {
+        let is_alike = |sort: &&mut SlotSort| {
             Rc::ptr_eq(&sort.domain, domain)
                 || sort.domain.len == domain.len
                     && [0, domain.len - 1].iter().all(|&at| sort.domain.item(at) == domain.item(at))
@@ -75,19 +75,19 @@ fn sorts(eval: &Eval) -> Vec<Sort> {
         if let Some(sort) = sorts.iter_mut().find(is_alike) {
             sort.slots.push(slot);
         } else if sorts.len() < MOST_PIECES {
-            sorts.push(Sort { domain: domain.clone(), slots: vec![slot] });
+            sorts.push(SlotSort { domain: domain.clone(), slots: vec![slot] });
         }
     }
     sorts
 }
 
 /// The axes of each variable, and then those that several variables share.
-fn axes(eval: &Eval) -> Vec<Axis> {
+fn axes(eval: &Eval) -> Vec<SlotAxis> {
     let mut own = Vec::new();
     for variable in 0..eval.program.variables.len() {
         let (slots, _) = eval.variables.layout(variable);
         // The whole key, its first part and its second part.
-        let mut by_part: [Axis; 3] = Default::default();
+        let mut by_part: [SlotAxis; 3] = Default::default();
         for slot in slots {
             let Some(key) = eval.variables.key_of(slot) else { continue };
             let parts = key.as_list().map_or(Vec::new(), |parts| parts.iter().take(2).collect());
@@ -98,10 +98,10 @@ fn axes(eval: &Eval) -> Vec<Axis> {
         own.extend(by_part.into_iter().filter(|axis| (2..=MOST_PIECES).contains(&axis.len())));
     }
     own.truncate(MOST_PIECES);
-    let mut shared: Vec<Axis> = Vec::new();
+    let mut shared: Vec<SlotAxis> = Vec::new();
     for axis in &own {
         // The rows and the columns of a square board have the same keys, but share their slots.
-        let fits = |other: &&mut Axis| {
+        let fits = |other: &&mut SlotAxis| {
             other.keys().eq(axis.keys()) && !other.values().flatten().any(|slot| axis[0].contains(slot))
         };
         match shared.iter_mut().find(fits) {

@@ -34,7 +34,7 @@ impl Extent {
 
 /// All that some variables and rules can read, themselves or through definitions.
 #[derive(Clone)]
-pub struct Reads {
+pub struct GivenReads {
     /// For each given.
     givens: Vec<Extent>,
     /// For each definition.
@@ -43,9 +43,9 @@ pub struct Reads {
     is_unsettled: bool,
 }
 
-impl Reads {
+impl GivenReads {
     pub fn new(program: &Program) -> Self {
-        Reads {
+        GivenReads {
             givens: vec![Extent::Nothing; program.data.len()],
             is_used: vec![false; program.definitions.len()],
             is_unsettled: false,

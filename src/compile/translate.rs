@@ -1,7 +1,9 @@
 //! Turns facts and sums of the circuit into tests on a packed state.
 
 use crate::circuit::{Circuit, Gate};
-use crate::model::state::{Addend, Branch, CLAMP, Check, Cut, Field, Monomial, Number, Scaled, Test, Total};
+use crate::model::state::{
+    Branch, CLAMP, Check, Cut, Field, Monomial, Number, Scaled, StateAddend, Test, Total,
+};
 use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use rustc_hash::FxHashMap;
 
@@ -26,7 +28,7 @@ pub const STACK_PER_LEVEL: usize = 6 << 10;
 
 /// The total as one scaled field, if it is that. A remainder comes as `x - width * (x // width)`.
 fn as_one_field(total: &Total) -> Option<Scaled> {
-    let scaled = |addend: &Addend| {
+    let scaled = |addend: &StateAddend| {
         let inner =
             addend.number.as_scaled().filter(|_| addend.weights.is_empty() && total.counts.is_empty())?;
         Some(Scaled {
@@ -59,7 +61,7 @@ fn plus(number: Number, constant: i64) -> Number {
             Number::Scaled(Scaled { offset: scaled.offset + constant, ..scaled })
         }
         Number::Sum(total) => Total { constant: total.constant + constant, ..*total }.into(),
-        _ => Total { constant, counts: Vec::new(), addends: vec![Addend::scaled(number, 1)] }.into(),
+        _ => Total { constant, counts: Vec::new(), addends: vec![StateAddend::scaled(number, 1)] }.into(),
     }
 }
 
@@ -114,7 +116,8 @@ impl Translator<'_> {
             (Some(Gate::AtMostZero(sum)), _) => (Check::AtMostZero(self.clamped(sum)?), positive),
             (Some(Gate::Zero(sum)), _) => (Check::Zero(self.clamped(sum)?), positive),
             (Some(&Gate::Same(x, y)), _) => {
-                let addends = vec![Addend::scaled(self.value(x)?, 1), Addend::scaled(self.value(y)?, -1)];
+                let addends =
+                    vec![StateAddend::scaled(self.value(x)?, 1), StateAddend::scaled(self.value(y)?, -1)];
                 (Check::Zero(Total { addends, ..Total::default() }.into()), positive)
             }
             (Some(Gate::Relation { x, y, rows }), _) => {
@@ -125,7 +128,9 @@ impl Translator<'_> {
                 for facts in values.iter() {
                     let mut excess = Total { constant: -1, ..Total::default() };
                     for &fact in facts {
-                        excess.addends.push(Addend::scaled(Number::Truth(Box::new(self.test(fact)?)), 1));
+                        excess
+                            .addends
+                            .push(StateAddend::scaled(Number::Truth(Box::new(self.test(fact)?)), 1));
                     }
                     each.require(Check::AtMostZero(excess.into()), true);
                 }
@@ -233,7 +238,7 @@ impl Translator<'_> {
                 _ => {
                     let values = 0..if term.table == IDENTITY { 0 } else { term.var.size().into() };
                     let weights = values.map(|value| tables.weight(term, value) as i64).collect();
-                    total.addends.push(Addend { number: self.value(term.var)?, weights, scale });
+                    total.addends.push(StateAddend { number: self.value(term.var)?, weights, scale });
                 }
             }
         }

@@ -11,7 +11,7 @@ const WORK: u64 = 3_000;
 
 /// What a propagator's inferences follow from.
 #[derive(Clone, Copy)]
-pub enum Origin {
+pub enum Provenance {
     /// The model's constraint of this number.
     Constraint(usize),
     WholeModel,
@@ -30,7 +30,7 @@ impl Audit {
             .then(|| Box::new(Audit { model: model.clone(), checks: 0 }))
     }
 
-    pub fn check(&mut self, origin: Origin, goal: Fact, because: &[Fact]) {
+    pub fn check(&mut self, origin: Provenance, goal: Fact, because: &[Fact]) {
         let Some(premises) = self.premises(origin) else { return };
         self.checks += 1;
         let mut solver = Solver::new(&premises, SolverConfig::default());
@@ -44,13 +44,13 @@ impl Audit {
     }
 
     /// All that an explanation may take for granted.
-    fn premises(&self, origin: Origin) -> Option<Model> {
+    fn premises(&self, origin: Provenance) -> Option<Model> {
         let whole = || Model { objective: None, ..self.model.clone() };
         let constraint = match origin {
             _ if self.checks >= MOST_CHECKS => return None,
-            Origin::Search => return None,
-            Origin::WholeModel => return Some(whole()),
-            Origin::Constraint(at) => self.model.constraints.get(at)?.clone(),
+            Provenance::Search => return None,
+            Provenance::WholeModel => return Some(whole()),
+            Provenance::Constraint(at) => self.model.constraints.get(at)?.clone(),
         };
         // Graphs leave the degrees of their nodes to clauses.
         if matches!(constraint.kind, ConstraintKind::Graph(_)) {

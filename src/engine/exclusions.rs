@@ -1,7 +1,7 @@
 //! Values that exclude each other. When a variable is left with one value, that value's rivals are removed.
 
 use super::packed_lists::{Listed, PackedLists};
-use super::store::{Conflict, OrConflict, Reason, Refused, Store, TrailEntry};
+use super::store::{OrConflict, Reason, Refused, Store, TrailEntry, Wipeout};
 use crate::model::{DomainView, Domains, Fact, Model, Var};
 
 /// A group of up to this many values is kept as pairs, so that each value has all such rivals in one stretch.
@@ -120,7 +120,7 @@ impl Exclusions {
                 }
                 if word == bit {
                     store.conflict = Refused { fact: !var.is(value), reason };
-                    return Err(Conflict);
+                    return Err(Wipeout);
                 }
                 store.change(var, word, word ^ bit, reason);
             }

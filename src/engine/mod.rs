@@ -23,6 +23,6 @@ mod tuning;
 pub use count::CountShard;
 pub use method::{Method, Stats, Strategy};
 pub use search::{
-    Engine, Enumerator, Goal, ObjectiveBounds, Race, SearchStatus, Solver, SolverConfig, Tree, TreeNode,
-    Verdict, shard_cubes,
+    Engine, Enumerator, Goal, NodeVerdict, ObjectiveBounds, Race, SearchStatus, Solver, SolverConfig, Tree,
+    TreeNode, shard_cubes,
 };

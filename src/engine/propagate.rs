@@ -1,12 +1,12 @@
 //! Draws the consequences of each change: exclusions first, then clauses, then propagators, cheap ones first.
 
-use super::audit::{Audit, Origin};
+use super::audit::{Audit, Provenance};
 use super::constraints::{self, Events, Propagator, Wake};
 use super::exclusions::{Exclusions, ExclusionsBuilder};
 use super::learn::Clauses;
 use super::packed_lists::{Listed, PackedLists};
 use super::recover::{Differences, implied_propagators};
-use super::store::{Conflict, OrConflict, Reason, Store, TrailEntry, TrailMark};
+use super::store::{OrConflict, Reason, Store, TrailEntry, TrailMark, Wipeout};
 use crate::model::{DomainView, Fact, Model};
 use std::collections::VecDeque;
 
@@ -28,7 +28,7 @@ const NO_PROPAGATOR: u32 = u32::MAX;
 
 /// A propagator in the network.
 struct Posted {
-    origin: Origin,
+    origin: Provenance,
     propagator: Box<dyn Propagator>,
     guards: Vec<Fact>,
     events: Events,
@@ -121,7 +121,7 @@ impl Network {
             network.post_constraint(model, at, &mut subscriptions);
         }
         for propagator in implied_propagators(model, &mut network.store) {
-            network.post(propagator, &[], Origin::WholeModel, &mut subscriptions);
+            network.post(propagator, &[], Provenance::WholeModel, &mut subscriptions);
         }
         network.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);
         network
@@ -141,7 +141,7 @@ impl Network {
         }
         self.constraints = model.constraints.len();
         for propagator in further {
-            self.post(propagator, &[], Origin::Search, &mut subscriptions);
+            self.post(propagator, &[], Provenance::Search, &mut subscriptions);
         }
         self.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);
     }
@@ -149,14 +149,14 @@ impl Network {
     fn post_constraint(&mut self, model: &Model, at: usize, subscriptions: &mut Vec<Listed<Subscription>>) {
         let constraint = &model.constraints[at];
         let propagator = constraints::build(&constraint.kind, model, &mut self.store);
-        self.post(propagator, &constraint.guards, Origin::Constraint(at), subscriptions);
+        self.post(propagator, &constraint.guards, Provenance::Constraint(at), subscriptions);
     }
 
     fn post(
         &mut self,
         propagator: Box<dyn Propagator>,
         guards: &[Fact],
-        origin: Origin,
+        origin: Provenance,
         subscriptions: &mut Vec<Listed<Subscription>>,
     ) {
         let at = self.agenda.posted.len() as u32;
@@ -306,7 +306,7 @@ impl Network {
         }
         posted.events.clear();
         match (result, last_guard) {
-            (Err(Conflict), Some(guard)) => self.force_guard(guard),
+            (Err(Wipeout), Some(guard)) => self.force_guard(guard),
             _ => result,
         }
     }
@@ -338,7 +338,7 @@ impl Network {
                 if let Some(differences) = &self.differences {
                     differences.explain(&self.store.before(position), goal, hint, out);
                 }
-                return self.audit(Origin::WholeModel, goal, &out[first..]);
+                return self.audit(Provenance::WholeModel, goal, &out[first..]);
             }
             Reason::Lazy { propagator: by, hint } => {
                 let propagator = &mut self.agenda.posted[by as usize].propagator;
@@ -358,7 +358,7 @@ impl Network {
     }
 
     #[inline]
-    fn audit(&mut self, origin: Origin, goal: Fact, because: &[Fact]) {
+    fn audit(&mut self, origin: Provenance, goal: Fact, because: &[Fact]) {
         if let Some(audit) = &mut self.audit {
             audit.check(origin, goal, because);
         }

@@ -87,7 +87,7 @@ pub enum Power {
     Endless,
 }
 
-enum Stage<T: Task> {
+enum EntrantStage<T: Task> {
     Waiting,
     Running(Box<dyn Search<T>>),
     Out,
@@ -95,7 +95,7 @@ enum Stage<T: Task> {
 
 struct Entrant<T: Task> {
     candidate: Candidate<T>,
-    stage: Stage<T>,
+    stage: EntrantStage<T>,
 }
 
 pub struct Schedule<T: Task> {
@@ -110,8 +110,10 @@ pub struct Schedule<T: Task> {
 impl<T: Task> Schedule<T> {
     /// The candidates take their turns in the order given. One of them must be the fallback.
     pub fn new(candidates: impl IntoIterator<Item = Candidate<T>>, strategy: Strategy) -> Self {
-        let entrants: Vec<Entrant<T>> =
-            candidates.into_iter().map(|candidate| Entrant { candidate, stage: Stage::Waiting }).collect();
+        let entrants: Vec<Entrant<T>> = candidates
+            .into_iter()
+            .map(|candidate| Entrant { candidate, stage: EntrantStage::Waiting })
+            .collect();
         debug_assert!(entrants.iter().any(|entrant| entrant.candidate.power == Power::Fallback));
         Schedule { entrants, strategy, spent: 0, is_settled: false, retired: Stats::default() }
     }
@@ -129,7 +131,7 @@ impl<T: Task> Schedule<T> {
     pub fn stats(&self) -> Stats {
         let mut stats = self.retired.clone();
         for entrant in &self.entrants {
-            if let Stage::Running(search) = &entrant.stage {
+            if let EntrantStage::Running(search) = &entrant.stage {
                 stats.add(&search.stats());
             }
         }
@@ -175,7 +177,7 @@ impl<T: Task> Schedule<T> {
 
     fn share(&self, at: usize, task: &T) -> u64 {
         let Entrant { candidate, stage } = &self.entrants[at];
-        if matches!(stage, Stage::Out) {
+        if matches!(stage, EntrantStage::Out) {
             return 0;
         }
         let Strategy::Forced(forced) = self.strategy else { return (candidate.share)(task, self.spent) };
@@ -183,22 +185,22 @@ impl<T: Task> Schedule<T> {
             return WHOLE_ROUND;
         }
         let is_stuck_for_ever = |entrant: &Entrant<T>| {
-            entrant.candidate.power == Power::Endless && matches!(entrant.stage, Stage::Running(_))
+            entrant.candidate.power == Power::Endless && matches!(entrant.stage, EntrantStage::Running(_))
         };
         u64::from(candidate.power == Power::Fallback && self.entrants.iter().any(is_stuck_for_ever))
     }
 
     fn give_turn(&mut self, at: usize, work: u64, task: &mut T) -> Result<Turn, T::Abort> {
         let entrant = &mut self.entrants[at];
-        if matches!(entrant.stage, Stage::Waiting) {
-            entrant.stage = (entrant.candidate.start)(task)?.map_or(Stage::Out, Stage::Running);
+        if matches!(entrant.stage, EntrantStage::Waiting) {
+            entrant.stage = (entrant.candidate.start)(task)?.map_or(EntrantStage::Out, EntrantStage::Running);
         }
-        let Stage::Running(search) = &mut entrant.stage else { return Ok(Turn::Retired) };
+        let EntrantStage::Running(search) = &mut entrant.stage else { return Ok(Turn::Retired) };
         let turn = search.work_for(work, task)?;
         if turn == Turn::Retired {
             debug_assert!(entrant.candidate.power != Power::Fallback, "the fallback must not retire");
             self.retired.add(&search.stats());
-            entrant.stage = Stage::Out;
+            entrant.stage = EntrantStage::Out;
         }
         Ok(turn)
     }

@@ -63,9 +63,9 @@ impl TrailEntry {
 
 /// Says that a domain would be left empty. `Store::conflict` has the details.
 #[derive(Clone, Copy, Debug)]
-pub struct Conflict;
+pub struct Wipeout;
 
-pub type OrConflict<T = ()> = Result<T, Conflict>;
+pub type OrConflict<T = ()> = Result<T, Wipeout>;
 
 /// A fact that could not be made to hold, and why it had to.
 #[derive(Clone, Copy)]
@@ -144,7 +144,7 @@ impl Store {
         }
         if self.fails(fact) {
             self.conflict = Refused { fact, reason };
-            return Err(Conflict);
+            return Err(Wipeout);
         }
         let var = fact.var();
         let old = self.word(var);

@@ -2,7 +2,7 @@
 
 use super::svg::{Drawing, PENCIL, Point, segment};
 use crate::diagnostic::{grouped, harmless, shortened};
-use crate::engine::Verdict;
+use crate::engine::NodeVerdict;
 use crate::solve::{LabelledTree, NodeView};
 use std::fmt::Write;
 
@@ -13,11 +13,15 @@ struct VerdictLook {
     svg_color: &'static str,
 }
 
-fn look(verdict: Verdict) -> VerdictLook {
+fn look(verdict: NodeVerdict) -> VerdictLook {
     match verdict {
-        Verdict::Open => VerdictLook { words: "", dot_color: "white", svg_color: "#fff" },
-        Verdict::DeadEnd => VerdictLook { words: "dead end", dot_color: "mistyrose", svg_color: "#f28b82" },
-        Verdict::Solution => VerdictLook { words: "solution", dot_color: "palegreen", svg_color: "#34a853" },
+        NodeVerdict::Open => VerdictLook { words: "", dot_color: "white", svg_color: "#fff" },
+        NodeVerdict::DeadEnd => {
+            VerdictLook { words: "dead end", dot_color: "mistyrose", svg_color: "#f28b82" }
+        }
+        NodeVerdict::Solution => {
+            VerdictLook { words: "solution", dot_color: "palegreen", svg_color: "#34a853" }
+        }
     }
 }
 
@@ -40,9 +44,10 @@ fn parents(tree: &LabelledTree) -> Vec<usize> {
     parents
 }
 
-fn label(edge: &str, state: &str, verdict: Verdict) -> String {
+fn label(edge: &str, state: &str, verdict: NodeVerdict) -> String {
     let between = if edge.is_empty() || state.is_empty() { "" } else { "  =>  " };
-    let end = if verdict == Verdict::Open { String::new() } else { format!("  ({})", look(verdict).words) };
+    let end =
+        if verdict == NodeVerdict::Open { String::new() } else { format!("  ({})", look(verdict).words) };
     harmless(&format!("{edge}{between}{state}{end}")).replace('\n', " ")
 }
 
@@ -106,7 +111,12 @@ pub fn svg(tree: &LabelledTree) -> String {
     let note = cut_note(tree);
     for (at, NodeView { depth, edge, state, verdict }) in tree
         .nodes()
-        .chain(note.iter().map(|note| NodeView { depth: 0, edge: note, state: "", verdict: Verdict::Open }))
+        .chain(note.iter().map(|note| NodeView {
+            depth: 0,
+            edge: note,
+            state: "",
+            verdict: NodeVerdict::Open,
+        }))
         .enumerate()
     {
         let Point { x, y } = point(at, depth);

@@ -2,7 +2,7 @@
 
 use super::interpret::Interpreter;
 use crate::diagnostic::{listing, shortened};
-use crate::engine::{Tree, TreeNode, Verdict};
+use crate::engine::{NodeVerdict, Tree, TreeNode};
 use crate::eval::{Eval, Valued};
 use crate::model::{Fact, Var, bits_of};
 use rustc_hash::FxHashMap;
@@ -28,7 +28,7 @@ pub struct NodeView<'a> {
     pub depth: usize,
     pub edge: &'a str,
     pub state: &'a str,
-    pub verdict: Verdict,
+    pub verdict: NodeVerdict,
 }
 
 impl LabelledTree {

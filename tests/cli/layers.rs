@@ -1,7 +1,7 @@
 //! The shape of the source: no folder imports in a circle, and only the outermost call the system.
 
 use crate::support::{files_in, project};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The folders and files of `src/`. Each may use only those before it.
 const LAYERS: [&str; 21] = [
@@ -104,4 +104,20 @@ fn the_core_leaves_the_system_to_its_host() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn each_name_of_a_type_is_used_once() {
+    let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for file in source_files().into_iter().filter(|file| !file.path.contains("tests")) {
+        for line in file.code.lines().filter(|line| !line.starts_with(' ')) {
+            let mut words = line.split(' ').skip_while(|word| word.starts_with("pub"));
+            if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) = (words.next(), words.next()) {
+                let name = name.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+                places.entry(name.into()).or_default().push(file.path.clone());
+            }
+        }
+    }
+    places.retain(|_, files| files.len() > 1);
+    assert!(places.is_empty(), "{places:#?}");
 }

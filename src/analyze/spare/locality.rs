@@ -25,10 +25,10 @@ pub struct LocalAccess {
 pub fn local_access(program: &Program, given: usize) -> Option<LocalAccess> {
     [Access::Indexed, Access::Looped]
         .into_iter()
-        .find_map(|access| Reads::new(program, given, access).prove())
+        .find_map(|access| ClueReads::new(program, given, access).prove())
 }
 
-struct Reads<'a, 'p> {
+struct ClueReads<'a, 'p> {
     program: &'a Program<'p>,
     given: usize,
     access: Access,
@@ -36,9 +36,10 @@ struct Reads<'a, 'p> {
     definitions: Vec<bool>,
 }
 
-impl<'a, 'p> Reads<'a, 'p> {
+impl<'a, 'p> ClueReads<'a, 'p> {
     fn new(program: &'a Program<'p>, given: usize, access: Access) -> Self {
-        let mut reads = Reads { program, given, access, definitions: vec![false; program.definitions.len()] };
+        let mut reads =
+            ClueReads { program, given, access, definitions: vec![false; program.definitions.len()] };
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for (at, definition) in program.definitions.iter().enumerate() {

@@ -16,7 +16,7 @@ const WORK_AT_NODE: u64 = 2_000_000;
 const WHOLE: f64 = 1e-6;
 
 /// An open variable with its columns.
-struct Relaxed {
+struct RelaxedVar {
     var: Var,
     columns: Range<usize>,
     /// Its words when the program last heard of them.
@@ -27,7 +27,7 @@ pub struct LinearBound {
     model: Arc<Model>,
     objective: Var,
     program: LinearProgram,
-    vars: Vec<Relaxed>,
+    vars: Vec<RelaxedVar>,
     /// Whether the program's solution is optimal for the bounds that it has, and under which ceiling.
     solved_under: Option<i64>,
     total: RowTotal,
@@ -40,10 +40,10 @@ fn words(var: Var, domains: &impl DomainView) -> [u64; 2] {
     [domains.word(var), if var.is_wide() { domains.word(var.flipped()) } else { 0 }]
 }
 
-fn relaxed_vars(program: &LinearProgram) -> Vec<Relaxed> {
+fn relaxed_vars(program: &LinearProgram) -> Vec<RelaxedVar> {
     let part = &program.part;
     let each = part.columns.chunk_by(|a, b| a.var == b.var).map(|columns| columns[0].var);
-    each.map(|var| Relaxed { var, columns: part.span(var), seen: words(var, &part.domains) }).collect()
+    each.map(|var| RelaxedVar { var, columns: part.span(var), seen: words(var, &part.domains) }).collect()
 }
 
 /// What one variable adds to a total of rows.
@@ -122,7 +122,7 @@ impl LinearBound {
         })
     }
 
-    fn contribution(&self, relaxed: &Relaxed) -> Contribution<'_> {
+    fn contribution(&self, relaxed: &RelaxedVar) -> Contribution<'_> {
         Contribution {
             columns: &self.program.part.columns[relaxed.columns.clone()],
             weights: &self.total.weights[relaxed.columns.clone()],

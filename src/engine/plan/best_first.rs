@@ -2,7 +2,7 @@
 
 use super::candidates::{best_first_method, has_two_way_taken_over};
 use super::table::StateTable;
-use super::task::{Task, allowance};
+use super::task::{PlanTask, allowance};
 use super::{Abort, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
 use std::collections::{BTreeMap, VecDeque};
@@ -53,7 +53,7 @@ pub struct BestFirst {
 }
 
 impl BestFirst {
-    pub fn new(task: &mut Task) -> Result<Self, Abort> {
+    pub fn new(task: &mut PlanTask) -> Result<Self, Abort> {
         // The rivals, a way or two, and a place in the queue.
         let mut table = StateTable::new(task.space.packing(), 0, 48);
         let start = task.canonical(&task.question.start);
@@ -103,7 +103,7 @@ impl BestFirst {
         }
     }
 
-    fn search(&mut self, mut work: i64, task: &mut Task) -> Result<Turn, Abort> {
+    fn search(&mut self, mut work: i64, task: &mut PlanTask) -> Result<Turn, Abort> {
         // The queue and the ways make an edge dearer than in the breadth-first search.
         let edge_work = 2 * task.edge_work();
         while work > 0 {
@@ -132,7 +132,7 @@ impl BestFirst {
     }
 
     /// Goes on through everything that costs no more than the plan that was found.
-    pub fn complete(&mut self, task: &mut Task) -> Result<(), Abort> {
+    pub fn complete(&mut self, task: &mut PlanTask) -> Result<(), Abort> {
         self.open.retain(|priority, _| priority.least_cost <= task.survey.cost);
         while let Some((at, priority)) = self.pop() {
             if !self.is_at_goal(at, task)? {
@@ -143,13 +143,13 @@ impl BestFirst {
     }
 
     #[inline]
-    fn is_at_goal(&self, at: u32, task: &mut Task) -> Result<bool, Abort> {
+    fn is_at_goal(&self, at: u32, task: &mut PlanTask) -> Result<bool, Abort> {
         task.count_node()?;
         task.space.is_goal(self.table.state(self.ways[at as usize].state))
     }
 
     #[inline]
-    fn expand(&mut self, at: u32, estimate: i64, task: &mut Task) -> Result<(), Abort> {
+    fn expand(&mut self, at: u32, estimate: i64, task: &mut PlanTask) -> Result<(), Abort> {
         let way = self.ways[at as usize];
         let question = task.question;
         task.expand_canonical(self.table.state(way.state), estimate, &mut self.successors)?;
@@ -196,14 +196,14 @@ impl BestFirst {
 pub struct BestFirstSearch(Option<BestFirst>);
 
 impl BestFirstSearch {
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
         task.note_start(best_first_method(task));
         Ok(Some(Box::new(BestFirstSearch(Some(BestFirst::new(task)?)))))
     }
 }
 
-impl Search<Task<'_>> for BestFirstSearch {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for BestFirstSearch {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let BestFirstSearch(kept) = self;
         let Some(search) = kept else { return Ok(Turn::Settled) };
         let turn = search.search(allowance(work), task);

@@ -2,7 +2,7 @@
 
 use super::candidates::{has_two_way_taken_over, may_wander};
 use super::table::Visited;
-use super::task::{Task, allowance};
+use super::task::{PlanTask, allowance};
 use super::{Abort, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
 use crate::engine::{Method, Strategy};
@@ -22,26 +22,26 @@ pub struct BreadthFirst {
 }
 
 impl BreadthFirst {
-    fn new(task: &mut Task, seeks_goal: bool) -> Result<Self, Abort> {
+    fn new(task: &mut PlanTask, seeks_goal: bool) -> Result<Self, Abort> {
         task.note_start(Method::BreadthFirst);
         let mut table = Visited::new(task.space.packing(), size_of::<u32>());
         table.add(&task.canonical(&task.question.start), task.budget)?;
         Ok(BreadthFirst { table, parents: vec![0], next: 0, moves: 0, layer_end: 1, seeks_goal })
     }
 
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
         Ok(Some(Box::new(Self::new(task, true)?)))
     }
 
     /// Goes through all states. Leaves their numbers in `Survey::layers`, and the way to the last as the plan.
-    pub fn take_census(task: &mut Task) -> Result<(), Abort> {
+    pub fn take_census(task: &mut PlanTask) -> Result<(), Abort> {
         task.survey.layers = vec![1];
         let mut search = Self::new(task, false)?;
         while search.search(i64::MAX, task)? != Turn::Settled {}
         Ok(())
     }
 
-    fn settle_at(&self, goal: u32, task: &mut Task) -> Result<Turn, Abort> {
+    fn settle_at(&self, goal: u32, task: &mut PlanTask) -> Result<Turn, Abort> {
         let ids = std::iter::successors(Some(goal), |&id| (id != 0).then(|| self.parents[id as usize]));
         let mut states: Vec<&[u64]> = ids.map(|id| self.table.state(id)).collect();
         states.reverse();
@@ -49,7 +49,7 @@ impl BreadthFirst {
     }
 
     /// Goals are noticed as they are stored, so no state up to the distance `moves` is one.
-    fn search(&mut self, mut work: i64, task: &mut Task) -> Result<Turn, Abort> {
+    fn search(&mut self, mut work: i64, task: &mut PlanTask) -> Result<Turn, Abort> {
         if self.seeks_goal && self.next == 0 && task.space.is_goal(self.table.state(0))? {
             return self.settle_at(0, task);
         }
@@ -104,8 +104,8 @@ impl BreadthFirst {
     }
 }
 
-impl Search<Task<'_>> for BreadthFirst {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for BreadthFirst {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let turn = self.search(allowance(work), task);
         task.end_one_way_turn(turn)
     }

@@ -2,7 +2,7 @@
 
 use super::packed::{Packed, with_packed};
 use super::redundancy::Redundancy;
-use super::task::{Stage, Task, allowance, count_node};
+use super::task::{PlanTask, Stage, allowance, count_node};
 use super::{Abort, Edge, GroundSpace, Space, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
 use crate::engine::{Method, Strategy};
@@ -13,13 +13,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const MOST_SPLIT_DEPTH: usize = 64;
 
 /// IDA* with the puzzle's own estimate, if it has one.
-pub fn plain<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+pub fn plain<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
     task.note_start(Method::IdaStar);
     Ok(Some(with_packed!(task.space, P => Box::new(Deepening::<P>::new(None, task)?))))
 }
 
 /// IDA* with pattern databases, if they beat the puzzle's own estimate.
-pub fn with_patterns<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+pub fn with_patterns<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
     task.notes.progress.patterns = Stage::Out;
     let [index_bits, larger @ ..] = task.tuning.pattern_bits else { return Ok(None) };
     let Some(space) = patterned_space(*index_bits, task)? else { return Ok(None) };
@@ -38,7 +38,7 @@ pub fn with_patterns<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
 }
 
 /// `None` if there are no tokens, or no room for their tables.
-fn patterned_space(index_bits: u32, task: &Task) -> Result<Option<GroundSpace>, Abort> {
+fn patterned_space(index_bits: u32, task: &PlanTask) -> Result<Option<GroundSpace>, Abort> {
     let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground()) else { return Ok(None) };
     match tokens.estimated(ground.puzzle(), &task.question.start, index_bits, task.budget) {
         Err(Abort::Full) => Ok(None),
@@ -46,12 +46,12 @@ fn patterned_space(index_bits: u32, task: &Task) -> Result<Option<GroundSpace>, 
     }
 }
 
-fn deepening_in(space: GroundSpace, task: &mut Task) -> Result<Box<dyn AnyDeepening>, Abort> {
+fn deepening_in(space: GroundSpace, task: &mut PlanTask) -> Result<Box<dyn AnyDeepening>, Abort> {
     Ok(with_packed!(&space, P => Box::new(Deepening::<P>::new(Some(space), task)?)))
 }
 
 /// A `Deepening` for any type of state.
-trait AnyDeepening: for<'t> Search<Task<'t>> {}
+trait AnyDeepening: for<'t> Search<PlanTask<'t>> {}
 
 impl<P: Packed> AnyDeepening for Deepening<P> {}
 
@@ -64,8 +64,8 @@ struct Growing {
     spent: u64,
 }
 
-impl Search<Task<'_>> for Growing {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for Growing {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         if let [next, rest @ ..] = self.larger
             && let (Some(tokens), Some(ground)) = (task.tokens(), task.space.ground())
             && self.spent >= tokens.work(*next, ground.puzzle()) / task.tuning.pattern_haste
@@ -88,7 +88,7 @@ struct Deepening<P> {
     /// The puzzle with pattern databases as its estimate. Its labels are those of the task's space.
     patterned: Option<GroundSpace>,
     node_work: i64,
-    pass: Pass,
+    pass: DeepeningPass,
     /// One for each thread of the pass; none between passes.
     walkers: Vec<Walker<P>>,
     /// The depth at which to split the next pass, once passes are long enough for threads.
@@ -97,7 +97,7 @@ struct Deepening<P> {
 
 /// What the walkers of one pass share.
 #[derive(Default)]
-struct Pass {
+struct DeepeningPass {
     bound: u64,
     max_moves: u64,
     /// Whether to check the whole path for repeats, which lets a search without any plan end.
@@ -109,7 +109,7 @@ struct Pass {
 }
 
 #[derive(Clone)]
-struct Node<P> {
+struct DeepeningNode<P> {
     state: P,
     cost: u64,
     estimate: i64,
@@ -121,8 +121,8 @@ struct Node<P> {
 /// One thread's part of a pass. The alignment keeps threads off each other's cache lines.
 #[repr(align(128))]
 struct Walker<P> {
-    pending: Vec<Node<P>>,
-    path: Vec<Node<P>>,
+    pending: Vec<DeepeningNode<P>>,
+    path: Vec<DeepeningNode<P>>,
     subtrees_seen: usize,
     /// The number of the subtree that it is to search next.
     claimed: usize,
@@ -137,7 +137,7 @@ struct Walker<P> {
 }
 
 impl<P: Packed> Walker<P> {
-    fn new(root: Node<P>, claimed: usize) -> Self {
+    fn new(root: DeepeningNode<P>, claimed: usize) -> Self {
         Walker {
             pending: vec![root],
             path: Vec::new(),
@@ -154,7 +154,7 @@ impl<P: Packed> Walker<P> {
     /// Visits up to `nodes` nodes, or stops with a goal at the end of `path`.
     fn walk(
         &mut self,
-        pass: &Pass,
+        pass: &DeepeningPass,
         space: &mut (impl Space + ?Sized),
         nodes: i64,
         budget: &Budget,
@@ -190,8 +190,8 @@ impl<P: Packed> Walker<P> {
     #[inline]
     fn expand(
         &mut self,
-        node: &Node<P>,
-        pass: &Pass,
+        node: &DeepeningNode<P>,
+        pass: &DeepeningPass,
         space: &mut (impl Space + ?Sized),
         scratch: &mut Successors,
     ) -> Result<(), Abort> {
@@ -218,24 +218,24 @@ impl<P: Packed> Walker<P> {
                 }
             }
             let Edge { label, estimate, .. } = edge;
-            pending.push(Node { state, cost, estimate, label, moves: node.moves + 1 });
+            pending.push(DeepeningNode { state, cost, estimate, label, moves: node.moves + 1 });
         })
     }
 }
 
 impl<P: Packed> Deepening<P> {
-    fn new(patterned: Option<GroundSpace>, task: &mut Task) -> Result<Self, Abort> {
+    fn new(patterned: Option<GroundSpace>, task: &mut PlanTask) -> Result<Self, Abort> {
         let mut first = Successors::default();
         task.space.expand(&task.question.start, 0, &mut first)?;
         // Without a table to look into, an edge takes about half as long as in the other searches.
         let node_work = task.edge_work() * first.edges.len().div_ceil(2).max(1) as i64;
         let redundancy = task.space.ground().and_then(|ground| Redundancy::find(ground.puzzle()));
-        let pass = Pass { redundancy, ..Pass::default() };
+        let pass = DeepeningPass { redundancy, ..DeepeningPass::default() };
         Ok(Deepening { patterned, node_work, pass, walkers: Vec::new(), split_depth: None })
     }
 
     /// Its bound is the least cost that any search has proved so far. Gives false if that is past `max_cost`.
-    fn begin_pass(&mut self, task: &mut Task) -> Result<bool, Abort> {
+    fn begin_pass(&mut self, task: &mut PlanTask) -> Result<bool, Abort> {
         let question = task.question;
         let start = self.patterned.as_ref().map_or(&question.start, |space| &space.puzzle().packing.start);
         let estimate = match self.patterned.as_ref() {
@@ -245,7 +245,7 @@ impl<P: Packed> Deepening<P> {
         task.prove_least_cost(estimate.max(0) as u64);
         let has_estimate = question.has_estimate || self.patterned.is_some();
         let threads = if self.split_depth.is_some() { question.threads } else { 1 };
-        self.pass = Pass {
+        self.pass = DeepeningPass {
             bound: task.survey.least_cost,
             max_moves: question.max_moves.unwrap_or(u64::MAX),
             is_careful: matches!(question.strategy, Strategy::Forced(_))
@@ -254,13 +254,13 @@ impl<P: Packed> Deepening<P> {
             split_depth: self.split_depth.unwrap_or(u32::MAX),
             next_subtree: AtomicUsize::new(threads),
         };
-        let root = Node { state: P::of(start), cost: 0, estimate, label: 0, moves: 0 };
+        let root = DeepeningNode { state: P::of(start), cost: 0, estimate, label: 0, moves: 0 };
         self.walkers = (0..threads).map(|number| Walker::new(root.clone(), number)).collect();
         Ok(question.max_cost.is_none_or(|most| self.pass.bound <= most))
     }
 
     /// Lets each walker visit up to `nodes` nodes.
-    fn walk(&mut self, nodes: i64, task: &mut Task) -> Result<(), Abort> {
+    fn walk(&mut self, nodes: i64, task: &mut PlanTask) -> Result<(), Abort> {
         let Deepening { patterned, pass, walkers, .. } = self;
         let (pass, budget) = (&*pass, task.budget);
         let Some(ground) = patterned.as_ref().or(task.space.ground()) else {
@@ -270,7 +270,7 @@ impl<P: Packed> Deepening<P> {
         budget.run_all(jobs).into_iter().collect()
     }
 
-    fn settle(&mut self, task: &mut Task) -> Turn {
+    fn settle(&mut self, task: &mut PlanTask) -> Turn {
         task.stats.used(Method::IdaStar);
         if self.patterned.is_some() {
             task.stats.used(Method::PatternDatabases);
@@ -281,8 +281,8 @@ impl<P: Packed> Deepening<P> {
     }
 }
 
-impl<P: Packed> Search<Task<'_>> for Deepening<P> {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl<P: Packed> Search<PlanTask<'_>> for Deepening<P> {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let mut nodes = 1 + allowance(work) / self.node_work;
         while nodes > 0 {
             if self.walkers.is_empty() && !self.begin_pass(task)? {

@@ -4,13 +4,13 @@
 //! are therefore remembered only for states whose search never ran into that path. A state that failed
 //! because of the path stays blocked until the path gives way after a success (after Johnson's search for cycles).
 
-use super::shard::Shard;
+use super::shard::PlanShard;
 use super::table::{StateTable, same};
 use super::tally::Tally;
-use super::task::{Task, allowance};
+use super::task::{PlanTask, allowance};
 use super::{Abort, Edge, Successors};
 use crate::engine::schedule::{Search, Started, Turn};
-use crate::engine::{Method, Verdict};
+use crate::engine::{Method, NodeVerdict};
 use num_bigint::BigUint;
 
 /// What the search remembers of the states that it has seen.
@@ -56,7 +56,7 @@ struct Frame {
 
 /// Why `advance` came back.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum WalkEnd {
     /// `plan` has the moves.
     Plan,
     OutOfWork,
@@ -70,9 +70,9 @@ pub struct DepthFirst {
     /// Whether the table holds canonical states. That keeps the path from two states of one class, so it
     /// would lose plans where there are cycles.
     merges_classes: bool,
-    /// Whether `Task::may_be_on_plan` knows anything.
+    /// Whether `PlanTask::may_be_on_plan` knows anything.
     is_guided: bool,
-    shard: Option<Shard>,
+    shard: Option<PlanShard>,
     max_cost: u64,
     table: StateTable,
     /// For each state in the table.
@@ -86,7 +86,7 @@ pub struct DepthFirst {
 }
 
 impl DepthFirst {
-    fn new(task: &mut Task, memory: Memory) -> Result<Self, Abort> {
+    fn new(task: &mut PlanTask, memory: Memory) -> Result<Self, Abort> {
         let start = task.question.start.clone();
         let edges = vec![Edge { label: 0, cost: 0, estimate: task.space.estimate(&start)? }];
         if let Some(tree) = task.tree {
@@ -112,16 +112,16 @@ impl DepthFirst {
     }
 
     /// A walk over all plans of the question's shard.
-    pub fn listing(task: &mut Task) -> Result<Self, Abort> {
-        Ok(DepthFirst { shard: Shard::new(task)?, ..Self::new(task, task.notes.memory)? })
+    pub fn listing(task: &mut PlanTask) -> Result<Self, Abort> {
+        Ok(DepthFirst { shard: PlanShard::new(task)?, ..Self::new(task, task.notes.memory)? })
     }
 
     /// Under limits, the plans from a state also depend on the cost and the moves that are left.
-    fn key_has_limits(task: &Task, memory: Memory) -> bool {
+    fn key_has_limits(task: &PlanTask, memory: Memory) -> bool {
         memory == Memory::Exact && task.question.has_limits()
     }
 
-    fn empty_table(task: &Task, memory: Memory) -> StateTable {
+    fn empty_table(task: &PlanTask, memory: Memory) -> StateTable {
         let extra_words = if Self::key_has_limits(task, memory) { 2 } else { 0 };
         StateTable::new(task.space.packing(), extra_words, size_of::<Mark>() + size_of::<u32>())
     }
@@ -145,7 +145,7 @@ impl DepthFirst {
     }
 
     /// The number of the state that an edge leads to.
-    fn identify(&mut self, task: &Task, edge: usize, cost: u64) -> Result<u32, Abort> {
+    fn identify(&mut self, task: &PlanTask, edge: usize, cost: u64) -> Result<u32, Abort> {
         self.key.clear();
         self.key.extend(self.stack.state(edge, task.width()));
         if self.merges_classes {
@@ -166,7 +166,7 @@ impl DepthFirst {
     }
 
     /// Starts the table again with just the path.
-    fn forget(&mut self, task: &Task) -> Result<(), Abort> {
+    fn forget(&mut self, task: &PlanTask) -> Result<(), Abort> {
         self.table = Self::empty_table(task, self.memory);
         self.marks = Vec::new();
         self.blocked.clear();
@@ -235,7 +235,7 @@ impl DepthFirst {
     }
 
     /// Tries edges until it is at a plan to show, has used up `work`, or has tried them all.
-    pub fn advance(&mut self, task: &mut Task, work: &mut i64) -> Result<Stop, Abort> {
+    pub fn advance(&mut self, task: &mut PlanTask, work: &mut i64) -> Result<WalkEnd, Abort> {
         let edge_work = task.edge_work();
         let mut state = task.question.start.clone();
         while *work > 0 {
@@ -243,23 +243,23 @@ impl DepthFirst {
             if self.frames[top].next < self.frames[top].end {
                 *work -= edge_work;
                 if self.try_next_edge(task, &mut state)? && self.shows_plans {
-                    return Ok(Stop::Plan);
+                    return Ok(WalkEnd::Plan);
                 }
             } else if top == 0 {
-                return Ok(Stop::End);
+                return Ok(WalkEnd::End);
             } else {
                 if let Some(tree) = task.tree {
-                    tree.judge(Verdict::DeadEnd);
+                    tree.judge(NodeVerdict::DeadEnd);
                 }
                 self.leave(state.len());
             }
         }
-        Ok(Stop::OutOfWork)
+        Ok(WalkEnd::OutOfWork)
     }
 
     /// Gives whether the edge ends a plan. `state` is only room to work in.
     #[inline]
-    fn try_next_edge(&mut self, task: &mut Task, state: &mut [u64]) -> Result<bool, Abort> {
+    fn try_next_edge(&mut self, task: &mut PlanTask, state: &mut [u64]) -> Result<bool, Abort> {
         // This is also the number of moves, with the edge.
         let top = self.frames.len() - 1;
         let Frame { next: at, cost: before, .. } = self.frames[top];
@@ -308,7 +308,7 @@ impl DepthFirst {
                     self.enter(at, next, cost, id);
                 } else if top >= shard_depth || self.is_in_shard() {
                     if let Some(tree) = task.tree {
-                        tree.judge(Verdict::Solution);
+                        tree.judge(NodeVerdict::Solution);
                     }
                     self.frames[top].count.add(&Tally::ONE);
                     return Ok(true);
@@ -325,7 +325,7 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
         task.note_start(Method::DepthFirst);
         let remembers = task.question.wants_any() && !task.question.is_plain();
         let search = DepthFirst::new(task, if remembers { Memory::Cautious } else { Memory::Path })?;
@@ -333,14 +333,14 @@ impl Finder {
     }
 }
 
-impl Search<Task<'_>> for Finder {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for Finder {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let search = &mut self.search;
         let mut work = allowance(work);
         loop {
             match search.advance(task, &mut work)? {
-                Stop::OutOfWork => return Ok(Turn::Paused),
-                Stop::Plan => {
+                WalkEnd::OutOfWork => return Ok(Turn::Paused),
+                WalkEnd::Plan => {
                     task.stats.used(Method::DepthFirst);
                     task.survey.plan = Some(search.plan());
                     task.survey.cost = search.cost();
@@ -349,7 +349,7 @@ impl Search<Task<'_>> for Finder {
                     }
                     search.max_cost = task.survey.cost - 1;
                 }
-                Stop::End => {
+                WalkEnd::End => {
                     task.stats.used(Method::DepthFirst);
                     if task.survey.plan.is_none() && !search.has_forgotten {
                         task.survey.reached = Some(search.table.sample());
@@ -367,20 +367,20 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
         task.note_start(Method::DepthFirst);
         let search = DepthFirst { shows_plans: false, ..DepthFirst::listing(task)? };
         Ok(Some(Box::new(Counter { search })))
     }
 }
 
-impl Search<Task<'_>> for Counter {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for Counter {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let stop = self.search.advance(task, &mut allowance(work));
         task.prove_count(self.search.count_so_far());
-        if stop != Ok(Stop::OutOfWork) {
+        if stop != Ok(WalkEnd::OutOfWork) {
             task.stats.used(Method::DepthFirst);
         }
-        Ok(if stop? == Stop::End { Turn::Settled } else { Turn::Paused })
+        Ok(if stop? == WalkEnd::End { Turn::Settled } else { Turn::Paused })
     }
 }

@@ -1,7 +1,7 @@
 //! Lists the states in which the goal holds, if they are few.
 
 use super::mutex::{Mutexes, Sets, all_values};
-use super::symmetry::Symmetry;
+use super::symmetry::StateSymmetry;
 use crate::model::bits_of;
 use crate::model::state::{Check, Condition, GroundPuzzle, Number, Reads, Test};
 
@@ -98,7 +98,7 @@ impl Partial {
     }
 }
 
-struct Lister<'a> {
+struct GoalLister<'a> {
     puzzle: &'a GroundPuzzle,
     mutexes: Option<&'a Mutexes<'a>>,
     partial: Partial,
@@ -109,7 +109,7 @@ struct Lister<'a> {
     fuel: i64,
 }
 
-impl Lister<'_> {
+impl GoalLister<'_> {
     fn set(&mut self, slot: usize, value: u64) {
         let field = self.puzzle.packing.fields[slot];
         field.set(&mut self.partial.state, value);
@@ -177,13 +177,13 @@ pub fn list(
     puzzle: &GroundPuzzle,
     start: &[u64],
     mutexes: Option<&Mutexes>,
-    symmetry: Option<&Symmetry>,
+    symmetry: Option<&StateSymmetry>,
     most: usize,
 ) -> Option<Vec<Vec<u64>>> {
     let packing = &puzzle.packing;
     let partial = Partial { state: vec![0; packing.width], known: vec![0; packing.width] };
     let mut lister =
-        Lister { puzzle, mutexes, partial, open: Vec::new(), goals: Vec::new(), most, fuel: FUEL };
+        GoalLister { puzzle, mutexes, partial, open: Vec::new(), goals: Vec::new(), most, fuel: FUEL };
     let mut can_change: Vec<bool> = (0..packing.fields.len())
         .map(|slot| symmetry.is_some_and(|symmetry| symmetry.touches(slot)))
         .collect();

@@ -2,7 +2,7 @@
 //! updated by difference where it is a sum of tables.
 
 use super::packed::{Packed, with_packed};
-use super::program::{Compiler, Program, Registers, Routine, Source};
+use super::program::{Compiler, MoveProgram, Registers, Routine, Source};
 use super::rank::Rank;
 use super::selector::Selector;
 use super::stepping::{GOAL, Stepping};
@@ -84,7 +84,7 @@ pub struct GroundSpace {
     masks: Vec<Masks>,
     /// For each move.
     rests: Vec<Rest>,
-    program: Program,
+    program: MoveProgram,
     /// Runs once for each state, before the code of its moves.
     prelude: Option<Routine>,
     /// The conditions of the goal.

@@ -1,7 +1,7 @@
 //! Searches for plans.
 //!
 //! A puzzle comes in as a [`Space`]: its states, packed into words, and the moves between them. A [`Planner`]
-//! answers a [`Question`] about it by letting the searches in `candidates` take turns on one `Task`.
+//! answers a [`Question`] about it by letting the searches in `candidates` take turns on one `PlanTask`.
 //! The depth-first search can answer every question; the others are faster where they apply.
 
 mod best_first;

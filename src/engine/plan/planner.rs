@@ -3,9 +3,9 @@
 use super::best_first::{BestFirst, BestFirstSearch};
 use super::breadth_first::BreadthFirst;
 use super::candidates::{self, Lineup};
-use super::depth_first::{DepthFirst, Memory, Stop};
-use super::symmetry::Symmetry;
-use super::task::{Notes, Progress, Task};
+use super::depth_first::{DepthFirst, Memory, WalkEnd};
+use super::symmetry::StateSymmetry;
+use super::task::{Notes, PlanProgress, PlanTask};
 use super::{Abort, GroundSpace, Space, sampling};
 use crate::engine::schedule::{Schedule, Turn};
 use crate::engine::{Method, Stats, Strategy, Tree};
@@ -104,9 +104,9 @@ impl<'a, S: Space> Planner<'a, S> {
         }
     }
 
-    fn with_task<T>(&mut self, work: impl FnOnce(&mut Task) -> T) -> T {
+    fn with_task<T>(&mut self, work: impl FnOnce(&mut PlanTask) -> T) -> T {
         let mut guided = self.guide.as_ref().map(|guide| &guide.space);
-        work(&mut Task {
+        work(&mut PlanTask {
             space: match &mut guided {
                 Some(space) => space,
                 None => &mut self.space,
@@ -160,9 +160,9 @@ impl<'a, S: Space> Planner<'a, S> {
         let mut search = self.with_task(DepthFirst::listing)?;
         loop {
             match self.with_task(|task| search.advance(task, &mut { i64::MAX }))? {
-                Stop::Plan if !visit(&mut self.space, &search.plan()) => return Ok(()),
-                Stop::Plan | Stop::OutOfWork => {}
-                Stop::End => return Ok(()),
+                WalkEnd::Plan if !visit(&mut self.space, &search.plan()) => return Ok(()),
+                WalkEnd::Plan | WalkEnd::OutOfWork => {}
+                WalkEnd::End => return Ok(()),
             }
         }
     }
@@ -192,12 +192,12 @@ impl<'a, S: Space> Planner<'a, S> {
 /// Lets the searches take turns. If they do not finish soon, and pieces turn out to be interchangeable, they
 /// start again with one state for each class.
 fn run<'t>(
-    task: &mut Task<'t>,
-    lineup: fn(&Task<'t>) -> Lineup<'t>,
+    task: &mut PlanTask<'t>,
+    lineup: fn(&PlanTask<'t>) -> Lineup<'t>,
     seeks_symmetry: bool,
 ) -> Result<(), Abort> {
-    let new_schedule = |task: &mut Task<'t>| {
-        task.notes.progress = Progress::default();
+    let new_schedule = |task: &mut PlanTask<'t>| {
+        task.notes.progress = PlanProgress::default();
         let (candidates, strategy) = lineup(task);
         Schedule::new(candidates, strategy)
     };
@@ -211,7 +211,7 @@ fn run<'t>(
     schedule.run(task, patience)?;
     if !schedule.is_settled()
         && let Some(symmetry) =
-            task.space.ground().and_then(|ground| Symmetry::find(ground, &task.question.start))
+            task.space.ground().and_then(|ground| StateSymmetry::find(ground, &task.question.start))
     {
         task.notes.symmetry = Some(symmetry);
         task.note_start(Method::Interchangeable);
@@ -221,7 +221,7 @@ fn run<'t>(
     schedule.run(task, u64::MAX)
 }
 
-fn find(task: &mut Task) -> Result<(), Abort> {
+fn find(task: &mut PlanTask) -> Result<(), Abort> {
     run(task, candidates::for_one_plan, true)?;
     let has_seen_all = task.notes.symmetry.is_none() && task.survey.reached.is_some();
     let took_short_cut = task.notes.symmetry.is_some() || task.stats.methods.contains(&Method::TwoWay);
@@ -233,9 +233,9 @@ fn find(task: &mut Task) -> Result<(), Abort> {
 
 /// The reasons why there is no plan speak of the states that can be reached, so those are listed if they are few.
 /// The answer is known by now, and stands whatever happens here.
-fn survey_plainly(task: &mut Task) {
+fn survey_plainly(task: &mut PlanTask) {
     task.notes.symmetry = None;
-    task.notes.progress = Progress::default();
+    task.notes.progress = PlanProgress::default();
     let proved = std::mem::take(task.survey);
     let start = if candidates::needs_best_first(task) { BestFirstSearch::start } else { BreadthFirst::start };
     let mut turn = Ok(Turn::Paused);
@@ -247,14 +247,14 @@ fn survey_plainly(task: &mut Task) {
     }
 }
 
-fn count(task: &mut Task) -> Result<(), Abort> {
+fn count(task: &mut PlanTask) -> Result<(), Abort> {
     prepare_walk(task)?;
     // What guides the walk over the cheapest plans has been stored without a symmetry, if there is none by now.
     run(task, candidates::for_counting, !task.question.minimize)
 }
 
 /// Settles what a walk over all plans may remember, and which states it may skip.
-fn prepare_walk(task: &mut Task) -> Result<(), Abort> {
+fn prepare_walk(task: &mut PlanTask) -> Result<(), Abort> {
     let question = task.question;
     let mut memory = if question.has_limits() { Memory::Path } else { Memory::Cautious };
     if question.minimize && !question.is_plain() {
@@ -285,7 +285,7 @@ fn prepare_walk(task: &mut Task) -> Result<(), Abort> {
 }
 
 /// Finds the least cost of every state that a cheapest plan may pass, unless those are known to be too many.
-fn complete_least_costs(task: &mut Task) -> Result<(), Abort> {
+fn complete_least_costs(task: &mut PlanTask) -> Result<(), Abort> {
     let search = match task.notes.least_costs.take() {
         None if task.notes.was_deepened || task.notes.near_goal.is_some() => return Ok(()),
         Some(search) => Ok(search),

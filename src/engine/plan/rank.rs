@@ -1,7 +1,7 @@
 //! Proves that a state can never come again, by finding a sum over the fields that every move raises.
 
 use crate::model::bits_of;
-use crate::model::state::{Addend, Field, GroundMove, GroundPuzzle, Number, Packing, Total};
+use crate::model::state::{Field, GroundMove, GroundPuzzle, Number, Packing, StateAddend, Total};
 
 /// Each field that settles multiplies the number of layers, and two of them already keep the layers small.
 const MOST_SETTLING: usize = 2;
@@ -56,7 +56,7 @@ fn changes(each: &GroundMove, packing: &Packing) -> Option<Vec<Change>> {
 }
 
 /// Weighs a value of a small field by how many values the field can never change to again.
-fn by_irreversibility(moves: &[Vec<Change>], fields: &[Field], sign: i64) -> Vec<Addend> {
+fn by_irreversibility(moves: &[Vec<Change>], fields: &[Field], sign: i64) -> Vec<StateAddend> {
     // For each value of each field, the set of values that can come after it.
     let own_value =
         |field: &Field| (0..field.size).take_while(|_| field.size <= SMALL).map(|value| 1 << value).collect();
@@ -74,17 +74,17 @@ fn by_irreversibility(moves: &[Vec<Change>], fields: &[Field], sign: i64) -> Vec
             }
         }
         let weights = sets.iter().map(|set| sets.len() as i64 - i64::from(set.count_ones())).collect();
-        Addend { number: Number::Field(field), weights, scale: sign }
+        StateAddend { number: Number::Field(field), weights, scale: sign }
     };
     onward.into_iter().zip(fields).map(weigh).collect()
 }
 
-fn by_value(fields: &[Field], sign: i64) -> Vec<Addend> {
-    fields.iter().map(|&field| Addend::scaled(Number::Field(field), sign)).collect()
+fn by_value(fields: &[Field], sign: i64) -> Vec<StateAddend> {
+    fields.iter().map(|&field| StateAddend::scaled(Number::Field(field), sign)).collect()
 }
 
 /// The least by which any move raises the sum of the addends, of which there is one for each slot.
-fn least_rise(moves: &[Vec<Change>], addends: &[Addend]) -> i64 {
+fn least_rise(moves: &[Vec<Change>], addends: &[StateAddend]) -> i64 {
     let rise = |Change { slot, steps }: &Change| {
         steps.iter().map(|&(old, new)| addends[*slot].weight(new) - addends[*slot].weight(old)).min()
     };

@@ -6,12 +6,13 @@
 
 use super::mutex::{Mutexes, Sets};
 use super::packed::Wide;
-use super::symmetry::Symmetry;
+use super::symmetry::StateSymmetry;
 use super::table::same;
 use super::{GroundSpace, Space, Successors, goals};
 use crate::model::bits_of;
 use crate::model::state::{
-    Addend, Check, Computed, Cut, Field, GroundMove, GroundPuzzle, Number, Packing, Scaled, Total, Transfer,
+    Check, Computed, Cut, Field, GroundMove, GroundPuzzle, Number, Packing, Scaled, StateAddend, Total,
+    Transfer,
 };
 
 /// The proposals for one move, and for all.
@@ -62,7 +63,8 @@ fn undone_scaling(scaled: Scaled, target: Field) -> Option<Vec<Number>> {
         Number::Scaled(Scaled { field: target, cut: Cut::Whole, scale: sign, offset: -sign * scaled.offset });
     let part = Number::Quotient(Box::new([shifted, Number::Constant(scaled.scale.abs())]));
     let with_remainder = |constant| {
-        Total { constant, counts: Vec::new(), addends: vec![Addend::scaled(part.clone(), divisor)] }.into()
+        Total { constant, counts: Vec::new(), addends: vec![StateAddend::scaled(part.clone(), divisor)] }
+            .into()
     };
     Some((0..divisor).map(with_remainder).collect())
 }
@@ -135,7 +137,7 @@ fn set_computed(backward: &mut GroundMove, computed: Computed, packing: &Packing
     if computed.as_transfer(packing).is_none_or(|transfer| transfer.table.contains(&None)) {
         let most = (packing.fields[computed.slot].size - 1).min(MOST_MAGNITUDE as u64) as i64;
         for (constant, scale) in [(0, -1), (-most, 1)] {
-            let addends = vec![Addend::scaled(computed.number.clone(), scale)];
+            let addends = vec![StateAddend::scaled(computed.number.clone(), scale)];
             backward
                 .test
                 .require(Check::AtMostZero(Total { constant, counts: Vec::new(), addends }.into()), true);
@@ -166,7 +168,7 @@ impl Reverse {
     pub fn find(
         space: &GroundSpace,
         start: &[u64],
-        symmetry: Option<&Symmetry>,
+        symmetry: Option<&StateSymmetry>,
         most_goals: usize,
     ) -> Option<Self> {
         let puzzle = space.puzzle();

@@ -1,13 +1,13 @@
 //! Estimates the number of plans from random walks (Knuth): a walk that reaches the goal stands for as many
 //! plans as the product of the numbers of choices that it had on its way.
 
-use super::task::Task;
+use super::task::PlanTask;
 use super::{Abort, Successors};
 use crate::random::Random;
 use rustc_hash::FxHashSet;
 
 /// The natural logarithm of the estimate; `None` if too few walks reach the goal for it to mean anything.
-pub fn log_of_count(task: &mut Task) -> Result<Option<f64>, Abort> {
+pub fn log_of_count(task: &mut PlanTask) -> Result<Option<f64>, Abort> {
     let mut random = Random::new(0);
     let mut work = task.tuning.sampling_work;
     let mut walks = 0.0;
@@ -24,7 +24,7 @@ pub fn log_of_count(task: &mut Task) -> Result<Option<f64>, Abort> {
 }
 
 /// Gives the logarithm of the walk's weight, if it ends in a plan.
-fn walk(task: &mut Task, random: &mut Random, work: &mut i64) -> Result<Option<f64>, Abort> {
+fn walk(task: &mut PlanTask, random: &mut Random, work: &mut i64) -> Result<Option<f64>, Abort> {
     let question = task.question;
     let mut state = question.start.clone();
     let mut estimate = task.space.estimate(&state)?;

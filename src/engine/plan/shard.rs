@@ -2,7 +2,7 @@
 //! shards, so shards that run different methods still agree on it.
 
 use super::table::hash;
-use super::task::Task;
+use super::task::PlanTask;
 use super::{Abort, Successors};
 
 /// Beginnings differ widely in the plans that they have, and this many for each shard even that out.
@@ -11,16 +11,16 @@ const MOST_BEGINNINGS: usize = 1 << 20;
 const MOST_DEPTH: usize = 32;
 
 #[derive(Clone, Copy)]
-pub struct Shard {
+pub struct PlanShard {
     index: usize,
     count: usize,
     /// The number of moves that decide which shard a plan is in.
     pub depth: usize,
 }
 
-impl Shard {
+impl PlanShard {
     /// `None` if the question is not sharded.
-    pub fn new(task: &mut Task) -> Result<Option<Shard>, Abort> {
+    pub fn new(task: &mut PlanTask) -> Result<Option<PlanShard>, Abort> {
         let Some((index, count)) = task.question.shard else { return Ok(None) };
         let enough = count.saturating_mul(BEGINNINGS_PER_SHARD).min(MOST_BEGINNINGS);
         let mut layer = task.question.start.clone();
@@ -31,12 +31,12 @@ impl Shard {
                     task.space.expand(state, 0, &mut next)?;
                 }
                 if next.edges.len() >= enough {
-                    return Ok(Some(Shard { index, count, depth }));
+                    return Ok(Some(PlanShard { index, count, depth }));
                 }
             }
             layer = next.words;
         }
-        Ok(Some(Shard { index, count, depth: MOST_DEPTH }))
+        Ok(Some(PlanShard { index, count, depth: MOST_DEPTH }))
     }
 
     /// Takes the labels of a plan's first `depth` moves, or of all if it has fewer.

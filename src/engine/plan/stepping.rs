@@ -12,24 +12,24 @@ const PAGE: usize = 4_096;
 const MOST_STATES: u64 = 1 << 28;
 
 /// For one state: a bit for each move that is possible, and `GOAL`.
-pub type Options = u16;
-pub const GOAL: Options = 1 << 15;
+pub type StepChoices = u16;
+pub const GOAL: StepChoices = 1 << 15;
 
 pub struct Stepping {
     field: Field,
     /// What each move adds to the state.
     pub shifts: Vec<i64>,
-    pages: Vec<OnceLock<Box<[Options; PAGE]>>>,
+    pages: Vec<OnceLock<Box<[StepChoices; PAGE]>>>,
 }
 
 /// 64 states in a row. Those past the last one count as the last.
 #[derive(Clone, Copy)]
-struct Run {
+struct StepRun {
     first: u64,
     last: u64,
 }
 
-impl Run {
+impl StepRun {
     fn state(self, at: u64) -> u64 {
         (self.first + at).min(self.last)
     }
@@ -113,17 +113,17 @@ impl Stepping {
 
     /// `puzzle` must be the one that this was made from.
     #[inline(always)]
-    pub fn options(&self, puzzle: &GroundPuzzle, state: u64) -> Options {
+    pub fn options(&self, puzzle: &GroundPuzzle, state: u64) -> StepChoices {
         let (page, at) = (state as usize / PAGE, state as usize % PAGE);
         self.pages[page].get_or_init(|| self.page(puzzle, page))[at]
     }
 
     #[cold]
-    fn page(&self, puzzle: &GroundPuzzle, page: usize) -> Box<[Options; PAGE]> {
+    fn page(&self, puzzle: &GroundPuzzle, page: usize) -> Box<[StepChoices; PAGE]> {
         let mut options = Box::new([0; PAGE]);
         let firsts = ((page * PAGE) as u64..self.field.size).step_by(64);
         for (first, options) in firsts.zip(options.chunks_exact_mut(64)) {
-            let run = Run { first, last: (first + 63).min(self.field.size - 1) };
+            let run = StepRun { first, last: (first + 63).min(self.field.size - 1) };
             let tests = puzzle.moves.iter().enumerate().map(|(at, each)| (1 << at, &each.test));
             for (flag, test) in tests.chain([(GOAL, &puzzle.goal)]) {
                 let passing = run.passing(test, u64::MAX);

@@ -5,7 +5,7 @@ use super::depth_first::Memory;
 use super::packed::Wide;
 use super::patterns::Tokens;
 use super::reverse::Reverse;
-use super::symmetry::Symmetry;
+use super::symmetry::StateSymmetry;
 use super::two_way::{self, Side};
 use super::{Abort, GroundSpace, Question, Space, Successors, Survey, TreeStep};
 use crate::engine::schedule::{self, Turn};
@@ -26,7 +26,7 @@ const EVALUATED_EDGE_WORK: i64 = 256;
 const NODES_PER_POLL: u64 = 256;
 
 /// A `Planner`, lent to the searches. Its space is of any type, so that they are compiled only once.
-pub struct Task<'t> {
+pub struct PlanTask<'t> {
     pub space: &'t mut dyn Space,
     pub question: &'t Question,
     pub tuning: &'static PlanTuning,
@@ -38,7 +38,7 @@ pub struct Task<'t> {
     pub notes: &'t mut Notes,
 }
 
-impl schedule::Task for Task<'_> {
+impl schedule::Task for PlanTask<'_> {
     type Abort = Abort;
 }
 
@@ -46,8 +46,8 @@ impl schedule::Task for Task<'_> {
 #[derive(Default)]
 pub struct Notes {
     /// If this is set, tables hold only the canonical state of each class.
-    pub symmetry: Option<Symmetry>,
-    pub progress: Progress,
+    pub symmetry: Option<StateSymmetry>,
+    pub progress: PlanProgress,
     pub saw_free_move: bool,
 
     // What the search that found a cheapest plan leaves behind, to help list the others.
@@ -67,7 +67,7 @@ pub struct Notes {
 
 /// How the searches of one schedule are getting on.
 #[derive(Default)]
-pub struct Progress {
+pub struct PlanProgress {
     /// The most states that one search has stored.
     pub stored: usize,
     /// How many states the search from the start has stored and not yet expanded.
@@ -93,7 +93,7 @@ pub enum Stage {
     Out,
 }
 
-impl Progress {
+impl PlanProgress {
     /// Whether the searches that store states have ended without an answer.
     pub fn has_stopped_storing(&self) -> bool {
         self.one_way == Stage::Out && self.two_way != Stage::Running
@@ -116,7 +116,7 @@ pub fn allowance(work: u64) -> i64 {
     work.min(i64::MAX as u64) as i64
 }
 
-impl Task<'_> {
+impl PlanTask<'_> {
     /// The number of words in a state.
     #[inline]
     pub fn width(&self) -> usize {

@@ -2,7 +2,7 @@
 //! about half the distance, so it sees about the square root of the states that one search would.
 
 use super::table::StateTable;
-use super::task::{Stage, Task, allowance};
+use super::task::{PlanTask, Stage, allowance};
 use super::{Abort, Successors};
 use crate::engine::Method;
 use crate::engine::schedule::{Search, Started, Turn};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 /// The cheapest known way between a state and its side's end.
 #[derive(Clone, Copy)]
-struct Link {
+struct BackLink {
     /// The next state towards that end, or the state itself if it is there.
     parent: u32,
     cost: u32,
@@ -20,7 +20,7 @@ struct Link {
 pub struct Side {
     table: StateTable,
     /// For each state.
-    links: Vec<Link>,
+    links: Vec<BackLink>,
     /// The states to expand, by cost. One whose cost has fallen since is also listed under the new one.
     open: BTreeMap<u32, Vec<u32>>,
     /// The cost of the states that it is expanding.
@@ -28,8 +28,8 @@ pub struct Side {
 }
 
 impl Side {
-    fn new(task: &Task) -> Self {
-        let table = StateTable::new(task.space.packing(), 0, size_of::<Link>() + size_of::<u32>());
+    fn new(task: &PlanTask) -> Self {
+        let table = StateTable::new(task.space.packing(), 0, size_of::<BackLink>() + size_of::<u32>());
         Side { table, links: Vec::new(), open: BTreeMap::new(), radius: 0 }
     }
 
@@ -40,10 +40,10 @@ impl Side {
         state: &[u64],
         parent: Option<u32>,
         cost: u32,
-        task: &Task,
+        task: &PlanTask,
     ) -> Result<Option<u32>, Abort> {
         let (id, is_new) = self.table.insert(state, task.budget)?;
-        let link = Link { parent: parent.unwrap_or(id), cost };
+        let link = BackLink { parent: parent.unwrap_or(id), cost };
         if is_new {
             self.links.push(link);
         } else if task.question.weighs_costs() && cost < self.links[id as usize].cost {
@@ -98,17 +98,17 @@ pub struct TwoWay {
 }
 
 /// Whether the question suits it. It keeps only the cheapest way to a state, which may have too many moves.
-pub fn suits(task: &Task) -> bool {
+pub fn suits(task: &PlanTask) -> bool {
     task.space.ground().is_some() && !(task.question.weighs_costs() && task.question.max_moves.is_some())
 }
 
 /// The cost that one step stands for; 0 if steps say nothing of the cost.
-pub fn step_cost(task: &Task) -> u64 {
+pub fn step_cost(task: &PlanTask) -> u64 {
     if task.question.weighs_costs() { 1 } else { task.question.step_cost.unwrap_or(0) }
 }
 
 impl TwoWay {
-    pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+    pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
         task.notes.progress.two_way = Stage::Out;
         let search = match Self::new(task) {
             Ok(Some(search)) => search,
@@ -120,7 +120,7 @@ impl TwoWay {
         Ok(Some(Box::new(search)))
     }
 
-    fn new(task: &Task) -> Result<Option<Self>, Abort> {
+    fn new(task: &PlanTask) -> Result<Option<Self>, Abort> {
         let (Some(ground), Some(reverse)) = (task.space.ground(), task.reverse()) else { return Ok(None) };
         let question = task.question;
         let by_cost = question.max_cost.map(|most| most / step_cost(task).max(1));
@@ -145,7 +145,7 @@ impl TwoWay {
         state: &[u64],
         parent: Option<u32>,
         cost: u64,
-        task: &Task,
+        task: &PlanTask,
     ) -> Result<(), Abort> {
         let cost = u32::try_from(cost).map_err(|_| Abort::Full)?;
         let Some(id) = self.sides[side].offer(state, parent, cost, task)? else { return Ok(()) };
@@ -160,7 +160,7 @@ impl TwoWay {
         Ok(())
     }
 
-    fn search(&mut self, mut work: i64, task: &mut Task) -> Result<Turn, Abort> {
+    fn search(&mut self, mut work: i64, task: &mut PlanTask) -> Result<Turn, Abort> {
         // Each edge is looked up on both sides.
         let edge_work = 2 * task.edge_work();
         let mut neighbours = Successors::default();
@@ -190,7 +190,7 @@ impl TwoWay {
         Ok(Turn::Paused)
     }
 
-    fn expand_next(&mut self, task: &mut Task, neighbours: &mut Successors) -> Result<(), Abort> {
+    fn expand_next(&mut self, task: &mut PlanTask, neighbours: &mut Successors) -> Result<(), Abort> {
         neighbours.clear();
         let side = &mut self.sides[self.turn];
         let Some(mut cheapest) = side.open.first_entry() else { return Ok(()) };
@@ -224,7 +224,7 @@ impl TwoWay {
         Ok(())
     }
 
-    fn settle(&mut self, task: &mut Task) -> Result<Turn, Abort> {
+    fn settle(&mut self, task: &mut PlanTask) -> Result<Turn, Abort> {
         let [forward, backward] = &self.sides;
         let Some(best) = self.best.filter(|best| best.cost <= self.most) else {
             let is_cut_off = self.best.is_some() || !forward.open.is_empty() && !backward.open.is_empty();
@@ -249,8 +249,8 @@ impl TwoWay {
     }
 }
 
-impl Search<Task<'_>> for TwoWay {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for TwoWay {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let turn = self.search(allowance(work), task);
         if turn != Err(Abort::Full) {
             return turn;

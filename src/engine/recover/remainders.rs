@@ -13,7 +13,7 @@ const LARGEST_MODULUS: i128 = 1 << 62;
 const LONGEST_EQUATION: usize = 6;
 
 /// `scale * number + rest` is a multiple of `modulus`.
-struct Congruence {
+struct RemainderRule {
     scale: i128,
     modulus: i128,
     rest: Sum,
@@ -28,7 +28,7 @@ struct ResidueClass {
 
 pub struct Remainders {
     number: Var,
-    congruences: Vec<Congruence>,
+    congruences: Vec<RemainderRule>,
     tables: Tables,
 }
 
@@ -50,7 +50,7 @@ fn divide(factor: i128, target: i128, modulus: i128) -> Option<ResidueClass> {
 }
 
 pub fn remainders(model: &Model) -> Vec<Remainders> {
-    let mut by_number: IndexMap<Var, Vec<Congruence>> = IndexMap::new();
+    let mut by_number: IndexMap<Var, Vec<RemainderRule>> = IndexMap::new();
     for constraint in model.constraints.iter().filter(|constraint| constraint.guards.is_empty()) {
         let ConstraintKind::Between { sum, low, high } = &constraint.kind else { continue };
         if low != high || sum.terms.len() > LONGEST_EQUATION {
@@ -64,7 +64,7 @@ pub fn remainders(model: &Model) -> Vec<Remainders> {
             if (2..LARGEST_MODULUS).contains(&modulus) && own.scale % modulus != 0 {
                 let terms = others.filter(|term| !is_multiple(term)).copied().collect();
                 let rest = Sum { terms, constant: sum.constant - low };
-                by_number.entry(own.var).or_default().push(Congruence { scale: own.scale, modulus, rest });
+                by_number.entry(own.var).or_default().push(RemainderRule { scale: own.scale, modulus, rest });
             }
         }
     }
@@ -78,7 +78,7 @@ impl Remainders {
     /// What the congruences whose rest is known leave; `None` if that is nothing. Adds the facts that it used.
     fn class(&self, store: &Store, used: &mut Vec<Fact>) -> Option<ResidueClass> {
         let mut class = ResidueClass { residue: 0, modulus: 1 };
-        for Congruence { scale, modulus, rest } in &self.congruences {
+        for RemainderRule { scale, modulus, rest } in &self.congruences {
             if class.modulus >= LARGEST_MODULUS || !rest.vars().all(|var| store.is_fixed(var)) {
                 continue;
             }

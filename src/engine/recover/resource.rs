@@ -15,14 +15,14 @@ const FEWEST_TASKS: usize = 3;
 const MOST_TASKS: usize = 200;
 
 #[derive(Clone, Copy)]
-struct Activity {
+struct TimedTask {
     start: Var,
     duration: i64,
 }
 
 /// A task as one direction of time sees it: `word + offset` is its start.
 #[derive(Clone, Copy)]
-struct Span {
+struct TimeSpan {
     word: Var,
     offset: i64,
     duration: i64,
@@ -30,7 +30,7 @@ struct Span {
     latest_end: i64,
 }
 
-impl Span {
+impl TimeSpan {
     fn starts_from(&self, time: i64) -> Fact {
         self.word.at_least(time - self.offset)
     }
@@ -41,15 +41,15 @@ impl Span {
 }
 
 pub struct Resource {
-    tasks: Vec<Activity>,
+    tasks: Vec<TimedTask>,
     /// Latest to start first.
-    spans: Vec<Span>,
+    spans: Vec<TimeSpan>,
 }
 
 /// For each variable, those that it must come before or after, with the gap if it comes before.
-type Rivals = IndexMap<Var, IndexMap<Var, i64, FxBuildHasher>, FxBuildHasher>;
+type RivalTasks = IndexMap<Var, IndexMap<Var, i64, FxBuildHasher>, FxBuildHasher>;
 
-fn rivals(model: &Model) -> Rivals {
+fn rivals(model: &Model) -> RivalTasks {
     let mut by_guard: FxHashMap<Fact, Vec<Difference>> = FxHashMap::default();
     let mut all = Vec::new();
     for constraint in model.constraints.iter().filter(|constraint| !constraint.guards.is_empty()) {
@@ -61,7 +61,7 @@ fn rivals(model: &Model) -> Rivals {
             }
         }
     }
-    let mut rivals = Rivals::default();
+    let mut rivals = RivalTasks::default();
     for edge in all {
         let opposites = by_guard.get(&!edge.guard).into_iter().flatten().take(MOST_TASKS);
         if opposites.into_iter().any(|other| other.source == edge.target && other.target == edge.source) {
@@ -93,7 +93,7 @@ pub fn resources(model: &Model) -> Vec<Resource> {
             for &start in &clique {
                 covered.extend(clique.iter().map(|&other| (start, other)));
                 let duration = clique.iter().filter_map(|&other| gap(start, other)).min().unwrap_or(0);
-                tasks.push(Activity { start, duration: duration.min(1 << 40) });
+                tasks.push(TimedTask { start, duration: duration.min(1 << 40) });
             }
             if tasks.len() >= FEWEST_TASKS {
                 resources.push(Resource { tasks, spans: Vec::new() });
@@ -121,7 +121,7 @@ impl Resource {
         // that need not end in time.
         let mut total = 0;
         let mut completion = i64::MIN;
-        let mut outsider: Option<&Span> = None;
+        let mut outsider: Option<&TimeSpan> = None;
         for (at, span) in self.spans.iter().enumerate() {
             let start = span.earliest_start;
             if span.latest_end <= end {
@@ -170,12 +170,12 @@ impl Propagator for Resource {
         store.work += (self.tasks.len() * (8 + self.tasks.len())) as u64;
         for is_backward in [false, true] {
             self.spans.clear();
-            for &Activity { start, duration } in &self.tasks {
+            for &TimedTask { start, duration } in &self.tasks {
                 let word = if is_backward { start.flipped() } else { start };
                 let offset = if is_backward { -duration } else { 0 };
                 let earliest_start = store.low(word) + offset;
                 let latest_end = store.high(word) + offset + duration;
-                self.spans.push(Span { word, offset, duration, earliest_start, latest_end });
+                self.spans.push(TimeSpan { word, offset, duration, earliest_start, latest_end });
             }
             self.spans.sort_unstable_by_key(|span| std::cmp::Reverse(span.earliest_start));
             for span in &self.spans {

@@ -30,7 +30,7 @@ pub enum Guidance {
 }
 
 #[derive(Clone, Copy)]
-struct Ranked {
+struct Decidable {
     var: Var,
     role: Role,
     /// Of a helper, where helpers are decided group by group. Otherwise 0.
@@ -39,7 +39,7 @@ struct Ranked {
 
 pub struct Brancher {
     /// Shown variables first, helpers last.
-    vars: Vec<Ranked>,
+    vars: Vec<Decidable>,
     /// For each word.
     is_helper: Vec<bool>,
     /// For each word, or empty.
@@ -91,12 +91,12 @@ impl Brancher {
         let goes_by_groups =
             !config.learn && model.objective.is_none() && !matches!(config.guidance, Guidance::Always);
         let groups = if goes_by_groups { helper_groups(model) } else { Vec::new() };
-        let rank = |(var, role): (Var, Role)| Ranked {
+        let rank = |(var, role): (Var, Role)| Decidable {
             var,
             role,
             group: groups.get(var.index()).copied().unwrap_or(0),
         };
-        let mut vars: Vec<Ranked> = model.open_vars().map(rank).collect();
+        let mut vars: Vec<Decidable> = model.open_vars().map(rank).collect();
         let mut random = Random::new(config.seed);
         if config.seed != 0 {
             random.shuffle(&mut vars);
@@ -207,12 +207,12 @@ impl Brancher {
     /// The open variable with the fewest values, among those of the first role and group that has one.
     fn tightest(&self, store: &mut Store, scanned: &mut usize) -> Option<Var> {
         *scanned += self.vars[*scanned..].iter().position(|ranked| !store.is_fixed(ranked.var))?;
-        let Ranked { var: mut best, role, group } = self.vars[*scanned];
+        let Decidable { var: mut best, role, group } = self.vars[*scanned];
         let mut fewest = u64::MAX;
         let mut seen = 0;
         let alike =
             self.vars[*scanned..].iter().take_while(|ranked| ranked.role == role && ranked.group == group);
-        for &Ranked { var, .. } in alike.filter(|ranked| !store.is_fixed(ranked.var)).take(MOST_SCANNED) {
+        for &Decidable { var, .. } in alike.filter(|ranked| !store.is_fixed(ranked.var)).take(MOST_SCANNED) {
             let size =
                 if var.is_wide() { self.wide_size(store, var) } else { store.word(var).count_ones().into() };
             if size < fewest {

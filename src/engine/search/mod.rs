@@ -28,7 +28,7 @@ pub use race::Race;
 pub use solver::{Solver, SolverConfig};
 pub use split::shard_cubes;
 pub use task::{Goal, ObjectiveBounds};
-pub use tree::{Tree, TreeNode, Verdict};
+pub use tree::{NodeVerdict, Tree, TreeNode};
 
 use super::{Method, Stats, Strategy};
 use crate::limits::Budget;

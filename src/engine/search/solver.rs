@@ -6,7 +6,7 @@
 use super::branch::{Brancher, Guidance};
 use super::listing::Listing;
 use super::task::News;
-use super::{Enumerator, SearchStatus, Tree, Verdict, WORK_BETWEEN_POLLS};
+use super::{Enumerator, NodeVerdict, SearchStatus, Tree, WORK_BETWEEN_POLLS};
 use crate::engine::constraints::Propagator;
 use crate::engine::learn::{Analysis, LASTING_GLUE, Restarts, vivify};
 use crate::engine::propagate::Network;
@@ -130,7 +130,7 @@ impl Solver {
         self.restarts.is_some()
     }
 
-    fn judge(&mut self, verdict: Verdict) {
+    fn judge(&mut self, verdict: NodeVerdict) {
         if let Some(tree) = &mut self.tree {
             tree.judge(verdict);
         }
@@ -186,7 +186,7 @@ impl Solver {
         self.stats.failures += 1;
         self.replay.clear();
         if !self.learns() {
-            self.judge(Verdict::DeadEnd);
+            self.judge(NodeVerdict::DeadEnd);
             self.leave_failed_group();
             return self.flip();
         }
@@ -288,7 +288,7 @@ impl Solver {
                 SolverPhase::Entering | SolverPhase::Searching => match self.propagate(pause) {
                     Ok(true) if self.network.store.work < pause => return None,
                     Ok(_) => return Some(SearchStatus::Paused),
-                    Err(_) if self.phase == SolverPhase::Impossible => self.judge(Verdict::DeadEnd),
+                    Err(_) if self.phase == SolverPhase::Impossible => self.judge(NodeVerdict::DeadEnd),
                     Err(_) => {
                         self.network.clear_queues();
                         if !self.recover() {
@@ -437,7 +437,7 @@ impl Enumerator for Solver {
             let Some(decision) = self.brancher.pick(&mut self.network, &mut scanned) else {
                 self.phase = SolverPhase::AtSolution;
                 self.brancher.note_solution(&self.network.store);
-                self.judge(Verdict::Solution);
+                self.judge(NodeVerdict::Solution);
                 return SearchStatus::Solution;
             };
             self.decide(decision, false, scanned);

@@ -1,7 +1,7 @@
 //! A record of the nodes that a depth-first search visits.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum NodeVerdict {
     Open,
     DeadEnd,
     Solution,
@@ -12,20 +12,20 @@ pub struct TreeNode<T> {
     /// The root's children have depth 1.
     pub depth: usize,
     pub choice: T,
-    pub verdict: Verdict,
+    pub verdict: NodeVerdict,
 }
 
 /// The nodes below the root, in the order visited.
 #[derive(Clone, Debug)]
 pub struct Tree<T> {
     pub nodes: Vec<TreeNode<T>>,
-    pub root: Verdict,
+    pub root: NodeVerdict,
     pub is_cut_short: bool,
 }
 
 impl<T> Default for Tree<T> {
     fn default() -> Self {
-        Tree { nodes: Vec::new(), root: Verdict::Open, is_cut_short: false }
+        Tree { nodes: Vec::new(), root: NodeVerdict::Open, is_cut_short: false }
     }
 }
 
@@ -35,7 +35,7 @@ impl<T> Tree<T> {
     pub fn branch(&mut self, depth: usize, choice: T) {
         self.is_cut_short |= self.nodes.len() >= Self::MOST_NODES;
         if !self.is_cut_short {
-            self.nodes.push(TreeNode { depth, choice, verdict: Verdict::Open });
+            self.nodes.push(TreeNode { depth, choice, verdict: NodeVerdict::Open });
         }
     }
 
@@ -53,9 +53,9 @@ impl<T> Tree<T> {
     }
 
     /// Judges the latest node.
-    pub fn judge(&mut self, verdict: Verdict) {
+    pub fn judge(&mut self, verdict: NodeVerdict) {
         let latest = self.nodes.last_mut().map_or(&mut self.root, |node| &mut node.verdict);
-        if !self.is_cut_short && *latest == Verdict::Open {
+        if !self.is_cut_short && *latest == NodeVerdict::Open {
             *latest = verdict;
         }
     }

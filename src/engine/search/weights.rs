@@ -31,7 +31,7 @@ struct Literal {
 }
 
 /// The unmet clauses at one point of the trail.
-struct Snapshot {
+struct UnmetClauses {
     level: u32,
     trail: usize,
     /// One set after another, for two open facts and upward.
@@ -53,7 +53,7 @@ pub struct ClauseWeights {
     /// For each word of the domains, its place among `vars`.
     places: Vec<Option<u32>>,
     /// The first `live` are of the present branch, and the rest are kept for their memory.
-    snapshots: Vec<Snapshot>,
+    snapshots: Vec<UnmetClauses>,
     live: usize,
     scores: Vec<f32>,
 }
@@ -156,7 +156,7 @@ impl ClauseWeights {
 
     fn take_snapshot(&mut self, store: &mut Store) {
         if self.snapshots.len() == self.live {
-            self.snapshots.push(Snapshot { level: 0, trail: 0, by_length: Vec::new() });
+            self.snapshots.push(UnmetClauses { level: 0, trail: 0, by_length: Vec::new() });
         }
         let mut by_length = std::mem::take(&mut self.snapshots[self.live].by_length);
         match self.snapshots[..self.live].last() {
@@ -170,7 +170,7 @@ impl ClauseWeights {
                 store.work += self.members.len() as u64;
             }
         }
-        self.snapshots[self.live] = Snapshot { level: store.level, trail: store.trail.len(), by_length };
+        self.snapshots[self.live] = UnmetClauses { level: store.level, trail: store.trail.len(), by_length };
         self.live += 1;
     }
 

@@ -15,7 +15,7 @@ const TRUTH: u32 = 0;
 
 /// What a node or an edge means.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Label {
+enum GraphLabel {
     /// For what must stay where it is.
     Unique(u32),
     Small(Role),
@@ -90,9 +90,9 @@ pub struct ModelGraph {
     pub vars: Vec<VarNodes>,
 }
 
-struct Drawing<'m> {
+struct GraphBuilder<'m> {
     model: &'m Model,
-    names: IndexSet<Label, FxBuildHasher>,
+    names: IndexSet<GraphLabel, FxBuildHasher>,
     labels: Vec<u32>,
     edges: Vec<Listed<LabelledEdge>>,
     /// For each word of an open variable.
@@ -104,19 +104,19 @@ impl ModelGraph {
     pub fn new(model: &Model) -> Option<Self> {
         let nodes = vec![None; model.domains.words.len()];
         let mut drawing =
-            Drawing { model, names: IndexSet::default(), labels: Vec::new(), edges: Vec::new(), nodes };
-        drawing.node(Label::Unique(TRUTH));
+            GraphBuilder { model, names: IndexSet::default(), labels: Vec::new(), edges: Vec::new(), nodes };
+        drawing.node(GraphLabel::Unique(TRUTH));
         let vars = model.open_vars().map(|(var, role)| drawing.variable(var, role)).collect();
         for (lists, label) in [
-            (&model.clauses, Label::Clause),
-            (&model.symmetry, Label::SymmetryClause),
-            (&model.at_most_one, Label::AtMostOne),
-            (&model.exactly_one, Label::ExactlyOne),
+            (&model.clauses, GraphLabel::Clause),
+            (&model.symmetry, GraphLabel::SymmetryClause),
+            (&model.at_most_one, GraphLabel::AtMostOne),
+            (&model.exactly_one, GraphLabel::ExactlyOne),
         ] {
             for facts in lists.iter() {
                 let node = drawing.node(label);
                 for &fact in facts {
-                    drawing.fact(node, fact, Label::Member);
+                    drawing.fact(node, fact, GraphLabel::Member);
                 }
                 drawing.has_room()?;
             }
@@ -162,31 +162,31 @@ impl ModelGraph {
     }
 }
 
-impl Drawing<'_> {
+impl GraphBuilder<'_> {
     fn has_room(&self) -> Option<()> {
         (self.edges.len() <= 2 * MOST_EDGES).then_some(())
     }
 
-    fn name(&mut self, label: Label) -> u32 {
+    fn name(&mut self, label: GraphLabel) -> u32 {
         let (name, _) = self.names.insert_full(label);
         name as u32
     }
 
-    fn node(&mut self, label: Label) -> u32 {
+    fn node(&mut self, label: GraphLabel) -> u32 {
         let name = self.name(label);
         self.labels.push(name);
         self.labels.len() as u32 - 1
     }
 
     /// The two ends of an edge have different labels for it, so that it keeps its direction.
-    fn join(&mut self, from: u32, to: u32, label: Label) {
+    fn join(&mut self, from: u32, to: u32, label: GraphLabel) {
         let label = 2 * self.name(label);
         self.edges.push(Listed { list: from, item: LabelledEdge { node: to, label } });
         self.edges.push(Listed { list: to, item: LabelledEdge { node: from, label: label + 1 } });
     }
 
     fn pin(&mut self, node: u32) {
-        self.labels[node as usize] = self.name(Label::Unique(node));
+        self.labels[node as usize] = self.name(GraphLabel::Unique(node));
     }
 
     fn pin_variable(&mut self, var: Var) {
@@ -198,11 +198,11 @@ impl Drawing<'_> {
     fn variable(&mut self, var: Var, role: Role) -> VarNodes {
         let domains = &self.model.domains;
         let values = if var.is_wide() { 0 } else { domains.word(var) };
-        let wide = Label::Wide { role, low: domains.low(var), high: domains.high(var) };
-        let node = self.node(if var.is_wide() { wide } else { Label::Small(role) });
+        let wide = GraphLabel::Wide { role, low: domains.low(var), high: domains.high(var) };
+        let node = self.node(if var.is_wide() { wide } else { GraphLabel::Small(role) });
         for _ in bits_of(values) {
-            let value = self.node(Label::Value);
-            self.join(node, value, Label::Value);
+            let value = self.node(GraphLabel::Value);
+            self.join(node, value, GraphLabel::Value);
         }
         let nodes = VarNodes { var, role, node, values };
         self.nodes[var.index()] = Some(nodes);
@@ -210,17 +210,17 @@ impl Drawing<'_> {
     }
 
     /// Joins a node to each value that makes a fact hold.
-    fn fact(&mut self, node: u32, fact: Fact, label: Label) {
+    fn fact(&mut self, node: u32, fact: Fact, label: GraphLabel) {
         let var = fact.var();
         match self.nodes[var.owner().index()] {
             None if self.model.domains.holds(fact) => self.join(node, TRUTH, label),
             None => {}
             Some(own) if var.is_wide() => {
-                let is_guard = label == Label::Guard;
+                let is_guard = label == GraphLabel::Guard;
                 self.join(
                     node,
                     own.node,
-                    Label::Bound { is_lower: var == own.var, bound: fact.bound(), is_guard },
+                    GraphLabel::Bound { is_lower: var == own.var, bound: fact.bound(), is_guard },
                 );
             }
             Some(own) => {
@@ -232,21 +232,21 @@ impl Drawing<'_> {
     }
 
     /// A node for a sum. Each small variable's least weight is moved into the constant, which `label` is given.
-    fn weighted(&mut self, sum: &Sum, label: impl Fn(i128) -> Label) -> u32 {
+    fn weighted(&mut self, sum: &Sum, label: impl Fn(i128) -> GraphLabel) -> u32 {
         let Model { tables, domains, .. } = self.model;
-        let node = self.node(Label::Value);
+        let node = self.node(GraphLabel::Value);
         let mut constant = sum.constant;
         for term in &sum.terms {
             let (least, _) = tables.term_bounds(term, domains);
             match self.nodes[term.var.index()] {
                 None => constant += least,
-                Some(own) if term.var.is_wide() => self.join(node, own.node, Label::Weight(term.scale)),
+                Some(own) if term.var.is_wide() => self.join(node, own.node, GraphLabel::Weight(term.scale)),
                 Some(own) => {
                     constant += least;
                     for value in bits_of(own.values) {
                         let weight = tables.weight(term, value.into()) - least;
                         if weight != 0 {
-                            self.join(node, own.value_node(value), Label::Weight(weight));
+                            self.join(node, own.value_node(value), GraphLabel::Weight(weight));
                         }
                     }
                 }
@@ -257,24 +257,24 @@ impl Drawing<'_> {
     }
 
     fn sum(&mut self, sum: &Sum) -> u32 {
-        self.weighted(sum, Label::Sum)
+        self.weighted(sum, GraphLabel::Sum)
     }
 
     /// A node whose members may come in any order.
     fn of_sums<'s>(
         &mut self,
-        label: Label,
+        label: GraphLabel,
         members: impl IntoIterator<Item = &'s Sum>,
         result: Option<&Sum>,
     ) -> u32 {
         let node = self.node(label);
         for member in members {
             let member = self.sum(member);
-            self.join(node, member, Label::Member);
+            self.join(node, member, GraphLabel::Member);
         }
         if let Some(result) = result {
             let result = self.sum(result);
-            self.join(node, result, Label::Result);
+            self.join(node, result, GraphLabel::Result);
         }
         node
     }
@@ -282,7 +282,7 @@ impl Drawing<'_> {
     fn constraint(&mut self, constraint: &Constraint) {
         for node in self.unguarded(&constraint.kind) {
             for &guard in &constraint.guards {
-                self.fact(node, guard, Label::Guard);
+                self.fact(node, guard, GraphLabel::Guard);
             }
         }
     }
@@ -297,43 +297,58 @@ impl Drawing<'_> {
                 let upper = (*high < most).then(|| sum.clone().plus(-high));
                 let lower = (*low > least).then(|| sum.clone().negated().plus(*low));
                 let sides = upper.into_iter().chain(lower);
-                return sides.map(|side| self.weighted(&side, |constant| Label::AtMost(-constant))).collect();
+                return sides
+                    .map(|side| self.weighted(&side, |constant| GraphLabel::AtMost(-constant)))
+                    .collect();
             }
             ConstraintKind::Table { x, y, out, table } => {
                 let mut entries = Vec::new();
                 for u in bits_of(domains.word(*x)) {
                     for v in bits_of(domains.word(*y)) {
-                        let node = self.node(Label::Entry);
-                        self.fact(node, x.is(u), Label::Member);
-                        self.fact(node, y.is(v), Label::Member);
-                        self.fact(node, out.is(table[(u * y.size() + v) as usize].into()), Label::Result);
+                        let node = self.node(GraphLabel::Entry);
+                        self.fact(node, x.is(u), GraphLabel::Member);
+                        self.fact(node, y.is(v), GraphLabel::Member);
+                        self.fact(
+                            node,
+                            out.is(table[(u * y.size() + v) as usize].into()),
+                            GraphLabel::Result,
+                        );
                         entries.push(node);
                     }
                 }
                 return entries;
             }
-            ConstraintKind::NonZero(sum) => self.of_sums(Label::NonZero, [sum, &sum.clone().negated()], None),
-            ConstraintKind::Product([a, b, product]) => self.of_sums(Label::Product, [a, b], Some(product)),
-            ConstraintKind::Maximum { result, parts } => self.of_sums(Label::Maximum, parts, Some(result)),
-            ConstraintKind::Apart(sums) => self.of_sums(Label::Apart, sums, None),
+            ConstraintKind::NonZero(sum) => {
+                self.of_sums(GraphLabel::NonZero, [sum, &sum.clone().negated()], None)
+            }
+            ConstraintKind::Product([a, b, product]) => {
+                self.of_sums(GraphLabel::Product, [a, b], Some(product))
+            }
+            ConstraintKind::Maximum { result, parts } => {
+                self.of_sums(GraphLabel::Maximum, parts, Some(result))
+            }
+            ConstraintKind::Apart(sums) => self.of_sums(GraphLabel::Apart, sums, None),
             ConstraintKind::Hull { result, cases } => {
-                let node = self.of_sums(Label::Hull, [], Some(result));
+                let node = self.of_sums(GraphLabel::Hull, [], Some(result));
                 for (fact, sum) in cases {
                     let case = self.sum(sum);
-                    self.fact(case, *fact, Label::Guard);
-                    self.join(node, case, Label::Member);
+                    self.fact(case, *fact, GraphLabel::Guard);
+                    self.join(node, case, GraphLabel::Member);
                 }
                 node
             }
             ConstraintKind::Channel { wide, window, first } => {
-                let node =
-                    self.of_sums(Label::Channel(*first), [&Sum::of(*wide, crate::model::IDENTITY, 0)], None);
+                let node = self.of_sums(
+                    GraphLabel::Channel(*first),
+                    [&Sum::of(*wide, crate::model::IDENTITY, 0)],
+                    None,
+                );
                 for value in 0..window.size() {
                     // The last value stands for all others, so the number of values matters too.
                     let position = if value + 1 == window.size() { 64 + value } else { value };
-                    self.fact(node, window.is(value), Label::Position(position));
+                    self.fact(node, window.is(value), GraphLabel::Position(position));
                 }
-                self.join(node, TRUTH, Label::Weight(window.size().into()));
+                self.join(node, TRUTH, GraphLabel::Weight(window.size().into()));
                 node
             }
             ConstraintKind::Graph(graph) => self.graph(graph),
@@ -342,7 +357,7 @@ impl Drawing<'_> {
                 for var in other.scope() {
                     self.pin_variable(var);
                 }
-                let node = self.node(Label::Value);
+                let node = self.node(GraphLabel::Value);
                 self.pin(node);
                 node
             }
@@ -351,22 +366,22 @@ impl Drawing<'_> {
     }
 
     fn graph(&mut self, graph: &Graph) -> u32 {
-        let whole = self.node(Label::Graph(graph.shape));
+        let whole = self.node(GraphLabel::Graph(graph.shape));
         let first = self.labels.len() as u32;
         for &fact in &graph.nodes {
-            let node = self.node(Label::GraphNode);
-            self.join(whole, node, Label::Member);
-            self.fact(node, fact, Label::Result);
+            let node = self.node(GraphLabel::GraphNode);
+            self.join(whole, node, GraphLabel::Member);
+            self.fact(node, fact, GraphLabel::Result);
         }
         for link in graph.links.iter().filter(|link| !self.model.domains.fails(link.fact)) {
-            let node = self.node(Label::GraphLink);
+            let node = self.node(GraphLabel::GraphLink);
             self.join(
                 node,
                 first + link.from,
-                if graph.shape == Shape::Circuit { Label::From } else { Label::Member },
+                if graph.shape == Shape::Circuit { GraphLabel::From } else { GraphLabel::Member },
             );
-            self.join(node, first + link.to, Label::Member);
-            self.fact(node, link.fact, Label::Result);
+            self.join(node, first + link.to, GraphLabel::Member);
+            self.fact(node, link.fact, GraphLabel::Result);
         }
         whole
     }

@@ -249,7 +249,7 @@ impl Scaled {
 pub struct Total {
     pub constant: i64,
     pub counts: Vec<BitCount>,
-    pub addends: Vec<Addend>,
+    pub addends: Vec<StateAddend>,
 }
 
 /// Fields of two values that have one weight, and are counted a word at a time.
@@ -261,16 +261,16 @@ pub struct BitCount {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Addend {
+pub struct StateAddend {
     pub number: Number,
     /// What each value of the number adds. If this is empty, `scale` times the number is added.
     pub weights: Vec<i64>,
     pub scale: i64,
 }
 
-impl Addend {
+impl StateAddend {
     pub fn scaled(number: Number, scale: i64) -> Self {
-        Addend { number, weights: Vec::new(), scale }
+        StateAddend { number, weights: Vec::new(), scale }
     }
 
     #[inline]
@@ -378,7 +378,7 @@ impl Check {
 impl Number {
     /// The weight of a field's value.
     pub fn mapped(field: Field, weights: Vec<i64>) -> Number {
-        let addends = vec![Addend { number: Number::Field(field), weights, scale: 1 }];
+        let addends = vec![StateAddend { number: Number::Field(field), weights, scale: 1 }];
         Total { addends, ..Total::default() }.into()
     }
 

@@ -1,7 +1,7 @@
 //! Estimates a count by a sweep that keeps only a random sample of each layer. A state is kept with a chance in
 //! proportion to its count, and stands in for those that are dropped, so the estimate has no bias.
 
-use super::layer::Layer;
+use super::layer::SweepLayer;
 use super::plan::SweepPlan;
 use crate::random::Random;
 
@@ -28,7 +28,7 @@ pub fn estimate(plan: &mut SweepPlan, work: u64) -> Option<f64> {
 /// `None` if no state gets through, or the plan's work reaches `end`.
 fn sampled_sweep(plan: &mut SweepPlan, size: usize, mut random: Random, end: u64) -> Option<f64> {
     let mut layer = plan.first_layer();
-    let mut next = Layer::default();
+    let mut next = SweepLayer::default();
     // Each count stands for 2 to the power of this many times as much.
     let mut scale = 0.0;
     for step in 0..plan.steps {
@@ -56,6 +56,6 @@ fn sampled_sweep(plan: &mut SweepPlan, size: usize, mut random: Random, end: u64
     (layer.len() > 0).then(|| total(&layer).log2() + layer.unit_bits() + scale)
 }
 
-fn total(layer: &Layer) -> f64 {
+fn total(layer: &SweepLayer) -> f64 {
     (0..layer.len()).map(|state| layer.rough_count(state)).sum()
 }

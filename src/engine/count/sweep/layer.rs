@@ -7,7 +7,7 @@ const EMPTY: u64 = u64::MAX;
 
 /// A hash table from keys to counts, in flat arrays. A count is some words long, the lowest first.
 #[derive(Default)]
-pub struct Layer {
+pub struct SweepLayer {
     /// The length of every key, or 0 if they differ and `ends` tells.
     key_words: usize,
     count_words: usize,
@@ -29,7 +29,7 @@ fn tag_of(key: &[u64]) -> u64 {
     hash.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32
 }
 
-impl Layer {
+impl SweepLayer {
     /// Positions must fit half a word, and so must the number of slots.
     pub const MOST_STATES: usize = 1 << 30;
 
@@ -171,7 +171,7 @@ impl Layer {
 
 #[test]
 fn counts_grow_past_one_word() {
-    let mut layer = Layer::default();
+    let mut layer = SweepLayer::default();
     layer.reset(Some(1), 0);
     for key in 0..300 {
         layer.add(&[key % 100], &[u64::MAX]);

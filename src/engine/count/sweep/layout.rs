@@ -15,8 +15,8 @@ use super::quota::Quota;
 use super::rules::{Demand, RuleTerm, SweepRules};
 use super::symmetry::{Involution, RuleOrChoice};
 use super::transition::{
-    Carry, CheckUpdate, FieldPair, GraphUpdate, Outlet, PARTIAL, Recall, SpentQuota, SumUpdate, Transition,
-    WordMasks,
+    CheckUpdate, FieldPair, GraphUpdate, Outlet, PARTIAL, Recollection, SpentQuota, SumUpdate, SweepCarry,
+    Transition, WordMasks,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -53,7 +53,7 @@ struct RuleProgress {
     last_excuse: usize,
 }
 
-pub struct Layout {
+pub struct SweepLayout {
     steps: Vec<StepShape>,
     rules: SweepRules,
     symmetries: Vec<Involution>,
@@ -105,16 +105,16 @@ impl Outlet {
         let Some(from) = from else { return self.set(to) };
         match self.carries.iter_mut().find(|carry| carry.to == to && carry.from.word == from.word) {
             Some(carry) => carry.from.mask |= from.mask,
-            None => self.carries.push(Carry { from, to }),
+            None => self.carries.push(SweepCarry { from, to }),
         }
     }
 }
 
-impl Layout {
+impl SweepLayout {
     /// Every rule must have a term.
     pub fn new(steps: Vec<StepShape>, rules: SweepRules, symmetries: Vec<Involution>) -> Self {
         let count = steps.len();
-        let mut layout = Layout {
+        let mut layout = SweepLayout {
             terms_at: vec![Vec::new(); count],
             checks_at: vec![Vec::new(); count],
             graphs_at: vec![Vec::new(); count],
@@ -346,9 +346,9 @@ impl Layout {
         Some((all, all.part(lost)))
     }
 
-    fn recall(&self, reading: &Reading, step: usize) -> Recall {
+    fn recall(&self, reading: &Reading, step: usize) -> Recollection {
         let earlier = (reading.step < step).then(|| self.remembered[reading.step]);
-        Recall { earlier, values: reading.values.clone() }
+        Recollection { earlier, values: reading.values.clone() }
     }
 
     fn add_graphs(&mut self, step: usize, transition: &mut Transition) {

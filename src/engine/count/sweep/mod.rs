@@ -24,7 +24,7 @@ pub use encoding::MOST_CHOICES;
 pub use estimate::estimate;
 pub use plan::{SweepPlan, TooWide};
 
-use layer::Layer;
+use layer::SweepLayer;
 use num_bigint::BigUint;
 
 /// The ways per state are measured on about this many states of a layer.
@@ -36,7 +36,7 @@ const SMALLEST_PIECE: usize = 2;
 struct PendingLayer {
     /// How many steps its states have behind them.
     step: usize,
-    layer: Layer,
+    layer: SweepLayer,
     expanded: usize,
 }
 
@@ -47,12 +47,12 @@ pub struct Sweep {
     /// Each but the last waits for a piece of the layer after it to be swept.
     pending: Vec<PendingLayer>,
     /// What the last of them is being expanded into, if that has begun.
-    next: Option<Layer>,
+    next: Option<SweepLayer>,
     /// A used layer, whose memory the next one takes over.
-    spare: Layer,
+    spare: SweepLayer,
     /// Each cube is swept alone as far as the plan's `cubes_end`. There their states meet, and go on together.
     cubes_begun: usize,
-    meeting: Option<Layer>,
+    meeting: Option<SweepLayer>,
     /// The bytes that all layers together may take.
     memory: usize,
     /// The solutions of the pieces that have been swept to the end.
@@ -69,7 +69,7 @@ impl Sweep {
             plan,
             pending: Vec::new(),
             next: None,
-            spare: Layer::default(),
+            spare: SweepLayer::default(),
             cubes_begun: 0,
             meeting: None,
             memory,
@@ -100,7 +100,7 @@ impl Sweep {
     /// The bytes that one more layer may take. Its arrays double as they grow, and later layers need room too.
     fn room(&self) -> usize {
         let layers = self.pending.iter().map(|pending| &pending.layer).chain(&self.meeting);
-        self.memory.saturating_sub(layers.map(Layer::bytes).sum()) / 4
+        self.memory.saturating_sub(layers.map(SweepLayer::bytes).sum()) / 4
     }
 
     fn advance(&mut self, pause: u64) -> Result<(), TooWide> {
@@ -116,8 +116,8 @@ impl Sweep {
             }
         };
         let choices = self.plan.choices_in(step, &self.plan.cubes[self.cubes_begun - 1]);
-        let is_full = |next: &Layer| {
-            next.bytes() > room && next.len() >= SMALLEST_PIECE || next.len() >= Layer::MOST_STATES
+        let is_full = |next: &SweepLayer| {
+            next.bytes() > room && next.len() >= SMALLEST_PIECE || next.len() >= SweepLayer::MOST_STATES
         };
         let first = *expanded;
         while *expanded < layer.len() && self.plan.work < pause && !is_full(&next) {
@@ -140,7 +140,7 @@ impl Sweep {
     }
 
     /// Takes a new layer, or a piece of one.
-    fn arrive(&mut self, step: usize, layer: Layer) {
+    fn arrive(&mut self, step: usize, layer: SweepLayer) {
         if step != self.plan.cubes_end {
             return self.push(step, layer);
         }
@@ -156,7 +156,7 @@ impl Sweep {
         }
     }
 
-    fn push(&mut self, step: usize, layer: Layer) {
+    fn push(&mut self, step: usize, layer: SweepLayer) {
         if step == self.plan.steps {
             self.total += layer.total();
         } else if layer.len() > 0 {

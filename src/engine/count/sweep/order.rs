@@ -17,7 +17,7 @@ const MOST_PAIRS: usize = 60_000;
 const MOST_STRIDES: usize = 16;
 
 /// The variables of one rule, or of several.
-pub struct Scope {
+pub struct RuleScope {
     /// Rising.
     pub vars: Vec<usize>,
     /// About how many bits it adds to a state while it is open.
@@ -25,7 +25,7 @@ pub struct Scope {
 }
 
 pub struct Hypergraph {
-    scopes: Vec<Scope>,
+    scopes: Vec<RuleScope>,
     /// For each variable, the local scopes that it is in.
     local: Vec<Vec<usize>>,
     /// For each variable, the earlier ones that its value follows from. It must come after them, or it would
@@ -34,7 +34,7 @@ pub struct Hypergraph {
 }
 
 impl Hypergraph {
-    pub fn new(scopes: Vec<Scope>, inputs: Vec<Vec<usize>>) -> Self {
+    pub fn new(scopes: Vec<RuleScope>, inputs: Vec<Vec<usize>>) -> Self {
         let mut local = vec![Vec::new(); inputs.len()];
         for (at, scope) in scopes.iter().enumerate() {
             if scope.vars.len() <= LONGEST_LOCAL && 2 * scope.vars.len() <= inputs.len() {
@@ -187,7 +187,7 @@ impl Hypergraph {
         let mut left: Vec<usize> = self.scopes.iter().map(|scope| scope.vars.len()).collect();
         // In thousandths of a bit, so that equal gains are equal.
         let gain = |scope: usize, left: usize| {
-            let Scope { vars, bits } = &self.scopes[scope];
+            let RuleScope { vars, bits } = &self.scopes[scope];
             (1_000.0 * if left == vars.len() { -bits } else { bits / left as f64 }) as i64
         };
         let mut gains: Vec<i64> = self

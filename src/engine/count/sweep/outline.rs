@@ -1,6 +1,6 @@
 //! Which variables of a model a sweep decides, and in which order.
 
-use super::order::{Hypergraph, Scope};
+use super::order::{Hypergraph, RuleScope};
 use crate::model::{
     Constraint, ConstraintKind, DomainView, Fact, Graph, Member, Model, Role, UnionFind, Var,
 };
@@ -78,11 +78,11 @@ impl Outline {
         for &member in &self.members {
             scopes.add_member(member, model);
         }
-        let scopes: Vec<Scope> = scopes
+        let scopes: Vec<RuleScope> = scopes
             .bits
             .into_iter()
             // Rules on the same variables see the same, so each further one adds less.
-            .map(|(vars, bits)| Scope { vars, bits: f64::sqrt(bits) })
+            .map(|(vars, bits)| RuleScope { vars, bits: f64::sqrt(bits) })
             .collect();
         // Where every rule reads everything, as in one long sum, few values first make for few partial sums.
         if scopes.iter().all(|scope| scope.vars.len() == vars.len())
@@ -106,7 +106,7 @@ impl Outline {
 
 /// For each variable of a role, those that it seems to follow from. A gate is made after its inputs, so it is the
 /// last variable of the rules that define it. Rules on variables of other roles alone are the surer sign.
-fn inputs_of(vars: &[(Var, Role)], scopes: &[Scope], role: Role) -> Vec<Vec<usize>> {
+fn inputs_of(vars: &[(Var, Role)], scopes: &[RuleScope], role: Role) -> Vec<Vec<usize>> {
     let has_role = |at: usize| matches!(vars[at], (_, own) if own == role);
     let mut sure = vec![Vec::new(); vars.len()];
     let mut possible = vec![Vec::new(); vars.len()];

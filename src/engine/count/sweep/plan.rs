@@ -1,8 +1,8 @@
 //! A model made ready for sweeping, and how one state leads to the next ones.
 
 use super::encoding::{Encoding, Truth};
-use super::layer::Layer;
-use super::layout::Layout;
+use super::layer::SweepLayer;
+use super::layout::SweepLayout;
 use super::outline::Outline;
 use super::rules::{Demand, RuleTerm, SweepRules};
 use super::symmetry::find_symmetries;
@@ -23,7 +23,7 @@ pub type CubeFilter = Vec<(usize, Vec<i64>)>;
 pub struct TooWide;
 
 pub struct SweepPlan {
-    layout: Layout,
+    layout: SweepLayout,
     /// Those that have been needed so far.
     transitions: Vec<Transition>,
     pub order: Vec<(Var, Role)>,
@@ -77,7 +77,7 @@ impl SweepPlan {
             has_helpers,
             cubes_end: cubes.iter().flatten().map(|(step, _)| step + 1).max().unwrap_or(0),
             cubes,
-            layout: Layout::new(encoding.steps, rules, symmetries),
+            layout: SweepLayout::new(encoding.steps, rules, symmetries),
             room: CheckRoom { tables: model.tables.clone(), values: model.domains.clone() },
             old_key: Vec::new(),
             new_key: Vec::new(),
@@ -87,8 +87,8 @@ impl SweepPlan {
     }
 
     /// The layer before any step.
-    pub fn first_layer(&self) -> Layer {
-        let mut layer = Layer::default();
+    pub fn first_layer(&self) -> SweepLayer {
+        let mut layer = SweepLayer::default();
         layer.reset((!self.has_helpers).then_some(1), 0);
         layer.add(&[0], &[1]);
         layer
@@ -99,7 +99,7 @@ impl SweepPlan {
     }
 
     /// Empties a layer for the states after some steps, and makes sure that those steps are worked out.
-    pub fn prepare(&mut self, steps: usize, layer: &mut Layer, expected: usize) -> Result<(), TooWide> {
+    pub fn prepare(&mut self, steps: usize, layer: &mut SweepLayer, expected: usize) -> Result<(), TooWide> {
         while self.transitions.len() < steps {
             let transition = self.layout.next_transition();
             self.work += transition.work * (20 + transition.outlets.len() as u64);
@@ -124,9 +124,9 @@ impl SweepPlan {
         &mut self,
         step: usize,
         choices: &[usize],
-        layer: &Layer,
+        layer: &SweepLayer,
         state: usize,
-        next: &mut Layer,
+        next: &mut SweepLayer,
     ) -> Result<(), TooWide> {
         if self.has_helpers {
             return self.expand_set(step, choices, layer.key(state), layer.count(state), next);
@@ -166,7 +166,7 @@ impl SweepPlan {
         choices: &[usize],
         set: &[u64],
         count: &[u64],
-        next: &mut Layer,
+        next: &mut SweepLayer,
     ) -> Result<(), TooWide> {
         let old_words = self.words_before(step);
         let transition = &self.transitions[step];

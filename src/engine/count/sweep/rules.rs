@@ -14,7 +14,7 @@ const MOST_MAXIMUM_CLAUSES: usize = 2_000;
 
 /// What one choice does to one rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Effect {
+pub struct SweepEffect {
     pub weight: i64,
     /// The rule then need not hold.
     pub excuses: bool,
@@ -24,7 +24,7 @@ pub struct Effect {
 pub struct RuleTerm {
     pub step: usize,
     /// One for each choice. The least weight is 0.
-    pub effects: Vec<Effect>,
+    pub effects: Vec<SweepEffect>,
 }
 
 impl RuleTerm {
@@ -172,12 +172,12 @@ impl<'a> RuleDraft<'a> {
         let mut terms = Vec::new();
         for step in steps {
             let (weights, excuses) = (self.weights.get(&step), self.excuses.get(&step));
-            let effect = |choice: usize| Effect {
+            let effect = |choice: usize| SweepEffect {
                 weight: weights.map_or(0, |weights| convert(weights[choice])),
                 excuses: excuses.is_some_and(|excuses| excuses[choice]),
             };
-            let effects: Vec<Effect> = (0..self.encoding.steps[step].choices).map(effect).collect();
-            if effects.iter().any(|&effect| effect != Effect::default()) {
+            let effects: Vec<SweepEffect> = (0..self.encoding.steps[step].choices).map(effect).collect();
+            if effects.iter().any(|&effect| effect != SweepEffect::default()) {
                 terms.push(RuleTerm { step, effects });
             }
         }
@@ -198,7 +198,7 @@ fn simplest(mut terms: Vec<RuleTerm>, low: i64, high: i64, negated: bool) -> Swe
         return SweepRule { terms, demand: Demand::One { exact: low == 1 } };
     }
     for effect in terms.iter_mut().flat_map(|term| &mut term.effects) {
-        *effect = Effect { weight: 0, excuses: effect.weight == 0 };
+        *effect = SweepEffect { weight: 0, excuses: effect.weight == 0 };
     }
     SweepRule { terms, demand: Demand::Excuse }
 }

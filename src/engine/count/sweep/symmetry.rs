@@ -6,7 +6,7 @@
 //! two colours differ are then paired by colour. That is only a guess, so each result is checked edge by edge.
 
 use super::encoding::StepShape;
-use super::rules::{Demand, Effect, SweepRules};
+use super::rules::{Demand, SweepEffect, SweepRules};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -47,7 +47,7 @@ enum VertexSort {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct LabelledEdge {
+struct SweepEdge {
     to: usize,
     /// The number of its effect. 0 joins a step and its choice.
     label: u64,
@@ -57,7 +57,7 @@ struct LabelledEdge {
 struct RuleGraph {
     sorts: Vec<VertexSort>,
     /// Sorted.
-    edges: Vec<Vec<LabelledEdge>>,
+    edges: Vec<Vec<SweepEdge>>,
     /// For each step its first choice, and at the end the first rule.
     first_choices: Vec<usize>,
     edge_count: usize,
@@ -87,11 +87,11 @@ impl RuleGraph {
             }
         }
         graph.first_choices.push(graph.sorts.len());
-        let mut labels: FxHashMap<Effect, u64> = FxHashMap::default();
+        let mut labels: FxHashMap<SweepEffect, u64> = FxHashMap::default();
         for rule in &rules.rules {
             let vertex = graph.add_vertex(VertexSort::Rule(rule.demand));
             // A clause is told by the few choices that do not satisfy it.
-            let usual = Effect { weight: 0, excuses: rule.demand == Demand::Excuse };
+            let usual = SweepEffect { weight: 0, excuses: rule.demand == Demand::Excuse };
             for term in &rule.terms {
                 for (choice, &effect) in
                     term.effects.iter().enumerate().filter(|&(_, &effect)| effect != usual)
@@ -123,8 +123,8 @@ impl RuleGraph {
     }
 
     fn add_edge(&mut self, a: usize, b: usize, label: u64) {
-        self.edges[a].push(LabelledEdge { to: b, label });
-        self.edges[b].push(LabelledEdge { to: a, label });
+        self.edges[a].push(SweepEdge { to: b, label });
+        self.edges[b].push(SweepEdge { to: a, label });
         self.edge_count += 2;
     }
 
@@ -135,7 +135,7 @@ impl RuleGraph {
     /// Gives each vertex a colour that also tells the colours of its neighbours.
     fn refined(&mut self, colours: &[u64]) -> Vec<u64> {
         self.work += self.edge_count;
-        let around = |edges: &[LabelledEdge]| {
+        let around = |edges: &[SweepEdge]| {
             edges
                 .iter()
                 .fold(0u64, |sum, edge| sum.wrapping_add(mix(colours[edge.to].wrapping_add(edge.label))))
@@ -206,8 +206,8 @@ impl RuleGraph {
     fn is_involution(&self, images: &[usize]) -> bool {
         let mut moved = images.iter().enumerate().filter(|&(vertex, &image)| vertex != image);
         moved.all(|(vertex, &image)| {
-            let mapped = self.edges[vertex].iter().map(|edge| LabelledEdge { to: images[edge.to], ..*edge });
-            let mut mapped: Vec<LabelledEdge> = mapped.collect();
+            let mapped = self.edges[vertex].iter().map(|edge| SweepEdge { to: images[edge.to], ..*edge });
+            let mut mapped: Vec<SweepEdge> = mapped.collect();
             mapped.sort_unstable();
             images[image] == vertex && self.sorts[vertex] == self.sorts[image] && mapped == self.edges[image]
         })

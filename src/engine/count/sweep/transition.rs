@@ -2,7 +2,7 @@
 
 use super::graphs::{GraphEvent, GraphFields};
 use super::key::KeyField;
-use super::rules::Effect;
+use super::rules::SweepEffect;
 use crate::model::{Constraint, Domains, Tables, Var};
 
 /// The bits of one word of a key that a choice tests, keeps and sets.
@@ -22,7 +22,7 @@ impl Default for WordMasks {
 
 /// Sets all bits of `to` if any bit of `from` was set.
 #[derive(Clone, Copy)]
-pub struct Carry {
+pub struct SweepCarry {
     pub from: KeyField,
     pub to: KeyField,
 }
@@ -33,11 +33,11 @@ pub struct Outlet {
     pub is_barred: bool,
     /// One for each word of the new key.
     pub masks: Vec<WordMasks>,
-    pub carries: Vec<Carry>,
+    pub carries: Vec<SweepCarry>,
     /// The ruled-out choices of later steps to which this choice may add. One of each must be left.
     pub narrowed: Vec<KeyField>,
     /// One for each of the step's sums.
-    pub effects: Vec<Effect>,
+    pub effects: Vec<SweepEffect>,
 }
 
 /// The field of a sum has one of these, or `PARTIAL` plus what the sum so far is above its base.
@@ -62,7 +62,7 @@ pub struct SumUpdate {
 
 impl SumUpdate {
     #[inline]
-    fn apply(&self, effect: Effect, key: &mut [u64]) -> bool {
+    fn apply(&self, effect: SweepEffect, key: &mut [u64]) -> bool {
         let before = if self.is_first { PARTIAL } else { self.field.get(key) };
         let after = if effect.excuses {
             MET
@@ -94,12 +94,12 @@ pub struct SpentQuota {
 }
 
 /// A number that depends on the choice of this step, or on that of an earlier one, which the key remembers.
-pub struct Recall {
+pub struct Recollection {
     pub earlier: Option<KeyField>,
     pub values: Vec<i64>,
 }
 
-impl Recall {
+impl Recollection {
     #[inline]
     fn value(&self, key: &[u64], choice: usize) -> i64 {
         self.values[self.earlier.map_or(choice, |field| field.get(key) as usize)]
@@ -108,13 +108,13 @@ impl Recall {
 
 pub struct GraphUpdate {
     pub fields: GraphFields,
-    pub events: Vec<(GraphEvent, Option<Recall>)>,
+    pub events: Vec<(GraphEvent, Option<Recollection>)>,
     pub is_last: bool,
 }
 
 pub struct CheckUpdate {
     pub constraint: Constraint,
-    pub inputs: Vec<(Var, Recall)>,
+    pub inputs: Vec<(Var, Recollection)>,
 }
 
 /// Two fields that a symmetry exchanges.
@@ -167,7 +167,7 @@ impl Transition {
                 return false;
             }
         }
-        for Carry { from, to } in &outlet.carries {
+        for SweepCarry { from, to } in &outlet.carries {
             new[to.word as usize] |= if old[from.word as usize] & from.mask != 0 { to.mask } else { 0 };
         }
         if outlet.narrowed.iter().any(|field| new[field.word as usize] & field.mask == field.mask) {

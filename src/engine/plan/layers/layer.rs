@@ -57,7 +57,7 @@ impl Ways for Tally {
 }
 
 #[derive(Clone)]
-pub struct Entry<P, W> {
+pub struct LayerEntry<P, W> {
     /// 0 in an empty slot.
     pub ways: W,
     pub state: P,
@@ -65,9 +65,9 @@ pub struct Entry<P, W> {
 
 /// A hash table with open addressing.
 pub struct Layer<P, W> {
-    pub slots: Vec<Entry<P, W>>,
+    pub slots: Vec<LayerEntry<P, W>>,
     pub used: usize,
-    pub waiting: Vec<Entry<P, W>>,
+    pub waiting: Vec<LayerEntry<P, W>>,
     pub has_overflowed: bool,
 }
 
@@ -84,7 +84,7 @@ impl<P: Packed, W: Ways> Layer<P, W> {
     }
 
     #[inline]
-    fn add(&mut self, entry: Entry<P, W>) {
+    fn add(&mut self, entry: LayerEntry<P, W>) {
         let mut at = self.home(&entry.state);
         while !self.slots[at].ways.is_zero() && self.slots[at].state != entry.state {
             at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
@@ -117,11 +117,11 @@ impl<P: Packed, W: Ways> Layer<P, W> {
 
     fn grow(&mut self, size: usize, any: &P, budget: &Budget) -> Result<(), Abort> {
         let on_heap = if size_of_val(any.as_ref()) > size_of::<P>() { size_of_val(any.as_ref()) } else { 0 };
-        if !budget.has_room(size * (size_of::<Entry<P, W>>() + on_heap) + budget.memory() / 16) {
+        if !budget.has_room(size * (size_of::<LayerEntry<P, W>>() + on_heap) + budget.memory() / 16) {
             return Err(Abort::Full);
         }
         self.used = 0;
-        let empty = Entry { ways: W::default(), state: any.clone() };
+        let empty = LayerEntry { ways: W::default(), state: any.clone() };
         for (at, entry) in std::mem::replace(&mut self.slots, vec![empty; size]).into_iter().enumerate() {
             if at % 65_536 == 65_535 {
                 budget.poll()?;

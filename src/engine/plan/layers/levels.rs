@@ -4,11 +4,11 @@
 //! those edges have been followed (Kahn's topological sort), which never happens on a cycle or beyond one.
 
 use crate::engine::plan::table::StateTable;
-use crate::engine::plan::task::Task;
+use crate::engine::plan::task::PlanTask;
 use crate::engine::plan::{Abort, Successors};
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct LevelNode {
     /// The edges into it that have not been followed yet.
     waiting_for: u32,
     /// The most moves, and the greatest cost, on a way to it.
@@ -21,7 +21,7 @@ struct Node {
     is_last: bool,
 }
 
-pub enum Progress {
+pub enum LevelProgress {
     Unfinished,
     /// No plan can meet a cycle.
     Ordered,
@@ -30,7 +30,7 @@ pub enum Progress {
 
 pub struct Levels {
     table: StateTable,
-    nodes: Vec<Node>,
+    nodes: Vec<LevelNode>,
     /// In the first pass, which is breadth-first: the next state, its distance, and the first one farther.
     next: usize,
     moves: u64,
@@ -40,32 +40,39 @@ pub struct Levels {
 }
 
 impl Levels {
-    pub fn new(task: &Task) -> Result<Self, Abort> {
-        let mut table = StateTable::new(task.space.packing(), 0, size_of::<Node>());
+    pub fn new(task: &PlanTask) -> Result<Self, Abort> {
+        let mut table = StateTable::new(task.space.packing(), 0, size_of::<LevelNode>());
         table.insert(&task.canonical(&task.question.start), task.budget)?;
-        Ok(Levels { table, nodes: vec![Node::default()], next: 0, moves: 0, layer_end: 1, ready: vec![0] })
+        Ok(Levels {
+            table,
+            nodes: vec![LevelNode::default()],
+            next: 0,
+            moves: 0,
+            layer_end: 1,
+            ready: vec![0],
+        })
     }
 
-    pub fn advance(&mut self, mut work: i64, task: &mut Task) -> Result<Progress, Abort> {
+    pub fn advance(&mut self, mut work: i64, task: &mut PlanTask) -> Result<LevelProgress, Abort> {
         let mut successors = Successors::default();
         while work > 0 {
             successors.clear();
             if self.next < self.nodes.len() {
                 if self.store_next(task, &mut successors)? {
-                    return Ok(Progress::HasCycle);
+                    return Ok(LevelProgress::HasCycle);
                 }
             } else if let Some(id) = self.ready.pop() {
                 self.follow(id, task, &mut successors)?;
             } else {
                 let is_stuck = self.nodes.iter().any(|node| node.is_goal && node.waiting_for > 0);
-                return Ok(if is_stuck { Progress::HasCycle } else { Progress::Ordered });
+                return Ok(if is_stuck { LevelProgress::HasCycle } else { LevelProgress::Ordered });
             }
             work -= task.edge_work() * (1 + successors.edges.len() as i64);
         }
-        Ok(Progress::Unfinished)
+        Ok(LevelProgress::Unfinished)
     }
 
-    fn expand(&self, id: u32, task: &mut Task, successors: &mut Successors) -> Result<(), Abort> {
+    fn expand(&self, id: u32, task: &mut PlanTask, successors: &mut Successors) -> Result<(), Abort> {
         let node = self.nodes[id as usize];
         task.count_node()?;
         if !node.is_goal && !node.is_last {
@@ -75,7 +82,7 @@ impl Levels {
     }
 
     /// Gives true if a move leads straight back. Most puzzles with cycles show one so at once.
-    fn store_next(&mut self, task: &mut Task, successors: &mut Successors) -> Result<bool, Abort> {
+    fn store_next(&mut self, task: &mut PlanTask, successors: &mut Successors) -> Result<bool, Abort> {
         if self.next == self.layer_end {
             self.moves += 1;
             self.layer_end = self.nodes.len();
@@ -89,7 +96,7 @@ impl Levels {
         for (_, state) in successors.iter(task.width()) {
             let (reached, is_new) = self.table.insert(state, task.budget)?;
             if is_new {
-                self.nodes.push(Node { parent: id, ..Node::default() });
+                self.nodes.push(LevelNode { parent: id, ..LevelNode::default() });
             } else if [0, id, parent].contains(&reached) {
                 return Ok(true);
             }
@@ -99,9 +106,9 @@ impl Levels {
         Ok(false)
     }
 
-    fn follow(&mut self, id: u32, task: &mut Task, successors: &mut Successors) -> Result<(), Abort> {
+    fn follow(&mut self, id: u32, task: &mut PlanTask, successors: &mut Successors) -> Result<(), Abort> {
         self.expand(id, task, successors)?;
-        let Node { level, dearest, .. } = self.nodes[id as usize];
+        let LevelNode { level, dearest, .. } = self.nodes[id as usize];
         for (edge, state) in successors.iter(task.width()) {
             let reached = self.table.find(state).expect("the first pass has stored every successor");
             let node = &mut self.nodes[reached as usize];

@@ -10,24 +10,24 @@ mod levels;
 use super::depth_first::Memory;
 use super::packed::{Packed, Wide, with_packed};
 use super::rank::Rank;
-use super::shard::Shard;
+use super::shard::PlanShard;
 use super::tally::Tally;
-use super::task::{Stage, Task, allowance, count_node};
+use super::task::{PlanTask, Stage, allowance, count_node};
 use super::{Abort, Successors};
 use crate::engine::Method;
 use crate::engine::schedule::{Search, Started, Turn};
-use layer::{BATCH, Entry, Layer, Ways};
-use levels::{Levels, Progress};
+use layer::{BATCH, Layer, LayerEntry, Ways};
+use levels::{LevelProgress, Levels};
 use std::collections::BTreeMap;
 
 /// Whether it could do better than the depth-first count.
-pub fn applies(task: &Task) -> bool {
+pub fn applies(task: &PlanTask) -> bool {
     let question = task.question;
     // The cheapest plans pass few of the states, and the depth-first count knows which.
     !question.is_plain() && (!question.minimize || task.notes.memory == Memory::Path)
 }
 
-pub fn start<'t>(task: &mut Task<'t>) -> Started<Task<'t>> {
+pub fn start<'t>(task: &mut PlanTask<'t>) -> Started<PlanTask<'t>> {
     let levels = match (!task.is_acyclic()).then(|| Levels::new(task)).transpose() {
         Err(Abort::Full) => {
             task.notes.progress.layers = Stage::Out;
@@ -47,15 +47,20 @@ struct Layers {
 }
 
 impl Layers {
-    fn count(&mut self, work: i64, task: &mut Task) -> Result<Turn, Abort> {
+    fn count(&mut self, work: i64, task: &mut PlanTask) -> Result<Turn, Abort> {
         let Some(sweep) = &mut self.sweep else {
-            match self.levels.as_mut().map_or(Ok(Progress::Ordered), |levels| levels.advance(work, task))? {
-                Progress::Unfinished => {}
-                Progress::HasCycle => return Ok(Turn::Retired),
-                Progress::Ordered => {
+            match self
+                .levels
+                .as_mut()
+                .map_or(Ok(LevelProgress::Ordered), |levels| levels.advance(work, task))?
+            {
+                LevelProgress::Unfinished => {}
+                LevelProgress::HasCycle => return Ok(Turn::Retired),
+                LevelProgress::Ordered => {
                     let levels = self.levels.as_ref();
-                    self.sweep =
-                        Some(with_packed!(task.space, P => Box::new(Sweep::<P, u64>::new(levels, task)?)));
+                    self.sweep = Some(
+                        with_packed!(task.space, P => Box::new(LayerSweep::<P, u64>::new(levels, task)?)),
+                    );
                     task.notes.progress.has_layers = true;
                 }
             }
@@ -68,15 +73,15 @@ impl Layers {
             Swept::All => Turn::Settled,
             Swept::Overflow => {
                 self.sweep = None;
-                self.sweep = Some(Box::new(Sweep::<Wide, Tally>::new(self.levels.as_ref(), task)?));
+                self.sweep = Some(Box::new(LayerSweep::<Wide, Tally>::new(self.levels.as_ref(), task)?));
                 Turn::Paused
             }
         })
     }
 }
 
-impl Search<Task<'_>> for Layers {
-    fn work_for(&mut self, work: u64, task: &mut Task) -> Result<Turn, Abort> {
+impl Search<PlanTask<'_>> for Layers {
+    fn work_for(&mut self, work: u64, task: &mut PlanTask) -> Result<Turn, Abort> {
         match self.count(allowance(work), task) {
             Ok(Turn::Paused) => Ok(Turn::Paused),
             Ok(Turn::Retired) | Err(Abort::Full) => {
@@ -93,7 +98,7 @@ impl Search<Task<'_>> for Layers {
 
 /// Layers are finished in this order, and every move leads to a later one.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct LayerPlace {
     /// States that differ in a field that has settled never meet, so each such class is finished before the next.
     class: u64,
     rank: i64,
@@ -112,10 +117,10 @@ struct Limits {
 impl Limits {
     /// The place of a state, as far as the move to it tells; `None` if that breaks a limit.
     #[inline]
-    fn step(self, from: Place, cost: u64) -> Option<Place> {
+    fn step(self, from: LayerPlace, cost: u64) -> Option<LayerPlace> {
         let moves = if self.max_moves.is_some() { from.moves + 1 } else { 0 };
         let cost = if self.max_cost.is_some() { from.cost.saturating_add(cost) } else { 0 };
-        (moves <= self.max_moves.unwrap_or(0) && cost <= self.max_cost.unwrap_or(0)).then_some(Place {
+        (moves <= self.max_moves.unwrap_or(0) && cost <= self.max_cost.unwrap_or(0)).then_some(LayerPlace {
             moves,
             cost,
             ..from
@@ -126,16 +131,16 @@ impl Limits {
 /// Completes a place with the rank of a canonical state; `None` if the state is on no plan.
 #[inline]
 fn ranked(
-    place: Place,
+    place: LayerPlace,
     state: &[u64],
     levels: Option<&Levels>,
-    task: &Task,
+    task: &PlanTask,
     rank: Option<&Rank>,
-) -> Option<Place> {
-    let Some(rank) = rank else { return Some(Place { rank: levels?.level(state)?.into(), ..place }) };
+) -> Option<LayerPlace> {
+    let Some(rank) = rank else { return Some(LayerPlace { rank: levels?.level(state)?.into(), ..place }) };
     // Exchanging pieces can change a field that has settled.
     let settling = if task.notes.symmetry.is_some() { 0 } else { rank.settling };
-    Some(Place {
+    Some(LayerPlace {
         class: (state[0] ^ task.question.start[0]) & settling,
         rank: rank.measure.value(state),
         ..place
@@ -149,41 +154,41 @@ enum Swept {
     Overflow,
 }
 
-/// A `Sweep` for any type of state and of number.
+/// A `LayerSweep` for any type of state and of number.
 trait Sweeping {
-    fn advance(&mut self, work: i64, levels: Option<&Levels>, task: &mut Task) -> Result<Swept, Abort>;
+    fn advance(&mut self, work: i64, levels: Option<&Levels>, task: &mut PlanTask) -> Result<Swept, Abort>;
 
     /// The plans so far.
     fn total(&self) -> &Tally;
 }
 
-struct Sweep<P, W> {
+struct LayerSweep<P, W> {
     limits: Limits,
-    place: Place,
+    place: LayerPlace,
     current: Layer<P, W>,
     /// How many slots of the current layer have been expanded.
     done: usize,
-    later: BTreeMap<Place, Layer<P, W>>,
+    later: BTreeMap<LayerPlace, Layer<P, W>>,
     total: Tally,
 }
 
-impl<P: Packed, W: Ways> Sweep<P, W> {
-    fn new(levels: Option<&Levels>, task: &mut Task) -> Result<Self, Abort> {
+impl<P: Packed, W: Ways> LayerSweep<P, W> {
+    fn new(levels: Option<&Levels>, task: &mut PlanTask) -> Result<Self, Abort> {
         let question = task.question;
         let limits = Limits {
             max_moves: question.max_moves.filter(|&most| levels.is_none_or(|levels| levels.longest() > most)),
             max_cost: question.max_cost.filter(|&most| levels.is_none_or(|levels| levels.dearest() > most)),
         };
-        let mut sweep = Sweep {
+        let mut sweep = LayerSweep {
             limits,
-            place: Place::default(),
+            place: LayerPlace::default(),
             current: Layer::default(),
             done: 0,
             later: BTreeMap::new(),
             total: Tally::default(),
         };
-        let shard = Shard::new(task)?;
-        sweep.begin(&question.start, Place::default(), &mut Vec::new(), shard, levels, task)?;
+        let shard = PlanShard::new(task)?;
+        sweep.begin(&question.start, LayerPlace::default(), &mut Vec::new(), shard, levels, task)?;
         Ok(sweep)
     }
 
@@ -191,11 +196,11 @@ impl<P: Packed, W: Ways> Sweep<P, W> {
     fn begin(
         &mut self,
         state: &[u64],
-        place: Place,
+        place: LayerPlace,
         labels: &mut Vec<u32>,
-        shard: Option<Shard>,
+        shard: Option<PlanShard>,
         levels: Option<&Levels>,
-        task: &mut Task,
+        task: &mut PlanTask,
     ) -> Result<(), Abort> {
         let canonical = task.canonical(state);
         let rank = task.space.ground().and_then(|ground| ground.rank());
@@ -206,7 +211,7 @@ impl<P: Packed, W: Ways> Sweep<P, W> {
                     .entry(place)
                     .or_default()
                     .waiting
-                    .push(Entry { ways: W::ONE, state: P::of(&canonical) });
+                    .push(LayerEntry { ways: W::ONE, state: P::of(&canonical) });
             }
             return Ok(());
         }
@@ -227,13 +232,14 @@ impl<P: Packed, W: Ways> Sweep<P, W> {
     #[inline]
     fn expand_batch(
         &mut self,
-        task: &mut Task,
-        reached: &mut Vec<(Place, Entry<P, W>)>,
+        task: &mut PlanTask,
+        reached: &mut Vec<(LayerPlace, LayerEntry<P, W>)>,
     ) -> Result<(), Abort> {
         let batch = self.done..self.current.slots.len().min(self.done + BATCH);
         self.done = batch.end;
         let mut scratch = Successors::default();
-        for Entry { ways, state } in self.current.slots[batch].iter().filter(|slot| !slot.ways.is_zero()) {
+        for LayerEntry { ways, state } in self.current.slots[batch].iter().filter(|slot| !slot.ways.is_zero())
+        {
             count_node(&mut task.stats.nodes, task.budget)?;
             if task.space.is_goal(state.as_ref())? {
                 ways.add_to(&mut self.total);
@@ -241,7 +247,7 @@ impl<P: Packed, W: Ways> Sweep<P, W> {
             }
             state.each_successor(task.space, 0, &mut scratch, |next, edge| {
                 if let Some(place) = self.limits.step(self.place, edge.cost).filter(|_| next != *state) {
-                    reached.push((place, Entry { ways: ways.clone(), state: next }));
+                    reached.push((place, LayerEntry { ways: ways.clone(), state: next }));
                 }
             })?;
         }
@@ -249,8 +255,13 @@ impl<P: Packed, W: Ways> Sweep<P, W> {
     }
 }
 
-impl<P: Packed, W: Ways> Sweeping for Sweep<P, W> {
-    fn advance(&mut self, mut work: i64, levels: Option<&Levels>, task: &mut Task) -> Result<Swept, Abort> {
+impl<P: Packed, W: Ways> Sweeping for LayerSweep<P, W> {
+    fn advance(
+        &mut self,
+        mut work: i64,
+        levels: Option<&Levels>,
+        task: &mut PlanTask,
+    ) -> Result<Swept, Abort> {
         let edge_work = task.edge_work();
         let mut reached = Vec::new();
         while work > 0 {
@@ -268,7 +279,7 @@ impl<P: Packed, W: Ways> Sweeping for Sweep<P, W> {
             work -= edge_work * (1 + reached.len() as i64);
             let rank = task.space.ground().and_then(|ground| ground.rank());
             // Most successors in a row go to the same layer, so it is looked up only when that changes.
-            let mut latest: Option<(Place, &mut Layer<P, W>)> = None;
+            let mut latest: Option<(LayerPlace, &mut Layer<P, W>)> = None;
             for (place, mut entry) in reached.drain(..) {
                 task.canonicalize(entry.state.as_mut());
                 let Some(place) = ranked(place, entry.state.as_ref(), levels, task, rank) else { continue };

@@ -11,7 +11,7 @@ use crate::engine::plan::Abort;
 use crate::engine::plan::mutex::Mutexes;
 use crate::limits::Budget;
 use crate::model::bits_of;
-use crate::model::state::{Addend, Entries, Field, GroundMove, GroundPuzzle, Number, Total, Write};
+use crate::model::state::{Entries, Field, GroundMove, GroundPuzzle, Number, StateAddend, Total, Write};
 use std::sync::Arc;
 
 /// With fewer, the puzzle is small or is not about them.
@@ -26,7 +26,7 @@ struct Carry {
     to: usize,
 }
 
-struct Token {
+struct SlidingToken {
     start: usize,
     home: usize,
     carries: Vec<Carry>,
@@ -34,7 +34,7 @@ struct Token {
 
 pub struct Sliding {
     places: usize,
-    tokens: Vec<Token>,
+    tokens: Vec<SlidingToken>,
     blank: Option<Blank>,
 }
 
@@ -46,7 +46,7 @@ struct Blank {
 
 impl Blank {
     /// `None` unless every move of each of `tokens` takes `blank` the other way.
-    fn new(blank: &Token, tokens: &[Token], places: usize) -> Option<Blank> {
+    fn new(blank: &SlidingToken, tokens: &[SlidingToken], places: usize) -> Option<Blank> {
         let is_traded = |carry: &Carry| {
             let at = blank.carries.binary_search_by_key(&carry.by, |own| own.by);
             at.is_ok_and(|at| blank.carries[at].from == carry.to && blank.carries[at].to == carry.from)
@@ -94,7 +94,7 @@ fn holders(puzzle: &GroundPuzzle, size: u64) -> Vec<usize> {
     alike.into_iter().filter(|&slot| invented[slot].count_ones() <= 1).collect()
 }
 
-fn token(puzzle: &GroundPuzzle, start: &[u64], slots: &[usize], value: u64) -> Option<Token> {
+fn token(puzzle: &GroundPuzzle, start: &[u64], slots: &[usize], value: u64) -> Option<SlidingToken> {
     let field = |place: usize| puzzle.packing.fields[slots[place]];
     let places = || 0..slots.len();
     let start = only(places().filter(|&place| field(place).get(start) == value))?;
@@ -109,7 +109,7 @@ fn token(puzzle: &GroundPuzzle, start: &[u64], slots: &[usize], value: u64) -> O
             carries.push(Carry { by, from, to: only(targets.into_iter())? });
         }
     }
-    Some(Token { start, home, carries })
+    Some(SlidingToken { start, home, carries })
 }
 
 /// The puzzle with each move demanding the old values that it is sure to overwrite. A move that is never
@@ -155,11 +155,12 @@ impl Sliding {
         let sizes = fields.iter().map(|field| field.size).filter(|size| (4..=64).contains(size));
         let size = sizes.max_by_key(|&size| fields.iter().filter(|field| field.size == size).count())?;
         let slots = holders(puzzle, size);
-        let mut all: Vec<Token> = (0..size).filter_map(|value| token(puzzle, start, &slots, value)).collect();
+        let mut all: Vec<SlidingToken> =
+            (0..size).filter_map(|value| token(puzzle, start, &slots, value)).collect();
         // The blank is carried by every move, so it comes last and is set aside.
         all.sort_by_key(|token| token.carries.len());
         let mut is_taken = vec![false; puzzle.moves.len()];
-        let (tokens, others): (Vec<Token>, Vec<Token>) = all.into_iter().partition(|token| {
+        let (tokens, others): (Vec<SlidingToken>, Vec<SlidingToken>) = all.into_iter().partition(|token| {
             let is_alone = token.carries.iter().all(|carry| !is_taken[carry.by]);
             for carry in &token.carries {
                 is_taken[carry.by] |= is_alone;
@@ -183,19 +184,20 @@ impl Sliding {
     }
 
     /// Tokens whose homes lie close together get in each other's way, so they share a table.
-    fn groups(&self, index_bits: u32) -> Vec<Vec<&Token>> {
-        let touches = |token: &Token, other: &Token| {
+    fn groups(&self, index_bits: u32) -> Vec<Vec<&SlidingToken>> {
+        let touches = |token: &SlidingToken, other: &SlidingToken| {
             token.carries.iter().any(|carry| carry.from == other.home && carry.to == token.home)
         };
-        let mut left: Vec<&Token> = self.tokens.iter().collect();
+        let mut left: Vec<&SlidingToken> = self.tokens.iter().collect();
         left.sort_by_key(|token| token.home);
         let mut groups = Vec::new();
         while !left.is_empty() && groups.len() < MOST_TABLES {
-            let mut group: Vec<&Token> = Vec::new();
+            let mut group: Vec<&SlidingToken> = Vec::new();
             while !left.is_empty() && (group.len() as u32) < (index_bits / self.bits()).max(1) {
                 let ties = |&at: &usize| {
-                    let among =
-                        |others: &[&Token]| others.iter().filter(|other| touches(left[at], other)).count();
+                    let among = |others: &[&SlidingToken]| {
+                        others.iter().filter(|other| touches(left[at], other)).count()
+                    };
                     // Staying beside the first keeps the group round, and corners are taken before they are cut off.
                     (among(&group), among(&group[..group.len().min(1)]), std::cmp::Reverse(among(&left)))
                 };
@@ -208,11 +210,16 @@ impl Sliding {
     }
 
     /// An index has the place of each token of the group, the first in its lowest bits.
-    fn index(&self, group: &[&Token], place: impl Fn(&Token) -> usize) -> usize {
+    fn index(&self, group: &[&SlidingToken], place: impl Fn(&SlidingToken) -> usize) -> usize {
         group.iter().rev().fold(0, |index, token| index << self.bits() | place(token))
     }
 
-    fn table(&self, group: &[&Token], puzzle: &GroundPuzzle, budget: &Budget) -> Result<Arc<Entries>, Abort> {
+    fn table(
+        &self,
+        group: &[&SlidingToken],
+        puzzle: &GroundPuzzle,
+        budget: &Budget,
+    ) -> Result<Arc<Entries>, Abort> {
         let bits = self.bits() as usize;
         let mut arrivals = vec![vec![Vec::new(); self.places]; group.len()];
         for (token, arrivals) in group.iter().zip(&mut arrivals) {
@@ -275,7 +282,7 @@ impl Sliding {
                 }
             }
             let table = self.table(&group, puzzle, budget)?;
-            total.addends.push(Addend::scaled(Number::Lookup(Box::new(Number::Field(index)), table), 1));
+            total.addends.push(StateAddend::scaled(Number::Lookup(Box::new(Number::Field(index)), table), 1));
         }
         Ok(total.into())
     }

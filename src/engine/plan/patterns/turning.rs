@@ -6,7 +6,9 @@
 use super::{Queue, UNREACHED, finished};
 use crate::engine::plan::Abort;
 use crate::limits::Budget;
-use crate::model::state::{Addend, Computed, Entries, GroundMove, GroundPuzzle, Number, Total, Transfer};
+use crate::model::state::{
+    Computed, Entries, GroundMove, GroundPuzzle, Number, StateAddend, Total, Transfer,
+};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
@@ -26,7 +28,7 @@ struct Content {
 
 type Pose = Vec<Content>;
 
-struct Token {
+struct TurningToken {
     /// For each move and each pose, the next pose, unless the move is then impossible. Pose 0 is the first.
     onward: Vec<Vec<Option<u8>>>,
     /// For each goal, the poses that agree with it.
@@ -35,7 +37,7 @@ struct Token {
 }
 
 pub struct Turning {
-    tokens: Vec<Token>,
+    tokens: Vec<TurningToken>,
 }
 
 /// A move, as what it does with the content of each slot.
@@ -102,11 +104,16 @@ fn travel_together(a: usize, b: usize, shuffles: &[Shuffle]) -> bool {
 }
 
 /// What the slots must hold in one goal state, or in all of them; `None` where they may hold anything.
-type Goal = Vec<Option<u64>>;
+type TokenGoal = Vec<Option<u64>>;
 
-impl Token {
+impl TurningToken {
     /// `None` if it cannot be followed, or tells nothing.
-    fn new(first: Pose, shuffles: &[Shuffle], goals: &[Goal], puzzle: &GroundPuzzle) -> Option<Token> {
+    fn new(
+        first: Pose,
+        shuffles: &[Shuffle],
+        goals: &[TokenGoal],
+        puzzle: &GroundPuzzle,
+    ) -> Option<TurningToken> {
         let mut poses = IndexSet::<Pose, FxBuildHasher>::from_iter([first]);
         let mut onward = vec![Vec::new(); shuffles.len()];
         let mut done = 0;
@@ -125,12 +132,12 @@ impl Token {
             }
             done += 1;
         }
-        let homes_in = |goal: &Goal| -> Vec<u8> {
+        let homes_in = |goal: &TokenGoal| -> Vec<u8> {
             let fits = |content: &Content| goal[content.slot].is_none_or(|value| value == content.value);
             (0..poses.len()).filter(|&pose| poses[pose].iter().all(fits)).map(|pose| pose as u8).collect()
         };
         let homes: Vec<Vec<u8>> = goals.iter().map(homes_in).collect();
-        homes.iter().all(|homes| homes.len() < poses.len()).then_some(Token {
+        homes.iter().all(|homes| homes.len() < poses.len()).then_some(TurningToken {
             onward,
             homes,
             poses: poses.len(),
@@ -166,7 +173,7 @@ impl Turning {
         if !is_free && transfers().all(|transfer| transfer.from == transfer.to) {
             return None;
         }
-        let goals: Vec<Goal> = match goals() {
+        let goals: Vec<TokenGoal> = match goals() {
             Some(states) => states
                 .iter()
                 .map(|state| fields.iter().map(|field| Some(field.get(state))).collect())
@@ -179,13 +186,13 @@ impl Turning {
             let slots =
                 left.extract_if(.., |&mut slot| slot == first || travel_together(first, slot, &shuffles));
             let pose = slots.map(|slot| Content { slot, value: fields[slot].get(start) }).collect();
-            tokens.extend(Token::new(pose, &shuffles, &goals, puzzle).filter(|token| token.poses > 1));
+            tokens.extend(TurningToken::new(pose, &shuffles, &goals, puzzle).filter(|token| token.poses > 1));
         }
         (tokens.len() > 1).then_some(Turning { tokens })
     }
 
     /// Runs of tokens, each as long as fits. The last one starts over with the first tokens to fill its table.
-    fn groups(&self, index_bits: u32) -> Vec<Vec<&Token>> {
+    fn groups(&self, index_bits: u32) -> Vec<Vec<&TurningToken>> {
         let mut groups = Vec::new();
         let mut next = 0;
         while next < self.tokens.len() && groups.len() < MOST_TABLES {
@@ -195,7 +202,7 @@ impl Turning {
                 size *= token.poses;
                 size <= (1 << index_bits).max(token.poses)
             });
-            let group: Vec<&Token> = fitting.collect();
+            let group: Vec<&TurningToken> = fitting.collect();
             next += group.len();
             groups.push(group);
         }
@@ -234,7 +241,7 @@ impl Turning {
         for group in &groups {
             let mut index = Total::default();
             for (stride, field) in strides(group).zip(&mut fields) {
-                index.addends.push(Addend::scaled(Number::Field(field), stride as i64));
+                index.addends.push(StateAddend::scaled(Number::Field(field), stride as i64));
             }
             if let Some(table) = table(group, puzzle, budget)? {
                 entries.push(Number::Lookup(Box::new(index.into()), table));
@@ -244,16 +251,16 @@ impl Turning {
     }
 }
 
-fn table_size(group: &[&Token]) -> usize {
+fn table_size(group: &[&TurningToken]) -> usize {
     group.iter().map(|token| token.poses).product()
 }
 
 /// An index has one digit for each token, the first being the lowest. These are the values of the digits.
-fn strides(group: &[&Token]) -> impl Iterator<Item = usize> {
+fn strides(group: &[&TurningToken]) -> impl Iterator<Item = usize> {
     (0..group.len()).map(|member| table_size(&group[..member]))
 }
 
-fn undoings(group: &[&Token], puzzle: &GroundPuzzle) -> Vec<Undoing> {
+fn undoings(group: &[&TurningToken], puzzle: &GroundPuzzle) -> Vec<Undoing> {
     let mut all = Vec::new();
     for (at, each) in puzzle.moves.iter().enumerate() {
         let mut shares = Vec::new();
@@ -277,7 +284,11 @@ fn undoings(group: &[&Token], puzzle: &GroundPuzzle) -> Vec<Undoing> {
 }
 
 /// `None` if its tokens are at home in too many ways.
-fn table(group: &[&Token], puzzle: &GroundPuzzle, budget: &Budget) -> Result<Option<Arc<Entries>>, Abort> {
+fn table(
+    group: &[&TurningToken],
+    puzzle: &GroundPuzzle,
+    budget: &Budget,
+) -> Result<Option<Arc<Entries>>, Abort> {
     let size = table_size(group);
     let mut costs = vec![UNREACHED; size];
     let mut queue = Queue::default();

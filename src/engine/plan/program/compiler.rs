@@ -1,6 +1,6 @@
-//! Writes the code of a `Program`.
+//! Writes the code of a `MoveProgram`.
 
-use super::{FAIL, Op, Place, Program, REGISTERS, Register, Routine, Source};
+use super::{FAIL, MoveProgram, Op, ProgramPlace, REGISTERS, Register, Routine, Source};
 use crate::model::state::{
     Bits, Branch, Check, Computed, Condition, Cut, Entries, Number, Packing, Scaled, Test, Total,
 };
@@ -54,7 +54,7 @@ type Label = u32;
 
 /// How much was known at some point. What a branch learns is forgotten when it ends.
 #[derive(Clone, Copy, Default)]
-struct Scope {
+struct CompileScope {
     registers: usize,
     ops: usize,
     numbers: usize,
@@ -63,7 +63,7 @@ struct Scope {
 /// The methods that give an `Option` give `None` when the registers run out.
 pub struct Compiler<'a> {
     packing: &'a Packing,
-    program: Program,
+    program: MoveProgram,
     tables: FxHashMap<Vec<i64>, u32>,
     /// For each label of this routine, where it leads.
     labels: Vec<u32>,
@@ -74,25 +74,25 @@ pub struct Compiler<'a> {
     known_ops: Vec<(Op, Register)>,
     known_choices: Vec<(Number, Operand)>,
     /// What the routine from `share` leaves known.
-    shared: Scope,
+    shared: CompileScope,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(packing: &'a Packing) -> Self {
         Compiler {
             packing,
-            program: Program { fields: packing.fields.clone(), ..Program::default() },
+            program: MoveProgram { fields: packing.fields.clone(), ..MoveProgram::default() },
             tables: FxHashMap::default(),
             labels: Vec::new(),
             last_target: 0,
             registers_used: 0,
             known_ops: Vec::new(),
             known_choices: Vec::new(),
-            shared: Scope::default(),
+            shared: CompileScope::default(),
         }
     }
 
-    pub fn finish(self) -> Program {
+    pub fn finish(self) -> MoveProgram {
         self.program
     }
 
@@ -123,7 +123,7 @@ impl<'a> Compiler<'a> {
             }
         }
         loads.retain(|&(_, uses)| uses >= 2 && 8 * uses >= sample().count());
-        self.restore(Scope::default());
+        self.restore(CompileScope::default());
         for &(load, _) in loads.iter().take(MOST_SHARED) {
             self.compute(|register| {
                 let mut op = load;
@@ -188,11 +188,15 @@ impl<'a> Compiler<'a> {
         Some(())
     }
 
-    fn scope(&self) -> Scope {
-        Scope { registers: self.registers_used, ops: self.known_ops.len(), numbers: self.known_choices.len() }
+    fn scope(&self) -> CompileScope {
+        CompileScope {
+            registers: self.registers_used,
+            ops: self.known_ops.len(),
+            numbers: self.known_choices.len(),
+        }
     }
 
-    fn restore(&mut self, scope: Scope) {
+    fn restore(&mut self, scope: CompileScope) {
         self.registers_used = scope.registers;
         self.known_ops.truncate(scope.ops);
         self.known_choices.truncate(scope.numbers);
@@ -284,7 +288,7 @@ impl<'a> Compiler<'a> {
                 return Some(());
             }
             Check::Among(Number::Field(field), set) => {
-                Op::FieldAmong { field: Place::of(*field), set: as_wanted(*set), otherwise }
+                Op::FieldAmong { field: ProgramPlace::of(*field), set: as_wanted(*set), otherwise }
             }
             Check::Among(Number::Lookup(at, entries), set) => {
                 let Operand { register, offset, .. } = self.unscaled(at)?;
@@ -297,9 +301,12 @@ impl<'a> Compiler<'a> {
             Check::Relation(x, y, rows) => {
                 let table = self.table(rows.iter().map(|&row| as_wanted(row) as i64).collect());
                 match (x, y) {
-                    (Number::Field(x), Number::Field(y)) => {
-                        Op::FieldsRelated { x: Place::of(*x), y: Place::of(*y), table, otherwise }
-                    }
+                    (Number::Field(x), Number::Field(y)) => Op::FieldsRelated {
+                        x: ProgramPlace::of(*x),
+                        y: ProgramPlace::of(*y),
+                        table,
+                        otherwise,
+                    },
                     _ => Op::Related { x: self.plain(x)?, y: self.plain(y)?, table, otherwise },
                 }
             }
@@ -349,11 +356,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn store(&mut self, computed: &Computed) -> Option<()> {
-        let field = Place::of(self.packing.fields[computed.slot]);
+        let field = ProgramPlace::of(self.packing.fields[computed.slot]);
         let op = match computed.as_transfer(self.packing) {
             Some(transfer) => {
                 let values = transfer.table.iter().map(|value| value.unwrap_or(0).into()).collect();
-                let from = Place::of(self.packing.fields[transfer.from]);
+                let from = ProgramPlace::of(self.packing.fields[transfer.from]);
                 Op::Transfer { from, to: field, table: self.table(values) }
             }
             None => {
@@ -388,9 +395,9 @@ impl<'a> Compiler<'a> {
     fn number(&mut self, number: &Number) -> Option<Operand> {
         let register = match number {
             Number::Constant(constant) => return Some(Operand::constant(*constant)),
-            Number::Field(field) => self.compute(|to| Op::Load { to, field: Place::of(*field) })?,
+            Number::Field(field) => self.compute(|to| Op::Load { to, field: ProgramPlace::of(*field) })?,
             &Number::Scaled(Scaled { field, cut, scale, offset }) => {
-                let field = Place::of(field);
+                let field = ProgramPlace::of(field);
                 let register = self.compute(|to| match cut {
                     Cut::Whole => Op::Load { to, field },
                     Cut::Quotient(divisor) => Op::LoadQuotient { to, field, divisor },
@@ -475,7 +482,7 @@ impl<'a> Compiler<'a> {
     fn fold(
         &mut self,
         running: Option<Register>,
-        scope: Scope,
+        scope: CompileScope,
         op: impl Fn(Register) -> Op,
     ) -> Option<Register> {
         let Some(to) = running else { return self.compute(op) };

@@ -40,15 +40,15 @@ impl Registers {
 
 /// A field, in the room that an instruction has for it.
 #[derive(Clone, Copy, PartialEq)]
-struct Place {
+struct ProgramPlace {
     word: u32,
     shift: u8,
     mask: u64,
 }
 
-impl Place {
+impl ProgramPlace {
     fn of(field: Field) -> Self {
-        Place { word: field.word as u32, shift: field.shift as u8, mask: field.mask }
+        ProgramPlace { word: field.word as u32, shift: field.shift as u8, mask: field.mask }
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl Place {
     }
 }
 
-/// A test goes on at `otherwise` if it fails. `table` is a position in `Program::tables`.
+/// A test goes on at `otherwise` if it fails. `table` is a position in `MoveProgram::tables`.
 #[derive(Clone, Copy, PartialEq)]
 enum Op {
     Succeed,
@@ -83,13 +83,13 @@ enum Op {
         otherwise: u32,
     },
     FieldAmong {
-        field: Place,
+        field: ProgramPlace,
         set: u64,
         otherwise: u32,
     },
     FieldsRelated {
-        x: Place,
-        y: Place,
+        x: ProgramPlace,
+        y: ProgramPlace,
         table: u32,
         otherwise: u32,
     },
@@ -121,16 +121,16 @@ enum Op {
     },
     Load {
         to: Register,
-        field: Place,
+        field: ProgramPlace,
     },
     LoadQuotient {
         to: Register,
-        field: Place,
+        field: ProgramPlace,
         divisor: u32,
     },
     LoadRemainder {
         to: Register,
-        field: Place,
+        field: ProgramPlace,
         divisor: u32,
     },
     CountOnes {
@@ -177,24 +177,24 @@ enum Op {
         x: Register,
         y: Register,
     },
-    /// Walks the tree `Program::numbers[number]`.
+    /// Walks the tree `MoveProgram::numbers[number]`.
     Evaluate {
         to: Register,
         number: u32,
     },
     /// Sets a field of the next state to `from + offset`.
     Store {
-        field: Place,
+        field: ProgramPlace,
         from: Register,
         offset: i64,
     },
     /// Sets a field of the next state to the entry that a field of this one picks.
     Transfer {
-        from: Place,
-        to: Place,
+        from: ProgramPlace,
+        to: ProgramPlace,
         table: u32,
     },
-    /// Walks the trees of `Program::trees[at]`, for a routine that would need too many registers.
+    /// Walks the trees of `MoveProgram::trees[at]`, for a routine that would need too many registers.
     Walk {
         at: u32,
     },
@@ -214,7 +214,7 @@ pub struct Source {
 pub struct Routine(u32);
 
 #[derive(Default)]
-pub struct Program {
+pub struct MoveProgram {
     code: Vec<Op>,
     tables: Vec<i64>,
     entries: Vec<Arc<Entries>>,
@@ -223,7 +223,7 @@ pub struct Program {
     fields: Vec<Field>,
 }
 
-impl Program {
+impl MoveProgram {
     /// Runs a routine that sets no field, and needs no other to have run before it.
     #[inline]
     pub fn evaluate(&self, routine: Routine, state: &[u64]) -> Option<i64> {

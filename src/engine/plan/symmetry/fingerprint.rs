@@ -16,7 +16,7 @@ const SMALL: u64 = 64;
 
 /// The forms that a fingerprint can stand for.
 #[derive(Clone, Copy)]
-enum Form {
+enum Normalised {
     Move,
     Effect,
     All,
@@ -27,8 +27,8 @@ enum Form {
     AtMostZero,
     Zero,
     Relation,
-    Linear,
-    Addend,
+    LinearForm,
+    StateAddend,
     Field,
     Weighed,
     Lookup,
@@ -41,7 +41,7 @@ enum Form {
 }
 
 /// Mixes a sequence in two independent lanes, each after SplitMix64.
-fn print(form: Form, parts: impl IntoIterator<Item = u128>) -> Fingerprint {
+fn print(form: Normalised, parts: impl IntoIterator<Item = u128>) -> Fingerprint {
     let mix = |word: u64, factor: u64| {
         let word = (word ^ word >> 30).wrapping_mul(factor);
         let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -56,7 +56,7 @@ fn print(form: Form, parts: impl IntoIterator<Item = u128>) -> Fingerprint {
     u128::from(high) << 64 | u128::from(low)
 }
 
-fn unordered(form: Form, mut parts: Vec<Fingerprint>) -> Fingerprint {
+fn unordered(form: Normalised, mut parts: Vec<Fingerprint>) -> Fingerprint {
     parts.sort_unstable();
     print(form, parts)
 }
@@ -99,29 +99,30 @@ impl Exchange<'_> {
 
 /// A number as a constant and multiples of other numbers.
 #[derive(Default)]
-struct Linear {
+struct LinearForm {
     constant: i128,
     addends: Vec<(Fingerprint, i128)>,
 }
 
-impl Linear {
+impl LinearForm {
     fn print(&self, sign: i128, plus: i128) -> Fingerprint {
-        let addend =
-            |&(number, scale): &(Fingerprint, i128)| print(Form::Addend, [number, (sign * scale) as u128]);
-        let addends = unordered(Form::Linear, self.addends.iter().map(addend).collect());
-        print(Form::Linear, [addends, (sign * self.constant + plus) as u128])
+        let addend = |&(number, scale): &(Fingerprint, i128)| {
+            print(Normalised::StateAddend, [number, (sign * scale) as u128])
+        };
+        let addends = unordered(Normalised::LinearForm, self.addends.iter().map(addend).collect());
+        print(Normalised::LinearForm, [addends, (sign * self.constant + plus) as u128])
     }
 }
 
 /// Its methods give `None` when the fuel runs out, or when they cannot tell what a change of names does.
-pub struct Printer<'a> {
+pub struct Fingerprinter<'a> {
     packing: &'a Packing,
     pub fuel: i64,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> Fingerprinter<'a> {
     pub fn new(packing: &'a Packing) -> Self {
-        Printer { packing, fuel: 0 }
+        Fingerprinter { packing, fuel: 0 }
     }
 
     pub fn spend(&mut self, fuel: usize) -> Option<()> {
@@ -133,15 +134,18 @@ impl<'a> Printer<'a> {
         let mut effects = Vec::new();
         for write in &each.writes {
             let value = self.of_effect(&Number::Constant(write.value as i64), write.slot, exchange)?;
-            effects.push(print(Form::Effect, [exchange.slot(write.slot) as u128, value]));
+            effects.push(print(Normalised::Effect, [exchange.slot(write.slot) as u128, value]));
         }
         for computed in &each.computed {
             let value = self.of_effect(&computed.number, computed.slot, exchange)?;
-            effects.push(print(Form::Effect, [exchange.slot(computed.slot) as u128, value]));
+            effects.push(print(Normalised::Effect, [exchange.slot(computed.slot) as u128, value]));
         }
         let factor = each.cost_factor.as_ref().map_or(Some(0), |factor| self.of_number(factor, exchange))?;
         let test = self.of_test(&each.test, exchange)?;
-        Some(print(Form::Move, [test, unordered(Form::Effect, effects), each.cost.into(), factor]))
+        Some(print(
+            Normalised::Move,
+            [test, unordered(Normalised::Effect, effects), each.cost.into(), factor],
+        ))
     }
 
     /// The new value of `slot`, which is itself renamed if the slot holds names.
@@ -158,7 +162,7 @@ impl<'a> Printer<'a> {
             parts.push(self.of_effect(&branch.number, slot, exchange)?);
         }
         parts.push(exchange.value(slot, 0).into());
-        Some(print(Form::Select, parts))
+        Some(print(Normalised::Select, parts))
     }
 
     fn few_slots(&mut self, reader: &impl Reads) -> Option<Slots> {
@@ -194,20 +198,23 @@ impl<'a> Printer<'a> {
             }
             parts.push(result(&original).into());
         });
-        Some(print(Form::Table, parts))
+        Some(print(Normalised::Table, parts))
     }
 
     pub fn of_test(&mut self, test: &Test, exchange: Exchange) -> Option<Fingerprint> {
         let mut parts = Vec::new();
         self.add_parts(test, exchange, &mut parts)?;
-        Some(unordered(Form::All, parts))
+        Some(unordered(Normalised::All, parts))
     }
 
     fn add_parts(&mut self, test: &Test, exchange: Exchange, parts: &mut Vec<Fingerprint>) -> Option<()> {
         for slot in self.packing.slots_read(&test.bits) {
             self.spend(2)?;
             let value = test.demands(self.packing.fields[slot])?;
-            parts.push(print(Form::Is, [exchange.slot(slot) as u128, exchange.value(slot, value).into()]));
+            parts.push(print(
+                Normalised::Is,
+                [exchange.slot(slot) as u128, exchange.value(slot, value).into()],
+            ));
         }
         for condition in &test.conditions {
             match condition {
@@ -227,23 +234,26 @@ impl<'a> Printer<'a> {
         let check = match &condition.check {
             Check::All(test) => self.of_test(test, exchange)?,
             Check::Among(number, set) => {
-                print(Form::Among, [self.of_number(number, exchange)?, (*set).into()])
+                print(Normalised::Among, [self.of_number(number, exchange)?, (*set).into()])
             }
             Check::AtMostZero(number) => {
                 // `not x <= 0` is `1 - x <= 0`.
                 let (sign, plus) = if condition.wanted { (1, 0) } else { (-1, 1) };
-                return Some(print(Form::AtMostZero, [self.linear(number, exchange)?.print(sign, plus)]));
+                return Some(print(
+                    Normalised::AtMostZero,
+                    [self.linear(number, exchange)?.print(sign, plus)],
+                ));
             }
             Check::Zero(number) => {
                 let linear = self.linear(number, exchange)?;
-                unordered(Form::Zero, vec![linear.print(1, 0), linear.print(-1, 0)])
+                unordered(Normalised::Zero, vec![linear.print(1, 0), linear.print(-1, 0)])
             }
             Check::Relation(x, y, rows) => {
                 let sides = [self.of_number(x, exchange)?, self.of_number(y, exchange)?];
-                print(Form::Relation, sides.into_iter().chain(rows.iter().map(|&row| row.into())))
+                print(Normalised::Relation, sides.into_iter().chain(rows.iter().map(|&row| row.into())))
             }
         };
-        Some(if condition.wanted { check } else { print(Form::Not, [check]) })
+        Some(if condition.wanted { check } else { print(Normalised::Not, [check]) })
     }
 
     fn of_number(&mut self, number: &Number, exchange: Exchange) -> Option<Fingerprint> {
@@ -254,8 +264,8 @@ impl<'a> Printer<'a> {
         numbers.iter().map(|number| self.of_number(number, exchange)).collect()
     }
 
-    fn linear(&mut self, number: &Number, exchange: Exchange) -> Option<Linear> {
-        let mut linear = Linear::default();
+    fn linear(&mut self, number: &Number, exchange: Exchange) -> Option<LinearForm> {
+        let mut linear = LinearForm::default();
         self.add_linear(number, 1, exchange, &mut linear)?;
         Some(linear)
     }
@@ -265,7 +275,7 @@ impl<'a> Printer<'a> {
         number: &Number,
         scale: i128,
         exchange: Exchange,
-        linear: &mut Linear,
+        linear: &mut LinearForm,
     ) -> Option<()> {
         self.spend(1)?;
         match number {
@@ -295,7 +305,7 @@ impl<'a> Printer<'a> {
                         let number = self.of_number(&addend.number, exchange)?;
                         linear
                             .addends
-                            .push((print(Form::Weighed, [number].into_iter().chain(weights)), scale));
+                            .push((print(Normalised::Weighed, [number].into_iter().chain(weights)), scale));
                     }
                 }
             }
@@ -319,7 +329,7 @@ impl<'a> Printer<'a> {
         slots: &[usize],
         weight: impl Fn(&[u64]) -> i128,
         exchange: Exchange,
-        linear: &mut Linear,
+        linear: &mut LinearForm,
     ) -> Option<()> {
         let plus = self.of_table(slots, exchange, |state| weight(state) as u64)?;
         let minus = self.of_table(slots, exchange, |state| -weight(state) as u64)?;
@@ -335,21 +345,22 @@ impl<'a> Printer<'a> {
             Cut::Quotient(divisor) => [1, divisor.into()],
             Cut::Remainder(divisor) => [2, divisor.into()],
         };
-        Some(print(Form::Field, [exchange.slot(slot) as u128].into_iter().chain(cut)))
+        Some(print(Normalised::Field, [exchange.slot(slot) as u128].into_iter().chain(cut)))
     }
 
     fn of_atom(&mut self, number: &Number, exchange: Exchange) -> Option<Fingerprint> {
         Some(match number {
             Number::Constant(_) | Number::Scaled(_) | Number::Sum(_) => self.of_number(number, exchange)?,
             Number::Field(_) => self.of_field(number, Cut::Whole, exchange)?,
-            Number::Lookup(at, entries) => {
-                print(Form::Lookup, [self.of_number(at, exchange)?, Arc::as_ptr(entries).addr() as u128])
-            }
+            Number::Lookup(at, entries) => print(
+                Normalised::Lookup,
+                [self.of_number(at, exchange)?, Arc::as_ptr(entries).addr() as u128],
+            ),
             Number::Truth(test) => self.of_test(test, exchange)?,
             Number::Table(pair, columns, table) => {
                 self.spend(table.len())?;
                 let sides = self.of_numbers(&pair[..], exchange)?.into_iter().chain([*columns as u128]);
-                print(Form::Grid, sides.chain(table.iter().map(|&entry| entry.into())))
+                print(Normalised::Grid, sides.chain(table.iter().map(|&entry| entry.into())))
             }
             Number::Select(branches) => {
                 let mut parts = Vec::new();
@@ -357,18 +368,18 @@ impl<'a> Printer<'a> {
                     parts.push(self.of_test(&branch.test, exchange)?);
                     parts.push(self.of_number(&branch.number, exchange)?);
                 }
-                print(Form::Select, parts)
+                print(Normalised::Select, parts)
             }
-            Number::Maximum(parts) => unordered(Form::Maximum, self.of_numbers(parts, exchange)?),
-            Number::Product(pair) => unordered(Form::Product, self.of_numbers(&pair[..], exchange)?),
-            Number::Quotient(pair) => print(Form::Quotient, self.of_numbers(&pair[..], exchange)?),
+            Number::Maximum(parts) => unordered(Normalised::Maximum, self.of_numbers(parts, exchange)?),
+            Number::Product(pair) => unordered(Normalised::Product, self.of_numbers(&pair[..], exchange)?),
+            Number::Quotient(pair) => print(Normalised::Quotient, self.of_numbers(&pair[..], exchange)?),
             Number::Clamped(terms) => {
                 let mut parts = Vec::new();
                 for term in terms {
-                    let factors = unordered(Form::Product, self.of_numbers(&term.factors, exchange)?);
-                    parts.push(print(Form::Addend, [factors, term.scale as u128]));
+                    let factors = unordered(Normalised::Product, self.of_numbers(&term.factors, exchange)?);
+                    parts.push(print(Normalised::StateAddend, [factors, term.scale as u128]));
                 }
-                unordered(Form::Clamped, parts)
+                unordered(Normalised::Clamped, parts)
             }
         })
     }

@@ -6,7 +6,7 @@ mod fingerprint;
 use super::{GroundSpace, Space, Successors};
 use crate::model::state::{Family, Field, GroundPuzzle, Piece};
 use crate::random::Random;
-use fingerprint::{Exchange, Fingerprint, Printer};
+use fingerprint::{Exchange, Fingerprint, Fingerprinter};
 use smallvec::SmallVec;
 
 /// The nodes and table entries that may be looked at for one family, and for all: some tens of milliseconds.
@@ -34,7 +34,7 @@ struct Class {
 
 /// No slot belongs to two pieces, or both belongs to a piece and holds names. So the classes can be put in
 /// order one by one, and two states come out the same exactly if exchanges lead from one to the other.
-pub struct Symmetry {
+pub struct StateSymmetry {
     classes: Vec<Class>,
     /// For each slot, whether an exchange can change it.
     touched: Vec<bool>,
@@ -112,7 +112,7 @@ impl Class {
 
 /// What a slot has been taken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum FieldRole {
     Free,
     OfPiece,
     /// The set of names that classes have claimed in it.
@@ -122,13 +122,13 @@ enum Role {
 /// Checks guesses against one puzzle.
 struct Prover<'a> {
     puzzle: &'a GroundPuzzle,
-    printer: Printer<'a>,
+    printer: Fingerprinter<'a>,
     /// For each slot, the moves that read or set it.
     moves_at: Vec<Vec<usize>>,
     is_written: Vec<bool>,
     /// For each slot of up to 64 values, those that it has had on a random walk.
     values_seen: Vec<u64>,
-    roles: Vec<Role>,
+    roles: Vec<FieldRole>,
     /// Of each move that has been looked at, and of the goal and the rules, as they are.
     move_prints: Vec<Option<Fingerprint>>,
     test_prints: [Option<Fingerprint>; 2],
@@ -163,11 +163,11 @@ impl<'a> Prover<'a> {
         }
         Prover {
             puzzle,
-            printer: Printer::new(&puzzle.packing),
+            printer: Fingerprinter::new(&puzzle.packing),
             moves_at,
             is_written,
             values_seen,
-            roles: vec![Role::Free; fields.len()],
+            roles: vec![FieldRole::Free; fields.len()],
             move_prints: vec![None; puzzle.moves.len()],
             test_prints: [None; 2],
         }
@@ -178,9 +178,9 @@ impl<'a> Prover<'a> {
         let mut usable_names = family.holders.iter().fold(0, |names, &slot| names | self.values_seen[slot]);
         for &slot in &family.holders {
             match self.roles[slot] {
-                Role::Free => {}
-                Role::OfPiece => return Vec::new(),
-                Role::Holder(claimed) => usable_names &= !claimed,
+                FieldRole::Free => {}
+                FieldRole::OfPiece => return Vec::new(),
+                FieldRole::Holder(claimed) => usable_names &= !claimed,
             }
         }
         if family.holders.len() >= 1 << HOLDER_BITS
@@ -190,7 +190,7 @@ impl<'a> Prover<'a> {
         }
         let usable = |piece: &Piece| {
             let slots: Vec<usize> =
-                piece.slots.iter().copied().filter(|&slot| self.roles[slot] == Role::Free).collect();
+                piece.slots.iter().copied().filter(|&slot| self.roles[slot] == FieldRole::Free).collect();
             let bits: u32 =
                 slots.iter().map(|&slot| self.puzzle.packing.fields[slot].mask.count_ones()).sum();
             let is_useful = match piece.name {
@@ -255,20 +255,20 @@ impl<'a> Prover<'a> {
         groups.retain(|group| group.len() > 1);
         for piece in groups.iter().flatten() {
             for &slot in &piece.slots {
-                self.roles[slot] = Role::OfPiece;
+                self.roles[slot] = FieldRole::OfPiece;
             }
             for &slot in &family.holders {
-                let claimed = if let Role::Holder(claimed) = self.roles[slot] { claimed } else { 0 };
-                self.roles[slot] = Role::Holder(claimed | piece.name.map_or(0, |name| 1 << name));
+                let claimed = if let FieldRole::Holder(claimed) = self.roles[slot] { claimed } else { 0 };
+                self.roles[slot] = FieldRole::Holder(claimed | piece.name.map_or(0, |name| 1 << name));
             }
         }
         groups.iter().map(|group| Class::new(group, &family.holders, &self.puzzle.packing.fields)).collect()
     }
 }
 
-impl Symmetry {
+impl StateSymmetry {
     /// Checks the guesses in the puzzle's `families`. `start` only shows which of them are worth having.
-    pub fn find(space: &GroundSpace, start: &[u64]) -> Option<Symmetry> {
+    pub fn find(space: &GroundSpace, start: &[u64]) -> Option<StateSymmetry> {
         let families = &space.puzzle().families;
         if families.is_empty() {
             return None;
@@ -282,8 +282,8 @@ impl Symmetry {
             classes.extend(prover.classes(family));
             fuel -= given - prover.printer.fuel.max(0);
         }
-        let touched = prover.roles.iter().map(|&role| role != Role::Free).collect();
-        (!classes.is_empty()).then_some(Symmetry { classes, touched })
+        let touched = prover.roles.iter().map(|&role| role != FieldRole::Free).collect();
+        (!classes.is_empty()).then_some(StateSymmetry { classes, touched })
     }
 
     pub fn touches(&self, slot: usize) -> bool {

@@ -5,8 +5,8 @@ use crate::engine::plan::goals;
 use crate::engine::plan::program::{Compiler, Registers, Source};
 use crate::engine::plan::stepping::{GOAL, Stepping};
 use crate::model::state::{
-    Addend, Branch, Check, Computed, Cut, Entries, Field, GroundMove, GroundPuzzle, Monomial, Number,
-    Packing, Scaled, Test, Total,
+    Branch, Check, Computed, Cut, Entries, Field, GroundMove, GroundPuzzle, Monomial, Number, Packing,
+    Scaled, StateAddend, Test, Total,
 };
 use crate::random::Random;
 
@@ -67,12 +67,12 @@ impl Maker {
             3..6 => {
                 let mut total = Total { constant: self.small(), ..Total::default() };
                 total.addends = self.several(|maker| match maker.random.below(3) {
-                    0 => Addend {
+                    0 => StateAddend {
                         number: maker.digit(inner),
                         weights: (0..5).map(|_| maker.small()).collect(),
                         scale: 1,
                     },
-                    _ => Addend::scaled(maker.number(inner), maker.small()),
+                    _ => StateAddend::scaled(maker.number(inner), maker.small()),
                 });
                 for slot in 0..self.random.below(3) {
                     total.count(self.packing.fields[slot], self.small());
@@ -114,7 +114,7 @@ impl Maker {
                 2 => {
                     // Two bounds on one number, which the compiler joins.
                     let number = self.number(inner);
-                    let addends = vec![Addend::scaled(number.clone(), [1, -1][self.random.below(2)])];
+                    let addends = vec![StateAddend::scaled(number.clone(), [1, -1][self.random.below(2)])];
                     test.require(Check::AtMostZero(number), self.random.below(2) == 0);
                     Check::AtMostZero(Total { constant: self.small(), counts: Vec::new(), addends }.into())
                 }

@@ -2,8 +2,8 @@
 
 use super::enumeration::{costs_to_goal, successors};
 use crate::model::state::{
-    Addend, Check, Computed, Cut, Family, Field, GroundMove, GroundPuzzle, Number, Packing, Piece, Scaled,
-    Test, Total, Write,
+    Check, Computed, Cut, Family, Field, GroundMove, GroundPuzzle, Number, Packing, Piece, Scaled,
+    StateAddend, Test, Total, Write,
 };
 use crate::random::Random;
 
@@ -276,7 +276,7 @@ pub fn crowd(random: &mut Random) -> GroundPuzzle {
 }
 
 fn sum(constant: i64, addends: &[(&Number, i64)]) -> Number {
-    let addends = addends.iter().map(|&(number, scale)| Addend::scaled(number.clone(), scale)).collect();
+    let addends = addends.iter().map(|&(number, scale)| StateAddend::scaled(number.clone(), scale)).collect();
     Total { constant, counts: Vec::new(), addends }.into()
 }
 

@@ -13,7 +13,7 @@ use crate::engine::{Method, Stats};
 use crate::limits::Halt;
 use crate::model::{ConstraintKind, DomainView, Domains, Fact, IDENTITY, Model, Sum, Var};
 use indexmap::IndexMap;
-use packing::{Knapsack, KnapsackItem, Packed};
+use packing::{Knapsack, KnapsackItem, PackingResult};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -123,9 +123,9 @@ impl Limit {
             return Ok(Relaxing::Infeasible);
         }
         let labels = match Knapsack::new(items, capacity as i64, self.is_exact).pack(task.budget, states)? {
-            Packed::Best(labels) => labels,
-            Packed::Impossible => return Ok(Relaxing::Infeasible),
-            Packed::TooManyStates => return Ok(Relaxing::TooLarge),
+            PackingResult::Best(labels) => labels,
+            PackingResult::Impossible => return Ok(Relaxing::Infeasible),
+            PackingResult::TooManyStates => return Ok(Relaxing::TooLarge),
         };
         for label in labels {
             let (var, steps) = steps_of_item[label];

@@ -38,7 +38,7 @@ struct BestLoad {
 }
 
 /// The items that may change. Those before `left` are packed in every state, and those from `right` on in none.
-struct Core {
+struct KnapsackCore {
     left: usize,
     right: usize,
     /// The weight of those before `left`.
@@ -47,7 +47,7 @@ struct Core {
     order: Vec<usize>,
 }
 
-pub enum Packed {
+pub enum PackingResult {
     /// The labels of the items to pack.
     Best(Vec<usize>),
     Impossible,
@@ -108,7 +108,7 @@ impl Knapsack {
     }
 
     /// Whether filling or emptying a load at the best rate that is left could beat `best`.
-    fn is_promising(&self, load: &Load, core: &Core, best: Option<BestLoad>) -> bool {
+    fn is_promising(&self, load: &Load, core: &KnapsackCore, best: Option<BestLoad>) -> bool {
         let room = i128::from(self.capacity - load.weight);
         let removal = self.items[..core.left].last();
         let filler = match room {
@@ -125,7 +125,7 @@ impl Knapsack {
     }
 
     /// `states` is increased by the number of loads that it looks at.
-    pub fn pack(&self, budget: &Budget, states: &mut u64) -> Result<Packed, Halt> {
+    pub fn pack(&self, budget: &Budget, states: &mut u64) -> Result<PackingResult, Halt> {
         let mut start = Load { weight: 0, profit: 0, changes: Changes { latest: 0, earlier: NO_RECORD } };
         let mut greedy = 0;
         while let Some(item) =
@@ -135,7 +135,8 @@ impl Knapsack {
             start.profit += item.profit;
             greedy += 1;
         }
-        let mut core = Core { left: greedy, right: greedy, removable: start.weight, order: Vec::new() };
+        let mut core =
+            KnapsackCore { left: greedy, right: greedy, removable: start.weight, order: Vec::new() };
         let mut loads = vec![start];
         let mut next = Vec::new();
         let mut records = Vec::new();
@@ -151,12 +152,12 @@ impl Knapsack {
             loads.retain(|load| self.is_promising(load, &core, best));
             let is_proved = best.is_some_and(|best| best.load.profit >= ceiling);
             if loads.is_empty() || is_proved || core.order.len() == self.items.len() {
-                let labels = |best| Packed::Best(self.labels(best, greedy, &core.order, &records));
-                return Ok(best.map_or(Packed::Impossible, labels));
+                let labels = |best| PackingResult::Best(self.labels(best, greedy, &core.order, &records));
+                return Ok(best.map_or(PackingResult::Impossible, labels));
             }
             budget.poll()?;
             if loads.len() > MOST_STATES || !budget.has_room(3 * loads.len() * size_of::<Load>()) {
-                return Ok(Packed::TooManyStates);
+                return Ok(PackingResult::TooManyStates);
             }
             if core.order.len().is_multiple_of(64) && !core.order.is_empty() {
                 for load in &mut loads {
@@ -172,7 +173,7 @@ impl Knapsack {
     }
 
     /// Lets one more item change, from either side in turn. Gives what that change adds to a load.
-    fn widen(&self, core: &mut Core) -> Load {
+    fn widen(&self, core: &mut KnapsackCore) -> Load {
         let adds = core.left == 0 || core.right < self.items.len() && core.order.len().is_multiple_of(2);
         let at = if adds { core.right } else { core.left - 1 };
         let item = self.items[at];

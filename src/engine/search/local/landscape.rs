@@ -18,7 +18,7 @@ pub struct Site {
     pub first_choice: u32,
 }
 
-pub struct Demand {
+pub struct RangeDemand {
     pub total: i64,
     low: i64,
     high: i64,
@@ -27,7 +27,7 @@ pub struct Demand {
     pub unit: f64,
 }
 
-impl Demand {
+impl RangeDemand {
     #[inline]
     pub fn miss(&self) -> i64 {
         if self.total > EXCUSED / 2 { 0 } else { (self.total - self.high).max(self.low - self.total).max(0) }
@@ -39,16 +39,16 @@ impl Demand {
 }
 
 #[derive(Clone, Copy)]
-pub struct Effect {
+pub struct ChoiceEffect {
     pub demand: u32,
     pub amount: i64,
 }
 
 pub struct Landscape {
     pub sites: Vec<Site>,
-    pub demands: Vec<Demand>,
+    pub demands: Vec<RangeDemand>,
     /// For each choice.
-    pub effects: PackedLists<Effect>,
+    pub effects: PackedLists<ChoiceEffect>,
     /// For each demand, its sites.
     pub members: PackedLists<u32>,
     /// For each choice of a site in a permutation, the demand that exactly one site has this value.
@@ -57,7 +57,7 @@ pub struct Landscape {
 
 /// How a variable's value follows from a site's.
 #[derive(Clone, Copy)]
-enum Source {
+enum ValueSource {
     None,
     Own { site: u32 },
     Window { site: u32, first: i64 },
@@ -66,10 +66,10 @@ enum Source {
 struct LandscapeBuilder<'m> {
     model: &'m Model,
     domains: &'m Domains,
-    sources: Vec<Source>,
+    sources: Vec<ValueSource>,
     sites: Vec<Site>,
-    demands: Vec<Demand>,
-    effects: Vec<Listed<Effect>>,
+    demands: Vec<RangeDemand>,
+    effects: Vec<Listed<ChoiceEffect>>,
     members: Vec<Listed<u32>>,
     swap_groups: Vec<Option<u32>>,
     /// What the demand in hand totals before any choice is counted.
@@ -114,7 +114,7 @@ impl<'m> LandscapeBuilder<'m> {
         for (_, window, _) in channels.clone() {
             is_window[window.index()] = true;
         }
-        let mut sources = vec![Source::None; domains.words.len()];
+        let mut sources = vec![ValueSource::None; domains.words.len()];
         let mut sites = Vec::new();
         let mut choices = 0;
         let mut derived = 0;
@@ -128,7 +128,7 @@ impl<'m> LandscapeBuilder<'m> {
                 true => (domains.low(var) as u32..=domains.high(var) as u32).collect(),
                 false => bits_of(domains.word(var)).collect(),
             };
-            sources[var.index()] = Source::Own { site: sites.len() as u32 };
+            sources[var.index()] = ValueSource::Own { site: sites.len() as u32 };
             derived += usize::from(role == Role::Derived);
             let first_choice = choices as u32;
             choices += values.len();
@@ -138,8 +138,8 @@ impl<'m> LandscapeBuilder<'m> {
             }
         }
         for (wide, window, first) in channels {
-            if let Source::Own { site } = sources[wide.index()] {
-                sources[window.index()] = Source::Window { site, first };
+            if let ValueSource::Own { site } = sources[wide.index()] {
+                sources[window.index()] = ValueSource::Window { site, first };
             }
         }
         (2 * derived < sites.len()).then(|| LandscapeBuilder {
@@ -156,18 +156,18 @@ impl<'m> LandscapeBuilder<'m> {
     }
 
     fn knows(&self, var: Var) -> bool {
-        self.domains.is_fixed(var) || !matches!(self.sources[var.owner().index()], Source::None)
+        self.domains.is_fixed(var) || !matches!(self.sources[var.owner().index()], ValueSource::None)
     }
 
     /// Adds a function of a variable to the demand in hand. Only values whose amount is not `usual` get an effect.
     /// `values` has those of a small variable that may differ from it.
     fn add_term(&mut self, var: Var, usual: i64, values: u64, amount_of: impl Fn(i64) -> i64) {
         let (site, offset) = match self.sources[var.index()] {
-            Source::None => return self.base += amount_of(self.domains.low(var)),
-            Source::Own { site } => (site, 0),
-            Source::Window { site, first } => (site, first),
+            ValueSource::None => return self.base += amount_of(self.domains.low(var)),
+            ValueSource::Own { site } => (site, 0),
+            ValueSource::Window { site, first } => (site, first),
         };
-        let is_window = matches!(self.sources[var.index()], Source::Window { .. });
+        let is_window = matches!(self.sources[var.index()], ValueSource::Window { .. });
         let outside = i64::from(var.size()) - 1;
         let (usual, values) = match is_window {
             true if amount_of(outside) != usual => (amount_of(outside), var.all() >> 1),
@@ -179,8 +179,10 @@ impl<'m> LandscapeBuilder<'m> {
         let mut add = |at: usize, value: i64| {
             let amount = amount_of(value) - usual;
             if amount != 0 {
-                self.effects
-                    .push(Listed { list: own.first_choice + at as u32, item: Effect { demand, amount } });
+                self.effects.push(Listed {
+                    list: own.first_choice + at as u32,
+                    item: ChoiceEffect { demand, amount },
+                });
             }
         };
         if var.is_wide() {
@@ -218,7 +220,13 @@ impl<'m> LandscapeBuilder<'m> {
 
     /// `None` once there are too many effects.
     fn finish_demand(&mut self, low: i64, high: i64, unit: f64) -> Option<()> {
-        self.demands.push(Demand { total: std::mem::take(&mut self.base), low, high, weight: unit, unit });
+        self.demands.push(RangeDemand {
+            total: std::mem::take(&mut self.base),
+            low,
+            high,
+            weight: unit,
+            unit,
+        });
         (self.effects.len() <= MOST_EFFECTS).then_some(())
     }
 
@@ -272,7 +280,7 @@ impl<'m> LandscapeBuilder<'m> {
             site.values[(choice - site.first_choice) as usize]
         };
         for group in self.effects.chunk_by(|a, b| a.item.demand == b.item.demand) {
-            let fits = |member: &Listed<Effect>| {
+            let fits = |member: &Listed<ChoiceEffect>| {
                 member.item.amount == 1
                     && value_of(member.list) == value_of(group[0].list)
                     && self.swap_groups[member.list as usize].is_none()

@@ -24,7 +24,7 @@ const ABSENT: u32 = u32::MAX;
 
 /// A site takes a value. If it is in a permutation, the site that has that value gets its old one.
 #[derive(Clone, Copy)]
-struct Change {
+struct SiteChange {
     site: u32,
     value: u32,
 }
@@ -102,7 +102,7 @@ impl LocalSearch {
         rise
     }
 
-    fn replace(&mut self, change: Change, old: u32) -> f64 {
+    fn replace(&mut self, change: SiteChange, old: u32) -> f64 {
         self.shift(change.site, old, -1) + self.shift(change.site, change.value, 1)
     }
 
@@ -118,7 +118,7 @@ impl LocalSearch {
         }
     }
 
-    fn take(&mut self, change: Change) {
+    fn take(&mut self, change: SiteChange) {
         let old = std::mem::replace(&mut self.current[change.site as usize], change.value);
         let first = self.landscape.sites[change.site as usize].first_choice;
         for (value, sign) in [(old, -1), (change.value, 1)].into_iter().filter(|&(value, _)| value != ABSENT)
@@ -157,7 +157,7 @@ impl LocalSearch {
                     }
                 }
             }
-            self.take(Change { site, value: best });
+            self.take(SiteChange { site, value: best });
         }
         for demand in 0..self.landscape.demands.len() as u32 {
             self.review(demand);
@@ -165,24 +165,24 @@ impl LocalSearch {
     }
 
     /// The other half of a swap.
-    fn partner(&self, change: Change) -> Option<Change> {
+    fn partner(&self, change: SiteChange) -> Option<SiteChange> {
         let Landscape { sites, swap_groups, .. } = &self.landscape;
         let own = &sites[change.site as usize];
         let site = self.holders[swap_groups[(own.first_choice + change.value) as usize]? as usize];
         let other = sites.get(site as usize)?;
         let given = own.values[self.current[change.site as usize] as usize];
-        Some(Change { site, value: other.values.binary_search(&given).ok()? as u32 })
+        Some(SiteChange { site, value: other.values.binary_search(&given).ok()? as u32 })
     }
 
     /// By how much a change would raise the cost.
-    fn cost(&mut self, change: Change) -> f64 {
+    fn cost(&mut self, change: SiteChange) -> f64 {
         let halves = [Some(change), self.partner(change)];
         let mut rise = 0.0;
         for half in halves.into_iter().flatten() {
             rise += self.replace(half, self.current[half.site as usize]);
         }
         for half in halves.into_iter().flatten() {
-            self.replace(Change { value: self.current[half.site as usize], ..half }, half.value);
+            self.replace(SiteChange { value: self.current[half.site as usize], ..half }, half.value);
         }
         rise
     }
@@ -224,7 +224,7 @@ impl LocalSearch {
                 if value == self.current[site as usize] {
                     continue;
                 }
-                let change = Change { site, value };
+                let change = SiteChange { site, value };
                 let rise = self.cost(change);
                 if rise < least && (rise < -1e-9 || self.rests_until[site as usize] <= self.steps) {
                     least = rise;
@@ -284,7 +284,7 @@ impl LocalSearch {
         for _ in 0..=self.current.len() / 20 {
             let site = self.random.below(self.current.len());
             let value = self.random.below(self.landscape.sites[site].values.len()) as u32;
-            let change = Change { site: site as u32, value };
+            let change = SiteChange { site: site as u32, value };
             for half in [Some(change), self.partner(change)].into_iter().flatten() {
                 self.take(half);
             }
