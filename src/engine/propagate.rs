@@ -120,7 +120,7 @@ impl Network {
         for at in others {
             network.post_constraint(model, at, &mut subscriptions);
         }
-        for propagator in implied_propagators(model, &mut network.store) {
+        for propagator in implied_propagators(model) {
             network.post(propagator, &[], Provenance::WholeModel, &mut subscriptions);
         }
         network.subscriptions = PackedLists::new(model.domains.words.len(), &subscriptions);

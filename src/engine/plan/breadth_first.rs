@@ -76,7 +76,7 @@ impl BreadthFirst {
             task.count_node()?;
             successors.clear();
             task.space.expand(self.table.state(self.next), 0, &mut successors)?;
-            task.canonicalize_all(&mut successors);
+            task.make_all_canonical(&mut successors);
             self.table.prefetch(&successors.words);
             work -= edge_work * (1 + successors.edges.len() as i64);
             let too_long = question.max_moves.is_some_and(|most| self.moves >= most);

@@ -149,7 +149,7 @@ impl DepthFirst {
         self.key.clear();
         self.key.extend(self.stack.state(edge, task.width()));
         if self.merges_classes {
-            task.canonicalize(&mut self.key);
+            task.make_canonical(&mut self.key);
         }
         if Self::key_has_limits(task, self.memory) {
             self.key.push(task.question.max_cost.map_or(0, |_| cost));

@@ -156,24 +156,24 @@ impl PlanTask<'_> {
 
     /// Turns a state into the one that tables hold for it.
     #[inline]
-    pub fn canonicalize(&self, state: &mut [u64]) {
+    pub fn make_canonical(&self, state: &mut [u64]) {
         if let Some(symmetry) = &self.notes.symmetry {
-            symmetry.canonicalize(state);
+            symmetry.make_canonical(state);
         }
     }
 
     pub fn canonical(&self, state: &[u64]) -> Wide {
         let mut state = Wide::from_slice(state);
-        self.canonicalize(&mut state);
+        self.make_canonical(&mut state);
         state
     }
 
     /// Leaves the estimates of the edges as they were.
     #[inline]
-    pub fn canonicalize_all(&self, successors: &mut Successors) {
+    pub fn make_all_canonical(&self, successors: &mut Successors) {
         if let Some(symmetry) = &self.notes.symmetry {
             for state in successors.words.chunks_exact_mut(self.width()) {
-                symmetry.canonicalize(state);
+                symmetry.make_canonical(state);
             }
         }
     }
@@ -188,7 +188,7 @@ impl PlanTask<'_> {
         out.clear();
         self.space.expand(state, estimate, out)?;
         out.retain(state.len(), |_, next| !super::table::same(next, state));
-        self.canonicalize_all(out);
+        self.make_all_canonical(out);
         if self.notes.symmetry.is_some() && self.question.has_estimate {
             for (edge, next) in out.edges.iter_mut().zip(out.words.chunks_exact(state.len())) {
                 edge.estimate = self.space.estimate(next)?;

@@ -212,7 +212,7 @@ impl TwoWay {
             }
             _ => task.space.expand(state, 0, neighbours)?,
         }
-        task.canonicalize_all(neighbours);
+        task.make_all_canonical(neighbours);
         for side in &self.sides {
             side.table.prefetch(&neighbours.words);
         }

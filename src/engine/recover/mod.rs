@@ -13,7 +13,7 @@ use super::store::Store;
 use crate::model::Model;
 
 /// Propagators for constraints that follow from the model's.
-pub fn implied_propagators(model: &Model, store: &mut Store) -> Vec<Box<dyn Propagator>> {
+pub fn implied_propagators(model: &Model) -> Vec<Box<dyn Propagator>> {
     let mut propagators: Vec<Box<dyn Propagator>> = Vec::new();
     for resource in resource::resources(model) {
         propagators.push(Box::new(resource));
@@ -21,11 +21,10 @@ pub fn implied_propagators(model: &Model, store: &mut Store) -> Vec<Box<dyn Prop
     for remainders in remainders::remainders(model) {
         propagators.push(Box::new(remainders));
     }
-    // Its searches cost more than a node of backtracking, so it only pays where its reasons are learned from.
-    if store.explaining {
-        for connected in one_piece::loops_as_one_piece(model) {
-            propagators.push(constraints::build(&connected, model, store));
-        }
-    }
     propagators
+}
+
+/// Those that cost more than they save on most models, and so are kept for a search that has got stuck.
+pub fn costly_propagators(model: &Model, store: &mut Store) -> Vec<Box<dyn Propagator>> {
+    one_piece::loops_as_one_piece(model).iter().map(|kind| constraints::build(kind, model, store)).collect()
 }

@@ -10,6 +10,7 @@ use super::{Enumerator, NodeVerdict, SearchStatus, Tree, WORK_BETWEEN_POLLS};
 use crate::engine::constraints::Propagator;
 use crate::engine::learn::{Analysis, LASTING_GLUE, Restarts, vivify};
 use crate::engine::propagate::Network;
+use crate::engine::recover::costly_propagators;
 use crate::engine::store::{OrConflict, Reason, TrailMark};
 use crate::engine::{Method, Stats, Strategy};
 use crate::limits::{Budget, Halt};
@@ -83,6 +84,7 @@ pub struct Solver {
     /// How many of the race's symmetries it breaks, and how many of its shared clauses it has.
     symmetries: usize,
     shared_clauses: usize,
+    has_costly_propagators: bool,
     config: SolverConfig,
     pub(super) method: Method,
     stats: Stats,
@@ -110,6 +112,7 @@ impl Solver {
             lessons: None,
             symmetries: 0,
             shared_clauses: 0,
+            has_costly_propagators: false,
             config,
             method: if config.learn { Method::ClauseLearning } else { Method::Backtracking },
             stats: Stats::default(),
@@ -472,6 +475,14 @@ impl Enumerator for Solver {
     }
 
     fn catch_up(&mut self, news: &News) {
+        let tuning = &self.config.strategy.tuning().learning;
+        let patience = tuning.stuck_conflicts + news.model.size() as u64 / tuning.parts_per_conflict;
+        if self.learns() && !self.has_costly_propagators && self.stats.failures >= patience && self.suspend()
+        {
+            self.has_costly_propagators = true;
+            let costly = costly_propagators(news.model, &mut self.network.store);
+            self.network.post_new(news.model, costly);
+        }
         let symmetries = if self.config.ignores_symmetry { &[] } else { &news.symmetries[self.symmetries..] };
         let has_constraints = self.network.is_behind(news.model) || !symmetries.is_empty();
         let has_clauses = self.lessons.is_some() && self.shared_clauses < news.clauses.len();

@@ -13,6 +13,10 @@ pub struct LearningTuning {
     pub rephasing_conflicts: u64,
     /// Vivification gets one part in this many of the work.
     pub vivifying_divisor: u64,
+    /// The costly propagators join after this many, plus one for every so many parts of the model. A large board that is
+    /// easy everywhere needs conflicts in step with its size, and is several times slower with them.
+    pub stuck_conflicts: u64,
+    pub parts_per_conflict: u64,
 }
 
 impl LearningTuning {
@@ -23,6 +27,8 @@ impl LearningTuning {
         reduction_conflicts: 1_000,
         rephasing_conflicts: 1_000,
         vivifying_divisor: 10,
+        stuck_conflicts: 2_000,
+        parts_per_conflict: 15,
     };
 
     pub const HURRIED: LearningTuning = LearningTuning {
@@ -32,5 +38,7 @@ impl LearningTuning {
         reduction_conflicts: 4,
         rephasing_conflicts: 6,
         vivifying_divisor: 1,
+        stuck_conflicts: 1,
+        parts_per_conflict: u64::MAX,
     };
 }

@@ -281,7 +281,7 @@ impl<P: Packed, W: Ways> Sweeping for LayerSweep<P, W> {
             // Most successors in a row go to the same layer, so it is looked up only when that changes.
             let mut latest: Option<(LayerPlace, &mut Layer<P, W>)> = None;
             for (place, mut entry) in reached.drain(..) {
-                task.canonicalize(entry.state.as_mut());
+                task.make_canonical(entry.state.as_mut());
                 let Some(place) = ranked(place, entry.state.as_ref(), levels, task, rank) else { continue };
                 let layer = match latest {
                     Some((known, layer)) if known == place => layer,

@@ -291,7 +291,7 @@ impl StateSymmetry {
     }
 
     /// Turns a state into the one that stands for its class.
-    pub fn canonicalize(&self, state: &mut [u64]) {
+    pub fn make_canonical(&self, state: &mut [u64]) {
         for class in &self.classes {
             class.put_in_order(state);
         }

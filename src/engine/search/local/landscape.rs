@@ -30,7 +30,12 @@ pub struct RangeDemand {
 impl RangeDemand {
     #[inline]
     pub fn miss(&self) -> i64 {
-        if self.total > EXCUSED / 2 { 0 } else { (self.total - self.high).max(self.low - self.total).max(0) }
+        self.miss_at(self.total)
+    }
+
+    #[inline]
+    pub fn miss_at(&self, total: i64) -> i64 {
+        if total > EXCUSED / 2 { 0 } else { (total - self.high).max(self.low - total).max(0) }
     }
 
     pub fn is_overfull_group(&self) -> bool {

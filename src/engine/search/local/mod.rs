@@ -149,8 +149,7 @@ impl LocalSearch {
             for value in (start..count).chain(0..start).map(|value| value as u32) {
                 let group = self.landscape.swap_groups[(first + value) as usize];
                 if group.is_none_or(|group| self.holders[group as usize] == ABSENT) {
-                    let rise = self.shift(site, value, 1);
-                    self.shift(site, value, -1);
+                    let rise = self.price(SiteChange { site, value });
                     if rise < least {
                         least = rise;
                         best = value;
@@ -174,16 +173,26 @@ impl LocalSearch {
         Some(SiteChange { site, value: other.values.binary_search(&given).ok()? as u32 })
     }
 
-    /// By how much a change would raise the cost.
-    fn cost(&mut self, change: SiteChange) -> f64 {
-        let halves = [Some(change), self.partner(change)];
+    /// By how much the cost would rise if a site that counts as having no value took this one.
+    #[inline]
+    fn price(&mut self, change: SiteChange) -> f64 {
+        let Landscape { effects, demands, sites, .. } = &self.landscape;
+        let effects = effects.get((sites[change.site as usize].first_choice + change.value) as usize);
+        self.work += 1 + effects.len() as u64 / 2;
         let mut rise = 0.0;
-        for half in halves.into_iter().flatten() {
-            rise += self.replace(half, self.current[half.site as usize]);
+        for effect in effects {
+            let demand = &demands[effect.demand as usize];
+            rise += demand.weight * (demand.miss_at(demand.total + effect.amount) - demand.miss()) as f64;
         }
-        for half in halves.into_iter().flatten() {
-            self.replace(SiteChange { value: self.current[half.site as usize], ..half }, half.value);
-        }
+        rise
+    }
+
+    /// The same, with the other half of a swap if there is one.
+    fn price_with_partner(&mut self, change: SiteChange) -> f64 {
+        let Some(partner) = self.partner(change) else { return self.price(change) };
+        let old = self.current[partner.site as usize];
+        let rise = self.replace(partner, old) + self.price(change);
+        self.replace(SiteChange { value: old, ..partner }, partner.value);
         rise
     }
 
@@ -218,6 +227,7 @@ impl LocalSearch {
             let site = self.sites_to_try[at];
             let count = self.landscape.sites[site as usize].values.len();
             let start = self.random.below(count);
+            let leaving = self.shift(site, self.current[site as usize], -1);
             for tried in 0..count.min(each) {
                 let value =
                     if count <= each { (start + tried) % count } else { self.random.below(count) } as u32;
@@ -225,12 +235,13 @@ impl LocalSearch {
                     continue;
                 }
                 let change = SiteChange { site, value };
-                let rise = self.cost(change);
+                let rise = leaving + self.price_with_partner(change);
                 if rise < least && (rise < -1e-9 || self.rests_until[site as usize] <= self.steps) {
                     least = rise;
                     best = Some(change);
                 }
             }
+            self.shift(site, self.current[site as usize], 1);
         }
         if least > -1e-9 {
             self.raise(demand);
