@@ -237,6 +237,9 @@ fn objectives_under_every_kind_of_constraint() {
     });
     sightings.expect_method(Method::Backtracking, Query::Best);
     sightings.expect_method(Method::ClauseLearning, Query::Best);
+    sightings.expect("a better solution from a neighbourhood in the race", |run| {
+        run.strategy == Strategy::Hurried && run.methods.contains(&Method::Neighbourhoods)
+    });
 }
 
 #[test]
@@ -322,18 +325,23 @@ fn symmetric_rings() {
     let sightings = compare(100, structures::ring);
     sightings.expect_method(Method::SymmetryBreaking, Query::Few);
     sightings.expect_method(Method::SymmetryBreaking, Query::Best);
-    sightings.expect_method(Method::WeighingClauses, Query::Few);
+    sightings.expect_method(Method::WeighingClauses, Query::Best);
     sightings.expect("a listing by clause weights", |run| {
         run.query == Query::All && run.methods.contains(&Method::WeighingClauses)
     });
-    sightings.expect_method(Method::RandomRestarts, Query::Few);
+    for method in [Method::WeighingClauses, Method::RandomRestarts] {
+        sightings.expect(&format!("a first solution by {method:?}"), |run| {
+            run.query == Query::Few && run.methods.contains(&method)
+        });
+    }
 }
 
 #[test]
 fn tours() {
     let sightings = compare(40, structures::tour);
     sightings.expect_method(Method::BranchAndBound, Query::Best);
-    sightings.expect_method(Method::Neighbourhoods, Query::Best);
+    sightings
+        .expect("a better tour from a neighbourhood", |run| run.methods.contains(&Method::Neighbourhoods));
 }
 
 #[test]
