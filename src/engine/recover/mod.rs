@@ -8,9 +8,8 @@ mod resource;
 
 pub use differences::{Differences, is_time_point};
 
-use super::constraints::{self, Propagator};
-use super::store::Store;
-use crate::model::Model;
+use super::constraints::Propagator;
+use crate::model::{ConstraintKind, Model};
 
 /// Propagators for constraints that follow from the model's.
 pub fn implied_propagators(model: &Model) -> Vec<Box<dyn Propagator>> {
@@ -24,7 +23,7 @@ pub fn implied_propagators(model: &Model) -> Vec<Box<dyn Propagator>> {
     propagators
 }
 
-/// Those that cost more than they save on most models, and so are kept for a search that has got stuck.
-pub fn costly_propagators(model: &Model, store: &mut Store) -> Vec<Box<dyn Propagator>> {
-    one_piece::loops_as_one_piece(model).iter().map(|kind| constraints::build(kind, model, store)).collect()
+/// Implied constraints that cost more than they save on most models, and so are kept for a search that has got stuck.
+pub fn costly_constraints(model: &Model) -> Vec<ConstraintKind> {
+    one_piece::loops_as_one_piece(model)
 }

@@ -7,10 +7,10 @@ use super::branch::{Brancher, Guidance};
 use super::listing::Listing;
 use super::task::News;
 use super::{Enumerator, NodeVerdict, SearchStatus, Tree, WORK_BETWEEN_POLLS};
-use crate::engine::constraints::Propagator;
+use crate::engine::constraints::{self, Propagator};
 use crate::engine::learn::{Analysis, LASTING_GLUE, Restarts, vivify};
 use crate::engine::propagate::Network;
-use crate::engine::recover::costly_propagators;
+use crate::engine::recover::costly_constraints;
 use crate::engine::store::{OrConflict, Reason, TrailMark};
 use crate::engine::{Method, Stats, Strategy};
 use crate::limits::{Budget, Halt};
@@ -477,11 +477,16 @@ impl Enumerator for Solver {
     fn catch_up(&mut self, news: &News) {
         let tuning = &self.config.strategy.tuning().learning;
         let patience = tuning.stuck_conflicts + news.model.size() as u64 / tuning.parts_per_conflict;
-        if self.learns() && !self.has_costly_propagators && self.stats.failures >= patience && self.suspend()
-        {
-            self.has_costly_propagators = true;
-            let costly = costly_propagators(news.model, &mut self.network.store);
-            self.network.post_new(news.model, costly);
+        if self.learns() && !self.has_costly_propagators && self.stats.failures >= patience {
+            let costly = costly_constraints(news.model);
+            self.has_costly_propagators = costly.is_empty() || self.suspend();
+            if !costly.is_empty() && self.has_costly_propagators {
+                let built = costly
+                    .iter()
+                    .map(|kind| constraints::build(kind, news.model, &mut self.network.store))
+                    .collect();
+                self.network.post_new(news.model, built);
+            }
         }
         let symmetries = if self.config.ignores_symmetry { &[] } else { &news.symmetries[self.symmetries..] };
         let has_constraints = self.network.is_behind(news.model) || !symmetries.is_empty();

@@ -109,3 +109,23 @@ fn a_stopped_optimisation_says_what_it_has_proved() {
     assert!(result["objective"].as_i64() <= result["bound"].as_i64());
     assert!(!result["stats"]["methods"].as_array().unwrap().is_empty());
 }
+
+#[test]
+fn random_restarts_take_over_from_a_stuck_search() {
+    let folder = Folder::new();
+    folder.write(
+        "magic.toml",
+        r#"
+[find]
+m = { for = "cell in cells(6, 6)", in = "1..36" }
+[rules]
+once = "all_different(m)"
+lines = "all(sum(line) == 111 for line in rows(m) ++ columns(m))"
+falling = "sum(m[i, i] for i in 1..6) == 111"
+rising = "sum(m[i, 7 - i] for i in 1..6) == 111"
+corner = "m[1, 1] == 9"
+"#,
+    );
+    let result = folder.run(&["solve", "magic.toml", "--json", "--threads", "1"]).json();
+    assert_eq!(result["stats"]["methods"], serde_json::json!(["random restarts"]));
+}
