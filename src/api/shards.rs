@@ -16,6 +16,10 @@ use std::time::Duration;
 /// Another release may split the same search in another way.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Names the way in which a search is split. It must change whenever that does, even within one version number:
+/// parts that were split in different ways overlap, and would add up to a wrong count.
+const SPLITTING: &str = "2";
+
 /// The question, which `merge` has no puzzle file to look up in.
 #[derive(Default, Serialize, Deserialize)]
 pub struct SearchStamp {
@@ -45,7 +49,7 @@ impl LoadedPuzzle {
         let Verdict { request, maximizes, .. } = &printing.report().result.verdict;
         // Without its accelerators, the search for plans numbers the moves differently, and so splits differently.
         let method = json!([options.learning, options.tree, options.check_only]).to_string();
-        let parts = [&self.fingerprint(), &question(options), &method, VERSION];
+        let parts = [&self.fingerprint(), &question(options), &method, VERSION, SPLITTING];
         let stamp = SearchStamp {
             want: request.want.name().into(),
             limit: request.limit,
