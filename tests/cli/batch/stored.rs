@@ -25,3 +25,11 @@ fn results_of_format_1_are_resumed() {
     let run = format_1().run(&["batch", ".", "--out", "whole.jsonl", "--resume"]);
     assert!(run.status == 0 && run.out.contains("From an earlier run, count 4."), "{}{}", run.out, run.err);
 }
+
+#[test]
+fn a_shard_of_format_1_is_not_merged_with_one_that_is_split_otherwise() {
+    let folder = format_1();
+    let fresh = folder.run(&["solve", "queens.toml", "--json", "--shard", "2/2"]);
+    let run = folder.write("fresh.json", fresh.out).run(&["merge", "search-1.json", "fresh.json"]);
+    assert!(run.status != 0 && run.err.contains("different runs"), "{}{}", run.out, run.err);
+}
