@@ -45,6 +45,7 @@ pub use crate::solve::{Culprit, Status, Verdict, Want};
 pub(crate) use crate::engine::{Method, Strategy};
 pub(crate) use crate::file::fingerprint;
 pub(crate) use crate::render::json::{JsonKeys, escaped as printable_json};
+pub(crate) use crate::render::page::PageFrame;
 pub(crate) use crate::solve::{Options, Shard};
 #[cfg(feature = "cli")]
 pub(crate) use member::BatchMember;

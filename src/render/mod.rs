@@ -5,6 +5,7 @@ mod culprits;
 pub mod explanation;
 pub mod json;
 pub mod judgement;
+pub mod page;
 pub mod puzzle_file;
 pub mod schema;
 pub mod svg;

@@ -1,51 +1,43 @@
 //! The HTML report: one page that needs nothing else, and can be read with scripts off.
 
 use super::{ReportEntry, printable};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use crate::api::PageFrame;
+use maud::{Markup, PreEscaped, html};
 use std::io::{self, Write};
 
 /// Rows are written as they come, so the page is made without them and cut in two where they belong.
 const ROWS: &str = "<!-- rows -->";
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-fn page(summary: &str) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "Gordian report" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { "Gordian report" }
-                div #controls hidden {
-                    label { "Search " input #search type="search" placeholder="file, title or verdict"; }
-                    label { "Result " select #result { option value="" { "all" } } }
-                    span #shown role="status" {}
-                }
-                main {
-                    table {
-                        thead {
-                            tr {
-                                th { button { "Puzzle" } }
-                                th { button { "Title" } }
-                                th { button { "Result" } }
-                                th.number { button { "Seconds" } }
-                                th.number { button { "Nodes" } }
-                                th { button { "Verdict" } }
-                            }
-                        }
-                        tbody { (PreEscaped(ROWS)) }
+fn page(summary: &str) -> String {
+    let frame = PageFrame {
+        title: "Gordian report",
+        style: include_str!("page.css"),
+        script: include_str!("page.js"),
+    };
+    frame.around(&html! {
+        h1 { "Gordian report" }
+        div #controls hidden {
+            label { "Search " input #search type="search" placeholder="file, title or verdict"; }
+            label { "Result " select #result { option value="" { "all" } } }
+            span #shown role="status" {}
+        }
+        main {
+            table {
+                thead {
+                    tr {
+                        th { button { "Puzzle" } }
+                        th { button { "Title" } }
+                        th { button { "Result" } }
+                        th.number { button { "Seconds" } }
+                        th.number { button { "Nodes" } }
+                        th { button { "Verdict" } }
                     }
                 }
-                p #totals { (printable(summary)) }
-                script { (PreEscaped(include_str!("page.js"))) }
+                tbody { (PreEscaped(ROWS)) }
             }
         }
-    }
+        p #totals { (printable(summary)) }
+    })
 }
 
 fn row(entry: &ReportEntry) -> Markup {
@@ -79,7 +71,7 @@ fn row(entry: &ReportEntry) -> Markup {
 }
 
 pub fn begin(out: &mut impl Write) -> io::Result<()> {
-    let page = page("").into_string();
+    let page = page("");
     let (before, _) = page.split_once(ROWS).unwrap_or_default();
     writeln!(out, "{before}")
 }
@@ -89,7 +81,7 @@ pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
 }
 
 pub fn end(out: &mut impl Write, summary: &str) -> io::Result<()> {
-    let page = page(summary).into_string();
+    let page = page(summary);
     let (_, after) = page.split_once(ROWS).unwrap_or_default();
-    writeln!(out, "{after}")
+    write!(out, "{after}")
 }
