@@ -116,7 +116,7 @@ impl<'p> Program<'p> {
                     (Err(Unbound::Unknown), NameRole::Call(_)) => self.unknown_function(&scopes, at, name),
                     (Err(Unbound::Unknown), _) => self.unknown_name(&scopes, at, name, mention),
                 };
-                for &span in &mention.spans {
+                for &span in mention.spans.iter().take(8) {
                     faults.push(fault.clone().at(span));
                 }
             }

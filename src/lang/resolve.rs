@@ -18,6 +18,7 @@ pub enum NameRole {
 
 #[derive(Debug, Default)]
 pub struct Mention {
+    /// Every place, since an editor renames by them.
     pub spans: Vec<Span>,
     /// The local names in reach at the first mention, for suggestions.
     pub locals: Vec<Rc<str>>,
@@ -66,9 +67,7 @@ impl<'a> NameScope<'a> {
         let index = entry.index() as u32;
         let locals = || self.locals.iter().take(32).map(|local| local.name.clone()).collect();
         let mention = entry.or_insert_with(|| Mention { spans: Vec::new(), locals: locals() });
-        if mention.spans.len() < 8 {
-            mention.spans.push(span);
-        }
+        mention.spans.push(span);
         index
     }
 

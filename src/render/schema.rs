@@ -102,16 +102,21 @@ fn kind(name: &str, budget: &Budget) -> Json {
     })
 }
 
-pub fn schema(budget: &Budget) -> Json {
+/// The schema of each key of the top level, whatever the kind.
+pub fn top_level() -> Json {
     let mut keys = properties(HeadKey::ALL);
     for &key in TableKey::ALL {
         keys[key.name()] = table(key);
     }
+    keys
+}
+
+pub fn schema(budget: &Budget) -> Json {
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A Gordian puzzle",
         "type": "object",
-        "properties": keys,
+        "properties": top_level(),
         "additionalProperties": false,
         "allOf": kinds::names().into_iter().map(|name| kind(name, budget)).collect::<Json>(),
     })
