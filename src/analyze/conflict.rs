@@ -84,7 +84,7 @@ fn loop_values(eval: &Eval, passes: &[&Pass]) -> Option<String> {
         return None;
     }
     let values = |pass: &&Pass| {
-        let names = rule.item.loops.iter().flat_map(|clause| clause.pattern.names());
+        let names = rule.item.loops.iter().flat_map(|clause| clause.names());
         let values: Vec<String> =
             names.zip(&pass.locals).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
         if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }

@@ -92,7 +92,10 @@ impl GivenReads {
                     | Binding::Move(_)
                     | Binding::Plan(_)
                     | Binding::Missing => self.is_unsettled = true,
-                    Binding::Definition(_) | Binding::Variable(_) | Binding::Builtin(_) => {}
+                    Binding::Definition(_)
+                    | Binding::Variable(_)
+                    | Binding::Builtin(_)
+                    | Binding::Cell { .. } => {}
                 }
             }
             expr.any_part(&mut |part| {

@@ -21,7 +21,7 @@ pub fn place_fault<'p>(eval: &mut Eval<'p>, stop: Stop, expr: &'p Expr) -> Stop 
     let mut place = expr.span;
     if fault.span.is_none()
         && !fault.found.is_empty()
-        && !matches!(expr.form, Form::Loop { .. } | Form::If(_))
+        && !matches!(expr.form, Form::Loop { .. } | Form::If(_) | Form::Let(..))
     {
         expr.any_part(&mut |part| {
             let value = eval.attempt(|eval| eval.eval(part));

@@ -47,11 +47,18 @@ impl<'p> Eval<'p> {
     pub(super) fn calls_condition(&self, callee: u32) -> bool {
         let Binding::Definition(at) = self.binding(callee) else { return false };
         let definition = self.program.definitions[at];
-        match definition.item.body.form {
-            Form::Call { callee, .. } => matches!(
-                self.program.links[definition.document][callee as usize],
-Binding::Builtin(builtin) if builtin.is_condition()),
-            ref form => matches!(form, Form::Compare(..) | Form::Logic(..) | Form::Not(_)),
+        self.is_plain_condition(definition.document, &definition.item.body)
+    }
+
+    /// Whether the form of an expression alone shows that it is a condition.
+    pub(super) fn is_plain_condition(&self, document: usize, expr: &Expr) -> bool {
+        match &expr.form {
+            Form::Call { callee, .. } => {
+                let callee = self.program.links[document][*callee as usize];
+                matches!(callee, Binding::Builtin(builtin) if builtin.is_condition())
+            }
+            Form::Let(_, body) => self.is_plain_condition(document, body),
+            form => matches!(form, Form::Compare(..) | Form::Logic(..) | Form::Not(_)),
         }
     }
 

@@ -33,6 +33,7 @@ impl<'p> Eval<'p> {
                 _ => self.definition(at),
             },
             Binding::Variable(at) => self.variable(at),
+            Binding::Cell { row, column } => Ok(Value::cell(row.into(), column.into())),
             Binding::Plan(word) => {
                 let plan = self.plan.as_ref().ok_or_else(outside_show)?;
                 Ok(match word {

@@ -3,7 +3,7 @@
 use super::{Eval, KnownFor, Stop, Valued, blame, lints};
 use crate::diagnostic::{Code, Fault};
 use crate::file::In;
-use crate::lang::{Arithmetic, Comparison, Expr, Form};
+use crate::lang::{Arithmetic, Comparison, Expr, Form, Naming};
 use crate::model::Fact;
 use crate::value::{Array, Value};
 
@@ -55,7 +55,8 @@ impl<'p> Eval<'p> {
         self.meter.check_stack()?;
         match &expr.form {
             Form::Constant(_) | Form::Local(..) => self.eval(expr),
-            Form::Broken | Form::Name(_) => Err(Stop::Poisoned),
+            Form::Let(namings, body) => self.with_names(namings, body),
+            Form::Broken | Form::Name(_) | Form::Bind(_) => Err(Stop::Poisoned),
             Form::Global(name) => self.global(*name),
             Form::Call { callee, arguments, .. } => {
                 let mark = self.state.definedness.mark();
@@ -88,6 +89,26 @@ impl<'p> Eval<'p> {
             }
             Form::Loop { key, item, loops } => self.comprehension(key.as_deref(), item, loops),
         }
+    }
+
+    /// Like a call, it is false where a value is undefined, if its body is plainly a condition.
+    #[inline(never)]
+    fn with_names(&mut self, namings: &'p [Naming], body: &'p Expr) -> Valued {
+        let bind_all = |eval: &mut Self| {
+            for naming in namings {
+                let value = eval.eval(&naming.value)?;
+                eval.bind(&naming.pattern, value)?;
+            }
+            Ok(())
+        };
+        let mark = self.frames.mark();
+        let result = if self.is_plain_condition(self.frames.document(), body) {
+            self.boolean(|eval| bind_all(eval).and_then(|()| eval.condition(body))).map(Value::truth)
+        } else {
+            bind_all(self).and_then(|()| self.eval(body))
+        };
+        self.frames.unwind(mark);
+        result
     }
 
     pub(super) fn eval_all(&mut self, exprs: &'p [Expr]) -> Valued<Vec<Value>> {

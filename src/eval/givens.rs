@@ -2,7 +2,7 @@
 
 use super::definitions::depends_on_itself;
 use super::memo::Lazy;
-use super::{Eval, Looping, Stop, Valued};
+use super::{Eval, Looping, Stop, Valued, typed_inputs};
 use crate::diagnostic::{Code, Fault, Faults, Span, closest, listing};
 use crate::file::In;
 use crate::file::document::{Input, Rule};
@@ -12,7 +12,7 @@ use crate::limits::Halt;
 use crate::model::Fact;
 use crate::value::{Sort, Value, Wanted, grid};
 
-fn described(input: In<Input>) -> String {
+pub(super) fn described(input: In<Input>) -> String {
     if input.item.about.is_empty() {
         format!("`{}`", input.name)
     } else {
@@ -20,7 +20,7 @@ fn described(input: In<Input>) -> String {
     }
 }
 
-fn meaning(input: In<Input>) -> String {
+pub(super) fn meaning(input: In<Input>) -> String {
     let types = listing(input.item.types.iter().map(|sort| sort.phrase()), "or");
     match (&*input.item.about, &*types) {
         ("", "") => "It can be any value".into(),
@@ -30,8 +30,9 @@ fn meaning(input: In<Input>) -> String {
 }
 
 fn wrong_type(input: In<Input>, value: &Value) -> Box<Fault> {
-    let types = &input.item.types;
+    let (declared, types) = (input.item, &input.item.types);
     let phrase = listing(types.iter().map(|sort| sort.phrase()), "or");
+    let has_parts = types.iter().any(|it| it.has_parts());
     let takes_number = types.contains(&InputType::Int) || types.contains(&InputType::Number);
     let is_numeral = value
         .as_str()
@@ -45,8 +46,9 @@ fn wrong_type(input: In<Input>, value: &Value) -> Box<Fault> {
     };
     let mut fault = value.is_not(wanted).at(value.place());
     fault.message = format!("`{}` must be {phrase}, but this is {}", input.name, value.described());
-    let (takes_text, input) = (input.item.accepts(&Value::text("")), described(input));
+    let (takes_text, input) = (input.item.accepts(&Value::text("")) && !has_parts, described(input));
     match value.as_str() {
+        _ if has_parts => fault.help(format!("write {} for {input}", typed_inputs::example(declared))),
         _ if takes_text && value.as_array().is_some_and(|table| table.len == 1 && table.is_table()) => {
             fault.help(format!("write {phrase}, or {{ file = \"name.txt\" }} for the text of a file"))
         }
@@ -111,9 +113,9 @@ fn read_given(eval: &mut Eval, at: usize) -> Valued {
     let datum = &eval.program.data[at];
     let value = match (&datum.value, datum.input) {
         (Some(value), None) => Ok(value.clone()),
-        (Some(value), Some(input)) => read_input(eval, input, value),
+        (Some(value), Some(input)) => read_input(eval, input, None, value),
         (None, Some(input)) if !datum.broken => match &input.item.default {
-            Some(default) => read_input(eval, input, default),
+            Some(default) => read_input(eval, input, None, default),
             None => Some(Value::None).filter(|_| input.item.optional).ok_or(Stop::Poisoned),
         },
         (None, _) => Err(Stop::Poisoned),
@@ -124,12 +126,32 @@ fn read_given(eval: &mut Eval, at: usize) -> Valued {
     Ok(value)
 }
 
-/// The value as the kind sees it.
-fn read_input<'p>(eval: &mut Eval<'p>, input: In<'p, Input>, value: &Value) -> Valued {
-    let types = &input.item.types;
+/// The value as the kind sees it. `on` is the board of the records that it is a field of.
+pub(super) fn read_input<'p>(
+    eval: &mut Eval<'p>,
+    input: In<'p, Input>,
+    on: Option<&'p Expr>,
+    value: &Value,
+) -> Valued {
     if !input.item.accepts(value) {
         return Err(wrong_type(input, value).into());
     }
+    let value = match typed_inputs::read_parts(eval, input, input.item.on.as_ref().or(on), value)? {
+        Some(value) => value,
+        None => read_whole(eval, input, value)?,
+    };
+    let Some(read) = &input.item.read else { return Ok(value) };
+    let place = value.place();
+    match eval.within(input.document, &[value], |eval| eval.known(read, "an input")) {
+        Ok(value) => Ok(if value.place().is_none() { value.placed(place) } else { value }),
+        Err(Stop::Fault(fault)) => Err(fault.blame(place).into()),
+        Err(stop) => Err(stop),
+    }
+}
+
+/// For a value that has no cells or records to be read one by one.
+fn read_whole(eval: &mut Eval, input: In<Input>, value: &Value) -> Valued {
+    let types = &input.item.types;
     if let Some(path) = value.as_str().filter(|text| looks_like_path(text)) {
         let fault = Fault::new(
             Code::PathAsText,
@@ -154,13 +176,7 @@ fn read_input<'p>(eval: &mut Eval<'p>, input: In<'p, Input>, value: &Value) -> V
             fault.at(place)
         })?;
     }
-    let Some(read) = &input.item.read else { return Ok(value) };
-    let place = value.place();
-    match eval.within(input.document, &[value], |eval| eval.known(read, "an input")) {
-        Ok(value) => Ok(if value.place().is_none() { value.placed(place) } else { value }),
-        Err(Stop::Fault(fault)) => Err(fault.blame(place).into()),
-        Err(stop) => Err(stop),
-    }
+    Ok(value)
 }
 
 fn report_missing_inputs(eval: &mut Eval) {
@@ -189,11 +205,20 @@ fn report_missing_inputs(eval: &mut Eval) {
 }
 
 fn check_input(eval: &mut Eval, at: usize, value: &Value) -> Valued<()> {
-    let Some(input) = eval.program.data[at].input.filter(|_| !matches!(value, Value::None)) else {
+    eval.program.data[at].input.map_or(Ok(()), |input| meet_check(eval, input, &[], value))
+}
+
+/// Runs the `check` of an input or a field, which has `parameters`.
+pub(super) fn meet_check<'p>(
+    eval: &mut Eval<'p>,
+    input: In<'p, Input>,
+    parameters: &[Value],
+    value: &Value,
+) -> Valued<()> {
+    let Some(check) = input.item.check.as_ref().filter(|_| !matches!(value, Value::None)) else {
         return Ok(());
     };
-    let Some(check) = &input.item.check else { return Ok(()) };
-    match eval.within(input.document, &[], |eval| known_condition(eval, check)) {
+    match eval.within(input.document, parameters, |eval| known_condition(eval, check)) {
         Ok(true) => Ok(()),
         Ok(false) => {
             let shown = if value.weight() <= 4 { value.quoted() } else { "this".into() };

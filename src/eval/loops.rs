@@ -8,7 +8,7 @@ use super::operations::{Cases, NeedsMark};
 use super::{Eval, KnownFor, Stop, Valued};
 use crate::diagnostic::{Code, Fault, plural};
 use crate::file::Binding;
-use crate::lang::{Builtin, Clause, Expr, Form, Pattern};
+use crate::lang::{Builtin, Clause, Expr, Form, Naming, Pattern};
 use crate::limits::{self, Halt};
 use crate::model::Fact;
 use crate::value::{Array, Items, Keys, ListUse, Value, within_limit};
@@ -165,7 +165,10 @@ impl<'p> Eval<'p> {
     ) -> Valued<bool> {
         let mut kept = Fact::TRUE;
         for filter in &clause.filters {
-            let fact = self.guarded_condition(filter, kept)?;
+            let fact = match &filter.form {
+                Form::Bind(naming) => self.name_in_pass(naming, how, kept)?,
+                _ => self.guarded_condition(filter, kept)?,
+            };
             if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Stored | Looping::Keyed) {
                 return Err(self.needs_known(&Value::truth(fact), KnownFor::FILTER).at(filter.span));
             }
@@ -179,6 +182,22 @@ impl<'p> Eval<'p> {
         }
         let guard = self.circuit.and(guard, kept);
         Ok(self.under(kept, |eval| eval.each(inner, how, guard, body))?.unwrap_or(true))
+    }
+
+    /// Binds the names of a loop's `let`, where the filters before it keep the pass if `kept` holds.
+    /// Gives the fact that the pass goes on.
+    pub(super) fn name_in_pass(&mut self, naming: &'p Naming, how: Looping, kept: Fact) -> Valued<Fact> {
+        let bind = |eval: &mut Self| {
+            let value = eval.eval(&naming.value)?;
+            eval.bind(&naming.pattern, value)
+        };
+        if how == Looping::Moves {
+            self.boolean(|eval| bind(eval).map(|()| Fact::TRUE))
+        } else if kept == Fact::TRUE {
+            bind(self).map(|()| Fact::TRUE)
+        } else {
+            Ok(Fact::of(self.under(kept, bind)?.is_some()))
+        }
     }
 
     /// The items that a loop visits.
@@ -230,7 +249,7 @@ impl<'p> Eval<'p> {
         let Some(array) = array.filter(|array| array.len == parts.len() as u128) else {
             let message =
                 format!("{} cannot be unpacked into {}", element.described(), plural(parts.len(), "name"));
-            let help = format!("each item of the loop must be a list of {}", parts.len());
+            let help = format!("each value that these names take must be a list of {}", parts.len());
             return Err(Fault::unplaced(Code::WrongType, message).help(help).blame(element.place()).into());
         };
         for (part, item) in parts.iter().zip(array.iter()) {
@@ -297,7 +316,7 @@ impl<'p> Eval<'p> {
 fn in_pass(stop: Stop, clause: &Clause, bound: &[Value]) -> Stop {
     let Stop::Fault(fault) = stop else { return stop };
 
-    let names = clause.pattern.names();
+    let names = clause.names();
     let values: Vec<String> =
         names.iter().zip(bound).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
     let mut fault = fault.blame(bound.first().map(Value::nearest_place).unwrap_or_default());

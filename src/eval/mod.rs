@@ -32,6 +32,7 @@ mod rehearsal;
 mod rules;
 mod snapshot;
 mod stop;
+mod typed_inputs;
 mod variables;
 mod varies;
 

@@ -101,7 +101,10 @@ impl<'p> Eval<'p> {
                 }
                 eval.bind(&clause.pattern, parameter.clone())?;
                 for filter in &clause.filters {
-                    let kept = eval.condition(filter)?;
+                    let kept = match &filter.form {
+                        Form::Bind(naming) => eval.name_in_pass(naming, Looping::Moves, offered)?,
+                        _ => eval.condition(filter)?,
+                    };
                     offered = eval.circuit.and(offered, kept);
                     if offered == Fact::FALSE {
                         return Ok(None);

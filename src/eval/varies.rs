@@ -61,6 +61,11 @@ impl Eval<'_> {
 }
 
 impl Inquiry<'_, '_> {
+    fn is_variable(&self, expr: &Expr, site: CallSite) -> bool {
+        let links = &self.eval.program.links[site.document];
+        matches!(expr.form, Form::Global(name) if matches!(links[name as usize], Binding::Variable(_)))
+    }
+
     /// With `shape`, only the keys of the value count.
     fn ask(&mut self, expr: &Expr, site: CallSite, shape: bool) -> bool {
         let Some(fuel) = self.fuel.checked_sub(1).filter(|_| self.eval.meter.has_spare_stack()) else {
@@ -71,6 +76,10 @@ impl Inquiry<'_, '_> {
         let binding = |name: u32| program.links[site.document][name as usize];
         match &expr.form {
             Form::Local(_, LocalOrigin::Source(source)) => self.ask(source, site, false),
+            Form::Local(_, LocalOrigin::Value(value)) => self.ask(value, site, shape),
+            // What a name stands for counts where the name is used.
+            Form::Bind(_) => false,
+            Form::Let(_, body) => self.ask(body, site, shape),
             Form::Local(_, LocalOrigin::Parameter(at)) => site.calls.checked_sub(1).is_some_and(|below| {
                 let call = &self.eval.frames.calls()[below];
                 let argument = call.arguments.get(*at as usize);
@@ -107,9 +116,16 @@ impl Inquiry<'_, '_> {
                 (Binding::Builtin(Builtin::Neighbors | Builtin::Touching), [grid, cell]) => {
                     self.ask(cell, site, false) || self.ask(grid, site, true)
                 }
-                (Binding::Builtin(Builtin::Rows | Builtin::Columns | Builtin::Reverse), [array]) => {
-                    self.ask(array, site, shape)
+                (
+                    Binding::Builtin(Builtin::Edges | Builtin::Ray | Builtin::Placements),
+                    [board, rest @ ..],
+                ) if self.is_variable(board, site) => {
+                    rest.iter().any(|argument| self.ask(argument, site, false)) || self.ask(board, site, true)
                 }
+                (
+                    Binding::Builtin(Builtin::Sorted | Builtin::Rows | Builtin::Columns | Builtin::Reverse),
+                    [array],
+                ) => self.ask(array, site, shape),
                 _ => arguments.iter().any(|argument| self.ask(argument, site, false)),
             },
             Form::List(_) if shape => false,

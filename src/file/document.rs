@@ -1,6 +1,6 @@
 //! One puzzle file, read and parsed but not yet merged with its kinds.
 
-use super::keys::InputType;
+use super::keys::{InputType, Joining};
 use crate::diagnostic::{Faults, SourceFile, Span};
 use crate::lang::{Assignment, Expr, Loops, Names};
 use crate::value::{Sort, Value};
@@ -107,24 +107,50 @@ pub struct Input {
     pub optional: bool,
     /// Turns the value as given, its one parameter, into the value that the kind sees.
     pub read: Option<Expr>,
+    /// That of a field has the field's value as its one parameter.
     pub check: Option<Expr>,
+    /// The board for its cells, and for those of its fields that name none.
+    pub on: Option<Expr>,
+    pub lists: CellListRules,
+    pub fields: Vec<Entry<Input>>,
 }
 
-impl Input {
-    pub fn accepts(&self, value: &Value) -> bool {
+/// What each list of cells in an input must meet.
+#[derive(Debug, Default)]
+pub struct CellListRules {
+    pub joined: Option<Joining>,
+    pub repeats: bool,
+    pub least: Option<usize>,
+    pub most: Option<usize>,
+}
+
+impl InputType {
+    /// Looks only at the outside of the value.
+    pub fn accepts(self, value: &Value) -> bool {
         let sort = value.sort();
-        let accepts = |wanted: &InputType| match wanted {
+        match self {
             InputType::Int => sort == Sort::Number && value.as_whole().is_some(),
             InputType::Number => sort == Sort::Number,
             InputType::Bool => sort == Sort::Bool,
             InputType::Text => sort == Sort::Text,
-            InputType::List => sort == Sort::List,
+            InputType::List | InputType::CellLists | InputType::Records => sort == Sort::List,
             // An empty table has no keys to tell it from a list.
             InputType::Table => sort == Sort::Table || sort == Sort::List && value.weight() == 0,
             InputType::Grid => matches!(sort, Sort::Grid | Sort::Text | Sort::List),
+            InputType::Cell | InputType::Cells => matches!(sort, Sort::Text | Sort::List),
             InputType::Any => true,
-        };
-        self.types.is_empty() || self.types.iter().any(accepts)
+        }
+    }
+}
+
+impl Input {
+    pub fn accepts(&self, value: &Value) -> bool {
+        self.types.is_empty() || self.types.iter().any(|wanted| wanted.accepts(value))
+    }
+
+    /// The input itself and its fields, however deep.
+    pub fn with_fields(&self) -> Vec<&Input> {
+        [self].into_iter().chain(self.fields.iter().flat_map(|field| field.item.with_fields())).collect()
     }
 }
 

@@ -123,6 +123,12 @@ keys! {
         Optional "optional", Boolean, "Whether it is `none` when it is not given";
         Check "check", Anything, "A condition that it must meet";
         Read "read", Anything, "An expression that turns the given value into what the kind sees";
+        On "on", Anything, "The board that its cells must lie on";
+        Joined "joined", OneOf(&["side", "touch", "region"]), "How the cells of each list must hang together";
+        Repeats "repeats", Boolean, "Whether a cell may come twice in one list";
+        Least "least", Count, "The fewest cells in each list";
+        Most "most", Count, "The most cells in each list";
+        Fields "fields", Table, "The fields of each record, declared like inputs or by a type alone";
     }
 }
 
@@ -135,7 +141,20 @@ keywords! {
         List "list",
         Table "table",
         Grid "grid",
+        Cell "cell",
+        Cells "cells",
+        CellLists "cell_lists",
+        Records "records",
         Any "any",
+    }
+}
+
+keywords! {
+    /// How the cells of a list hang together: each beside the last, each touching the last, or all in one piece.
+    Joining {
+        Side "side",
+        Touch "touch",
+        Region "region",
     }
 }
 
@@ -149,8 +168,17 @@ impl InputType {
             InputType::List => "a list",
             InputType::Table => "a table",
             InputType::Grid => "a grid",
+            InputType::Cell => "a cell",
+            InputType::Cells => "a list of cells",
+            InputType::CellLists => "a list of lists of cells",
+            InputType::Records => "a list of records",
             InputType::Any => "any value",
         }
+    }
+
+    /// Whether its parts are read and checked one by one.
+    pub fn has_parts(self) -> bool {
+        matches!(self, InputType::Cell | InputType::Cells | InputType::CellLists | InputType::Records)
     }
 }
 

@@ -4,6 +4,7 @@ use super::document::Document;
 use super::merge::{ByName, Program};
 use crate::diagnostic::{Code, Fault, Faults, Span};
 use crate::lang::{Builtin, Expr, Form, NameRole};
+use crate::value::named_cell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,11 @@ pub enum Binding {
     Builtin(Builtin),
     Move(usize),
     Plan(PlanWord),
+    /// A name such as `r1c2` that nothing defines.
+    Cell {
+        row: i32,
+        column: i32,
+    },
     /// Its fault has been reported.
     Missing,
 }
@@ -190,7 +196,8 @@ impl<'p> Program<'p> {
             let value =
                 self.visible(scopes, document, name).find(|&binding| self.parameters(binding).is_none());
             let found = if role == NameRole::Shown { word.or(value) } else { value.or(word) };
-            return found.ok_or(Unbound::Unknown);
+            let cell = || named_cell(name).map(|(row, column)| Binding::Cell { row, column });
+            return found.or_else(cell).ok_or(Unbound::Unknown);
         };
         let function =
             self.visible(scopes, document, name).find(|&binding| self.parameters(binding).is_some());

@@ -2,6 +2,7 @@
 
 pub mod document;
 pub mod encoding;
+mod inputs;
 pub mod keys;
 pub mod kinds;
 mod link;

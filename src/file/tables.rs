@@ -1,11 +1,8 @@
 //! Reads each table of a puzzle file.
 
-use super::document::{
-    Clues, Definition, Document, Entry, Generate, Given, Input, Move, Removable, Rule, Variable,
-};
+use super::document::{Clues, Definition, Document, Entry, Generate, Given, Move, Removable, Rule, Variable};
 use super::keys::{
-    ClueKey, DRAW_KEYS, ExpectKey, InputKey, InputType, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey,
-    Takes, VariableKey,
+    ClueKey, DRAW_KEYS, ExpectKey, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey, Takes, VariableKey,
 };
 use super::read::{Reader, TomlField, fields};
 use crate::diagnostic::{Code, Fault, Span};
@@ -74,7 +71,7 @@ impl Reader<'_> {
         }
     }
 
-    fn named<T>(
+    pub(super) fn named<T>(
         &mut self,
         table: &DeTable,
         mut read: impl FnMut(&mut Self, TomlField) -> Option<T>,
@@ -94,28 +91,6 @@ impl Reader<'_> {
             return Given::File(path.into(), self.span(file.node));
         }
         self.data(field.node).map_or(Given::Broken, Given::Value)
-    }
-
-    fn input(&mut self, field: TomlField, names: &mut Names) -> Option<Input> {
-        let Some(table) = field.node.get_ref().as_table() else {
-            self.wrong(field, "a table, such as { type = \"int\", about = \"the size\", default = 8 }");
-            return None;
-        };
-        let record = self.record(table, "an input", InputKey::ALL);
-        let types = record.get(InputKey::Type).map_or(Vec::new(), Self::each);
-        let types: Vec<_> = types.into_iter().filter_map(|field| self.keyword(field)).collect();
-        Some(Input {
-            types: if types.contains(&InputType::Any) { Vec::new() } else { types },
-            about: record.get(InputKey::About).and_then(|field| self.string(field)).unwrap_or("").into(),
-            default: record.get(InputKey::Default).and_then(|field| self.data(field.node)),
-            optional: record.get(InputKey::Optional).is_some_and(|field| self.flag(field)),
-            read: record
-                .get(InputKey::Read)
-                .map(|read| self.expression(read, &mut NameScope::new(names, &[field.name.into()]))),
-            check: record
-                .get(InputKey::Check)
-                .map(|check| self.expression(check, &mut NameScope::new(names, &[]))),
-        })
     }
 
     fn definition(&mut self, field: TomlField, names: &mut Names) -> Option<Entry<Definition>> {

@@ -17,5 +17,5 @@ pub use lints::{lint, lint_loops, wrapped_range};
 pub use parser::{parse_assignment, parse_expression, parse_loops, parse_template};
 pub use resolve::{Mention, NameRole, NameScope, Names};
 pub use syntax::{
-    Arithmetic, Assignment, Clause, Comparison, Expr, Form, LocalOrigin, Logic, Loops, Pattern,
+    Arithmetic, Assignment, Clause, Comparison, Expr, Form, LocalOrigin, Logic, Loops, Naming, Pattern,
 };

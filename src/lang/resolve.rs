@@ -1,7 +1,7 @@
 //! Turns names into slots of a frame, or into entries of the file's table of names. That table is
 //! linked anew for each puzzle, so a kind is parsed only once.
 
-use super::syntax::{Assignment, Clause, Expr, Form, LocalOrigin};
+use super::syntax::{Assignment, Clause, Expr, Form, LocalOrigin, Naming, Pattern};
 use crate::diagnostic::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -85,6 +85,20 @@ impl<'a> NameScope<'a> {
         }
     }
 
+    /// Resolves the value, and leaves the names in scope.
+    fn name(&mut self, naming: &mut Naming) {
+        if let Some(value) = Rc::get_mut(&mut naming.value) {
+            self.resolve(value);
+        }
+        let origin = match naming.pattern {
+            Pattern::Name(_) => LocalOrigin::Value(naming.value.clone()),
+            Pattern::Unpack(..) => LocalOrigin::Source(naming.value.clone()),
+        };
+        for name in naming.pattern.names() {
+            self.declare(name, origin.clone());
+        }
+    }
+
     pub fn resolve_assignment(&mut self, assignment: &mut Assignment) {
         let outer = self.locals.len();
         self.enter(&mut assignment.loops);
@@ -136,6 +150,15 @@ impl<'a> NameScope<'a> {
             Form::Index(array, keys) => {
                 self.resolve(array);
                 self.resolve_all(keys.iter_mut());
+            }
+            Form::Bind(naming) => self.name(naming),
+            Form::Let(namings, body) => {
+                let outer = self.locals.len();
+                for naming in namings {
+                    self.name(naming);
+                }
+                self.resolve(body);
+                self.leave(outer);
             }
             Form::Loop { key, item, loops } => {
                 let outer = self.locals.len();

@@ -47,13 +47,27 @@ pub enum Form {
         item: Box<Expr>,
         loops: Loops,
     },
+    /// `let a = e, b = f in body`.
+    Let(Vec<Naming>, Box<Expr>),
+    /// A `let` among the filters of a loop, and nowhere else. Its names last for the rest of the pass.
+    Bind(Box<Naming>),
+}
+
+/// `pattern = value`, after a `let`.
+#[derive(Debug)]
+pub struct Naming {
+    pub pattern: Pattern,
+    pub value: Rc<Expr>,
 }
 
 /// Where a local name gets its value, which decides whether it varies.
 #[derive(Clone, Debug)]
 pub enum LocalOrigin {
     Parameter(u32),
+    /// It is an item or a part of this.
     Source(Rc<Expr>),
+    /// It is the whole of this.
+    Value(Rc<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +107,21 @@ pub type Loops = Vec<Clause>;
 pub struct Clause {
     pub pattern: Pattern,
     pub source: Rc<Expr>,
+    /// Conditions and `Form::Bind`s, in the order in which they were written.
     pub filters: Vec<Expr>,
+}
+
+impl Clause {
+    /// The names that a pass binds, in the order of their slots.
+    pub fn names(&self) -> Vec<&Rc<str>> {
+        let mut names = self.pattern.names();
+        for filter in &self.filters {
+            if let Form::Bind(naming) = &filter.form {
+                names.extend(naming.pattern.names());
+            }
+        }
+        names
+    }
 }
 
 #[derive(Debug)]
@@ -147,6 +175,8 @@ impl Expr {
             Form::Terms(first, rest) => test(first) || rest.iter().any(|(_, part)| test(part)),
             Form::Compare(first, rest) => test(first) || rest.iter().any(|(_, part)| test(part)),
             Form::Index(array, keys) => test(array) || keys.iter().any(test),
+            Form::Let(namings, body) => namings.iter().any(|naming| test(&naming.value)) || test(body),
+            Form::Bind(naming) => test(&naming.value),
             Form::Loop { key, item, loops } => {
                 loops.iter().any(|clause| test(&clause.source) || clause.filters.iter().any(&mut *test))
                     || key.as_deref().is_some_and(&mut *test)

@@ -74,7 +74,8 @@ fn input(entry: &Entry<Input>) -> (String, Json) {
         InputType::Int => &["integer"][..],
         InputType::Number => &["number"],
         InputType::Bool => &["boolean"],
-        InputType::List => &["array"],
+        InputType::List | InputType::CellLists | InputType::Records => &["array"],
+        InputType::Cell | InputType::Cells => &["string", "array"],
         InputType::Table => &["object", "array"],
         // A table here is { file = "..." }.
         InputType::Text => &["string", "object"],

@@ -1,6 +1,7 @@
 //! The values of the language. One that was written in a file carries its place.
 
 mod array;
+mod cell_name;
 mod compare;
 mod display;
 mod exact;
@@ -12,6 +13,7 @@ mod sort;
 mod text;
 
 pub use array::{Array, Items, Keys, within_limit};
+pub use cell_name::{leading_cell, named_cell};
 pub use display::text_too_long;
 pub use exact::Exact;
 pub use number::Ratio;

@@ -1,7 +1,7 @@
 //! Proves from the text of a puzzle that each pass of a rule reads at most one item of a given, and that
 //! nothing else that decides the solutions reads any. An edit of one item then changes only its own passes.
 
-use crate::file::document::Rule;
+use crate::file::document::{Input, Rule};
 use crate::file::{Binding, In, Program};
 use crate::lang::{Builtin, Expr, Form};
 use rustc_hash::FxHashSet;
@@ -68,9 +68,14 @@ impl<'a, 'p> ClueReads<'a, 'p> {
             let Some(input) = datum.input else { continue };
             let is_garbled = at == self.given
                 && input.item.read.as_ref().is_some_and(|read| !self.keeps_items(input.document, read));
-            if is_garbled
-                || input.item.read.iter().chain(&input.item.check).any(|expr| reads(input.document, expr))
-            {
+            let reads_items = |part: &&Input| {
+                // A grid that serves as a board shows only its shape.
+                let is_shape =
+                    |on: &&Expr| self.access == Access::Indexed && self.is_given(input.document, on);
+                let on = part.on.as_ref().filter(|on| !is_shape(on));
+                part.read.iter().chain(&part.check).chain(on).any(|expr| reads(input.document, expr))
+            };
+            if is_garbled || input.item.with_fields().iter().any(reads_items) {
                 return None;
             }
         }

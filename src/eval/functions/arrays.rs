@@ -1,9 +1,10 @@
 //! Functions that rearrange arrays.
 
 use crate::diagnostic::{Code, Fault, Faulty};
-use crate::eval::Valued;
 use crate::eval::meter::Metered;
 use crate::eval::operations::Operations;
+use crate::eval::{Stop, Valued};
+use crate::limits;
 use crate::model::Fact;
 use crate::value::number::bounded;
 use crate::value::{Array, BySharedText, ListUse, Value, Wanted, within_limit};
@@ -129,31 +130,8 @@ pub fn windows(array: &Array, size: &Value, work: &mut Metered) -> Valued {
 }
 
 /// Counts a visit of every value in the array, however deep.
-fn spend_on_visit(array: &Array, work: &mut Metered) -> Valued<()> {
+pub fn spend_on_visit(array: &Array, work: &mut Metered) -> Valued<()> {
     work.spend(within_limit(array.weight.into())?)
-}
-
-/// A merge sort, since comparing can fail and must look at the limits.
-pub fn sorted(array: &Array, work: &mut Metered) -> Valued {
-    spend_on_visit(array, work)?;
-    work.make_room(2 * array.len)?;
-    let mut items = array.to_vec()?;
-    let mut width = 1;
-    while width < items.len() {
-        let mut merged = Vec::with_capacity(items.len());
-        for pair in items.chunks(2 * width) {
-            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
-            while let (Some(a), Some(b)) = (left.first(), right.first()) {
-                work.spend(1)?;
-                let side = if b.order(a)?.is_lt() { &mut right } else { &mut left };
-                merged.extend(side.split_off_first().cloned());
-            }
-            merged.extend(left.iter().chain(right).cloned());
-        }
-        items = merged;
-        width *= 2;
-    }
-    Ok(Value::list(items))
 }
 
 pub fn unique(array: &Array, work: &mut Metered) -> Valued {
@@ -185,4 +163,34 @@ pub fn keys_of(array: &Array, value: &Value, work: &mut Metered) -> Valued {
         }
     });
     Ok(Value::list(keys))
+}
+
+/// The first key whose value is `value`. It is undefined where there is none.
+pub fn position(array: &Array, value: &Value, ops: &mut Operations) -> Valued {
+    value.check_weight()?;
+    if !array.open && !value.is_open() {
+        ops.spend(array.search_cost(limits::ITEMS) as usize)?;
+        return array.position(value).map(|at| array.key(at)).ok_or(Stop::Undefined);
+    }
+    if !array.open
+        && let Some(cases) = ops.known_cases(value, array.len.min(4_096) as usize)?
+    {
+        return ops.lift(&cases, |ops, value| position(array, value, ops));
+    }
+    ops.make_room(array.len)?;
+    let mut cases = Vec::new();
+    let mut is_found = Fact::FALSE;
+    for (key, item) in array.entries() {
+        let is_here = ops.equal(&item, value)?;
+        let is_first = ops.circuit.and(is_here, !is_found);
+        if is_first != Fact::FALSE {
+            cases.push((is_first, key));
+            is_found = ops.circuit.or(is_found, is_here);
+        }
+    }
+    ops.need(is_found)?;
+    // Where the value is missing, any key will do.
+    let (first, _) = &mut cases[0];
+    *first = ops.circuit.or(*first, !is_found);
+    ops.merge(cases)
 }

@@ -1,14 +1,38 @@
-//! Walks through known graphs.
+//! The links at a node, and walks through known graphs.
 
 use super::arrays::known_array;
 use super::constraints::{WrittenGraph, read_links};
+use super::numbers::is_set;
 use crate::diagnostic::{Code, Fault};
 use crate::eval::meter::Metered;
 use crate::eval::operations::Operations;
 use crate::eval::{Stop, Valued};
-use crate::value::Value;
+use crate::model::Fact;
+use crate::value::{ListUse, Value};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// How many true links end at `node`. A pair written both ways is one link.
+pub fn degree(ops: &mut Operations, links: &Value, node: &Value) -> Valued {
+    let links = ops.array(links, ListUse::Other("the links"))?;
+    node.check_weight()?;
+    let ends = ops.link_ends(&links)?;
+    let mut facts = Vec::new();
+    for positions in ends.get(node).into_iter().flat_map(IndexMap::values) {
+        ops.spend(1)?;
+        let mut is_linked = Fact::FALSE;
+        for &at in positions {
+            let fact = is_set(ops, &links.item(at.into()))?;
+            is_linked = ops.circuit.or(is_linked, fact);
+        }
+        facts.push(is_linked);
+    }
+    if facts.iter().all(|fact| fact.constant().is_some()) {
+        return Ok(facts.iter().filter(|&&fact| fact == Fact::TRUE).count().into());
+    }
+    let count = ops.circuit.count(facts);
+    ops.whole_number(count)
+}
 
 pub fn orbit(work: &mut Metered, next: &Value, start: &Value) -> Valued {
     let array = known_array(next, "`orbit`")?;

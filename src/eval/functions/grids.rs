@@ -15,10 +15,16 @@ pub const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 pub const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// A row and a column that are small enough to add to.
-fn cell_argument(value: &Value) -> Faulty<(i64, i64)> {
+pub fn cell_argument(value: &Value) -> Faulty<(i64, i64)> {
     let cell =
         value.as_cell().filter(|(row, column)| row.unsigned_abs().max(column.unsigned_abs()) < 1 << 60);
     cell.ok_or_else(|| value.is_not("a cell such as [2, 3]"))
+}
+
+/// A step from one cell to another.
+pub fn step_argument(value: &Value) -> Faulty<(i64, i64)> {
+    let step = cell_argument(value)?;
+    if step == (0, 0) { Err(value.is_not("a step that moves, such as (0, 1)")) } else { Ok(step) }
 }
 
 /// `cells(height, width)`.
@@ -84,10 +90,7 @@ pub fn regions(ops: &mut Operations, grid: &Value) -> Valued {
 /// The longest lines of the given cells in which each is one `step` from the last.
 pub fn stretches(work: &mut Metered, cells: &Value, step: &Value) -> Valued {
     let cells = known_array(cells, "`stretches`")?;
-    let (down, right) = cell_argument(step)?;
-    if (down, right) == (0, 0) {
-        return Err(step.is_not("a step that moves, such as (0, 1)").into());
-    }
+    let (down, right) = step_argument(step)?;
     work.make_room(4 * cells.len)?;
     let cells: IndexSet<_, FxBuildHasher> =
         cells.iter().map(|cell| cell_argument(&cell)).collect::<Faulty<_>>()?;

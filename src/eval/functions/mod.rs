@@ -6,17 +6,21 @@
 
 mod aggregates;
 mod arrays;
+mod boards;
 mod constraints;
 mod graphs;
 mod grids;
 mod numbers;
+mod shapes;
+mod sorting;
 mod text;
 
+pub(super) use boards::BoardCells;
 pub(super) use grids::{AROUND, SIDES};
 
 use super::definitions::outside_show;
 use super::operations::{Operations, characters};
-use super::{Eval, Valued};
+use super::{Eval, Stop, Valued};
 use crate::diagnostic::{Code, Fault};
 use crate::lang::{Builtin, Expr};
 use crate::random::Random;
@@ -64,8 +68,30 @@ fn on_values<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) -
     for argument in arguments {
         values.push(eval.eval(argument)?);
     }
-    let value = apply(&mut eval.operations(), builtin, &values)?;
-    eval.meter.check_nesting(value)
+    match apply(&mut eval.operations(), builtin, &values) {
+        Ok(value) => eval.meter.check_nesting(value),
+        Err(Stop::Undefined) if !arguments.iter().any(|argument| eval.varies(argument)) => {
+            Err(why_undefined(builtin, &values))
+        }
+        Err(stop) => Err(stop),
+    }
+}
+
+/// The error for a call that has no value, whatever the unknowns are.
+#[cold]
+fn why_undefined(builtin: Builtin, values: &[Value]) -> Stop {
+    match (builtin, values) {
+        (Builtin::Position, [list, item]) => {
+            let message = format!("{} is not in this {}", item.quoted(), list.type_name());
+            let help = "test with `in` first; `where(list, value)` gives every position, or none";
+            Fault::unplaced(Code::NoSuchItem, message).help(help).blame(item.place()).into()
+        }
+        (Builtin::Sqrt, [number]) => {
+            let fault = Fault::unplaced(Code::Undefined, format!("{number} has no square root"));
+            fault.help("`sqrt` takes a number that is not negative").blame(number.place()).into()
+        }
+        _ => Stop::Undefined,
+    }
 }
 
 /// The position from which on the arguments must be known, if some must.
@@ -75,12 +101,15 @@ fn known_from(builtin: Builtin, values: &[Value]) -> Option<usize> {
     match builtin {
         // A list of lists of unknowns only has to be laid out.
         Grid if values[0].is_open() && values[0].as_list().is_some() => None,
-        Cells => (values.len() == 2).then_some(0),
-        Sorted | Unique | Where | Type | Orbit | Walk | Distances | Regions | Stretches | Random => Some(0),
+        Cells | Edges => (values.len() == 2).then_some(0),
+        Unique | Where | Type | Orbit | Walk | Distances | Regions | Stretches | Random => Some(0),
         Grid | SquareGrid | CharGrid | Join | Chars | Split | Replace | Upper | Ord | Chr | Str | Int => {
             Some(0)
         }
         Subsets | Windows | Blocks | Neighbors | Touching => Some(1),
+        Degree | Ray | Placements => Some(1),
+        Orientations => Some(0),
+        Sqrt | Sorted | Position => None,
         Abs | Runs | Circuit | Connected | Loop | Height | Width | Rows | Columns => None,
         Len | Keys | Get | Reverse | Zip | Flatten | Pairs | Group => None,
         Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace => None,
@@ -105,6 +134,7 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
     let array = |ops: &mut Operations| ops.array(first, ListUse::Other(builtin.name()));
     match builtin {
         Abs => numbers::absolute(ops, first),
+        Sqrt => numbers::square_root(ops, first),
 
         Runs => constraints::runs(ops, first),
         Circuit => constraints::is_circuit(ops, first).map(Value::truth),
@@ -122,10 +152,12 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Pairs => arrays::subsets(&*array(ops)?, &Value::int(2), &mut ops.work),
         Subsets => arrays::subsets(&*array(ops)?, &values[1], &mut ops.work),
         Windows => arrays::windows(&*array(ops)?, &values[1], &mut ops.work),
-        Sorted => arrays::sorted(&*array(ops)?, &mut ops.work),
+        Sorted => sorting::sorted(&*array(ops)?, ops),
+        Position => arrays::position(&*array(ops)?, &values[1], ops),
         Unique => arrays::unique(&*array(ops)?, &mut ops.work),
         Where => arrays::keys_of(&*array(ops)?, &values[1], &mut ops.work),
 
+        Degree => graphs::degree(ops, first, &values[1]),
         Orbit => graphs::orbit(&mut ops.work, first, &values[1]),
         Walk => graphs::walk(ops, first),
         Distances => graphs::distances(&mut ops.work, first, &values[1]),
@@ -139,6 +171,11 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Blocks => grids::blocks(ops, first, &values[1], &values[2]),
         Neighbors => grids::near(ops, first, &values[1], &SIDES),
         Touching => grids::near(ops, first, &values[1], &AROUND),
+        Edges if values.len() == 2 => boards::edges_of_rectangle(ops, first, &values[1]),
+        Edges => boards::edges(ops, first),
+        Ray => boards::ray(ops, first, &values[1], &values[2]),
+        Orientations => shapes::orientations(ops, first, values.get(1)),
+        Placements => shapes::placements(ops, first, &values[1], values.get(2)),
         Regions => grids::regions(ops, first),
         Stretches => grids::stretches(&mut ops.work, first, &values[1]),
         Grid => grids::read(ops, first),

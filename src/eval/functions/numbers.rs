@@ -1,9 +1,9 @@
-//! `min`, `max` and `abs`, and values taken as numbers.
+//! `min`, `max`, `abs` and `sqrt`, and values taken as numbers.
 
 use crate::diagnostic::{Code, Fault};
 use crate::eval::operations::Operations;
 use crate::eval::{Eval, Stop, Valued};
-use crate::lang::Expr;
+use crate::lang::{Arithmetic, Expr};
 use crate::model::{Fact, Sum};
 use crate::value::{Items, ListUse, Value, Wanted};
 
@@ -53,7 +53,7 @@ pub fn extreme_of<'p>(eval: &mut Eval<'p>, which: Extreme, arguments: &'p [Expr]
     }
 }
 
-fn extreme(ops: &mut Operations, which: Extreme, list: &Value) -> Valued {
+pub fn extreme(ops: &mut Operations, which: Extreme, list: &Value) -> Valued {
     let is_max = which == Extreme::Greatest;
     if let Value::Pair(a, b, _) = *list {
         return Ok(Value::int(if is_max { a.max(b) } else { a.min(b) }.into()));
@@ -94,4 +94,48 @@ pub fn absolute(ops: &mut Operations, value: &Value) -> Valued {
     let (num, den) = ops.fraction(value)?;
     let num = ops.circuit.absolute(&num);
     ops.number(num, den)
+}
+
+/// Up to this many possible roots get a comparison each, which prunes better than one for each binary digit.
+const MOST_LISTED_ROOTS: i128 = 2_048;
+
+/// The whole number nearest to the root of `quadruple / 4`. A root reaches `k` where `quadruple` reaches
+/// the square of `2k - 1`.
+fn nearest_root(quadruple: i128) -> i128 {
+    (quadruple.max(0).isqrt() + 1) / 2
+}
+
+/// The square root, rounded to the nearest whole number. It is undefined below zero.
+pub fn square_root(ops: &mut Operations, value: &Value) -> Valued {
+    let (num, den) = ops.fraction(value)?;
+    let is_defined = ops.circuit.at_most_zero(num.clone().negated());
+    ops.need(is_defined)?;
+    if let Some((num, den)) = num.known().zip(den.known()) {
+        return Ok(Value::whole(nearest_root(4 * num / den)));
+    }
+    let quadruple = ops.circuit.scaled(&num, 4)?;
+    let quadruple = ops.circuit.quotient(&quadruple, &den)?;
+    if let Some(root) = ops.circuit.tabulate(&[&quadruple], |values| Some(nearest_root(values[0]))) {
+        return ops.whole_number(root);
+    }
+    let (low, high) = ops.circuit.bounds(&quadruple);
+    let (least, most) = (nearest_root(low), nearest_root(high));
+    let quadruple = ops.circuit.total(&quadruple);
+    if most - least <= MOST_LISTED_ROOTS {
+        ops.spend((most - least) as usize)?;
+        let reaches =
+            |root: i128| ops.circuit.at_most_zero(quadruple.clone().negated().plus((2 * root - 1).pow(2)));
+        let reached: Vec<Fact> = (least + 1..=most).map(reaches).collect();
+        let count = ops.circuit.count(reached);
+        return ops.whole_number(count.plus(least));
+    }
+    let quadruple = ops.whole_number(quadruple)?;
+    let mut root = Value::int(0);
+    for digit in (0..=most.ilog2()).rev().map(|place| 1i128 << place) {
+        let odd = ops.total(&[(root.clone(), 2), (Value::whole(2 * digit - 1), 1)])?;
+        let square = ops.arithmetic(Arithmetic::Multiply, &odd, &odd)?;
+        let fits = !ops.less(&quadruple, &square)?;
+        root = ops.total(&[(root, 1), (Value::truth(fits), digit)])?;
+    }
+    Ok(root)
 }

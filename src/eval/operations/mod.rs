@@ -9,6 +9,7 @@ mod cases;
 mod comparison;
 mod definedness;
 mod indirect;
+mod links;
 mod lookup;
 mod pieces;
 
@@ -25,6 +26,7 @@ use crate::value::{Sort, Value};
 use arrays::GridViews;
 use definedness::Definedness;
 use indirect::IndirectTables;
+use links::LinkIndexes;
 
 /// What lasts from one operation to the next.
 pub struct OperationState {
@@ -32,6 +34,7 @@ pub struct OperationState {
     is_plan: bool,
     views: GridViews,
     tables: IndirectTables,
+    links: LinkIndexes,
     blocked_on: Option<Var>,
 }
 
@@ -42,6 +45,7 @@ impl OperationState {
             is_plan,
             views: GridViews::default(),
             tables: IndirectTables::default(),
+            links: LinkIndexes::default(),
             blocked_on: None,
         }
     }

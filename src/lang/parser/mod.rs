@@ -1,6 +1,7 @@
 //! A recursive-descent parser, with one function for each level of precedence.
 
 mod advice;
+mod naming;
 mod template;
 
 use super::lexer::{Token, TokenKind, tokenize};
@@ -48,6 +49,8 @@ struct Parser<'a> {
     /// The next token.
     at: usize,
     nesting: Nesting,
+    /// Whether `in` ends the value of a `let` here, and so is no operator.
+    ends_at_in: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -57,7 +60,7 @@ impl<'a> Parser<'a> {
         nesting: Nesting,
         parse: impl Fn(&mut Self) -> Faulty<T>,
     ) -> Faulty<T> {
-        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, nesting };
+        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, nesting, ends_at_in: false };
         let parsed = parse(&mut parser).and_then(|parsed| match parser.tokens[parser.at].kind {
             TokenKind::End => Ok(parsed),
             _ => Err(parser.unexpected(Expected::AfterValue)),
@@ -213,7 +216,7 @@ impl<'a> Parser<'a> {
                 "<=" => Comparison::AtMost,
                 ">" => Comparison::Greater,
                 ">=" => Comparison::AtLeast,
-                "in" => Comparison::In,
+                "in" if !self.ends_at_in => Comparison::In,
                 "not" if self.word(self.at + 1) == "in" => Comparison::NotIn,
                 _ if rest.is_empty() => return Ok(first),
                 _ => return Ok(self.node(start, Form::Compare(Box::new(first), rest))),
@@ -325,6 +328,7 @@ impl<'a> Parser<'a> {
     fn items(&mut self, closer: &str) -> Faulty<Vec<Expr>> {
         let opener = self.at;
         self.at += 1;
+        let ends_at_in = std::mem::take(&mut self.ends_at_in);
         let mut items = Vec::new();
         while !self.sees(closer) && self.tokens[self.at].kind != TokenKind::End {
             items.push(self.item()?);
@@ -332,6 +336,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
+        self.ends_at_in = ends_at_in;
         self.close(opener, closer)?;
         Ok(items)
     }
@@ -339,9 +344,12 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Faulty<Expr> {
         let start = self.at;
         let (Token { kind, range }, word) = (self.tokens[start].clone(), self.word(start));
+        if self.sees_let() {
+            return self.let_expression();
+        }
         let form = match (kind, word) {
             (TokenKind::Symbol, "(" | "[") => return self.bracketed(),
-            (TokenKind::Symbol, "{") => return self.braced(),
+            (TokenKind::Symbol, "{") => return self.ending_at_in(false, Self::braced),
             (TokenKind::Name, _) if self.word(start + 1) == "(" => {
                 self.at += 1;
                 let arguments = self.items(")")?;
@@ -423,6 +431,10 @@ impl<'a> Parser<'a> {
         let mut loops = Vec::new();
         loop {
             self.descend()?;
+            if self.sees_let() {
+                let fault = Fault::new(Code::Syntax, self.span(), "a `let` cannot start a loop");
+                return Err(fault.help("put it after one, without `for`: `for c in cells(g) let v = g[c]`"));
+            }
             let pattern = self.pattern()?;
             if self.sees(",") {
                 return Err(self
@@ -436,21 +448,27 @@ impl<'a> Parser<'a> {
                 return Err(fault.help("put a comma before another loop, and `if` before a condition"));
             }
             let mut filters = Vec::new();
-            while self.eat("if") {
-                filters.push(self.implication()?);
+            loop {
+                if self.eat("if") {
+                    filters.push(self.implication()?);
+                } else if self.eat_let_of_loop() {
+                    self.loop_namings(&mut filters)?;
+                } else {
+                    break;
+                }
             }
             loops.push(Clause { pattern, source, filters });
-            if !(self.eat("for") || self.comma_starts_loop() && self.eat(",")) {
+            if !(self.eat("for") || self.sees_pattern_between(",", "in") && self.eat(",")) {
                 self.nesting.depth = depth;
                 return Ok(loops);
             }
         }
     }
 
-    /// Looks ahead, and takes nothing.
-    fn comma_starts_loop(&mut self) -> bool {
+    /// Whether `opener`, a pattern and `symbol` come next. It takes nothing.
+    fn sees_pattern_between(&mut self, opener: &str, symbol: &str) -> bool {
         let (at, depth) = (self.at, self.nesting.depth);
-        let starts = self.eat(",") && self.pattern().is_ok() && self.sees("in");
+        let starts = self.eat(opener) && self.pattern().is_ok() && self.sees(symbol);
         self.at = at;
         self.nesting.depth = depth;
         starts
