@@ -132,11 +132,20 @@ impl Report {
 
     /// Of a plan, this draws only so many states before the last.
     pub(crate) fn svg_of_states(&self, most: usize) -> Option<String> {
-        match self.pictures.split_last() {
-            None => self.result.blank.as_ref().map(svg::picture),
-            Some((_, early)) if early.len() <= most => Some(svg::strip(&self.pictures)),
-            Some((last, early)) => Some(svg::strip(&[&early[..most], std::slice::from_ref(last)].concat())),
-        }
+        self.svg_page(most, false)
+    }
+
+    /// Like [`svg`](Self::svg), with the puzzle's title above the picture and its rules below.
+    pub fn titled_svg(&self) -> Option<String> {
+        self.svg_page(usize::MAX, true)
+    }
+
+    fn svg_page(&self, most: usize, is_titled: bool) -> Option<String> {
+        let pictures = match self.pictures.split_last() {
+            None => vec![CaptionedPicture { caption: String::new(), picture: self.result.blank.clone()? }],
+            Some((last, early)) => [&early[..most.min(early.len())], std::slice::from_ref(last)].concat(),
+        };
+        Some(svg::page(&pictures, is_titled))
     }
 
     pub(crate) fn tree(&self, layout: TreeLayout) -> String {

@@ -35,6 +35,9 @@ pub struct SolveArguments {
     /// Draw the puzzle without its answer, and do not solve it
     #[arg(long, requires = "svg")]
     blank: bool,
+    /// Put the title above the picture, and the rules below it
+    #[arg(long, requires = "svg")]
+    titled: bool,
     /// Search only part I of N; `gordian merge` joins the JSON results
     #[arg(long, value_name = "I/N", value_parser = options::shard, conflicts_with = "distinct")]
     shard: Option<Shard>,
@@ -116,7 +119,8 @@ fn ask(arguments: &SolveArguments, puzzle: &LoadedPuzzle, run: &Run) -> Exit {
     }
     if let Some(path) = arguments.svg.as_ref().filter(|_| report.verdict().status() != Status::Error) {
         let help = "add a [draw] table, such as `board = \"x\"` and `values = \"x\"` for a grid of unknowns";
-        save(path, &report.svg().ok_or_else(|| CommandError::option("--svg has nothing to draw", help))?)?;
+        let svg = if arguments.titled { report.titled_svg() } else { report.svg() };
+        save(path, &svg.ok_or_else(|| CommandError::option("--svg has nothing to draw", help))?)?;
     }
     // A shard without a solution says nothing about the puzzle.
     Ok(if shard.is_some() { exit_status(report.verdict(), false) } else { search_status(&report) })

@@ -269,7 +269,7 @@ keys! {
 }
 
 /// The keys of `[draw]`, in the order in which they are painted.
-pub const DRAW_KEYS: [&str; 32] = [
+pub const DRAW_KEYS: [&str; 41] = [
     "board",
     "outside",
     "lines",
@@ -282,10 +282,14 @@ pub const DRAW_KEYS: [&str; 32] = [
     "walls",
     "values",
     "clues",
+    "clusters",
     "notes",
+    "shapes",
     "regions",
+    "borders",
     "cages",
     "bands",
+    "strokes",
     "arrows",
     "gray",
     "white",
@@ -295,6 +299,9 @@ pub const DRAW_KEYS: [&str; 32] = [
     "outline",
     "links",
     "signs",
+    "white_dots",
+    "black_dots",
+    "pointers",
     "top",
     "bottom",
     "left",
@@ -302,4 +309,6 @@ pub const DRAW_KEYS: [&str; 32] = [
     "nodes",
     "node_colors",
     "edges",
+    "rules",
+    "titled",
 ];

@@ -1,9 +1,11 @@
 //! Works out `[draw]`. A picture says what is on the board; `render` decides how that looks.
 
 mod layer;
+mod marks;
 mod place;
 mod read;
 
+pub use marks::{CellShape, Dot, SmallArrow, Spot, Stroke, StrokeStyle};
 pub use place::{BoardSide, BySide, Place};
 
 use crate::eval::{Eval, Valued};
@@ -40,11 +42,17 @@ pub enum Fill {
 pub struct PictureCell {
     pub text: String,
     pub is_clue: bool,
+    /// Several small clues, in place of `text`.
+    pub cluster: Vec<String>,
+    pub shape: Option<CellShape>,
     pub fill: Fill,
     /// A pale colour that only decorates, and so may be left out.
     pub tint: Option<usize>,
     pub circle: Option<Circle>,
     pub region: Option<usize>,
+    /// Heavy borders that are there whatever the regions are.
+    pub has_border_right: bool,
+    pub has_border_below: bool,
     pub piece: Option<usize>,
     pub cage: Option<usize>,
     /// Small text in the corner, such as a cage's total.
@@ -80,6 +88,16 @@ pub struct GraphNode {
     pub color: Option<usize>,
 }
 
+/// The words that go with a picture. Either may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PictureHeading {
+    pub title: String,
+    /// May have several lines.
+    pub rules: String,
+    /// Whether the file asks for them in every SVG.
+    pub is_wanted: bool,
+}
+
 /// A board, a graph, or both. Every place in it is within `height` and `width`, and every text is one harmless line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
@@ -97,11 +115,15 @@ pub struct Picture {
     pub arrows: Vec<Vec<Place>>,
     pub links: Vec<CellLink>,
     pub signs: Vec<BorderSign>,
+    pub strokes: Vec<Stroke>,
+    pub dots: Vec<Dot>,
+    pub pointers: Vec<SmallArrow>,
     /// Clues beside the board. On a side that has any, each row or column has a list of texts.
     pub margins: BySide<Vec<Vec<String>>>,
     pub nodes: Vec<GraphNode>,
     /// Pairs of positions in `nodes`.
     pub edges: Vec<[usize; 2]>,
+    pub heading: PictureHeading,
 }
 
 /// A picture of a solution. In a strip of states the caption names the move that led to it; else it is empty.
@@ -144,6 +166,18 @@ impl Picture {
 
     pub fn has_regions(&self) -> bool {
         self.cells.iter().any(|cell| cell.region.is_some())
+    }
+
+    pub fn has_borders(&self) -> bool {
+        self.cells.iter().any(|cell| cell.has_border_right || cell.has_border_below)
+    }
+
+    /// Whether `borders` has put one between two cells that lie side by side; either may be off the board.
+    pub fn is_bordered(&self, a: Place, b: Place) -> bool {
+        let has_border = |first: &PictureCell| {
+            if a.row == b.row { first.has_border_right } else { first.has_border_below }
+        };
+        self.contains(a) && self.contains(b) && self.cell(a.min(b)).is_some_and(has_border)
     }
 
     /// Whether the outline is known to run between two cells; either may be off the board.

@@ -1,18 +1,23 @@
 //! Reads the value of each key of `[draw]` into a picture.
 
 use super::layer::DrawLayer;
+use super::marks::texts;
 use super::{
-    BoardSide, BorderSign, COLORS, CellLink, Fill, GraphNode, Picture, PictureCell, Place, speaks_of_plan,
+    BoardSide, BorderSign, COLORS, CellLink, CellShape, Fill, GraphNode, Picture, PictureCell,
+    PictureHeading, Place, speaks_of_plan,
 };
 use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
-use crate::file::{Binding, DRAW_KEYS};
+use crate::file::{Binding, DRAW_KEYS, Program};
 use crate::value::{Keys, Value, Wanted};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 /// Larger boards are not drawn.
 const MOST_CELLS: usize = 1 << 21;
+/// In characters.
+const LONGEST_TITLE: usize = 120;
+const LONGEST_RULES: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PictureStage {
@@ -29,12 +34,17 @@ pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Val
     let is_partial = stage == PictureStage::Partial;
     let is_answer = |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_));
     let program = eval.program;
-    let mut picture = Picture { has_lines: true, ..Picture::default() };
+    let mut picture = Picture { has_lines: true, heading: heading(program), ..Picture::default() };
     let mut nodes = Numbering::default();
     // In this order each layer finds the board, and covers those before it.
     for entry in DRAW_KEYS.iter().filter_map(|key| program.draw.iter().find(|entry| entry.name == *key)) {
         let Some(layer) = DrawLayer::named(entry.name) else { continue };
         let sets_size = layer == DrawLayer::Board;
+        // A file's own `about` says more than the `rules` of its kind.
+        let later = &program.loaded.documents[entry.document + 1..];
+        if layer == DrawLayer::Rules && later.iter().any(|document| document.about.is_some()) {
+            continue;
+        }
         if stage == PictureStage::Blank
             && !sets_size
             && program.reaches(entry.document, entry.item, is_answer)
@@ -64,7 +74,16 @@ pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Val
     Ok(Some(picture).filter(|picture| !picture.cells.is_empty() || !picture.nodes.is_empty()))
 }
 
-fn text(value: &Value) -> String {
+/// The file's title and what it is about, or else those of its last kind that has them.
+fn heading(program: &Program) -> PictureHeading {
+    let latest = || program.loaded.documents.iter().rev();
+    let title = latest().find_map(|document| document.title.as_deref()).unwrap_or("");
+    let about = latest().find_map(|document| document.about.as_deref()).unwrap_or("");
+    let title = harmless(&shortened(title, LONGEST_TITLE)).replace(['\n', '\t'], " ");
+    PictureHeading { title, rules: harmless(&shortened(about, LONGEST_RULES)).into(), is_wanted: false }
+}
+
+pub(super) fn text(value: &Value) -> String {
     match value {
         Value::None | Value::Open(_) | Value::Bool(false, _) => String::new(),
         Value::Bool(true, _) => "*".into(),
@@ -81,11 +100,11 @@ fn is_set(value: &Value) -> bool {
     value.as_ratio().map_or(!text(value).is_empty(), |number| number.num != 0)
 }
 
-fn items(value: &Value, wanted: &str) -> Faulty<Vec<Value>> {
+pub(super) fn items(value: &Value, wanted: &str) -> Faulty<Vec<Value>> {
     value.as_array().ok_or_else(|| value.is_not(wanted))?.to_vec()
 }
 
-/// An item of `links` or `signs`.
+/// An item of `links`, `borders` or `signs`.
 struct BetweenCells {
     from: Place,
     to: Place,
@@ -123,7 +142,7 @@ impl Picture {
         Ok(())
     }
 
-    fn line(&self, cells: &Value) -> Faulty<Vec<Option<Place>>> {
+    pub(super) fn line(&self, cells: &Value) -> Faulty<Vec<Option<Place>>> {
         items(cells, "a list of cells")?.iter().map(|cell| self.place(cell)).collect()
     }
 
@@ -141,14 +160,18 @@ impl Picture {
         Ok(())
     }
 
-    /// Each item is `[cell, cell]` or `[cell, cell, something]`.
+    /// Each item is `[cell, cell]` or `[cell, cell, something]`. A map has the something under the two cells.
     fn between(&self, value: &Value) -> Faulty<Vec<BetweenCells>> {
         let mut found = Vec::new();
-        for item in items(value, "a list of [cell, cell, ...]")? {
+        let array = value.as_array().ok_or_else(|| value.is_not("a list of [cell, cell, ...]"))?;
+        array.size()?;
+        for (key, item) in array.entries() {
+            let is_by_pair = key.as_array().is_some() && key.as_cell().is_none();
+            let (item, otherwise) = if is_by_pair { (key, item) } else { (item, Value::int(1)) };
             let parts = items(&item, "[cell, cell, ...]")?;
             let [from, to, rest @ ..] = &parts[..] else { return Err(item.is_not("[cell, cell, ...]")) };
             if let Some((from, to)) = self.place(from)?.zip(self.place(to)?) {
-                found.push(BetweenCells { from, to, value: rest.first().cloned().unwrap_or(Value::int(1)) });
+                found.push(BetweenCells { from, to, value: rest.first().cloned().unwrap_or(otherwise) });
             }
         }
         Ok(found)
@@ -204,6 +227,21 @@ impl Picture {
                 cell.text = text(item);
                 cell.is_clue = layer == DrawLayer::Clues;
             })?,
+            DrawLayer::Clusters => self.paint(value, |cell, item| {
+                if !item.is_open() {
+                    cell.cluster = texts(item);
+                    cell.is_clue |= !cell.cluster.is_empty();
+                }
+            })?,
+            DrawLayer::Shapes => self.add_shapes(value)?,
+            DrawLayer::Borders => self.add_borders(value)?,
+            DrawLayer::Strokes => self.add_strokes(value)?,
+            DrawLayer::SmallDots(circle) => self.add_dots(circle, value)?,
+            DrawLayer::Pointers => self.add_pointers(value)?,
+            DrawLayer::Rules => {
+                self.heading.rules = harmless(&shortened(&value.to_string(), LONGEST_RULES)).into()
+            }
+            DrawLayer::Titled => self.heading.is_wanted = is_set(value),
             DrawLayer::Cages => self.add_cages(value)?,
             DrawLayer::Bands => self.bands = self.lines(value)?,
             DrawLayer::Arrows => self.arrows = self.lines(value)?,
@@ -233,6 +271,31 @@ impl Picture {
             }
             DrawLayer::NodeColors => self.color_nodes(value, nodes)?,
             DrawLayer::Edges => self.edges = edges(value, nodes)?,
+        }
+        Ok(())
+    }
+
+    fn add_shapes(&mut self, value: &Value) -> Faulty<()> {
+        let mut outcome = Ok(());
+        self.label(value, |cell, name| match CellShape::named(name) {
+            Ok(shape) => cell.shape = Some(shape),
+            Err(fault) => outcome = Err(fault),
+        })?;
+        outcome
+    }
+
+    fn add_borders(&mut self, value: &Value) -> Faulty<()> {
+        for BetweenCells { from, to, value } in self.between(value)? {
+            let first = from.min(to);
+            let is_there = !value.is_open() && is_set(&value);
+            match from.max(to) {
+                second if second == first.right() => self.cell_mut(first).has_border_right |= is_there,
+                second if second == first.below() => self.cell_mut(first).has_border_below |= is_there,
+                _ => {
+                    let cell = |place: Place| Value::cell(place.row as i64 + 1, place.column as i64 + 1);
+                    return Err(Value::pair(cell(from), cell(to)).is_not("two cells that lie side by side"));
+                }
+            }
         }
         Ok(())
     }
@@ -304,7 +367,7 @@ fn edges(value: &Value, nodes: &Numbering) -> Faulty<Vec<[usize; 2]>> {
 
 /// Numbers values in the order in which they first appear.
 #[derive(Default)]
-struct Numbering {
+pub(super) struct Numbering {
     values: IndexSet<Value, FxBuildHasher>,
 }
 
@@ -315,7 +378,7 @@ impl Numbering {
     }
 
     /// Names of colours, whole numbers and single letters keep their colour from one picture to the next.
-    fn color(&mut self, label: &Value) -> usize {
+    pub(super) fn color(&mut self, label: &Value) -> usize {
         let fixed = match (label, label.as_str().map(str::as_bytes)) {
             (Value::Bool(..), _) => Some(COLORS.len() - 1),
             (_, Some(&[letter])) if letter.is_ascii_alphabetic() => {

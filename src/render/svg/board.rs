@@ -1,18 +1,21 @@
 //! Draws a board of cells, layer by layer.
 
+use super::marks::{draw_cluster, draw_dots, draw_pills, draw_pointers, draw_shapes, draw_strokes};
 use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
 use crate::picture::{BoardSide, BySide, Circle, Fill, Picture, PictureCell, Place};
 use crate::render::paint;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
-const CELL: f64 = 36.0;
-const HALF: f64 = CELL / 2.0;
+pub const CELL: f64 = 36.0;
+pub const HALF: f64 = CELL / 2.0;
 const ANSWER: &str = "#1a5fd0";
-const BAND: &str = "#c8ccd2";
+pub const BAND: &str = "#c8ccd2";
+/// Shading on which ink can be seen.
+const LIGHT_SHADE: &str = "#98a4b5";
 const BARE_PIECE: &str = "#f4ecd8";
 
-fn middle(place: Place) -> Point {
+pub fn middle(place: Place) -> Point {
     corner(place) + Point::new(HALF, HALF)
 }
 
@@ -38,7 +41,7 @@ fn through(places: &[Place]) -> String {
 fn fill_color(cell: &PictureCell) -> Option<&'static str> {
     match cell.fill {
         Fill::Plain => None,
-        Fill::Shade => Some(if cell.text.is_empty() { "#3c4758" } else { "#98a4b5" }),
+        Fill::Shade => Some(if cell.text.is_empty() { "#3c4758" } else { LIGHT_SHADE }),
         Fill::Wall => Some(INK),
         Fill::Color(number) => Some(paint(number).svg),
     }
@@ -49,7 +52,7 @@ fn draw_areas(
     picture: &Picture,
     out: &mut Drawing,
     opacity: f64,
-    color: fn(&PictureCell) -> Option<&'static str>,
+    color: impl Fn(&PictureCell) -> Option<&'static str>,
 ) {
     let color = |cell: &PictureCell| color(cell).filter(|_| !cell.is_outside);
     let mut areas = IndexMap::<&str, String>::new();
@@ -116,13 +119,14 @@ fn grid_lines(picture: &Picture) -> String {
     path
 }
 
-fn outline(picture: &Picture) -> String {
+/// The sides of cells that `is_drawn` picks by the places on both sides of them.
+fn sides(picture: &Picture, is_drawn: fn(&Picture, Place, Place) -> bool) -> String {
     let mut path = String::new();
     for place in corner_places(picture) {
-        if picture.is_outlined(place.above(), place) {
+        if is_drawn(picture, place.above(), place) {
             path += &segment(corner(place), corner(place.right()));
         }
-        if picture.is_outlined(place.left(), place) {
+        if is_drawn(picture, place.left(), place) {
             path += &segment(corner(place), corner(place.below()));
         }
     }
@@ -139,7 +143,8 @@ fn draw_borders(picture: &Picture, out: &mut Drawing) {
         true => out.stroke(&borders(picture, 3.5, |cell| cell.cage), INK, 0.8, r#"stroke-dasharray="2 3""#),
         false => out.stroke(&borders(picture, 0.0, |cell| cell.cage), INK, 2.5, ""),
     }
-    out.stroke(&outline(picture), ANSWER, 3.5, "");
+    out.stroke(&sides(picture, Picture::is_bordered), INK, 2.5, "");
+    out.stroke(&sides(picture, Picture::is_outlined), ANSWER, 3.5, "");
     if picture.has_dots {
         let corners = corner_places(picture).map(corner);
         out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
@@ -203,13 +208,17 @@ fn draw_links(picture: &Picture, out: &mut Drawing) {
     out.stroke(&path, ANSWER, 3.0, if crosses_text { r#"opacity="0.25""# } else { "" });
 }
 
+/// The colours of a circle's inside and of its edge.
+pub fn circle_colors(circle: Circle) -> (&'static str, &'static str) {
+    match circle {
+        Circle::White => ("#fff", INK),
+        Circle::Gray => (BAND, BAND),
+        Circle::Black => (INK, INK),
+    }
+}
+
 fn draw_circle(cell: &PictureCell, Point { x, y }: Point, out: &mut Drawing) {
-    let (fill, edge) = match cell.circle {
-        None => return,
-        Some(Circle::White) => ("#fff", INK),
-        Some(Circle::Gray) => (BAND, BAND),
-        Some(Circle::Black) => (INK, INK),
-    };
+    let Some((fill, edge)) = cell.circle.map(circle_colors) else { return };
     out.add(format_args!(
         r#"<circle cx="{x}" cy="{y}" r="13.5" fill="{fill}" stroke="{edge}" stroke-width="1.5"/>"#
     ));
@@ -224,7 +233,9 @@ fn draw_text(cell: &PictureCell, Point { x, y }: Point, drop: f64, out: &mut Dra
         _ => INK,
     };
     let attributes = format!(r#"fill="{color}"{}"#, if cell.is_clue { r#" font-weight="bold""# } else { "" });
-    if let Some((below, above)) = cell.text.split_once('\\') {
+    if !cell.cluster.is_empty() {
+        draw_cluster(&cell.cluster, Point::new(x, y), CELL - 7.0, &attributes, out);
+    } else if let Some((below, above)) = cell.text.split_once('\\') {
         out.stroke(&segment(Point::new(x - HALF, y - HALF), Point::new(x + HALF, y + HALF)), color, 1.0, "");
         for (text, shift) in [(below, -8.0), (above, 8.0)].into_iter().filter(|(text, _)| !text.is_empty()) {
             out.text(Point::new(x + shift, y - shift), 12.0, text, &attributes);
@@ -275,10 +286,20 @@ fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
         let is_before = matches!(side, BoardSide::Top | BoardSide::Left);
         let step = if side.faces_columns() { 22.0 } else { (widest + 8.0).max(22.0) };
         let edge = if side == BoardSide::Bottom { board.height } else { board.width };
+        // Small arrows stand next to the board, and so the clues stand beyond them.
+        let has_pointers = picture.pointers.iter().any(|pointer| match side {
+            BoardSide::Top => pointer.row < 0,
+            BoardSide::Bottom => pointer.row == picture.height as isize,
+            BoardSide::Left => pointer.column < 0,
+            BoardSide::Right => pointer.column == picture.width as isize,
+        });
+        let taken = if has_pointers { CELL - 6.0 } else { 0.0 };
+        depths[side] = taken;
         for (line, list) in lists.iter().enumerate() {
             let along = (line as f64 + 0.5) * CELL;
             for (at, text) in list.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
-                let away = (if is_before { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0;
+                let away =
+                    (if is_before { list.len() - at } else { at + 1 } as f64 - 0.5) * step + 3.0 + taken;
                 let outward = if is_before { -away } else { edge + away };
                 // Words start at the board's edge, and numbers are centred in their columns.
                 let inner = step / 2.0 - 4.0;
@@ -310,12 +331,20 @@ pub fn draw(picture: &Picture) -> Drawing {
     let mut out = Drawing::default();
     out.reach(corner(Place::new(picture.height, picture.width)));
     draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).svg));
-    draw_areas(picture, &mut out, 1.0, |cell| fill_color(cell).filter(|_| cell.piece.is_none()));
+    let has_heavy_borders = picture.has_regions() || picture.has_borders();
+    draw_areas(picture, &mut out, 1.0, |cell| match cell.fill {
+        _ if cell.piece.is_some() => None,
+        Fill::Shade if has_heavy_borders => Some(LIGHT_SHADE),
+        _ => fill_color(cell),
+    });
     draw_areas(picture, &mut out, 0.5, |cell| cell.is_marked.then_some("#ffe95c"));
     out.stroke(&picture.bands.iter().map(|band| through(band)).collect::<String>(), BAND, 12.0, "");
+    draw_strokes(picture, &mut out);
+    draw_shapes(picture, &mut out);
     draw_borders(picture, &mut out);
     draw_pieces(picture, &mut out);
     draw_arrows(picture, &mut out);
+    draw_pills(picture, &mut out);
     // A line passes over an empty circle, as it does through a pearl, but stops at one that holds a text.
     for (place, cell) in picture.places().filter(|(_, cell)| cell.text.is_empty()) {
         draw_circle(cell, middle(place), &mut out);
@@ -329,6 +358,8 @@ pub fn draw(picture: &Picture) -> Drawing {
         draw_text(cell, middle(place), drop, &mut out);
     }
     draw_signs(picture, &mut out);
+    draw_dots(picture, &mut out);
+    draw_pointers(picture, &mut out);
     out.stroke(&borders(picture, 2.0, |cell| cell.is_marked), "#e8710a", 2.0, "");
     with_margins(picture, out)
 }

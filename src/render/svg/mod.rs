@@ -2,6 +2,8 @@
 
 mod board;
 mod graph;
+mod heading;
+mod marks;
 mod point;
 
 pub use point::Point;
@@ -105,17 +107,26 @@ pub fn picture(picture: &Picture) -> String {
     drawing(picture).document()
 }
 
+/// A document of its own, which has the title and the rules if they are asked for here or under `[draw]`.
+pub fn page(pictures: &[CaptionedPicture], is_titled: bool) -> String {
+    let body = strip(pictures);
+    match pictures.first().map(|first| &first.picture.heading) {
+        Some(heading) if is_titled || heading.is_wanted => heading::with_heading(heading, &body).document(),
+        _ => body.document(),
+    }
+}
+
 /// Pictures side by side under their captions, or just the one that has none.
-pub fn strip(pictures: &[CaptionedPicture]) -> String {
+fn strip(pictures: &[CaptionedPicture]) -> Drawing {
     const FONT: f64 = 12.0;
     const GAP: f64 = 20.0;
     const PAGE: f64 = 900.0;
-    let frames: Vec<Drawing> = pictures.iter().map(|state| drawing(&state.picture)).collect();
-    if let ([frame], [CaptionedPicture { caption, .. }]) = (&frames[..], pictures)
+    if let [CaptionedPicture { caption, picture }] = pictures
         && caption.is_empty()
     {
-        return frame.document();
+        return drawing(picture);
     }
+    let frames: Vec<Drawing> = pictures.iter().map(|state| drawing(&state.picture)).collect();
     let most = |measure: fn(&Drawing) -> f64| frames.iter().map(measure).fold(1.0, f64::max);
     let scale = (150.0 / most(|frame| frame.width)).clamp(0.3, 1.0);
     let captions: Vec<String> = pictures.iter().map(|state| shortened(&state.caption, 48)).collect();
@@ -134,5 +145,5 @@ pub fn strip(pictures: &[CaptionedPicture]) -> String {
         out.place(Point::new(x + (width - scale * frame.width) / 2.0, y + 1.6 * FONT), scale, frame);
         out.reach(Point::new(x + width, y));
     }
-    out.document()
+    out
 }

@@ -19,6 +19,11 @@ impl Point {
         Point::new(distance * angle.cos(), distance * angle.sin())
     }
 
+    /// A quarter turn clockwise round the origin.
+    pub fn turned(self) -> Self {
+        Point::new(-self.y, self.x)
+    }
+
     pub fn length(self) -> f64 {
         self.x.hypot(self.y)
     }

@@ -1,7 +1,7 @@
 //! Lays a board out in lines of characters.
 
-use super::glyphs::{Arms, corner, junction, pointer, styled, turned};
-use crate::picture::{BoardSide, Circle, Fill, Picture, PictureCell, Place};
+use super::glyphs::{Arms, arrow, circle_glyph, corner, junction, pointer, shape_glyphs, styled, turned};
+use crate::picture::{BoardSide, Fill, Picture, PictureCell, Place, Spot};
 use crate::render::{Style, paint};
 use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -21,6 +21,11 @@ pub struct Canvas<'a> {
     arms: Vec<Arms>,
     /// Characters on the borders, by the sum of the two places that they lie between.
     crossings: FxHashMap<Place, char>,
+    /// The small arrows with their texts, and the dots in the middles of cells, by row and column.
+    /// The row and the column before the first are -1.
+    tags: FxHashMap<(isize, isize), String>,
+    /// The colours of the strokes, which show as tints of their cells.
+    stroke_colors: FxHashMap<Place, usize>,
     /// The width of a cell.
     width: usize,
     has_borders: bool,
@@ -34,11 +39,14 @@ impl<'a> Canvas<'a> {
             style,
             arms: vec![Arms::NONE; picture.cells.len()],
             crossings: FxHashMap::default(),
+            tags: FxHashMap::default(),
+            stroke_colors: FxHashMap::default(),
             width: 0,
             has_borders: true,
             has_lines: picture.has_lines && !picture.is_compact,
         };
         canvas.trace_lines();
+        canvas.place_marks();
         canvas.choose_spacing();
         canvas
     }
@@ -47,6 +55,12 @@ impl<'a> Canvas<'a> {
         let picture = self.picture;
         for step in picture.bands.iter().flat_map(|band| band.windows(2)) {
             self.join(step[0], step[1], 1);
+        }
+        for stroke in &picture.strokes {
+            for step in stroke.places.windows(2) {
+                self.join(step[0], step[1], 1);
+            }
+            self.stroke_colors.extend(stroke.places.iter().map(|&place| (place, stroke.color)));
         }
         for link in &picture.links {
             self.join(link.from, link.to, link.count.min(2));
@@ -60,6 +74,27 @@ impl<'a> Canvas<'a> {
                 self.cross(sign.from, sign.to, glyph);
             }
         }
+    }
+
+    fn place_marks(&mut self) {
+        for dot in &self.picture.dots {
+            let Some(sum) = dot.at.doubled() else { continue };
+            let glyph = styled(circle_glyph(dot.circle), self.style);
+            if sum.row % 2 == 0 && sum.column % 2 == 0 {
+                self.tags.insert((sum.row as isize / 2, sum.column as isize / 2), glyph.into());
+            } else {
+                self.crossings.insert(sum, glyph);
+            }
+        }
+        for pointer in &self.picture.pointers {
+            let glyphs = pointer.text.chars().chain([arrow(pointer.down, pointer.right)]);
+            let tag = self.tags.entry((pointer.row, pointer.column)).or_default();
+            tag.extend(glyphs.map(|glyph| styled(glyph, self.style)));
+        }
+    }
+
+    fn tag(&self, row: isize, column: isize) -> &str {
+        self.tags.get(&(row, column)).map_or("", String::as_str)
     }
 
     /// Puts a character on the border or the corner between two cells, if they touch.
@@ -99,11 +134,13 @@ impl<'a> Canvas<'a> {
         let any = |test: fn(&PictureCell) -> bool| picture.cells.iter().any(test);
         let column_clues = picture.margins[BoardSide::Top].iter().chain(&picture.margins[BoardSide::Bottom]);
         let margins = column_clues.flatten().map(|text| text.width());
-        let labels = picture.cells.iter().map(|cell| self.label(cell).width());
+        let labels = picture.places().map(|(place, cell)| self.label(place, cell).width());
         let widest = labels.chain(margins).fold(1, usize::max);
         // Between walls a path is plain to see even when the cells are set side by side.
         let needs_borders = picture.has_dots
             || !(picture.signs.is_empty() && picture.arrows.is_empty())
+            || !(picture.dots.is_empty() && picture.strokes.is_empty())
+            || picture.has_borders()
             || !picture.links.is_empty() && !any(|cell| cell.fill == Fill::Wall)
             || any(|cell| {
                 cell.is_enclosed.is_some() || cell.region.or(cell.cage).is_some() || !cell.note.is_empty()
@@ -118,14 +155,20 @@ impl<'a> Canvas<'a> {
         } else {
             0
         };
-        self.width = picture.cells.iter().map(|cell| cell.note.width()).fold(widest + padding, usize::max);
+        let notes = picture.cells.iter().map(|cell| cell.note.width());
+        let tags = self.tags.values().map(|tag| tag.width() + usize::from(!self.has_borders));
+        self.width = notes.chain(tags).fold(widest + padding, usize::max);
     }
 
-    fn label(&self, cell: &PictureCell) -> String {
+    fn label(&self, place: Place, cell: &PictureCell) -> String {
+        let tag = self.tag(place.row as isize, place.column as isize);
         let text = match (cell.text.as_str(), cell.circle, cell.fill) {
-            ("", Some(Circle::White), _) => "○".into(),
-            ("", Some(Circle::Gray), _) => "◍".into(),
-            ("", Some(Circle::Black), _) => "●".into(),
+            _ if !cell.cluster.is_empty() => cell.cluster.join(","),
+            (text, ..) if !tag.is_empty() => format!("{text}{tag}"),
+            ("", Some(circle), _) => circle_glyph(circle).into(),
+            ("", ..) if cell.shape.is_some() => {
+                cell.shape.iter().map(|&shape| shape_glyphs(shape).0).collect()
+            }
             ("", None, Fill::Color(number)) if !self.style.color && cell.piece.is_none() => {
                 char::from(b'A' + (number % 26) as u8).to_string()
             }
@@ -149,10 +192,10 @@ impl<'a> Canvas<'a> {
         styled(glyph, self.style)
     }
 
-    fn colored(&self, cell: &PictureCell, body: String) -> String {
+    fn colored(&self, place: Place, cell: &PictureCell, body: String) -> String {
         // These are the terminal's codes: 38;5;16 is black ink, 48;5;N the background N, 97 white and 36 cyan ink.
         let on = |background: u8| format!("38;5;16;48;5;{background}");
-        let ink = match (cell.fill, cell.tint) {
+        let ink = match (cell.fill, self.stroke_colors.get(&place).copied().or(cell.tint)) {
             _ if !self.style.color => return body,
             _ if cell.is_marked => on(227),
             (Fill::Wall, _) => "97;48;5;238".into(),
@@ -173,8 +216,9 @@ impl<'a> Canvas<'a> {
         let arms = if is_covered { Arms::NONE } else { self.arms[self.picture.index_of(place)] };
         let side = |arm: usize| if arm > 0 { junction(Arms::across(arm), self.style) } else { filler };
         // A line says more than the letter that stands in for a colour.
-        let is_crossed = arms != Arms::NONE && cell.text.is_empty() && cell.circle.is_none();
-        let mut text = if is_crossed { String::new() } else { self.label(cell) };
+        let is_bare = cell.text.is_empty() && cell.circle.is_none() && cell.shape.is_none();
+        let is_crossed = arms != Arms::NONE && is_bare && matches!(cell.fill, Fill::Color(_));
+        let mut text = if is_crossed { String::new() } else { self.label(place, cell) };
         if text.is_empty() {
             let lacks_lines = self.picture.has_lines && !(self.has_lines && self.has_borders);
             text.push(match arms {
@@ -192,20 +236,21 @@ impl<'a> Canvas<'a> {
         } else if is_flagged {
             format!("[{}]", centred(&text, self.width - 2, filler, filler))
         } else {
-            let is_ringed = cell.circle.is_some() && !cell.text.is_empty() && text.width() + 2 <= self.width;
-            centred(
-                &if is_ringed { format!("({text})") } else { text },
-                self.width,
-                side(arms.left),
-                side(arms.right),
-            )
+            let brackets =
+                cell.circle.map(|_| ['(', ')']).or(cell.shape.and_then(|shape| shape_glyphs(shape).1));
+            if let Some([open, close]) =
+                brackets.filter(|_| !cell.text.is_empty() && text.width() + 2 <= self.width)
+            {
+                text = format!("{open}{text}{close}");
+            }
+            centred(&text, self.width, side(arms.left), side(arms.right))
         };
-        self.colored(cell, body)
+        self.colored(place, cell, body)
     }
 
     /// How heavy the border between two cells is; either may be off the board.
     fn border(&self, a: Place, b: Place) -> usize {
-        if self.picture.is_outlined(a, b) {
+        if self.picture.is_outlined(a, b) || self.picture.is_bordered(a, b) {
             return 2;
         }
         let a = self.picture.cell(a);
@@ -282,30 +327,58 @@ impl<'a> Canvas<'a> {
                 })
                 .map_or("", String::as_str)
             };
-            let place = |list| {
-                if !self.has_borders {
-                    centred(text(list), self.width - 1, ' ', ' ') + " "
-                } else {
-                    format!(" {}", centred(text(list), self.width, ' ', ' '))
-                }
-            };
-            clues.iter().map(place).collect()
+            clues.iter().map(|list| self.over_column(text(list))).collect()
+        })
+    }
+
+    /// A text above or below the board, as wide as a column.
+    fn over_column(&self, text: &str) -> String {
+        match self.has_borders {
+            true => format!(" {}", centred(text, self.width, ' ', ' ')),
+            false => centred(text, self.width - 1, ' ', ' ') + " ",
+        }
+    }
+
+    /// The small arrows in the row above the board or below it, if there are any.
+    fn pointer_line(&self, row: isize, indent: usize) -> Option<String> {
+        let width = self.picture.width as isize;
+        let first = self.tag(row, -1);
+        let mut line = " ".repeat(indent - first.width()) + first;
+        line.extend((0..width).map(|column| self.over_column(self.tag(row, column))));
+        line = format!("{line} {}", self.tag(row, width));
+        Some(line).filter(|line| !line.trim().is_empty())
+    }
+
+    /// A dot is one character, so the texts in dots are listed under the board.
+    fn dot_lines(&self) -> impl Iterator<Item = String> + '_ {
+        self.picture.dots.iter().filter(|dot| !dot.texts.is_empty()).map(|dot| {
+            let [row, column] =
+                [dot.at.down, dot.at.right].map(|units| 1.0 + units as f32 / Spot::CELL as f32);
+            let line = format!("{} at [{row}, {column}]: {}", circle_glyph(dot.circle), dot.texts.join(" "));
+            line.chars().map(|glyph| styled(glyph, self.style)).collect()
         })
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let beside = |side: BoardSide, row: usize| {
-            self.picture.margins[side].get(row).map_or(String::new(), |clues| {
-                clues.join(" ").chars().map(|glyph| styled(glyph, self.style)).collect()
-            })
+        let height = self.picture.height as isize;
+        let beside = |side: BoardSide, row: usize| -> String {
+            let mut texts = self.picture.margins[side].get(row).cloned().unwrap_or_default();
+            let is_left = side == BoardSide::Left;
+            let tag = self.tag(row as isize, if is_left { -1 } else { self.picture.width as isize });
+            if !tag.is_empty() {
+                texts.insert(if is_left { texts.len() } else { 0 }, tag.into());
+            }
+            texts.join(" ").chars().map(|glyph| styled(glyph, self.style)).collect()
         };
         let indent = (0..self.picture.height)
             .map(|row| beside(BoardSide::Left, row).width())
+            .chain([-1, height].map(|row| self.tag(row, -1).width()))
             .max()
             .filter(|&width| width > 0)
             .map_or(0, |width| width + 1);
         let indented = |line: String| " ".repeat(indent) + &line;
         let mut lines: Vec<String> = self.margin_lines(BoardSide::Top).map(indented).collect();
+        lines.extend(self.pointer_line(-1, indent));
         for row in 0..=self.picture.height {
             lines.extend(self.has_borders.then(|| indented(self.border_line(row))));
             if row < self.picture.height {
@@ -318,7 +391,9 @@ impl<'a> Canvas<'a> {
                 ));
             }
         }
+        lines.extend(self.pointer_line(height, indent));
         lines.extend(self.margin_lines(BoardSide::Bottom).map(indented));
+        lines.extend(self.dot_lines());
         lines
     }
 }

@@ -1,15 +1,14 @@
 //! The characters that pictures are made of, and what stands in for them in ASCII.
 
-use crate::picture::Place;
+use crate::picture::{CellShape, Circle, Place};
 use crate::render::Style;
-use std::cmp::Ordering;
 
 /// The corner with no, a light or a heavy arm (0, 1, 2) up, right, down and left, in that order of digits.
 const CORNERS: &str = " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
 
-const STAND_INS: [(&str, char); 19] = [
+const STAND_INS: [(&str, char); 25] = [
     ("·•", '.'),
-    ("○", 'O'),
+    ("○◇", 'O'),
     ("●◍", '@'),
     ("█▓▒", '#'),
     ("░", ':'),
@@ -17,7 +16,7 @@ const STAND_INS: [(&str, char); 19] = [
     ("♛", 'Q'),
     ("♞", 'N'),
     ("♣", 'T'),
-    ("▲", 'A'),
+    ("▲△", 'A'),
     ("×", 'x'),
     ("÷╱↗↙", '/'),
     ("╲↘↖", '\\'),
@@ -27,6 +26,12 @@ const STAND_INS: [(&str, char); 19] = [
     ("→", '>'),
     ("←", '<'),
     ("≈", '~'),
+    ("◤", 'F'),
+    ("◥", '7'),
+    ("◣", 'L'),
+    ("◢", 'J'),
+    ("□", '#'),
+    ("▽", 'V'),
 ];
 
 pub fn styled(glyph: char, style: Style) -> char {
@@ -84,9 +89,33 @@ pub fn junction(arms: Arms, style: Style) -> char {
 
 /// The arrow from a cell to one that touches it.
 pub fn pointer(from: Place, to: Place) -> char {
-    let index = |order: Ordering| (order as isize + 1) as usize;
-    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][index(to.row.cmp(&from.row))]
-        [index(to.column.cmp(&from.column))]
+    arrow(to.row.cmp(&from.row) as isize, to.column.cmp(&from.column) as isize)
+}
+
+/// The arrow of a step, whose parts are -1, 0 or 1.
+pub fn arrow(down: isize, right: isize) -> char {
+    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][(down + 1) as usize][(right + 1) as usize]
+}
+
+pub fn circle_glyph(circle: Circle) -> char {
+    match circle {
+        Circle::White => '○',
+        Circle::Gray => '◍',
+        Circle::Black => '●',
+    }
+}
+
+/// What a shape is by itself, and the brackets that stand for it round a text.
+pub fn shape_glyphs(shape: CellShape) -> (char, Option<[char; 2]>) {
+    match shape {
+        CellShape::Triangle { is_low, is_right } => {
+            ([['◤', '◥'], ['◣', '◢']][usize::from(is_low)][usize::from(is_right)], None)
+        }
+        CellShape::Square => ('□', Some(['[', ']'])),
+        CellShape::Diamond => ('◇', Some(['{', '}'])),
+        CellShape::Minimum => ('▽', Some(['>', '<'])),
+        CellShape::Maximum => ('△', Some(['<', '>'])),
+    }
 }
 
 /// A sign as it reads from a cell to its neighbour: `<` and `>` turn with the direction.
