@@ -27,6 +27,7 @@
 
 mod analyze;
 mod api;
+mod assist;
 #[cfg(feature = "cli")]
 mod batch;
 mod circuit;
@@ -41,6 +42,8 @@ mod host;
 mod import;
 mod lang;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 mod model;
 mod picture;
 #[cfg(feature = "cli")]
@@ -59,6 +62,10 @@ pub use api::{
 };
 pub use diagnostic::Diagnostic;
 pub use host::{Host, PathKind, System, with_deep_stack};
+
+/// For the playground, which is released together with this crate. It may change in any release.
+#[doc(hidden)]
+pub use api::manuscript::Manuscript;
 
 /// The `gordian` program: reads the process's arguments, and gives its exit status.
 #[cfg(feature = "cli")]

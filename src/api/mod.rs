@@ -10,6 +10,7 @@ pub(crate) mod collection;
 mod explain;
 mod generate;
 pub(crate) mod kinds;
+pub(crate) mod manuscript;
 #[cfg(feature = "cli")]
 mod member;
 mod print;

@@ -6,6 +6,7 @@ mod bundle;
 mod explain;
 mod generate;
 mod import;
+mod lsp;
 mod merge;
 mod options;
 mod output;
@@ -66,6 +67,8 @@ enum Command {
     },
     /// Print a starter file for a kind
     New { kind: String },
+    /// Help an editor as you type, by the Language Server Protocol on standard input and output
+    Lsp(lsp::LspArguments),
     /// Print a JSON Schema of puzzle files, from which editors complete keys
     Schema,
     /// Print a completion script for a shell
@@ -100,6 +103,7 @@ impl Command {
                 print(&kinds::describe(&kind, &process::start_run(None, None))?)
             }
             Command::New { kind } => print(kinds::starter(&kind)?),
+            Command::Lsp(arguments) => lsp::run(&arguments),
             Command::Schema => print(&kinds::schema(&process::start_run(None, None))),
             Command::Completions { shell } => about::completions(shell, Cli::command()),
             Command::Man => about::manual(Cli::command()),

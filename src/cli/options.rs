@@ -135,7 +135,7 @@ fn measure(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {
     number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).map(|number| number * factor)
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = measure(
         text,
         &[

@@ -1,6 +1,7 @@
 //! Faults and their places, and how they are shown.
 
 mod code;
+mod editing;
 mod render;
 mod source;
 mod wording;

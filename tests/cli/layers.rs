@@ -4,7 +4,7 @@ use crate::support::{files_in, project};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The folders and files of `src/`. Each may use only those before it.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 23] = [
     "host",
     "random",
     "limits",
@@ -22,13 +22,15 @@ const LAYERS: [&str; 21] = [
     "analyze",
     "import",
     "render",
+    "assist",
     "api",
     "process",
     "save",
     "batch",
+    "lsp",
 ];
 /// They make up the `gordian` program, which is the last layer.
-const FRONT_ENDS: [&str; 4] = ["process", "save", "batch", "cli"];
+const FRONT_ENDS: [&str; 5] = ["process", "save", "batch", "lsp", "cli"];
 /// What front ends may use besides each other: the one way in, and the wording of their own errors.
 const OPEN_TO_FRONT_ENDS: [&str; 3] = ["api", "host", "diagnostic"];
 const SYSTEM_CALLS: [&str; 9] = [

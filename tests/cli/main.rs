@@ -14,6 +14,8 @@ mod kinds;
 mod layers;
 mod library;
 #[cfg(unix)]
+mod lsp;
+#[cfg(unix)]
 mod manners;
 mod setting;
 mod stack;

@@ -1,0 +1,142 @@
+//! A puzzle file as it stands in an editor.
+
+use super::{LoadedPuzzle, Printable, Puzzle, Query, Report, Run, Style, Verdict, Want};
+use crate::assist::{self, Assistant, EditorText, Placer};
+use crate::diagnostic::{Faults, Location};
+use crate::file::{Loaded, Origin, Program, SolveKey};
+use crate::value::Value;
+use std::path::{Path, PathBuf};
+
+pub use crate::assist::{
+    Annotation, Completion, CompletionSort, Completions, EditedFile, FileRange, Hover, Renaming, Severity,
+    TextPosition, TextRange,
+};
+
+/// The writer waits for the answer to a request, so a longer file gets only its errors and its verdict.
+const MOST_ASSISTED_BYTES: usize = 1 << 20;
+
+/// A text that need not be saved, finished or right. Its kinds and data files come from the run's host.
+pub struct Manuscript {
+    path: PathBuf,
+    text: EditorText,
+}
+
+impl Manuscript {
+    /// Kinds and data files are looked for beside `path`, which need not exist.
+    pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
+        Manuscript { path: path.into(), text: EditorText::new(text) }
+    }
+
+    /// The puzzle, for any question.
+    pub fn load(&self, run: &Run) -> LoadedPuzzle {
+        self.load_text(self.text.tidy().into(), run)
+    }
+
+    fn load_text(&self, text: String, run: &Run) -> LoadedPuzzle {
+        let folder = self.path.parent().unwrap_or(Path::new("")).into();
+        Puzzle::from_origin(Origin::Text { name: self.path.display().to_string(), text, folder }).load(run)
+    }
+
+    /// The marks for errors, warnings and clashing clues. `puzzle` is what `load` gave.
+    pub fn annotations(&self, puzzle: &LoadedPuzzle, verdict: &Verdict, run: &Run) -> Vec<Annotation> {
+        self.placing(&puzzle.loaded, run, |placer| assist::annotations(verdict, placer))
+    }
+
+    /// The mark that says how a search ended.
+    pub fn summary(&self, puzzle: &LoadedPuzzle, report: &Report, run: &Run) -> Option<Annotation> {
+        let sentence = report.text(Style::default());
+        self.placing(&puzzle.loaded, run, |placer| assist::summary(report.verdict(), &sentence, placer))
+    }
+
+    /// What could be typed at a position.
+    pub fn completions(&self, position: TextPosition, run: &Run) -> Option<Completions> {
+        let cursor = self.text.offset(position);
+        let mut loaded = self.load_if_short(run)?;
+        if loaded.own().gaps.is_whole {
+            loaded = self.load_text(assist::without_lines_at(self.text.tidy(), cursor), run).loaded;
+        }
+        self.assisted(&loaded, run, |assistant| assistant.completions(cursor, &self.text))?
+    }
+
+    /// What the name or the key at a position is.
+    pub fn hover(&self, position: TextPosition, run: &Run) -> Option<Hover> {
+        let cursor = self.text.offset(position);
+        self.assisted(&self.load_if_short(run)?, run, |assistant| assistant.hover(cursor, &self.text))?
+    }
+
+    /// Where the name or the file at a position is defined.
+    pub fn definition(&self, position: TextPosition, run: &Run) -> Option<FileRange> {
+        let loaded = self.load_if_short(run)?;
+        let at =
+            self.assisted(&loaded, run, |assistant| assistant.definition(self.text.offset(position)))??;
+        Some(self.placing(&loaded, run, |placer| placer.place(&at)))
+    }
+
+    /// The name at a position, if it can be renamed.
+    pub fn renamable(&self, position: TextPosition, run: &Run) -> Renaming<TextRange> {
+        let cursor = self.text.offset(position);
+        let loaded = self.load_if_short(run).ok_or_else(|| self.too_long())?;
+        let range = self.assisted(&loaded, run, |assistant| assistant.renamable(cursor));
+        Ok(self.text.range(&range.ok_or_else(|| self.too_long())??))
+    }
+
+    /// The places at which the new name has to be written, in order. `others` is called with the old name
+    /// if that is not local, and gives further files that may be built on the same kinds.
+    pub fn rename(
+        &self,
+        position: TextPosition,
+        new_name: &str,
+        others: impl FnOnce(&str) -> Vec<Manuscript>,
+        run: &Run,
+    ) -> Renaming<Vec<FileRange>> {
+        let cursor = self.text.offset(position);
+        let (found, mut places) = self.renamed(run, |assistant| assistant.rename(cursor, new_name))?;
+        let Some(first) = found.first() else { return Ok(places) };
+        for other in others(&first.file.text[first.range.clone()]) {
+            let (_, further) = other.renamed(run, |assistant| assistant.rename_likewise(&found, new_name))?;
+            places.extend(further);
+        }
+        places.sort_unstable();
+        places.dedup();
+        Ok(places)
+    }
+
+    fn renamed(
+        &self,
+        run: &Run,
+        find: impl FnOnce(&Assistant) -> Renaming<Vec<Location>>,
+    ) -> Renaming<(Vec<Location>, Vec<FileRange>)> {
+        let puzzle = self.load(run);
+        let found = self.assisted(&puzzle.loaded, run, find).filter(|_| !puzzle.is_cut_short());
+        let found = found.ok_or_else(|| self.too_long())??;
+        let places =
+            self.placing(&puzzle.loaded, run, |placer| found.iter().map(|at| placer.place(at)).collect());
+        Ok((found, places))
+    }
+
+    fn too_long(&self) -> String {
+        format!("{} is too long to rename in.", self.path.display())
+    }
+
+    fn load_if_short(&self, run: &Run) -> Option<Loaded> {
+        (self.text.tidy().len() <= MOST_ASSISTED_BYTES).then(|| self.load(run).loaded)
+    }
+
+    fn assisted<T>(&self, loaded: &Loaded, run: &Run, work: impl FnOnce(&Assistant) -> T) -> Option<T> {
+        let (program, budget) = (Program::new(loaded, &[], &mut Faults::default()), run.budget());
+        Assistant::new(self.text.tidy(), &program, &budget).as_ref().map(work)
+    }
+
+    fn placing<T>(&self, loaded: &Loaded, run: &Run, work: impl FnOnce(&mut Placer) -> T) -> T {
+        work(&mut Placer::new(loaded, &self.text, run.budget().host()))
+    }
+
+    /// What a writer wants to know at a glance: whether there is just one solution. For a best solution or a
+    /// plan that costs much more than finding one, so it is asked only if the file does.
+    pub fn question(puzzle: &LoadedPuzzle) -> Query {
+        let program = Program::new(&puzzle.loaded, &[], &mut Faults::default());
+        let own = program.plain_setting(SolveKey::Want).and_then(Value::as_str).and_then(Want::named);
+        let is_costly = program.is_plan || program.objective().is_some();
+        Query::new().want(if is_costly && own != Some(Want::Unique) { Want::One } else { Want::Unique })
+    }
+}
