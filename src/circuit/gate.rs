@@ -1,6 +1,6 @@
 //! The sorts of gate. A small variable has at most 64 values, and a wide one is known by its bounds.
 
-use crate::model::{Fact, FactLists, Graph, Sum, Var};
+use crate::model::{Fact, FactLists, Graph, GroupGraph, Sum, Var};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +29,9 @@ pub enum Gate {
         lengths: Vec<u32>,
     },
     Graph(Graph),
+    /// Its result has no value. It only stands for the graph in the gates that ask about its groups.
+    Groups(Rc<GroupGraph>),
+    Group(Var, GroupQuestion),
     /// A small variable whose value is `table[x * y.size() + y]`.
     Table {
         x: Var,
@@ -52,6 +55,14 @@ pub enum Gate {
     Lookup(Sum, usize),
 }
 
+/// What a gate asks about the groups of a graph's nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GroupQuestion {
+    Size(u32),
+    Together(u32, u32),
+    Alike(u32, u32),
+}
+
 impl Gate {
     pub fn each_input(&self, mut visit: impl FnMut(Var)) {
         match self {
@@ -73,6 +84,12 @@ impl Gate {
             Gate::Distinct { values, .. } => visit_facts(values.all_facts().iter().copied(), &mut visit),
             Gate::Apart(sums) | Gate::Maximum(sums) => visit_sums(sums, &mut visit),
             Gate::Graph(graph) => visit_facts(graph.facts(), &mut visit),
+            Gate::Groups(graph) => {
+                for var in graph.vars() {
+                    visit(var);
+                }
+            }
+            Gate::Group(graph, _) => visit(*graph),
             Gate::Window { wide, .. } => visit(*wide),
             Gate::Product(a, b) | Gate::Quotient(a, b) => visit_sums([a, b], &mut visit),
             Gate::Select(cases) => {

@@ -4,10 +4,11 @@
 mod arithmetic;
 mod compare;
 mod gate;
+mod groups;
 mod logic;
 mod sums;
 
-pub use gate::Gate;
+pub use gate::{Gate, GroupQuestion};
 
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
 use crate::limits;

@@ -39,6 +39,7 @@ impl Lowerer<'_> {
                 }
                 self.post(&[], ConstraintKind::Hull { result, cases });
             }
+            Gate::Group(graph, question) => self.ask_of_groups(graph, question, var),
             Gate::Lookup(..) => self.model.overflowed = true,
             _ if self.usage[var.index()].demanded => {}
             _ => {

@@ -160,6 +160,7 @@ impl Lowerer<'_> {
     pub fn graph(&mut self, guards: &[Fact], graph: Graph) {
         match graph.shape {
             Shape::Connected => {}
+            Shape::Paths(count) => return self.paths(guards, graph, count),
             Shape::Loop => self.loop_degrees(guards, &graph),
             Shape::Circuit => self.circuit_degrees(guards, &graph),
         }

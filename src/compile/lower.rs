@@ -5,8 +5,9 @@
 
 use crate::circuit::{Circuit, Gate};
 use crate::limits::{self, Budget, Halt};
-use crate::model::{Constraint, ConstraintKind, DomainView, Fact, Model, Role, Sum, Var, bits_of};
+use crate::model::{Constraint, ConstraintKind, DomainView, Fact, Grouping, Model, Role, Sum, Var, bits_of};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// Gates are written into their reader only to this depth, which bounds the guards and the stack.
 const DEEPEST_INLINING: usize = 8;
@@ -65,6 +66,8 @@ pub(super) struct Lowerer<'a> {
     pub cliques: Vec<Vec<Var>>,
     /// Sums that must be zero.
     pub equations: Vec<Sum>,
+    /// All that is asked about the groups of each graph, by the variable that stands for the graph.
+    pub groupings: BTreeMap<Var, Grouping>,
     pub scratch: Vec<Fact>,
     depth: usize,
     budget: &'a Budget,
@@ -100,7 +103,9 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
     lowerer.add_sum_combinations()?;
     lowerer.add_cardinality_totals()?;
     lowerer.add_eliminations()?;
+    lowerer.add_group_counts();
     lowerer.define_from(defined)?;
+    lowerer.post_groupings();
     lowerer.poll()?;
     let mut model = lowerer.finish(lowering.unknowns);
     model.add_parity_systems(|| budget.poll())?;
@@ -117,6 +122,7 @@ impl<'a> Lowerer<'a> {
             differing: Vec::new(),
             cliques: Vec::new(),
             equations: Vec::new(),
+            groupings: BTreeMap::new(),
             scratch: Vec::new(),
             depth: 0,
             budget,

@@ -136,7 +136,7 @@ impl Translator<'_> {
                 }
                 (Check::All(each), positive)
             }
-            (Some(Gate::Apart(_) | Gate::Runs { .. } | Gate::Graph(_)), _) => return None,
+            (Some(Gate::Apart(_) | Gate::Runs { .. } | Gate::Graph(_) | Gate::Group(..)), _) => return None,
             _ => (Check::Among(self.value(var)?, fact.bits()), true),
         };
         // The circuit does not know the range of a remainder that was left as a sum.
@@ -301,6 +301,7 @@ impl Translator<'_> {
                 };
                 Number::Select(cases.iter().map(branch).collect::<Option<_>>()?)
             }
+            Gate::Group(..) => return None,
             _ => Number::Truth(Box::new(self.test(var.is(1))?)),
         };
         Some(plus(number, -result.constant as i64))

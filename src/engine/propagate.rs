@@ -14,15 +14,17 @@ use std::collections::VecDeque;
 #[derive(Clone, Copy)]
 struct Subscription {
     propagator: u32,
-    /// `ON_LOSS`, `ON_GUARD`, or the propagator's own tag for the fact of `bits` coming to hold.
+    /// `ON_LOSS`, `ON_GUARD`, or the propagator's own tag. With the bit `LOSS` it wakes when a value of `bits` goes,
+    /// and without it when the fact of `bits` comes to hold.
     tag: u32,
     bits: u64,
 }
 
-/// The tag of a subscription that wakes when one of its values goes.
+const LOSS: u32 = 1 << 31;
+/// The tag for a loss that the propagator is not told of.
 const ON_LOSS: u32 = u32::MAX;
 /// The tag for the failure of a guard.
-const ON_GUARD: u32 = u32::MAX - 1;
+const ON_GUARD: u32 = LOSS - 1;
 /// Stands for the propagator in a stored reason that has its guards in it already.
 const NO_PROPAGATOR: u32 = u32::MAX;
 
@@ -54,7 +56,7 @@ impl Agenda {
         match tag {
             ON_LOSS => {}
             ON_GUARD => posted.events.afresh = true,
-            _ => posted.events.tags.push(tag),
+            _ => posted.events.tags.push(tag & !LOSS),
         }
         if !posted.is_queued {
             posted.is_queued = true;
@@ -165,6 +167,7 @@ impl Network {
             let (fact, tag) = match wake {
                 Wake::Loses(fact) => (fact, ON_LOSS),
                 Wake::When(fact, tag) => (fact, tag),
+                Wake::Changes(word, tag) => (Fact::new(word, u64::MAX), tag | LOSS),
             };
             let item = Subscription { propagator: at, tag, bits: fact.bits() };
             subscriptions.push(Listed { list: fact.var().index() as u32, item });
@@ -271,7 +274,7 @@ impl Network {
     #[inline]
     fn notify(&mut self, entry: &TrailEntry) {
         for &Subscription { propagator, tag, bits } in self.subscriptions.get(entry.var.index()) {
-            let fires = match (tag == ON_LOSS, entry.var.is_wide()) {
+            let fires = match (tag & LOSS != 0, entry.var.is_wide()) {
                 (true, true) => true,
                 (true, false) => entry.old & !entry.new & bits != 0,
                 (false, true) => (entry.old as i64) < bits as i64 && bits as i64 <= entry.new as i64,

@@ -231,6 +231,7 @@ keys! {
         Maximize "maximize", Anything, "An expression to make as large as can be";
         Sort "sort", Boolean, "Put the solutions in the order of their text";
         Show "show", Anything, "The one shown value to print";
+        Guess "guess", Anything, "A condition that a solution probably meets, which the search tries first";
         Until "until", Anything, "The goal of a puzzle of moves";
         MaxMoves "max_moves", Anything, "The most moves in a plan";
         MaxCost "max_cost", Anything, "The greatest cost of a plan";

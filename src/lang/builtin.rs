@@ -45,6 +45,14 @@ builtins! {
     Circuit "circuit" 1 1 "circuit(next)"
     Connected "connected" 1 2 "connected(grid) or connected(nodes, links)"
     Loop "loop" 1 1 "loop(links)"
+    Paths "paths" 2 2 "paths(links, pairs of ends)"
+    GroupSize "group_size" 2 2 "group_size(grid or links, cell)"
+    SameGroup "same_group" 3 3 "same_group(grid or links, cell, cell)"
+    SameShape "same_shape" 3 3 "same_shape(grid or links, cell, cell)"
+    GroupOf "group_of" 2 2 "group_of(grid or links, cell)"
+    Divides "divides" 1 1 "divides(links)"
+    Groups "groups" 1 1 "groups(grid or links)"
+    Walks "walks" 1 1 "walks(links)"
     Keys "keys" 1 1 "keys(array)"
     Get "get" 3 3 "get(array, key, default)"
     Reverse "reverse" 1 1 "reverse(list)"
@@ -98,6 +106,9 @@ impl Builtin {
     #[inline]
     pub fn is_condition(self) -> bool {
         use Builtin::*;
-        matches!(self, All | Any | AllDifferent | Circuit | Connected | Loop)
+        matches!(
+            self,
+            All | Any | AllDifferent | Circuit | Connected | Loop | Paths | SameGroup | SameShape | Divides
+        )
     }
 }

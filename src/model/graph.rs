@@ -10,6 +10,8 @@ pub enum Shape {
     Loop,
     /// The true links, which are directed, form one cycle through every node.
     Circuit,
+    /// The true links form so many paths, which share no node. Path `k` joins the nodes `2 * k` and `2 * k + 1`.
+    Paths(u32),
 }
 
 /// Joins two nodes, given by their positions, when its fact holds.
@@ -67,7 +69,8 @@ impl Graph {
             }
         }
         let degree = |node: usize| leaving[node] + arriving[node];
-        let roots = (0..count).filter(|&node| groups.root(node) == node);
+        let root_of: Vec<usize> = (0..count).map(|node| groups.root(node)).collect();
+        let roots = (0..count).filter(|&node| root_of[node] == node);
         match self.shape {
             Shape::Connected => roots.filter(|&node| present[node]).count() <= 1,
             Shape::Loop => {
@@ -77,18 +80,29 @@ impl Graph {
             Shape::Circuit => {
                 (0..count).all(|node| leaving[node] == 1 && arriving[node] == 1) && roots.count() <= 1
             }
+            Shape::Paths(paths) => {
+                let ends = 2 * paths as usize;
+                (0..count)
+                    .all(|node| if node < ends { degree(node) == 1 } else { matches!(degree(node), 0 | 2) })
+                    && root_of[..ends].chunks(2).all(|pair| pair[0] == pair[1])
+                    && roots.filter(|&node| degree(node) > 0).count() == paths as usize
+            }
         }
     }
 
     /// For each node, its neighbours in either direction.
     pub fn adjacency(&self) -> Vec<Vec<Neighbour>> {
-        let mut neighbours = vec![Vec::new(); self.nodes.len()];
-        for (&Link { from, to, .. }, link) in self.links.iter().zip(0..) {
-            neighbours[from as usize].push(Neighbour { node: to, link });
-            neighbours[to as usize].push(Neighbour { node: from, link });
-        }
-        neighbours
+        adjacency(self.nodes.len(), &self.links)
     }
+}
+
+pub(super) fn adjacency(count: usize, links: &[Link]) -> Vec<Vec<Neighbour>> {
+    let mut neighbours = vec![Vec::new(); count];
+    for (&Link { from, to, .. }, link) in links.iter().zip(0..) {
+        neighbours[from as usize].push(Neighbour { node: to, link });
+        neighbours[to as usize].push(Neighbour { node: from, link });
+    }
+    neighbours
 }
 
 /// Disjoint sets of numbers. The root of a set is its least member.

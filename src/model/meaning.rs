@@ -52,6 +52,7 @@ impl Constraint {
             ConstraintKind::Parity(system) => system.own.iter().enumerate().all(|(row, &own)| {
                 is_true(own) == (system.free_facts(row).filter(|&fact| is_true(fact)).count() % 2 == 1)
             }),
+            ConstraintKind::Groups(grouping) => grouping.holds(values),
             ConstraintKind::Graph(graph) => graph.holds(is_true),
             ConstraintKind::NotGraph(graph) => !graph.holds(is_true),
         }

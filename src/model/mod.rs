@@ -3,6 +3,7 @@
 mod congruence;
 mod fact;
 mod graph;
+mod groups;
 mod integer;
 mod meaning;
 mod parity;
@@ -14,6 +15,9 @@ mod sum;
 pub use congruence::{Congruence, Echelon};
 pub use fact::{DomainView, Domains, Fact, Var, bits_of};
 pub use graph::{Graph, Link, Neighbour, Shape, UnionFind};
+pub use groups::{
+    GroupGraph, GroupSize, Grouping, KnownGroups, NodeColour, NodePair, OTHER_COLOUR, Square, is_exact_colour,
+};
 pub use integer::{ceil_div, floor_div, gcd};
 pub use meaning::window_value;
 pub use parity::ParitySystem;
@@ -118,6 +122,8 @@ pub enum ConstraintKind {
     Graph(Graph),
     /// The graph does not have its shape.
     NotGraph(Graph),
+    /// Defines the variables that describe the groups of a graph, so it takes no guards.
+    Groups(Box<Grouping>),
     Parity(Box<ParitySystem>),
 }
 
@@ -152,6 +158,7 @@ impl ConstraintKind {
             ConstraintKind::Table { x, y, out, .. } => vars.extend([x, y, out]),
             ConstraintKind::Hull { cases, .. } => vars.extend(cases.iter().map(|(fact, _)| owner(fact))),
             ConstraintKind::Channel { wide, window, .. } => vars.extend([wide, window]),
+            ConstraintKind::Groups(grouping) => vars.extend(grouping.vars()),
             ConstraintKind::Parity(system) => vars.extend(system.facts().map(Fact::var)),
             ConstraintKind::Exclusive(lists) => vars.extend(lists.all_facts().iter().map(owner)),
             ConstraintKind::Graph(graph) | ConstraintKind::NotGraph(graph) => {

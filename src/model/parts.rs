@@ -1,8 +1,8 @@
 //! Splits a model into parts that share no open variable, and makes a model of each.
 
 use super::{
-    Constraint, ConstraintKind, DomainView, Fact, FactLists, Graph, IDENTITY, Link, Model, ParitySystem, Sum,
-    Term, UnionFind, Var,
+    Constraint, ConstraintKind, DomainView, Fact, FactLists, Graph, Grouping, IDENTITY, Link, Model,
+    NodeColour, ParitySystem, Sum, Term, UnionFind, Var,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -158,6 +158,25 @@ impl<'m> PartCopier<'m> {
         Graph::new(graph.shape, self.facts(&graph.nodes), links)
     }
 
+    fn grouping(&self, grouping: &Grouping) -> Grouping {
+        let mut copy = grouping.clone();
+        for link in &mut copy.graph.links {
+            link.fact = self.fact(link.fact);
+        }
+        for colour in &mut copy.graph.colours {
+            if let NodeColour::Open(var) = colour {
+                *var = self.var(*var);
+            }
+        }
+        for size in &mut copy.sizes {
+            size.var = self.var(size.var);
+        }
+        for pair in copy.together.iter_mut().chain(&mut copy.alike) {
+            pair.fact = self.fact(pair.fact);
+        }
+        copy
+    }
+
     fn add(&mut self, member: Member) {
         let whole = self.whole;
         match member {
@@ -200,6 +219,7 @@ impl<'m> PartCopier<'m> {
             Apart(sums) => Apart(self.sums(sums)),
             Graph(graph) => Graph(self.graph(graph)),
             NotGraph(graph) => NotGraph(self.graph(graph)),
+            Groups(grouping) => Groups(Box::new(self.grouping(grouping))),
             Parity(system) => Parity(Box::new(ParitySystem {
                 own: self.facts(&system.own),
                 free: self.facts(&system.free),

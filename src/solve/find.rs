@@ -5,8 +5,9 @@ use super::{Impasse, Solving, Want, distinct::Classes, internal, stop_on_errors,
 use crate::compile::{Compiled, Lowering, compile, lower};
 use crate::engine::{CountShard, Engine, Goal, Tree, shard_cubes};
 use crate::eval::{Eval, Valued};
+use crate::file::SolveKey;
 use crate::limits::Halt;
-use crate::model::{Domains, Model};
+use crate::model::{Domains, Fact, Model};
 use crate::picture;
 use crate::value::Value;
 use crate::value::number::too_large;
@@ -35,6 +36,7 @@ pub fn accept(eval: &mut Eval, solution: &Domains) -> Valued<()> {
 impl<'p> Solving<'_, 'p, '_> {
     pub(super) fn find(&mut self) -> Valued<()> {
         let compiled = compile(self.eval, self.emitter.request.has_objective)?;
+        let guess = self.guess()?;
         if self.emitter.sink.wants_blank() {
             let blank = picture::blank(self.eval);
             *self.blank = self.eval.note(blank)?.flatten();
@@ -50,7 +52,7 @@ impl<'p> Solving<'_, 'p, '_> {
         let mut engine = Engine::new(self.eval.budget, self.options.threads);
         engine.learning = self.options.learning;
         engine.tree = self.options.tree.then(Tree::default);
-        let result = self.search(&compiled, &mut engine);
+        let result = self.search(&compiled, guess, &mut engine);
         *self.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
         self.verdict.stats = engine.stats;
         result?;
@@ -62,7 +64,17 @@ impl<'p> Solving<'_, 'p, '_> {
         Ok(())
     }
 
-    fn search(&mut self, compiled: &Compiled, engine: &mut Engine<'p>) -> Valued<()> {
+    /// The condition of `[solve] guess`, if there is one that can help with the question.
+    fn guess(&mut self) -> Valued<Option<Fact>> {
+        let can_help =
+            matches!(self.request().want, Want::One | Want::Unique) && self.options.shard.is_none();
+        let entry = self.eval.program.setting(SolveKey::Guess);
+        let Some(entry) = entry.filter(|_| can_help || self.options.check_only) else { return Ok(None) };
+        let fact = self.eval.within(entry.document, &[], |eval| eval.condition(entry.item));
+        Ok(self.eval.note(fact)?.filter(|fact| fact.constant().is_none()))
+    }
+
+    fn search(&mut self, compiled: &Compiled, guess: Option<Fact>, engine: &mut Engine<'p>) -> Valued<()> {
         let (mut demands, unknowns, want) = (compiled.demands(), &compiled.unknowns[..], self.request().want);
         // With an objective, a shard must count in the same cubes in which it has found its best value.
         let only_counts = want == Want::Count
@@ -112,7 +124,15 @@ impl<'p> Solving<'_, 'p, '_> {
         }
         match (want, self.request().enough()) {
             (Want::One | Want::Unique, Some(enough)) => {
-                let (found, result) = engine.solve(model, Goal::Collect(enough as usize));
+                let (found, result) = match guess {
+                    None => engine.solve(model, Goal::Collect(enough as usize)),
+                    Some(guess) => {
+                        demands.push(guess);
+                        let lowering =
+                            Lowering { unknowns, demands: &demands, break_symmetry, ..Lowering::default() };
+                        engine.solve_guessing(model, self::model(self.eval, &lowering)?, enough as usize)
+                    }
+                };
                 self.emit_all(&found, result)
             }
             (Want::Count, None) => {

@@ -11,6 +11,7 @@ mod connected;
 mod cycle;
 mod exclusive;
 mod extremes;
+mod groups;
 mod linear;
 mod not_graph;
 mod parity;
@@ -33,12 +34,14 @@ pub enum Wake {
     Loses(Fact),
     /// When the fact comes to hold; the propagator is told the tag.
     When(Fact, u32),
+    /// On any change to one word of a variable; the propagator is told the tag.
+    Changes(Var, u32),
 }
 
 /// What has happened since a propagator last ran.
 #[derive(Default)]
 pub struct Events {
-    /// Of the `Wake::When` facts that have come to hold.
+    /// Of the `Wake::When` facts that have come to hold, and the `Wake::Changes` words that have changed.
     pub tags: Vec<u32>,
     /// Some events may have been missed, so everything must be looked at.
     pub afresh: bool,
@@ -130,7 +133,9 @@ pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn
             Shape::Connected => Box::new(connected::Connected::new(graph, store)),
             Shape::Loop => Box::new(cycle::Cycle::new(graph, store)),
             Shape::Circuit => Box::new(circuit::Tour::new(graph, store)),
+            Shape::Paths(_) => unreachable!("paths are lowered to a loop"),
         },
+        ConstraintKind::Groups(grouping) => Box::new(groups::Groups::new(grouping, model)),
         ConstraintKind::NotGraph(graph) => Box::new(not_graph::NotGraph { graph: graph.clone() }),
     }
 }

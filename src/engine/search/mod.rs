@@ -4,6 +4,7 @@ mod branch;
 mod candidates;
 mod cover;
 mod enumerate;
+mod guess;
 mod helpers;
 mod knapsack;
 mod listing;

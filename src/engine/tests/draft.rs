@@ -124,7 +124,7 @@ impl<'t> ModelDraft<'t> {
         };
         for node in 0..graph.nodes.len() as u32 {
             match graph.shape {
-                Shape::Connected => {}
+                Shape::Connected | Shape::Paths(_) => {}
                 Shape::Loop => {
                     let links = facts_of(&|link| link.from == node || link.to == node);
                     self.count_between(guards, &links, 0, 2);

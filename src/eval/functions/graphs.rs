@@ -3,12 +3,13 @@
 use super::arrays::known_array;
 use super::constraints::{WrittenGraph, read_links};
 use super::numbers::is_set;
+use super::sorting::sorted;
 use crate::diagnostic::{Code, Fault};
 use crate::eval::meter::Metered;
 use crate::eval::operations::Operations;
 use crate::eval::{Stop, Valued};
 use crate::model::Fact;
-use crate::value::{ListUse, Value};
+use crate::value::{Array, Keys, ListUse, Value};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -76,39 +77,51 @@ pub fn distances(work: &mut Metered, pairs: &Value, starts: &Value) -> Valued {
     Ok(Value::map(steps.into_iter().map(|(node, distance)| (node, distance.into()))))
 }
 
-pub fn walk(ops: &mut Operations, value: &Value) -> Valued {
+/// The paths of true links, each from its lesser end, and then the cycles, each from its least node toward the lesser
+/// neighbour. `None` if the links branch.
+fn trails(ops: &mut Operations, value: &Value) -> Valued<Option<Vec<Value>>> {
     let WrittenGraph { nodes, links } = read_links(ops, value, IndexSet::default())?;
     let mut near = vec![Vec::new(); nodes.len()];
     for &(a, b, _) in &links {
         near[a as usize].push(b as usize);
         near[b as usize].push(a as usize);
     }
-    let least = |candidates: &mut dyn Iterator<Item = usize>| -> Valued<Option<usize>> {
-        let mut best: Option<usize> = None;
-        for node in candidates {
-            best = Some(match best {
-                Some(best) if nodes[best].order(&nodes[node])?.is_lt() => best,
-                _ => node,
-            });
-        }
-        Ok(best)
-    };
-    let with_degree = |degree: usize| {
-        let near = &near;
-        (0..nodes.len()).filter(move |&node| near[node].len() == degree)
-    };
-    // A path is walked from an end, and a cycle from any node.
-    let mut next =
-        least(&mut with_degree(1))?.map_or_else(|| least(&mut with_degree(2)), |end| Ok(Some(end)))?;
-    let (mut path, mut seen) = (Vec::new(), vec![false; nodes.len()]);
-    while let Some(node) = next {
-        seen[node] = true;
-        path.push(nodes[node].clone());
-        next = least(&mut near[node].iter().copied().filter(|&other| !seen[other]))?;
+    if near.iter().any(|near| near.len() > 2) {
+        return Ok(None);
     }
-    if near.iter().zip(seen).any(|(near, seen)| near.len() > 2 || !near.is_empty() && !seen) {
+    let (mut trails, mut seen) = (Vec::new(), vec![false; nodes.len()]);
+    for degree in [1, 2] {
+        let starts = (0..nodes.len()).filter(|&node| near[node].len() == degree && !seen[node]);
+        let starts = Array::stored(Keys::List, starts.map(|node| nodes[node].clone()).collect());
+        for start in known_array(&sorted(&starts, ops)?, "`walk`")?.iter() {
+            let mut next = nodes.get_index_of(&start).filter(|&node| !seen[node]);
+            let mut trail = Vec::new();
+            while let Some(node) = next {
+                seen[node] = true;
+                trail.push(nodes[node].clone());
+                next = match near[node][..] {
+                    [a, b] if !seen[a] && !seen[b] && nodes[b].order(&nodes[a])?.is_lt() => Some(b),
+                    _ => near[node].iter().copied().find(|&other| !seen[other]),
+                };
+            }
+            trails.extend((!trail.is_empty()).then(|| Value::list(trail)));
+        }
+    }
+    Ok(Some(trails))
+}
+
+pub fn walk(ops: &mut Operations, value: &Value) -> Valued {
+    let Some(mut trails) = trails(ops, value)?.filter(|trails| trails.len() <= 1) else {
         let fault = Fault::unplaced(Code::WrongType, "the true links do not form one cycle or one path");
         return Err(Stop::Fault(fault.help("add a rule such as `loop(links)`")));
-    }
-    Ok(Value::list(path))
+    };
+    Ok(trails.pop().unwrap_or_else(|| Value::list(Vec::new())))
+}
+
+pub fn walks(ops: &mut Operations, value: &Value) -> Valued {
+    let Some(trails) = trails(ops, value)? else {
+        let fault = Fault::unplaced(Code::WrongType, "the true links branch, so they do not form paths");
+        return Err(Stop::Fault(fault.help("add a rule such as `paths(links, ends)`")));
+    };
+    Ok(Value::list(trails))
 }

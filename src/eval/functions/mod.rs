@@ -10,6 +10,7 @@ mod boards;
 mod constraints;
 mod graphs;
 mod grids;
+mod groups;
 mod numbers;
 mod shapes;
 mod sorting;
@@ -106,6 +107,9 @@ fn known_from(builtin: Builtin, values: &[Value]) -> Option<usize> {
         Grid | SquareGrid | CharGrid | Join | Chars | Split | Replace | Upper | Ord | Chr | Str | Int => {
             Some(0)
         }
+        Groups | Walks => Some(0),
+        GroupSize | SameGroup | GroupOf | SameShape | Paths => Some(1),
+        Divides => None,
         Subsets | Windows | Blocks | Neighbors | Touching => Some(1),
         Degree | Ray | Placements => Some(1),
         Orientations => Some(0),
@@ -141,6 +145,15 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Connected => constraints::connected(ops, first, values.get(1)).map(Value::truth),
         Loop => constraints::is_loop(ops, first).map(Value::truth),
 
+        Paths => groups::paths(ops, first, &values[1]).map(Value::truth),
+
+        GroupSize => groups::size(ops, first, &values[1]),
+        SameGroup => groups::same_group(ops, first, &values[1], &values[2]).map(Value::truth),
+        SameShape => groups::same_shape(ops, first, &values[1], &values[2]).map(Value::truth),
+        GroupOf => groups::members(ops, first, &values[1]),
+        Divides => groups::divides(ops, first).map(Value::truth),
+        Groups => groups::labels(ops, first),
+
         Type => Ok(Value::text(first.type_name())),
         Len => arrays::len(ops, first),
         Get => arrays::get(ops, first, &values[1], &values[2]),
@@ -160,6 +173,7 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Degree => graphs::degree(ops, first, &values[1]),
         Orbit => graphs::orbit(&mut ops.work, first, &values[1]),
         Walk => graphs::walk(ops, first),
+        Walks => graphs::walks(ops, first),
         Distances => graphs::distances(&mut ops.work, first, &values[1]),
 
         Cells if values.len() == 2 => grids::rectangle(first, &values[1]),

@@ -8,6 +8,7 @@ mod arrays;
 mod cases;
 mod comparison;
 mod definedness;
+mod groups;
 mod indirect;
 mod links;
 mod lookup;
@@ -15,6 +16,7 @@ mod pieces;
 
 pub use cases::Cases;
 pub use definedness::NeedsMark;
+pub use groups::{Grouped, GroupsOf};
 pub use pieces::{characters, pieces};
 
 use super::meter::Metered;
@@ -25,6 +27,7 @@ use crate::model::{Fact, Var};
 use crate::value::{Sort, Value};
 use arrays::GridViews;
 use definedness::Definedness;
+use groups::RecentGraphs;
 use indirect::IndirectTables;
 use links::LinkIndexes;
 
@@ -33,6 +36,7 @@ pub struct OperationState {
     pub definedness: Definedness,
     is_plan: bool,
     views: GridViews,
+    graphs: RecentGraphs,
     tables: IndirectTables,
     links: LinkIndexes,
     blocked_on: Option<Var>,
@@ -44,6 +48,7 @@ impl OperationState {
             definedness: Definedness::default(),
             is_plan,
             views: GridViews::default(),
+            graphs: RecentGraphs::default(),
             tables: IndirectTables::default(),
             links: LinkIndexes::default(),
             blocked_on: None,

@@ -4,6 +4,7 @@
 
 mod boards;
 mod expressions;
+mod groups;
 mod implied;
 mod moves;
 mod plans;
