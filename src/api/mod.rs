@@ -21,6 +21,7 @@ mod run;
 pub(crate) mod shards;
 mod skip;
 mod solve;
+mod tree;
 mod verdict;
 mod verify;
 
@@ -52,5 +53,5 @@ pub(crate) use crate::solve::{Options, Shard};
 pub(crate) use member::BatchMember;
 pub(crate) use print::Printing;
 pub(crate) use puzzle::KindCache;
-pub(crate) use report::TreeLayout;
+pub(crate) use tree::TreeLayout;
 pub(crate) use verdict::cause_in_words;

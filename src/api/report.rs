@@ -4,8 +4,8 @@ use super::verdict::{lines, sealed};
 use super::{Error, JsonKeys, Printable, Status, Style, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::picture::CaptionedPicture;
-use crate::render::{json, svg, tree, verdict};
-use crate::solve::{LabelledTree, SearchResult, Shown, plain_text};
+use crate::render::{json, svg, verdict};
+use crate::solve::{SearchResult, Shown, plain_text};
 use crate::value::Value;
 
 /// The shown values of one solution.
@@ -36,13 +36,6 @@ impl Solution {
     pub fn json(&self) -> &str {
         &self.json
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum TreeLayout {
-    Text,
-    Dot,
-    Svg,
 }
 
 /// What a search found out.
@@ -146,16 +139,6 @@ impl Report {
             Some((last, early)) => [&early[..most.min(early.len())], std::slice::from_ref(last)].concat(),
         };
         Some(svg::page(&pictures, is_titled))
-    }
-
-    pub(crate) fn tree(&self, layout: TreeLayout) -> String {
-        let bare = LabelledTree { root: "start (no search was needed)".into(), tree: Default::default() };
-        let labelled = self.result.tree.as_ref().unwrap_or(&bare);
-        match layout {
-            TreeLayout::Text => tree::text(labelled),
-            TreeLayout::Dot => tree::dot(labelled),
-            TreeLayout::Svg => tree::svg(labelled),
-        }
     }
 
     /// Nodes, failures, propagations and times, as lines.

@@ -67,7 +67,10 @@ pub struct QuestionArguments {
     /// Count turned and mirrored solutions as one
     #[arg(long)]
     distinct: bool,
-    /// Clause learning: `off` also switches off every accelerator, leaving plain backtracking
+    /// Backtrack as the textbooks do: unknowns, values and moves in order, and nothing inferred
+    #[arg(long, conflicts_with_all = ["learning", "method"])]
+    plain: bool,
+    /// Clause learning: `off` also switches off every accelerator, leaving backtracking with propagation
     #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     learning: When,
     /// Use this method of search, by its name in `--stats`, as far as it applies; for tests and benchmarks
@@ -100,6 +103,7 @@ impl QuestionArguments {
             show: self.show.clone(),
             sort: self.sort,
             distinct: self.distinct,
+            plain: self.plain,
             learning: self.method.unwrap_or(match self.learning {
                 When::On => Strategy::Learning,
                 When::Off => Strategy::Backtracking,

@@ -26,7 +26,7 @@ pub struct SolveArguments {
     /// Print nodes, failures, propagations and times on standard error
     #[arg(long)]
     stats: bool,
-    /// Write the search tree: as text (`-` or .txt), .dot or .svg
+    /// Write the search tree: as text (`-` or .txt), .dot, .svg, or an .html page that plays it
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
     /// Draw the solved puzzle
@@ -39,7 +39,7 @@ pub struct SolveArguments {
     #[arg(long, requires = "svg")]
     titled: bool,
     /// Search only part I of N; `gordian merge` joins the JSON results
-    #[arg(long, value_name = "I/N", value_parser = options::shard, conflicts_with = "distinct")]
+    #[arg(long, value_name = "I/N", value_parser = options::shard, conflicts_with_all = ["distinct", "plain"])]
     shard: Option<Shard>,
     /// Show what all solutions agree on, and which values remain for the rest
     #[arg(long, group = "advice", conflicts_with_all = SEARCH_ONLY)]
@@ -55,20 +55,21 @@ pub struct SolveArguments {
     watch: bool,
 }
 
-const SEARCH_ONLY: [&str; 11] =
-    ["one", "all", "count", "limit", "show", "sort", "distinct", "stats", "tree", "svg", "shard"];
+const SEARCH_ONLY: [&str; 12] =
+    ["one", "all", "count", "limit", "show", "sort", "distinct", "stats", "tree", "svg", "shard", "plain"];
 
-const NOT_WITH_CENSUS: [&str; 11] =
-    ["one", "all", "count", "unique", "limit", "any", "sort", "distinct", "tree", "blank", "shard"];
+const NOT_WITH_CENSUS: [&str; 12] =
+    ["one", "all", "count", "unique", "limit", "any", "sort", "distinct", "tree", "blank", "shard", "plain"];
 
 fn tree_layout(path: &Path) -> Result<TreeLayout, CommandError> {
     match extension(path).as_deref() {
         None | Some("txt") => Ok(TreeLayout::Text),
         Some("dot" | "gv") => Ok(TreeLayout::Dot),
         Some("svg") => Ok(TreeLayout::Svg),
+        Some("html" | "htm") => Ok(TreeLayout::Page),
         Some(other) => Err(CommandError::option(
             format!("--tree cannot write a .{other} file"),
-            "name a .txt, .dot or .svg file, or `-`",
+            "name an .html page, a .txt, .dot or .svg file, or `-`",
         )),
     }
 }
@@ -143,7 +144,7 @@ fn search(
         progress::searching(run, || puzzle.start_printing(query, run, layout, progress::stdout()));
     let mut keys = JsonKeys::new();
     if !arguments.json {
-        write_tree(arguments, printing.report())?;
+        write_tree(arguments, puzzle, printing.report(), run)?;
         complain(&printing.report().remarks(error_style()));
     } else if let Some(shard) = arguments.shard {
         let (hash, stamp) = puzzle.shard_stamp(query, &mut printing);
@@ -152,17 +153,17 @@ fn search(
     let (report, written) = printing.finish(keys);
     written?;
     if arguments.json {
-        write_tree(arguments, &report)?;
+        write_tree(arguments, puzzle, &report, run)?;
     } else if report.shows_one_value() && search_status(&report) != 0 && !arguments.blank {
         complain(&report.text(error_style()));
     }
     Ok(report)
 }
 
-fn write_tree(arguments: &SolveArguments, report: &Report) -> Exit {
+fn write_tree(arguments: &SolveArguments, puzzle: &LoadedPuzzle, report: &Report, run: &Run) -> Exit {
     match &arguments.tree {
         Some(path) if report.verdict().status() != Status::Error => {
-            save(path, &report.tree(tree_layout(path)?))
+            save(path, &puzzle.tree(report, tree_layout(path)?, run))
         }
         _ => Ok(0),
     }

@@ -24,5 +24,5 @@ pub use count::CountShard;
 pub use method::{Method, Stats, Strategy};
 pub use search::{
     Engine, Enumerator, Goal, NodeVerdict, ObjectiveBounds, Race, SearchStatus, Solver, SolverConfig, Tree,
-    TreeNode, shard_cubes,
+    shard_cubes,
 };

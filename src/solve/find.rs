@@ -4,7 +4,7 @@ use super::optimize::{BestSolution, Optimizer};
 use super::{Impasse, Solving, Want, distinct::Classes, internal, stop_on_errors, tree};
 use crate::compile::{Compiled, Lowering, compile, lower};
 use crate::engine::{CountShard, Engine, Goal, Tree, shard_cubes};
-use crate::eval::{Eval, Valued};
+use crate::eval::{Eval, Stop, Valued};
 use crate::file::SolveKey;
 use crate::limits::Halt;
 use crate::model::{Domains, Fact, Model};
@@ -49,19 +49,31 @@ impl<'p> Solving<'_, 'p, '_> {
         if let Some(slot) = compiled.empty_slot {
             return self.diagnose(Impasse::EmptyDomain { slot });
         }
-        let mut engine = Engine::new(self.eval.budget, self.options.threads);
-        engine.learning = self.options.learning;
-        engine.tree = self.options.tree.then(Tree::default);
-        let result = self.search(&compiled, guess, &mut engine);
-        *self.tree = engine.tree.map(|tree| tree::label_decisions(self.eval, &tree));
-        self.verdict.stats = engine.stats;
-        result?;
+        if self.options.plain {
+            self.find_plainly(&compiled)?;
+        } else {
+            self.find_with_engine(&compiled, guess)?;
+        }
         let is_unsolvable =
             self.emitter.seen == 0 && self.found.count.as_ref().is_none_or(|count| *count == 0u8.into());
         if is_unsolvable && self.options.shard.is_none() {
             self.diagnose(Impasse::RulesClash(&compiled))?;
         }
         Ok(())
+    }
+
+    fn find_with_engine(&mut self, compiled: &Compiled, guess: Option<Fact>) -> Valued<()> {
+        let mut engine = Engine::new(self.eval.budget, self.options.threads);
+        engine.learning = self.options.learning;
+        engine.tree = self.options.tree.then(Tree::default);
+        let result = self.search(compiled, guess, &mut engine);
+        self.verdict.stats = engine.stats;
+        if let Some(tree) = engine.tree.filter(|_| !matches!(result, Err(Stop::Fault(_)))) {
+            // The answer is there by now, and no limit may take it back.
+            self.eval.switch_to_grace(self.grace);
+            *self.tree = tree::label_decisions(self.eval, compiled, &tree, result.is_err())?;
+        }
+        result
     }
 
     /// The condition of `[solve] guess`, if there is one that can help with the question.

@@ -6,6 +6,7 @@
 use super::interpret::Interpreter;
 use super::plans::limit;
 use super::replay::{Played, Replay};
+use super::tree::label_followed;
 use super::{Solving, Want, emit::shown_names, stop_on_errors};
 use crate::compile::ground::{self, Grounder, Variant};
 use crate::diagnostic::{Code, Fault, Span, grouped, plural};
@@ -102,6 +103,9 @@ impl<'p> Solving<'_, 'p, '_> {
         stop_on_errors(self.eval)?;
         let Some(packing) = packing.filter(|_| !self.options.check_only) else { return Ok(()) };
         self.verdict.compile_time = self.eval.budget.end_preparation();
+        if self.options.tree {
+            *self.tree = Some(label_followed(&mut Interpreter::new(self.eval, &packing), &list)?);
+        }
         let (streams, records) = self.plan_needs(list.len);
         let mut replay = Replay::new(self.eval);
         replay.records = records;

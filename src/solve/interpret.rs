@@ -25,6 +25,25 @@ pub fn packing(eval: &Eval) -> Valued<Packing> {
     Ok(Packing::new(slots.iter().map(|slot| (slot.domain.len as u64, slot.start as u64))))
 }
 
+/// A move that its `for` and its `when` allow. The state after it may still break a rule.
+pub struct PossibleMove {
+    pub step: MoveCall,
+    /// Its label, as `Interpreter::step_at` takes it.
+    pub offer: u32,
+    pub state: Vec<u64>,
+    pub cost: Ratio,
+}
+
+impl PossibleMove {
+    fn new(step: MoveCall, offer: u32, before: &[u64], outcome: &MoveOutcome, packing: &Packing) -> Self {
+        let mut state = before.to_vec();
+        for &(slot, position) in &outcome.effects {
+            packing.fields[slot].set(&mut state, position as u64);
+        }
+        PossibleMove { step, offer, state, cost: outcome.cost }
+    }
+}
+
 pub struct Interpreter<'e, 'p> {
     pub eval: &'e mut Eval<'p>,
     pub packing: &'e Packing,
@@ -99,6 +118,42 @@ impl<'e, 'p> Interpreter<'e, 'p> {
             }
         }
         step.ok_or_else(|| internal("a move of the plan is not on offer"))
+    }
+
+    /// In the order in which they are written, and each once.
+    pub fn possible_moves(&mut self, state: &[u64]) -> Valued<Vec<PossibleMove>> {
+        self.load(state);
+        let Interpreter { eval, packing, outcome, .. } = self;
+        let mut found = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut offer = 0;
+        for action in 0..eval.program.moves.len() {
+            let count = eval.program.moves[action].item.loops.len();
+            eval.each_parameters(action, &mut |eval, _| {
+                if eval.try_move(action, outcome)? == Fact::TRUE {
+                    let step = MoveCall { action, parameters: eval.loop_elements(count).to_vec() };
+                    if seen.insert(step.clone()) {
+                        found.push(PossibleMove::new(step, offer, state, outcome, packing));
+                    }
+                }
+                offer += 1;
+                Ok(true)
+            })?;
+        }
+        Ok(found)
+    }
+
+    pub fn possible_move_at(&mut self, state: &[u64], offer: u32) -> Valued<Option<PossibleMove>> {
+        let step = self.step_at(state, offer)?;
+        let Interpreter { eval, packing, outcome, .. } = self;
+        let possible = eval.with_parameters(&step, |eval, _| eval.try_move(step.action, outcome))?;
+        Ok((possible == Some(Fact::TRUE)).then(|| PossibleMove::new(step, offer, state, outcome, packing)))
+    }
+
+    /// The line that a move from this state has in a plan.
+    pub fn say_at(&mut self, state: &[u64], step: &MoveCall) -> Valued {
+        self.load(state);
+        Ok(self.eval.with_parameters(step, |eval, _| eval.say(step))?.unwrap_or_default())
     }
 
     pub fn steps(&mut self, start: &[u64], labels: &[u32]) -> Valued<Vec<MoveCall>> {

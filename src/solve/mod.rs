@@ -8,15 +8,16 @@ pub mod find;
 pub mod follow;
 pub mod interpret;
 pub mod optimize;
+pub mod plain;
 pub mod plans;
 pub mod replay;
-mod tree;
+pub mod tree;
 mod verdict;
 
 pub use census::Census;
 pub use emit::{Shown, Sink, plain_text, shown_values};
 pub use expect::Expectation;
-pub use tree::{LabelledTree, NodeView};
+pub use tree::LabelledTree;
 pub use verdict::{Culprit, PlanBound, SearchResult, SolutionCount, Status, Verdict};
 
 use crate::compile::Compiled;
@@ -80,6 +81,9 @@ pub struct Options {
     pub sort: bool,
     pub threads: usize,
     pub learning: Strategy,
+    /// Search as the textbooks do, in place of any strategy.
+    #[serde(default)]
+    pub plain: bool,
     pub shard: Option<Shard>,
     pub tree: bool,
     /// Count turned and mirrored solutions as one.

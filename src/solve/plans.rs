@@ -334,6 +334,9 @@ impl Solving<'_, '_, '_> {
             self.verdict.reasons.push("A limit is negative, which not even the empty plan meets.".into());
             return Ok(());
         }
+        if self.options.plain {
+            return self.plan_plainly(&packing, max_moves, max_cost);
+        }
         let question = Question {
             start: packing.start.clone(),
             minimize: self.request().has_objective,

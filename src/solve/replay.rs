@@ -15,6 +15,12 @@ pub enum Played {
     Broke(Pass),
 }
 
+/// A move as an item of `moves`.
+pub fn call_value(eval: &Eval, step: &MoveCall) -> Value {
+    let name = Value::text(eval.program.moves[step.action].name);
+    Value::list([name].into_iter().chain(step.parameters.iter().cloned()).collect())
+}
+
 /// A plan in the making. The evaluator holds its latest state.
 pub struct Replay {
     start: Vec<Value>,
@@ -57,9 +63,8 @@ impl Replay {
         }
         if self.records {
             eval.spend(16)?;
-            let name = Value::text(eval.program.moves[step.action].name);
             self.says.push(self.say.clone());
-            self.calls.push(Value::list([name].into_iter().chain(step.parameters.iter().cloned()).collect()));
+            self.calls.push(call_value(eval, step));
             self.changes.push(
                 self.outcome
                     .effects

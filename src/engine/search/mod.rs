@@ -29,7 +29,7 @@ pub use race::Race;
 pub use solver::{Solver, SolverConfig};
 pub use split::shard_cubes;
 pub use task::{Goal, ObjectiveBounds};
-pub use tree::{NodeVerdict, Tree, TreeNode};
+pub use tree::{NodeVerdict, Tree};
 
 use super::{Method, Stats, Strategy};
 use crate::limits::Budget;

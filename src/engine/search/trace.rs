@@ -21,7 +21,7 @@ impl Engine<'_> {
 
     pub(super) fn with_tree(&mut self, model: &Model, visit: SolutionVisitor) -> Result<(), Halt> {
         let mut solver = Solver::new(model, SolverConfig::default());
-        solver.tree = Some(Tree::default());
+        solver.tree = Some(Tree { model: Some(model.clone()), ..Tree::default() });
         let result = self.trace(&mut solver, model, visit);
         self.stats.add(&solver.stats());
         self.stats.used(solver.method());

@@ -1,5 +1,7 @@
 //! A record of the nodes that a depth-first search visits.
 
+use crate::model::Model;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeVerdict {
     Open,
@@ -21,11 +23,13 @@ pub struct Tree<T> {
     pub nodes: Vec<TreeNode<T>>,
     pub root: NodeVerdict,
     pub is_cut_short: bool,
+    /// For decisions: the model that they were made in, so that they can be played again.
+    pub model: Option<Model>,
 }
 
 impl<T> Default for Tree<T> {
     fn default() -> Self {
-        Tree { nodes: Vec::new(), root: NodeVerdict::Open, is_cut_short: false }
+        Tree { nodes: Vec::new(), root: NodeVerdict::Open, is_cut_short: false, model: None }
     }
 }
 
@@ -36,19 +40,6 @@ impl<T> Tree<T> {
         self.is_cut_short |= self.nodes.len() >= Self::MOST_NODES;
         if !self.is_cut_short {
             self.nodes.push(TreeNode { depth, choice, verdict: NodeVerdict::Open });
-        }
-    }
-
-    pub fn map<U>(&self, mut convert: impl FnMut(usize, &T) -> U) -> Tree<U> {
-        let node = |node: &TreeNode<T>| TreeNode {
-            depth: node.depth,
-            choice: convert(node.depth, &node.choice),
-            verdict: node.verdict,
-        };
-        Tree {
-            nodes: self.nodes.iter().map(node).collect(),
-            root: self.root,
-            is_cut_short: self.is_cut_short,
         }
     }
 

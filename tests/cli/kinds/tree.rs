@@ -29,8 +29,8 @@ start
 ├─ column[1] = 1
 │  ├─ column[2] = 3  (dead end)
 │  └─ column[2] = 4  (dead end)
-├─ column[1] = 2  (solution)
-├─ column[1] = 3  (solution)
+├─ column[1] = 2  =>  column[2] = 4, column[3] = 1, column[4] = 3  (solution)
+├─ column[1] = 3  =>  column[2] = 1, column[3] = 4, column[4] = 2  (solution)
 └─ column[1] = 4
    ├─ column[2] = 1  (dead end)
    └─ column[2] = 2  (dead end)
