@@ -33,11 +33,14 @@ pub enum Existing {
 /// Writes a file whose name Gordian has made up. A link of that name is replaced, and not followed.
 pub fn create(path: &Path, text: &str, existing: Existing) -> Faulty<()> {
     let write = || {
-        let older = path.symlink_metadata().ok();
-        if older.is_some() && existing == Existing::Kept {
-            return Err(io::ErrorKind::AlreadyExists.into());
+        let older = path.symlink_metadata().ok().filter(fs::Metadata::is_file);
+        let hidden = Hidden::beside(path)?;
+        if existing == Existing::Replaced {
+            return hidden.fill_and_rename(&mut text.as_bytes(), path, older);
         }
-        Hidden::beside(path)?.fill_and_rename(&mut text.as_bytes(), path, older.filter(fs::Metadata::is_file))
+        // The name is taken in one step, since another run may want it at the same moment.
+        File::create_new(path)?;
+        hidden.fill_and_rename(&mut text.as_bytes(), path, None).inspect_err(|_| _ = fs::remove_file(path))
     };
     process::winding_up(write).map_err(|error| unwritable(path.display(), &error))
 }

@@ -1,11 +1,12 @@
 //! Making new puzzles of a kind.
 
 use super::{Grade, Halt, LoadedPuzzle, Puzzle, Run, Symmetry, Verdict};
-use crate::analyze::generate::{Generator, take_options};
+use crate::analyze::generate::{Generator, GeneratorOptions, KindSurvey, take_options};
 use crate::diagnostic::{Code, Diagnostic, Fault, Sources};
 use crate::limits::Budget;
 use crate::random::Random;
 use crate::render::puzzle_file::puzzle_file;
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 use std::sync::mpsc;
 
@@ -20,12 +21,13 @@ pub struct Generation {
     symmetry: Symmetry,
     grades: Option<RangeInclusive<Grade>>,
     kind: Option<String>,
+    is_fresh: bool,
 }
 
 impl Generation {
     /// The same seed gives the same puzzles, on any number of threads.
     pub fn with_seed(seed: u64) -> Self {
-        Generation { seed, count: 1, symmetry: Symmetry::None, grades: None, kind: None }
+        Generation { seed, count: 1, symmetry: Symmetry::None, grades: None, kind: None, is_fresh: false }
     }
 
     /// Makes this many.
@@ -46,6 +48,12 @@ impl Generation {
         Generation { grades: Some(grades), ..self }
     }
 
+    /// Starts without the clues that the puzzle has already. By default they stay.
+    #[must_use]
+    pub fn fresh(self) -> Self {
+        Generation { is_fresh: true, ..self }
+    }
+
     /// What the new files write as their `kind`. By default, the name or path that the puzzle was loaded by.
     #[must_use]
     pub fn kind(self, kind: &str) -> Self {
@@ -60,6 +68,9 @@ impl Generation {
         }
         if self.symmetry != Symmetry::None {
             text += &format!(" --symmetry {}", self.symmetry.name());
+        }
+        if self.is_fresh {
+            text += " --fresh";
         }
         match self.grades.as_ref().map(|range| (range.start().name(), range.end().name())) {
             Some((first, last)) if first == last => format!("{text} --difficulty {first}"),
@@ -91,7 +102,7 @@ pub struct NewPuzzle {
     pub number: u32,
     /// The puzzle file.
     pub text: String,
-    /// How many clues it has.
+    /// How many clues it has, not counting those that the setter had written.
     pub clues: usize,
     /// How hard it is, if grades were asked for.
     pub grade: Option<Grade>,
@@ -103,7 +114,8 @@ type MadePuzzle = Result<NewPuzzle, Box<Verdict>>;
 /// Makes puzzles on one thread.
 struct Maker<'a> {
     puzzle: LoadedPuzzle,
-    options: crate::analyze::generate::GeneratorOptions,
+    options: GeneratorOptions,
+    survey: OnceCell<Result<KindSurvey, Box<Verdict>>>,
     generation: &'a Generation,
     budget: &'a Budget,
 }
@@ -113,12 +125,18 @@ impl<'a> Maker<'a> {
         if let Some(why) = puzzle.halt {
             budget.halt(why);
         }
-        Maker { options: take_options(&mut puzzle.loaded), puzzle, generation, budget }
+        Maker {
+            options: take_options(&mut puzzle.loaded),
+            survey: OnceCell::new(),
+            puzzle,
+            generation,
+            budget,
+        }
     }
 
     /// Each puzzle has a seed of its own, so it does not matter which thread makes it.
     fn make(&self, number: u32) -> MadePuzzle {
-        let Generation { seed, symmetry, ref grades, ref kind, .. } = *self.generation;
+        let Generation { seed, symmetry, ref grades, ref kind, is_fresh, .. } = *self.generation;
         let mut random =
             Random::new(Random::new(seed).word() ^ Random::new(number.into()).word().rotate_left(32));
         let generator = Generator {
@@ -126,9 +144,11 @@ impl<'a> Maker<'a> {
             options: self.options.clone(),
             symmetry,
             grades: grades.clone(),
+            keeps_own: !is_fresh,
             budget: self.budget,
         };
-        let made = generator.generate(&mut random)?;
+        let survey = self.survey.get_or_init(|| generator.survey()).as_ref().map_err(Clone::clone)?;
+        let made = generator.generate(survey, &mut random)?;
         let origin = format!("Puzzle {number} of `{}`", self.generation.command(&self.puzzle));
         let text =
             puzzle_file(&made, kind.as_ref().unwrap_or(&self.puzzle.name), &origin).map_err(|name| {

@@ -121,7 +121,7 @@ impl<'e, 'p> Grounder<'e, 'p> {
         Translator { circuit: &self.eval.circuit, fields: &self.fields, fuel: MOST_NODES, levels }
     }
 
-    fn test(&mut self, fact: Fact) -> Valued<Test> {
+    pub fn test(&mut self, fact: Fact) -> Valued<Test> {
         let mut test = self.translator().test(fact).ok_or(GIVE_UP)?;
         self.tabulator.test(&mut test);
         Ok(test)
@@ -239,7 +239,7 @@ impl<'e, 'p> Grounder<'e, 'p> {
         Ok(Variant { ground, cost: outcome.cost, say })
     }
 
-    fn action(&mut self, action: usize, labels: &mut Labels, out: &mut Vec<Variant>) -> Valued<()> {
+    pub fn action(&mut self, action: usize, labels: &mut Labels, out: &mut Vec<Variant>) -> Valued<()> {
         self.splitting(&mut |eval| offers(eval, action), Offer::Final, &mut |grounder, offers, _| {
             match offers {
                 Offers::Known(steps) => {

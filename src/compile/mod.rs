@@ -21,6 +21,7 @@ mod translate;
 mod values;
 
 pub use lower::{Lowering, lower};
+pub use reads::{Extent, GivenReads};
 
 use crate::eval::{Eval, Pass, Stop};
 use crate::limits::Halt;

@@ -69,7 +69,17 @@ impl GivenReads {
 
     /// A rule's name and place are left out, since compiling does not work them out.
     pub fn add_rule<'p>(&mut self, program: &Program<'p>, rule: In<'p, Rule>) {
-        self.add(program, rule.document, loop_parts(&rule.item.loops).chain(&rule.item.require));
+        self.add_loops(program, rule.document, &rule.item.loops, &rule.item.require);
+    }
+
+    pub fn add_loops<'p>(
+        &mut self,
+        program: &Program<'p>,
+        document: usize,
+        loops: &'p [Clause],
+        body: &'p [Expr],
+    ) {
+        self.add(program, document, loop_parts(loops).chain(body));
     }
 
     fn add<'p>(&mut self, program: &Program<'p>, document: usize, parts: impl Iterator<Item = &'p Expr>) {

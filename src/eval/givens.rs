@@ -71,6 +71,11 @@ fn looks_like_path(text: &str) -> bool {
 }
 
 impl Eval<'_> {
+    /// A given as the kind sees it.
+    pub fn given(&mut self, at: usize) -> Valued {
+        given(self, at)
+    }
+
     /// Reads every given and runs every check. Gives whether the data can be used.
     pub fn check_data(&mut self) -> Result<bool, Halt> {
         report_missing_inputs(self);

@@ -41,6 +41,7 @@ pub struct Document {
     pub show: Removable<Expr>,
     pub draw: Removable<Expr>,
     pub generate: Generate,
+    pub play: PlaySettings,
     pub expect: Option<Vec<Entry<Value>>>,
     pub names: Names,
     pub faults: Faults,
@@ -206,4 +207,39 @@ pub struct Clues {
     pub clue: Option<Expr>,
     /// The cells that a clue belongs to, where its key does not say.
     pub place: Option<Expr>,
+    /// The given is made only if this holds.
+    pub when: Option<Expr>,
+    /// Whether every clue stays, needed or not.
+    pub is_kept: bool,
+    pub division: Option<Division>,
+}
+
+impl Clues {
+    /// Whether the given is a grid of regions, which are drawn before the solution.
+    pub fn labels_regions(&self) -> bool {
+        self.division.is_some() && self.clue.is_none()
+    }
+
+    /// Whether each clue is read off a region, which is drawn after the solution.
+    pub fn has_cages(&self) -> bool {
+        self.division.is_some() && self.clue.is_some()
+    }
+}
+
+/// How cells are divided into regions. `allow` and the clue have one more parameter, `region`.
+#[derive(Debug)]
+pub struct Division {
+    pub cells: Expr,
+    pub sizes: Option<Expr>,
+    pub count: Option<Expr>,
+    pub has_rectangles: bool,
+    pub allow: Option<Expr>,
+}
+
+/// What `[play]` says about the page that `publish` writes.
+#[derive(Debug, Default)]
+pub struct PlaySettings {
+    /// The keys of `[draw]` that a player fills in.
+    pub layers: Option<Vec<(String, Span)>>,
+    pub choices: Option<Expr>,
 }

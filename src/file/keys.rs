@@ -35,6 +35,7 @@ pub enum Takes {
     /// A text, or a list of them.
     Texts,
     Boolean,
+    Number,
     Table,
     /// A whole number, or its digits in quotes.
     Count,
@@ -92,6 +93,8 @@ keys! {
         Source "source", Texts, "Where it comes from";
         License "license", Texts, "How it may be used";
         Tags "tags", Texts, "Words to find it by";
+        Grade "grade", OneOf(&["easy", "medium", "hard", "extreme"]), "How hard it is, as `explain` grades it";
+        Score "score", Number, "How hard it is, as `explain` scores it";
     }
 }
 
@@ -110,6 +113,7 @@ keys! {
         Show "show", Table, "The answer, as named expressions";
         Draw "draw", Table, "How to picture the puzzle";
         Generate "generate", Table, "Options of `gordian generate`, and the givens that it makes";
+        Play "play", Table, "How the puzzle is played in the page that `gordian publish` writes";
         Expect "expect", Table, "What a run should give";
         Files "files", Table, "Kinds and data files that `gordian bundle` has folded in";
     }
@@ -255,7 +259,27 @@ keys! {
         Start "start", Anything, "The given without any clue";
         For "for", Text, LOOPS;
         Clue "clue", Anything, "The clue that a solution gives here, or none";
-        At "at", Anything, "The cell that the clue stands at, for --symmetry";
+        At "at", Anything, "The cell that the clue stands at, if `for` does not give it";
+        When "when", Anything, "A condition on the options; the given is made only if it holds";
+        Keep "keep", Boolean, "Whether every clue stays, needed or not";
+        Divide "divide", Anything, "Cells to divide into regions at random";
+        Sizes "sizes", Anything, "With divide: the sizes to choose from";
+        Count "count", Anything, "With divide: the number of regions";
+        Rectangles "rectangles", Boolean, "With divide: whether the regions are rectangles";
+        Allow "allow", Anything, "With divide: a condition on `region` that holds while it grows";
+    }
+}
+
+impl ClueKey {
+    /// Those that only make sense beside `divide`.
+    pub const OF_DIVISION: &[ClueKey] =
+        &[ClueKey::Sizes, ClueKey::Count, ClueKey::Rectangles, ClueKey::Allow];
+}
+
+keys! {
+    PlayKey {
+        Layers "layers", Texts, "The keys of [draw] that a player fills in";
+        Choices "choices", Anything, "What a player may write in a cell";
     }
 }
 

@@ -9,6 +9,7 @@ mod link;
 mod loader;
 mod merge;
 mod read;
+mod setters;
 mod setting;
 mod shape;
 mod slips;

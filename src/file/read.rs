@@ -103,6 +103,10 @@ impl Reader<'_> {
                 (Some(HeadKey::Title), _) => document.title = self.string(field).map(String::from),
                 (Some(HeadKey::About), _) => document.about = self.string(field).map(String::from),
                 (Some(HeadKey::Author | HeadKey::Source | HeadKey::License), _) => _ = self.strings(field),
+                (Some(HeadKey::Grade), _) => _ = self.choice(field, HeadKey::Grade),
+                (Some(HeadKey::Score), _)
+                    if field.node.get_ref().is_integer() || field.node.get_ref().is_float() => {}
+                (Some(HeadKey::Score), _) => self.wrong(field, "a number"),
                 (Some(HeadKey::Tags), _) => {
                     document.tags = self.strings(field).into_iter().map(|(tag, _)| tag).collect()
                 }

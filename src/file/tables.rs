@@ -1,15 +1,15 @@
 //! Reads each table of a puzzle file.
 
-use super::document::{Clues, Definition, Document, Entry, Generate, Given, Move, Removable, Rule, Variable};
+use super::document::{Definition, Document, Entry, Given, Move, Removable, Rule, Variable};
 use super::keys::{
-    ClueKey, DRAW_KEYS, ExpectKey, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey, Takes, VariableKey,
+    DRAW_KEYS, ExpectKey, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey, Takes, VariableKey,
 };
 use super::read::{Reader, TomlField, fields};
 use crate::diagnostic::{Code, Fault, Span};
 use crate::lang::{self, Expr, Form, NameScope, Names};
 use crate::value::Value;
 use std::rc::Rc;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 impl Reader<'_> {
     pub fn section(&mut self, key: TableKey, owner: TomlField, table: &DeTable, document: &mut Document) {
@@ -51,6 +51,7 @@ impl Reader<'_> {
                 }
             }
             TableKey::Generate => document.generate = self.generate(table, names),
+            TableKey::Play => document.play = self.play(table, names),
             TableKey::Expect => document.expect = Some(self.expect(table)),
             TableKey::Files => {
                 document.packed = fields(table)
@@ -60,7 +61,7 @@ impl Reader<'_> {
         }
     }
 
-    fn check_name(&mut self, name: &str, span: Span) {
+    pub fn check_name(&mut self, name: &str, span: Span) {
         if !lang::is_name(name) {
             let help = match lang::RESERVED.contains(&name) {
                 true => "it is a reserved word; choose another name",
@@ -171,7 +172,7 @@ impl Reader<'_> {
         variable
     }
 
-    fn expressions(&mut self, field: TomlField, scope: &mut NameScope) -> Vec<Expr> {
+    pub fn expressions(&mut self, field: TomlField, scope: &mut NameScope) -> Vec<Expr> {
         Self::each(field).into_iter().map(|item| self.expression(item, scope)).collect()
     }
 
@@ -258,37 +259,6 @@ impl Reader<'_> {
         let scope = &mut NameScope::new(names, &[]);
         scope.shown = true;
         self.removable(table, |reader, field| Some(reader.expression(field, scope)))
-    }
-
-    fn generate(&mut self, table: &DeTable, names: &mut Names) -> Generate {
-        let mut generate = Generate::default();
-        let mut options: Vec<Rc<str>> = Vec::new();
-        for field in fields(table).filter(|field| field.name != "require" && !field.node.get_ref().is_table())
-        {
-            self.check_name(field.name, self.key_span(field));
-            let default = self.expression(field, &mut NameScope::new(names, &options));
-            generate.options.push(self.entry(field, default));
-            options.push(field.name.into());
-        }
-        for field in fields(table) {
-            let scope = &mut NameScope::new(names, &options);
-            if field.name == "require" {
-                generate.require = self.expressions(field, scope);
-            } else if let DeValue::Table(table) = field.node.get_ref() {
-                let record = self.record(table, "a generated given", ClueKey::ALL);
-                let Some(start) =
-                    self.required(field, &record, ClueKey::Start, "\"{c: '.' for c in cells(5, 5)}\"")
-                else {
-                    continue;
-                };
-                let start = self.expression(start, scope);
-                let Some(loops) = self.loops(&record, ClueKey::For, scope) else { continue };
-                let clue = record.get(ClueKey::Clue).map(|clue| self.expression(clue, scope));
-                let place = record.get(ClueKey::At).map(|at| self.expression(at, scope));
-                generate.givens.push(self.entry(field, Clues { start, loops, clue, place }));
-            }
-        }
-        generate
     }
 
     fn expect(&mut self, table: &DeTable) -> Vec<Entry<Value>> {

@@ -56,11 +56,15 @@ fn assignment(name: &str, value: &Value) -> Option<String> {
 
 /// `origin` says how to make it again. The error is the name of a given that TOML cannot hold.
 pub fn puzzle_file(puzzle: &Generated, kind: &str, origin: &str) -> Result<String, String> {
-    let grade = puzzle.grade.map_or(String::new(), |grade| format!(", graded {}", grade.name()));
+    let own = if puzzle.has_own_clues { " added to the setter's own" } else { "" };
     let spare = if puzzle.is_eased { "; with fewer it would be harder" } else { "" };
     let origin = harmless(origin).replace('\n', " ");
-    let mut text = format!("# {origin}\n# {}{grade}{spare}.\n", plural(puzzle.clues, "clue"));
-    text += &format!("kind = {}\n\n[given]\n", string(kind));
+    let mut text = format!("# {origin}\n# {}{own}{spare}.\n", plural(puzzle.clues, "clue"));
+    text += &format!("kind = {}\n", string(kind));
+    if let Some(grade) = puzzle.grade {
+        text += &format!("grade = {}\n", string(grade.name()));
+    }
+    text += "\n[given]\n";
     for (name, value) in &puzzle.givens {
         text += &assignment(&key(name), value).ok_or(name)?;
     }

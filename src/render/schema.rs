@@ -2,8 +2,8 @@
 
 use crate::file::document::{Entry, Input};
 use crate::file::keys::{
-    ClueKey, ExpectKey, HeadKey, InputKey, InputType, Key, Keyword, MoveKey, RuleKey, SolveKey, TableKey,
-    Takes, VariableKey,
+    ClueKey, ExpectKey, HeadKey, InputKey, InputType, Key, Keyword, MoveKey, PlayKey, RuleKey, SolveKey,
+    TableKey, Takes, VariableKey,
 };
 use crate::file::{DRAW_KEYS, Loader, Origin, kinds};
 use crate::limits::Budget;
@@ -21,6 +21,7 @@ fn value_of(key: impl Key) -> Json {
         Takes::Text => json!({"type": ["string"]}),
         Takes::Texts => json!({"type": ["string", "array"]}),
         Takes::Boolean => json!({"type": ["boolean"]}),
+        Takes::Number => json!({"type": ["number"]}),
         Takes::Table => json!({"type": ["object"]}),
         Takes::Count => json!({"type": ["integer", "string"]}),
         Takes::OneOf(words) => json!({"enum": words}),
@@ -63,6 +64,7 @@ fn table(key: TableKey) -> Json {
         TableKey::Generate => of_names(record(ClueKey::ALL, &[ClueKey::Start])),
         TableKey::Files => of_names(json!({"type": "string"})),
         TableKey::Solve => of_keys(properties(SolveKey::ALL)),
+        TableKey::Play => of_keys(properties(PlayKey::ALL)),
         TableKey::Expect => of_keys(properties(ExpectKey::ALL)),
         TableKey::Draw => of_keys(DRAW_KEYS.iter().map(|&key| (key, json!({}))).collect()),
     }

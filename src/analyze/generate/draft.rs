@@ -1,32 +1,34 @@
-//! One try at a puzzle: a random solution, all the clues that follow from it, and as few as single it out.
+//! One try at a puzzle whose clues are formulas of the unknowns: a random solution, all the clues that follow
+//! from it, and as few as single it out. One solver answers every question, which makes this the fast way.
 
-use super::recipe::{ClueSite, Recipe, cannot};
-use super::symmetry::{BoardSize, Symmetry};
+use super::doubt::SlotValues;
+use super::givens::{ClueSite, StartingGiven};
+use super::orbits::Orbits;
+use super::recipe::{Luck, Recipe};
+use super::sketch::{Sketch, nearby_solution};
+use super::symmetry::Symmetry;
 use super::thin::Thinner;
-use crate::analyze::assume::{FULL_SEARCH, ProofEffort, assume, cone};
+use crate::analyze::assume::cone;
 use crate::analyze::posed::differs;
-use crate::compile::{Lowering, compile};
-use crate::engine::{SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Valued};
 use crate::model::{DomainView, Domains, Fact, Var};
 use crate::random::Random;
-use crate::solve::find::model;
-use crate::solve::stop_on_errors;
 use crate::value::Value;
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
-/// The work for the first search for a solution. A random search has a long tail, so it starts again, with more.
-const FIRST_EFFORT: u64 = 300_000;
 
 /// Clues that stay or go together, as positions among the sites.
 pub type ClueGroup = Vec<usize>;
 
 pub struct Draft {
+    pub starts: Vec<StartingGiven>,
     pub sites: Vec<ClueSite>,
-    /// In the order in which they were tried for removal.
+    pub solution: SlotValues,
+    /// The clues that stay whether or not they are needed.
+    pub kept: ClueGroup,
+    /// The others, in the order in which they were tried for removal.
     pub groups: Vec<ClueGroup>,
     pub needed: Vec<ClueGroup>,
+    /// If the clues' formulas are proved to leave one solution: the rules that the proof had besides.
+    pub proved_with: Option<Vec<usize>>,
 }
 
 /// Why a try gave no puzzle.
@@ -35,71 +37,88 @@ pub enum Miss {
     NoSolution,
     /// Even all the clues leave several solutions.
     Ambiguous,
+    /// They still did after a long series of changes.
+    Stuck,
+    /// The clues that are needed do not have the symmetry.
+    Lopsided,
     /// The rules do not make of the clues what `[generate]` means by them.
     Disagreement,
     Difficulty,
 }
 
-struct Drafter<'a, 'p> {
-    eval: &'a mut Eval<'p>,
-    random: &'a mut Random,
-    unknowns: Vec<Var>,
-    /// The rules, and what else is asked of the solution.
-    demands: Vec<Fact>,
+impl Draft {
+    pub fn new(starts: Vec<StartingGiven>, sites: Vec<ClueSite>, solution: SlotValues) -> Self {
+        let (kept, groups, needed) = Default::default();
+        Draft { starts, sites, solution, kept, groups, needed, proved_with: None }
+    }
+
+    pub fn is_own(&self, site: usize) -> bool {
+        self.starts[self.sites[site].given].has_own_clue(&self.sites[site])
+    }
+
+    /// Parts the clues that must stay from those that may go, and shuffles the latter within each given.
+    pub fn sort_clues(&mut self, recipe: &Recipe, groups: Vec<ClueGroup>, random: &mut Random) {
+        for mut group in groups {
+            group.retain(|&at| self.sites[at].has_clue());
+            if group.iter().any(|&at| self.is_own(at) || recipe.givens[self.sites[at].given].item.is_kept) {
+                self.kept.extend(group);
+            } else if !group.is_empty() {
+                self.groups.push(group);
+            }
+        }
+        random.shuffle(&mut self.groups);
+        self.groups.sort_by_key(|group| self.sites[group[0]].given);
+    }
 }
 
-/// The evaluator must have the givens as they start, without any clue.
+/// The evaluator must have the givens as they start.
 pub fn draft<'p>(
     eval: &mut Eval<'p>,
     recipe: &Recipe<'p>,
+    mut sketch: Sketch,
+    starts: &[StartingGiven],
     symmetry: Symmetry,
-    board: Option<BoardSize>,
     random: &mut Random,
 ) -> Valued<Result<Draft, Miss>> {
-    let compiled = compile(eval, false)?;
-    stop_on_errors(eval)?;
-    if compiled.empty_slot.is_some() {
-        return Ok(Err(Miss::NoSolution));
-    }
-    let rules = compiled.demands();
-    let open_sites = recipe.sites(eval)?;
-    let (mut groups, evenness) = orbits(eval, &open_sites, symmetry, board)?;
-    let demands = [&rules[..], &recipe.requirements(eval)?, &evenness].concat();
-    let mut drafter = Drafter { eval, random, unknowns: compiled.unknowns, demands };
-    let Some(mut solution) = drafter.any_solution()? else { return Ok(Err(Miss::NoSolution)) };
+    let open_sites = recipe.sites(eval, &Luck::default())?;
+    let orbits = Orbits::new(eval, &open_sites, symmetry, starts)?;
+    sketch.wishes.extend(evenness(eval, &open_sites, &orbits)?);
+    let Some(solver) = sketch.solved(eval, random)? else { return Ok(Err(Miss::NoSolution)) };
+    let mut solution = solver.domains().clone();
     // Each round mends one spot where even all the clues leave a rival.
     for _ in 0..10 + open_sites.len() / 2 {
-        let eval = &mut *drafter.eval;
         eval.set_solution(&solution);
-        let sites = recipe.sites(eval)?;
+        let mut draft =
+            Draft::new(starts.to_vec(), recipe.sites(eval, &Luck::default())?, SlotValues::of(eval));
+        draft.sort_clues(recipe, orbits.groups(), random);
         let facts = open_sites
             .iter()
-            .zip(&sites)
+            .zip(&draft.sites)
             .map(|(open, site)| shows(eval, open, &site.clue))
             .collect::<Valued<Vec<_>>>()?;
-        let has_clue = |at: &usize| !matches!(sites[*at].clue, Value::None);
-        let clues: Vec<Option<Fact>> =
-            (0..sites.len()).map(|at| has_clue(&at).then_some(facts[at])).collect();
-        let mut thinner = Thinner::new(eval, &drafter.unknowns, &rules, &clues, &solution)?;
+        let mut rules = sketch.rules();
+        rules.extend(draft.kept.iter().filter(|&&at| !draft.is_own(at)).map(|&at| facts[at]));
+        let mut clues = vec![None; facts.len()];
+        for &at in draft.groups.iter().flatten() {
+            clues[at] = Some(facts[at]);
+        }
+        let mut thinner = Thinner::new(eval, &sketch.unknowns, &rules, &clues, &solution)?;
         if let Some(rival) = thinner.rival(eval.budget)? {
-            let Some(next) = drafter.mend(&solution, rival, &facts)? else { break };
+            let Some(next) = mend(eval, &mut sketch, &solution, rival, &facts, random)? else { break };
             solution = next;
             continue;
         }
-        for group in &mut groups {
-            group.retain(has_clue);
-        }
-        groups.retain(|group| !group.is_empty());
-        drafter.random.shuffle(&mut groups);
-        groups.sort_by_key(|group| sites[group[0]].given);
-        let needed = thinner.needed(&groups, &sites, eval.budget)?;
-        return Ok(Ok(Draft { sites, groups, needed }));
+        draft.needed = thinner.needed(&draft.groups, &draft.sites, eval.budget)?;
+        let mut rules: Vec<usize> = sketch.passes.iter().map(|pass| pass.rule).collect();
+        rules.dedup();
+        draft.proved_with = Some(rules);
+        return Ok(Ok(draft));
     }
     Ok(Err(Miss::Ambiguous))
 }
 
 /// The fact that an open site has some clue.
-fn shows(eval: &mut Eval, site: &ClueSite, clue: &Value) -> Valued<Fact> {
+pub fn shows(eval: &mut Eval, site: &ClueSite, clue: &Value) -> Valued<Fact> {
     let is_equal = eval.equal(&site.clue, clue)?;
     Ok(if matches!(clue, Value::None) {
         eval.circuit.or(!site.defined, is_equal)
@@ -108,105 +127,43 @@ fn shows(eval: &mut Eval, site: &ClueSite, clue: &Value) -> Valued<Fact> {
     })
 }
 
-/// The sites that the symmetry ties together, and the facts that all places of such a group have a clue or none has.
-fn orbits(
-    eval: &mut Eval,
-    sites: &[ClueSite],
-    symmetry: Symmetry,
-    board: Option<BoardSize>,
-) -> Valued<(Vec<ClueGroup>, Vec<Fact>)> {
-    // A random start may have no place for a clue at all, which is symmetric enough.
-    if symmetry == Symmetry::None || sites.is_empty() {
-        return Ok(((0..sites.len()).map(|at| vec![at]).collect(), Vec::new()));
-    }
-    let refuse = |why: &str, help: &str| cannot(eval.program.loaded.fallback(), why).help(help);
-    let board = board.filter(|_| sites.iter().any(|site| !site.cells.is_empty())).ok_or_else(|| {
-        refuse(
-            "these clues have no places on a board, so they can have no symmetry",
-            "in [generate], start one given as a grid, and let `for` or `at` give cells",
-        )
-    })?;
-    if symmetry.needs_square() && board.height != board.width {
-        return Err(refuse("this symmetry needs a square board", "choose half-turn, mirror or flip").into());
-    }
-    let mut groups = Vec::new();
-    // For each orbit, and each place in it, the sites that stand there.
-    let mut places = IndexMap::<_, IndexMap<_, ClueGroup, FxBuildHasher>, FxBuildHasher>::default();
-    for (at, site) in sites.iter().enumerate() {
-        if site.cells.is_empty() {
-            groups.push(vec![at]);
-        } else {
-            let [orbit, place] = [symmetry, Symmetry::None].map(|it| it.representative(&site.cells, board));
-            places.entry(orbit).or_default().entry(place).or_default().push(at);
-        }
-    }
-    let mut evenness = Vec::new();
-    for orbit in places.into_values() {
+/// The facts that all places of an orbit have a clue, or none has.
+fn evenness(eval: &mut Eval, sites: &[ClueSite], orbits: &Orbits) -> Valued<Vec<Fact>> {
+    let mut facts = Vec::new();
+    for orbit in orbits.places() {
         let mut first = None;
-        for place in orbit.values() {
+        for place in orbit {
             let blanks =
                 place.iter().map(|&at| shows(eval, &sites[at], &Value::None)).collect::<Valued<Vec<_>>>()?;
             let is_blank = eval.circuit.all(blanks);
-            evenness.push(eval.circuit.iff(*first.get_or_insert(is_blank), is_blank));
+            facts.push(eval.circuit.iff(*first.get_or_insert(is_blank), is_blank));
         }
-        groups.push(orbit.into_values().flatten().collect());
     }
-    Ok((groups, evenness))
+    Ok(facts)
 }
 
-impl Drafter<'_, '_> {
-    /// Makes solvers that try values at random, each with a seed of its own.
-    fn random_solvers(&mut self) -> Valued<impl FnMut() -> Solver + use<>> {
-        let model = model(
-            self.eval,
-            &Lowering { unknowns: &self.unknowns, demands: &self.demands, ..Lowering::default() },
-        )?;
-        let mut seeds = Random::new(self.random.word());
-        Ok(move || {
-            Solver::new(
-                &model,
-                SolverConfig { learn: true, wander: true, seed: seeds.word() | 2, ..SolverConfig::default() },
-            )
-        })
-    }
-
-    fn any_solution(&mut self) -> Valued<Option<Domains>> {
-        let mut new_solver = self.random_solvers()?;
-        let mut effort = FIRST_EFFORT;
-        loop {
-            let mut solver = new_solver();
-            match assume(&mut solver, &[], ProofEffort::Search(effort), self.eval.budget)? {
-                SearchStatus::Paused => effort = effort.saturating_add(effort / 2),
-                status => return Ok((status == SearchStatus::Solution).then(|| solver.domains().clone())),
-            }
-        }
-    }
-
-    /// A solution that is changed only around the spot where the clues cannot tell it from its rival.
-    /// Starting afresh would not do, since a large board nearly always has such a spot.
-    fn mend(&mut self, solution: &Domains, rival: &Domains, clues: &[Fact]) -> Valued<Option<Domains>> {
-        let spot: Vec<Var> =
-            self.unknowns.iter().copied().filter(|&var| rival.low(var) != solution.low(var)).collect();
-        let is_near = |clue: &Fact| {
-            let read = cone(&self.eval.circuit, *clue);
-            spot.iter().any(|var| read.contains(var))
-        };
-        let near: Vec<Fact> = clues.iter().copied().filter(is_near).collect();
-        let [is_not_first, is_not_second] = [solution, rival].map(|either| differs(self.eval, &spot, either));
-        let circuit = &mut self.eval.circuit;
-        let is_neither = circuit.and(is_not_first, is_not_second);
-        let has_same_clues = circuit.all(near);
-        self.demands.push(circuit.or(is_neither, !has_same_clues));
-        let mut solver = self.random_solvers()?();
-        let mut kept: Vec<Fact> = self.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
-        while assume(&mut solver, &kept, FULL_SEARCH, self.eval.budget)? == SearchStatus::Exhausted {
-            let (blamed, before): (FxHashSet<Var>, _) =
-                (solver.core().into_iter().map(Fact::var).collect(), kept.len());
-            kept.retain(|fact| !blamed.contains(&fact.var()));
-            if kept.len() == before {
-                return Ok(None);
-            }
-        }
-        Ok(Some(solver.domains().clone()))
-    }
+/// A solution that is changed only around the spot where the clues cannot tell it from its rival.
+/// Starting afresh would not do, since a large board nearly always has such a spot.
+fn mend(
+    eval: &mut Eval,
+    sketch: &mut Sketch,
+    solution: &Domains,
+    rival: &Domains,
+    clues: &[Fact],
+    random: &mut Random,
+) -> Valued<Option<Domains>> {
+    let spot: Vec<Var> =
+        sketch.unknowns.iter().copied().filter(|&var| rival.low(var) != solution.low(var)).collect();
+    let is_near = |clue: &Fact| {
+        let read = cone(&eval.circuit, *clue);
+        spot.iter().any(|var| read.contains(var))
+    };
+    let near: Vec<Fact> = clues.iter().copied().filter(is_near).collect();
+    let [is_not_first, is_not_second] = [solution, rival].map(|either| differs(eval, &spot, either));
+    let is_neither = eval.circuit.and(is_not_first, is_not_second);
+    let has_same_clues = eval.circuit.all(near);
+    sketch.wishes.push(eval.circuit.or(is_neither, !has_same_clues));
+    let mut solver = sketch.solvers(eval, random)?();
+    let kept = sketch.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
+    Ok(nearby_solution(&mut solver, &[], kept, usize::MAX, eval.budget)?)
 }

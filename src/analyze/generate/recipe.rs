@@ -1,152 +1,137 @@
-//! Works out `[generate]`: its options, the givens before they have any clue, and the clues that they could get.
+//! Works out the expressions of `[generate]`: the givens before they have any clue, and the clues that they could get.
 
-use super::symmetry::{BoardCell, BoardSize, Symmetry};
-use crate::diagnostic::{Code, Fault, Faults, Faulty, Span, listing};
+use super::cannot;
+use super::division::{Divider, Region, RegionPlan};
+use super::givens::{ClueSite, StartingGiven, cells_of, size_of_grid, symmetric};
+use super::setup::{Setup, recipes};
+use super::symmetry::{BoardCell, Symmetry};
 use crate::eval::{Eval, Looping, Valued};
-use crate::file::document::{Clues, Document};
-use crate::file::{Binding, In, Loaded, tree};
-use crate::lang::Builtin;
+use crate::file::document::{Clues, Division};
+use crate::file::{Binding, In};
+use crate::lang::{Builtin, Expr};
 use crate::model::Fact;
 use crate::random::Random;
-use crate::value::{Array, Keys, Value, Wanted, grid};
-use indexmap::{IndexMap, IndexSet};
+use crate::solve::internal;
+use crate::value::Value;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
 
-pub type GeneratorOptions = IndexMap<String, Value>;
+/// Dividing takes time in the square of this.
+const MOST_DIVIDED_CELLS: u128 = 10_000;
 
-pub fn cannot(place: Span, message: impl Into<String>) -> Box<Fault> {
-    Fault::new(Code::CannotGenerate, place, message)
+/// The chances that went into the clues. Each site has luck of its own, so that one can change and the rest stay.
+#[derive(Clone, Default)]
+pub struct Luck {
+    pub seed: u64,
+    /// The seeds of the sites that have been rolled again, by their `code`.
+    rolled: FxHashMap<u64, u64>,
+    /// For each given whose clues are cages, their cells.
+    pub cages: FxHashMap<usize, Vec<Region>>,
 }
 
-/// Takes the values of `--set` that are meant for `[generate]` out of a puzzle. Faults are left in it.
-pub fn take_options(loaded: &mut Loaded) -> GeneratorOptions {
-    let documents = || loaded.documents.iter();
-    let names: IndexSet<&str> = documents().flat_map(|it| &it.generate.options).map(|it| &*it.name).collect();
-    let made = givens(loaded);
-    let mut options = GeneratorOptions::new();
-    let mut faults = Faults::default();
-    let mut settings = loaded.settings.clone();
-    settings.retain(|(name, file)| {
-        let place = file.span(0..file.text.len());
-        let has = |it: &Document| {
-            it.inputs.iter().any(|it| *it.name == **name) || it.givens.iter().any(|it| *it.name == **name)
-        };
-        let help =
-            format!("its options are {}", listing(names.iter().map(|name| format!("`{name}`")), "and"));
-        let help = if names.is_empty() { "its [generate] table has no options".into() } else { help };
-        if names.contains(&**name) {
-            let value = tree::lone_value(file).unwrap_or_else(|| Ok(tree::whole_text(file)));
-            options.extend(faults.keep(value).map(|value| (name.clone(), value)));
-            return documents().any(|it| has(it));
-        } else if made.iter().any(|given| given.name == name) {
-            faults.push(
-                cannot(place, format!("`{name}` is what the generator makes, so it cannot be set"))
-                    .help(help),
-            );
-        } else if made.is_empty() || documents().any(|it| has(it)) {
-            return true;
-        } else {
-            let fault = Fault::new(Code::BadOption, place, format!("the generator has no option `{name}`"));
-            faults.push(fault.suggest(name, names.iter().copied(), help));
-        }
-        false
-    });
-    loaded.settings = settings;
-    loaded.faults.extend(&faults);
-    options
-}
-
-/// The givens that are generated. A later file's way of making one replaces an earlier one.
-fn givens(loaded: &Loaded) -> Vec<In<'_, Clues>> {
-    let mut givens = IndexMap::new();
-    for (document, file) in loaded.documents.iter().enumerate() {
-        for entry in &file.generate.givens {
-            givens
-                .insert(&entry.name, In { document, name: &entry.name, span: entry.span, item: &entry.item });
-        }
+impl Luck {
+    fn code(given: usize, key: &Value) -> u64 {
+        FxBuildHasher.hash_one((given, key))
     }
-    givens.into_values().collect()
-}
 
-/// A place where a clue can stand.
-pub struct ClueSite {
-    /// The position of its given in the recipe.
-    pub given: usize,
-    pub key: Value,
-    /// Empty if it is not on or beside the board.
-    pub cells: Vec<BoardCell>,
-    /// `none` for no clue.
-    pub clue: Value,
-    pub defined: Fact,
+    fn at(&self, given: usize, key: &Value) -> Random {
+        let code = Luck::code(given, key);
+        Random::new(self.rolled.get(&code).unwrap_or(&self.seed) ^ code)
+    }
+
+    pub fn roll_again(&mut self, site: &ClueSite, random: &mut Random) {
+        self.rolled.insert(Luck::code(site.given, &site.key), random.word());
+    }
 }
 
 pub struct Recipe<'p> {
-    givens: Vec<In<'p, Clues>>,
-    /// For each document, the values of its options.
-    locals: Vec<Vec<Value>>,
+    pub givens: Vec<In<'p, Clues>>,
+    setup: Setup,
+}
+
+fn list_of(cells: &[BoardCell]) -> Value {
+    Value::list(cells.iter().map(|&(row, column)| Value::cell(row, column)).collect())
+}
+
+fn calls_random(eval: &Eval, document: usize, expr: &Expr) -> bool {
+    eval.program.reaches(document, expr, |it| it == Binding::Builtin(Builtin::Random))
 }
 
 impl<'p> Recipe<'p> {
-    /// Adds the defaults to `options`.
-    pub fn new(eval: &mut Eval<'p>, options: &mut GeneratorOptions) -> Valued<Self> {
-        let program = eval.program;
-        let givens = givens(eval.program.loaded);
-        let refuse = |why: &str, help: &str| Err(cannot(program.loaded.fallback(), why).help(help).into());
-        if program.is_plan {
-            return refuse(
-                "a puzzle of moves cannot be generated",
-                "clues are read off a solution, which takes a puzzle with [find]",
-            );
-        } else if program.objective().is_some() {
-            return refuse(
-                "a puzzle with an objective cannot be generated",
-                "only its rules can single out an answer; remove `minimize` or `maximize`",
-            );
-        } else if givens.iter().all(|given| given.item.clue.is_none()) {
-            let help = "add a [generate] table, such as\ngrid = { start = \"{c: '.' for c in cells(5, 5)}\", for = \"c in cells(grid)\", clue = \"digit[c]\" }";
-            return refuse(
-                "this kind cannot be generated, since it does not say how its clues follow from a solution",
-                help,
-            );
-        }
-        let mut locals = vec![Vec::new(); program.loaded.documents.len()];
-        for (document, file) in program.loaded.documents.iter().enumerate().rev() {
-            for option in &file.generate.options {
-                if !options.contains_key(&*option.name) {
-                    let default = eval
-                        .within(document, &locals[document], |eval| eval.known(&option.item, "an option"))?;
-                    options.insert(option.name.to_string(), default);
-                }
-                locals[document].push(options[&*option.name].clone());
-            }
-        }
-        Ok(Recipe { givens, locals })
+    pub fn new(eval: &Eval<'p>, setup: &Setup) -> Self {
+        let all = recipes(eval.program.loaded);
+        Recipe { givens: setup.made.iter().map(|&at| all[at]).collect(), setup: setup.clone() }
     }
 
-    pub fn is_random(&self, eval: &Eval) -> bool {
-        self.givens.iter().any(|given| starts_at_random(eval, given))
+    /// Whether one try can start otherwise than the next.
+    pub fn starts_at_random(&self, eval: &Eval) -> bool {
+        let is_random = |given: &In<Clues>| {
+            calls_random(eval, given.document, &given.item.start) || given.item.labels_regions()
+        };
+        self.givens.iter().any(|given| !self.setup.own.contains_key(given.name) && is_random(given))
     }
 
-    /// The givens without any clue.
+    pub fn has_clues(&self) -> bool {
+        self.givens.iter().any(|given| given.item.clue.is_some())
+    }
+
+    pub fn rolls_clues(&self, eval: &Eval) -> bool {
+        self.givens.iter().any(|given| {
+            given.item.clue.iter().chain(&given.item.place).any(|it| calls_random(eval, given.document, it))
+        })
+    }
+
+    /// Runs `work` with the options of a given's file in reach.
+    fn beside<T>(&self, eval: &mut Eval<'p>, given: usize, work: impl FnOnce(&mut Eval<'p>) -> T) -> T {
+        let document = self.givens[given].document;
+        eval.within(document, &self.setup.locals[document], work)
+    }
+
+    /// The options of a given's file, and then `region`.
+    fn locals_with(&self, given: usize, region: &[BoardCell]) -> Vec<Value> {
+        [&self.setup.locals[self.givens[given].document][..], &[list_of(region)]].concat()
+    }
+
+    /// The givens with no clues but the setter's own.
     pub fn starts(
         &self,
         eval: &mut Eval<'p>,
         symmetry: Symmetry,
         random: &mut Random,
-    ) -> Valued<Vec<(String, Value)>> {
-        let start = |eval: &mut Eval<'p>, given: &In<'p, Clues>| {
-            let locals = &self.locals[given.document];
-            let start =
-                eval.within(given.document, locals, |eval| eval.known(&given.item.start, "`start`"))?;
-            start.check_weight().map_err(|fault| fault.at(given.item.start.span))?;
-            let board = size_of_grid(&start).filter(|_| starts_at_random(eval, given));
-            Ok((
-                given.name.to_string(),
-                board.map_or(start.clone(), |board| symmetric(&start, symmetry, board)),
-            ))
-        };
-        eval.with_random(Random::new(random.word()), |eval| {
-            self.givens.iter().map(|given| start(eval, given)).collect()
-        })
+    ) -> Valued<Vec<StartingGiven>> {
+        let mut starts = Vec::new();
+        for (at, given) in self.givens.iter().enumerate() {
+            let span = given.item.start.span;
+            let mut blank = eval.with_random(Random::new(random.word()), |eval| {
+                self.beside(eval, at, |eval| eval.known(&given.item.start, "`start`"))
+            })?;
+            blank.check_weight().map_err(|fault| fault.at(span))?;
+            if let Some(board) = size_of_grid(&blank)
+                && calls_random(eval, given.document, &given.item.start)
+            {
+                blank = symmetric(&blank, symmetry, board);
+            }
+            let own = self.setup.own.get(given.name);
+            if self.setup.is_sized && own.is_some_and(|own| size_of_grid(own) != size_of_grid(&blank)) {
+                let message = format!("your own `{}` does not have the size that was asked for", given.name);
+                let help = "leave out the size to keep your clues, or add --fresh to start without them";
+                return Err(cannot(eval.program.data[given.name].span, message).help(help).into());
+            }
+            let mut start = StartingGiven {
+                name: given.name.into(),
+                value: own.unwrap_or(&blank).clone(),
+                blank,
+                is_own: own.is_some(),
+                has_places: !given.item.loops.is_empty() || given.item.division.is_some(),
+                regions: Vec::new(),
+                span,
+            };
+            if given.item.labels_regions() && !start.is_own {
+                start.label(self.divide(eval, at, random)?)?;
+            }
+            starts.push(start);
+        }
+        Ok(starts)
     }
 
     /// What `require` asks of the solution.
@@ -154,115 +139,123 @@ impl<'p> Recipe<'p> {
         let mut facts = Vec::new();
         for (document, file) in eval.program.loaded.documents.iter().enumerate() {
             for require in &file.generate.require {
-                facts.push(eval.within(document, &self.locals[document], |eval| eval.condition(require))?);
+                facts.push(
+                    eval.within(document, &self.setup.locals[document], |eval| eval.condition(require))?,
+                );
             }
         }
         Ok(facts)
     }
 
+    /// Draws the cages for the solution that the evaluator has.
+    pub fn luck(&self, eval: &mut Eval<'p>, random: &mut Random) -> Valued<Luck> {
+        let mut luck = Luck { seed: random.word(), ..Luck::default() };
+        for at in (0..self.givens.len()).filter(|&at| self.givens[at].item.has_cages()) {
+            luck.cages.insert(at, self.divide(eval, at, random)?);
+        }
+        Ok(luck)
+    }
+
     /// Every site, with its clue for the values that the unknowns have now, open or known.
-    pub fn sites(&self, eval: &mut Eval<'p>) -> Valued<Vec<ClueSite>> {
+    pub fn sites(&self, eval: &mut Eval<'p>, luck: &Luck) -> Valued<Vec<ClueSite>> {
         let mut sites = Vec::new();
         for (at, given) in self.givens.iter().enumerate() {
-            let Clues { loops, clue: Some(clue), place, .. } = given.item else { continue };
-            let mut visit = |eval: &mut Eval<'p>, _| {
-                let key = eval.loop_key(loops.len());
-                let cells = place.as_ref().map_or(Ok(key.clone()), |place| eval.known(place, "`at`"))?;
-                let (clue, defined) = eval.attempt(|eval| eval.eval(clue))?;
-                sites.push(ClueSite {
-                    given: at,
-                    key,
-                    cells: cells_of(&cells),
-                    clue: clue.unwrap_or_default(),
-                    defined,
-                });
-                Ok(true)
-            };
-            let locals = &self.locals[given.document];
-            eval.within(given.document, locals, |eval| {
-                eval.each(loops, Looping::Keyed, Fact::TRUE, &mut visit)
-            })?;
+            if given.item.has_cages() {
+                for cage in luck.cages.get(&at).into_iter().flatten() {
+                    eval.within(given.document, &self.locals_with(at, cage), |eval| {
+                        self.site(eval, at, list_of(cage), luck).map(|site| sites.push(site))
+                    })?;
+                }
+            } else if given.item.clue.is_some() {
+                let loops = &given.item.loops;
+                let mut visit = |eval: &mut Eval<'p>, _| {
+                    let key = eval.loop_key(loops.len());
+                    sites.push(self.site(eval, at, key, luck)?);
+                    Ok(true)
+                };
+                self.beside(eval, at, |eval| eval.each(loops, Looping::Keyed, Fact::TRUE, &mut visit))?;
+            }
         }
         Ok(sites)
     }
-}
 
-fn starts_at_random(eval: &Eval, given: &In<Clues>) -> bool {
-    eval.program.reaches(given.document, &given.item.start, |it| it == Binding::Builtin(Builtin::Random))
-}
-
-pub fn size_of_grid(value: &Value) -> Option<BoardSize> {
-    match value.as_array()?.keys {
-        Keys::Grid { height, width } => Some(BoardSize { height: height.into(), width: width.into() }),
-        _ => None,
+    fn site(&self, eval: &mut Eval<'p>, given: usize, key: Value, luck: &Luck) -> Valued<ClueSite> {
+        let Clues { clue, place, .. } = self.givens[given].item;
+        if key.is_open() {
+            return Err(eval.needs_known(&key, "the place of a clue"));
+        }
+        eval.with_random(luck.at(given, &key), |eval| {
+            let place = place.as_ref().map_or(Ok(key.clone()), |place| eval.known(place, "`at`"))?;
+            let (clue, defined) =
+                eval.attempt(|eval| clue.as_ref().map_or(Ok(Value::None), |it| eval.eval(it)))?;
+            Ok(ClueSite {
+                given,
+                key,
+                cells: cells_of(&place),
+                place,
+                clue: clue.unwrap_or_default(),
+                defined,
+            })
+        })
     }
 }
 
-fn symmetric(grid: &Value, symmetry: Symmetry, board: BoardSize) -> Value {
-    let Some(grid) = grid.as_array() else { return grid.clone() };
-    let item = |(cell, own): (Value, Value)| {
-        let twin = symmetry.representative(&cells_of(&cell), board).pop();
-        twin.and_then(|(row, column)| grid.get(&Value::cell(row, column))).unwrap_or(own)
-    };
-    Array::stored(grid.keys.clone(), grid.entries().map(item).collect()).into()
-}
+/// Regions and cages.
+impl<'p> Recipe<'p> {
+    fn division(&self, given: usize) -> Valued<&'p Division> {
+        let division = self.givens[given].item.division.as_ref();
+        division.ok_or_else(|| internal("a given without `divide` was to be divided"))
+    }
 
-/// The cells of a value that is a cell, or a list with cells in it.
-fn cells_of(value: &Value) -> Vec<BoardCell> {
-    let inner = || {
-        value
-            .as_list()
-            .map_or(Vec::new(), |list| list.iter().take(1_000).filter_map(|it| it.as_cell()).collect())
-    };
-    value.as_cell().map_or_else(inner, |cell| vec![cell])
-}
-
-/// Writes clues into the givens: each at its key, or at the end of a given that starts as an empty list.
-pub fn with_clues<'a>(
-    loaded: &Loaded,
-    starts: &[(String, Value)],
-    clues: impl Iterator<Item = &'a ClueSite> + Clone,
-) -> Faulty<Vec<(String, Value)>> {
-    let fill = |(at, (given, (name, start))): (usize, (In<Clues>, &(String, Value)))| {
-        let mut own = clues.clone().filter(|site| site.given == at);
-        let value = match start.as_array().filter(|_| !given.item.loops.is_empty()) {
-            None if given.item.loops.is_empty() => own.next().map_or(start.clone(), |site| site.clue.clone()),
-            None => {
-                return Err(start
-                    .is_not(Wanted::Grid("a grid or a list for the clues"))
-                    .at(given.item.start.span));
-            }
-            Some(array) if array.len == 0 => Value::list(own.map(|site| site.clue.clone()).collect()),
-            Some(array) => {
-                let mut items = array.to_vec()?;
-                for site in own {
-                    let missing = || {
-                        let message = format!("the `start` of `{name}` has no place {}", site.key.quoted());
-                        cannot(given.item.start.span, message).help(
-                            "let `for` run over its keys, or start with [] to collect the clues in a list",
-                        )
-                    };
-                    items[array.locate(&site.key).ok_or_else(missing)? as usize] = site.clue.clone();
-                }
-                Array::stored(array.keys.clone(), items).into()
-            }
+    pub fn region_plan(&self, eval: &mut Eval<'p>, given: usize) -> Valued<RegionPlan> {
+        let Division { sizes, count, has_rectangles, .. } = self.division(given)?;
+        let mut numbers = |expr: &'p Option<Expr>, key: &str| -> Valued<Option<Vec<usize>>> {
+            let Some(expr) = expr else { return Ok(None) };
+            let value = self.beside(eval, given, |eval| eval.known(expr, key))?;
+            let items = value.as_list().map_or(Ok(vec![value.clone()]), |list| list.to_vec())?;
+            let whole = |item: &Value| usize::try_from(item.as_i64()?).ok().filter(|&number| number > 0);
+            let numbers = items.iter().map(whole).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+            let wrong = || cannot(expr.span, format!("{key} cannot be {}", value.quoted()));
+            Ok(Some(numbers.ok_or_else(|| wrong().help("it takes whole numbers from 1"))?))
         };
-        Ok((name.clone(), value))
-    };
-    givens(loaded).into_iter().zip(starts).enumerate().map(fill).collect()
-}
+        let count = numbers(count, "`count`")?.map(|numbers| numbers[0]);
+        let usual = if count.is_some() { vec![1] } else { vec![2, 3, 4] };
+        Ok(RegionPlan {
+            sizes: numbers(sizes, "`sizes`")?.unwrap_or(usual),
+            count,
+            has_rectangles: *has_rectangles,
+        })
+    }
 
-/// A value as a file has it: a grid becomes a text block, if that reads back the same.
-pub fn as_given(value: &Value) -> Value {
-    let Some(array) = value.as_array().filter(|_| size_of_grid(value).is_some()) else {
-        return value.as_written();
-    };
-    let width = array.iter().map(|item| item.to_string().chars().count()).max().unwrap_or(0);
-    let line = |row: &Value| {
-        let items = row.as_array().map_or(Vec::new(), |row| row.iter().collect());
-        items.iter().map(|item| format!("{:>width$}", item.to_string())).collect::<Vec<_>>().join(" ") + "\n"
-    };
-    let block = Value::text(array.rows().iter().map(line).collect::<String>());
-    let is_same = grid::read(&block, &mut Faults::default()).is_ok_and(|read| read == *value);
-    if is_same { block } else { value.as_written() }
+    pub fn with_divider<T>(
+        &self,
+        eval: &mut Eval<'p>,
+        given: usize,
+        random: &mut Random,
+        work: impl FnOnce(&mut Divider) -> Valued<T>,
+    ) -> Valued<T> {
+        let plan = &self.region_plan(eval, given)?;
+        let allow = &self.division(given)?.allow;
+        let mut allows = |region: &[BoardCell]| {
+            eval.spend(region.len())?;
+            let Some(allow) = allow else { return Ok(true) };
+            let locals = self.locals_with(given, region);
+            Ok(eval.within(self.givens[given].document, &locals, |eval| eval.condition(allow))? == Fact::TRUE)
+        };
+        work(&mut Divider { plan, random, allows: &mut allows })
+    }
+
+    fn divide(&self, eval: &mut Eval<'p>, given: usize, random: &mut Random) -> Valued<Vec<Region>> {
+        let expr = &self.division(given)?.cells;
+        let value = self.beside(eval, given, |eval| eval.known(expr, "`divide`"))?;
+        let list = value.as_list().filter(|list| list.len <= MOST_DIVIDED_CELLS);
+        let mut cells: Vec<BoardCell> =
+            list.and_then(|list| list.iter().map(|item| item.as_cell()).collect()).ok_or_else(|| {
+                cannot(expr.span, format!("`divide` needs a list of at most {MOST_DIVIDED_CELLS} cells"))
+                    .help("write it as in divide = \"cells(size, size)\"")
+            })?;
+        cells.sort_unstable();
+        cells.dedup();
+        self.with_divider(eval, given, random, |divider| divider.divide(&cells))
+    }
 }

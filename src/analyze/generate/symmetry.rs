@@ -3,7 +3,7 @@
 /// A row and a column, from 1. It may lie beside the board.
 pub type BoardCell = (i64, i64);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct BoardSize {
     pub height: i64,
     pub width: i64,
@@ -48,12 +48,17 @@ impl Symmetry {
         self.motions().iter().any(|motion| motion & 4 != 0)
     }
 
-    /// The least of the places that a place is taken to. A place is one cell or several, which may lie off the board.
-    pub(crate) fn representative(
+    /// The least of the places that a place is taken to.
+    pub(crate) fn representative(self, place: &[BoardCell], board: BoardSize) -> Vec<BoardCell> {
+        self.images(place, board).swap_remove(0)
+    }
+
+    /// The places that a place is taken to, in rising order. A place is one cell or several, on or off the board.
+    pub(crate) fn images(
         self,
         place: &[BoardCell],
         BoardSize { height, width }: BoardSize,
-    ) -> Vec<BoardCell> {
+    ) -> Vec<Vec<BoardCell>> {
         let mirrored = |at: i64, side: i64| (side + 1).saturating_sub(at);
         let image = |&motion: &u8| {
             let moved = |&(row, column): &BoardCell| {
@@ -65,6 +70,9 @@ impl Symmetry {
             cells.sort_unstable();
             cells
         };
-        self.motions().iter().map(image).min().unwrap_or_default()
+        let mut images: Vec<_> = self.motions().iter().map(image).collect();
+        images.sort_unstable();
+        images.dedup();
+        images
     }
 }

@@ -4,7 +4,7 @@
 //! (clause-set refinement, from the search for minimal unsatisfiable sets).
 
 use super::draft::ClueGroup;
-use super::recipe::ClueSite;
+use super::givens::ClueSite;
 use crate::analyze::assume::Switches;
 use crate::analyze::rivals::{RivalFinder, drop_spare};
 use crate::compile::Lowering;

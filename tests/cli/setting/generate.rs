@@ -136,7 +136,8 @@ fn added_rules_and_settings_are_kept() {
     );
 
     folder.write("new/a/corners-0002.toml", "mine");
-    assert_eq!((folder.run(&arguments).status, folder.read("new/a/corners-0002.toml")), (2, "mine".into()));
+    assert_eq!((folder.run(&arguments).status, folder.read("new/a/corners-0002.toml")), (0, "mine".into()));
+    assert_eq!(folder.read("new/a/corners-0003.toml"), puzzle);
     assert_eq!(folder.run(&[&arguments[..], &["--force"]].concat()).status, 0);
     assert_eq!(folder.read("new/a/corners-0002.toml"), puzzle);
 }
@@ -162,7 +163,8 @@ fn what_cannot_be_generated_says_why() {
         ("sudoku --set size=4 --set anti_king=true", "no solution"),
         ("sudoku --set size=4 --difficulty extreme", "difficulty"),
         ("sudoku --set sise=4", "did you mean `size`?"),
-        ("sudoku --set grid=1", "cannot be set"),
+        ("sudoku --set grid=11..............", "no solution has your own clues"),
+        ("kenken --symmetry mirror", "can have no symmetry"),
         ("binairo --set size=5", "both sides must be even"),
         ("binairo --set width=6 --symmetry full", "square board"),
     ] {
