@@ -23,6 +23,8 @@ pub const ITEMS: u64 = 50_000_000;
 pub const TEXT_BYTES: usize = 128 << 20;
 /// Evaluation steps for one model, one solution or one state.
 pub const STEPS: u64 = 2_000_000_000;
+/// The values that are tried one by one, where a known value is needed.
+pub const CASES: usize = 1 << 16;
 pub const UNKNOWNS: usize = 2_000_000;
 /// Variables and operands in a compiled model.
 pub const MODEL: usize = 40_000_000;

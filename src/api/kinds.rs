@@ -84,7 +84,8 @@ fn sections(loaded: &Loaded) -> [(&'static str, Vec<String>); 7] {
     let mut inputs: Vec<_> = program.data.values().filter_map(|datum| datum.input).collect();
     inputs.sort_by_key(|input| input.item.optional || input.item.default.is_some());
     let variables = program.public_variables().into_iter().map(|at| program.variables[at].name.into());
-    let definitions = program.definitions.iter().filter(|it| !it.name.starts_with('_'));
+    let definitions =
+        program.definitions.iter().filter(|it| !it.name.starts_with('_') && !loaded.is_shared(it.document));
     let options = loaded.documents.iter().flat_map(|document| &document.generate.options);
     [
         ("Inputs, under [given]", inputs.into_iter().map(input_line).collect()),

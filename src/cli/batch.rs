@@ -2,7 +2,7 @@
 
 use super::options::{self, QuestionArguments, RunArguments};
 use super::output::{CommandError, Exit, complain, error_style, output_style};
-use super::progress;
+use super::{one_line, progress};
 use crate::api::{Options, Shard};
 use crate::batch::protocol::BatchTask;
 use crate::batch::record::{Record, Standing};
@@ -23,6 +23,15 @@ use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct CheckArguments {
+    #[command(flatten)]
+    common: PuzzleSetArguments,
+    /// Print each fault as FILE:LINE:COLUMN: message, on standard output
+    #[arg(long, conflicts_with = "json")]
+    one_line: bool,
+}
+
+#[derive(clap::Args)]
+struct PuzzleSetArguments {
     /// Puzzle files, collections, and folders to look for them in
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -55,7 +64,7 @@ struct KeepingArguments {
 #[derive(clap::Args)]
 pub struct BatchArguments {
     #[command(flatten)]
-    common: CheckArguments,
+    common: PuzzleSetArguments,
     #[command(flatten)]
     question: QuestionArguments,
     #[command(flatten)]
@@ -63,11 +72,12 @@ pub struct BatchArguments {
 }
 
 pub fn run(arguments: &BatchArguments) -> Exit {
-    go_through(&arguments.common, arguments.question.options(), &arguments.keeping)
+    go_through(&arguments.common, arguments.question.options(), &arguments.keeping, false)
 }
 
 pub fn check(arguments: &CheckArguments) -> Exit {
-    go_through(arguments, Options { check_only: true, ..Options::default() }, &KeepingArguments::default())
+    let options = Options { check_only: true, ..Options::default() };
+    go_through(&arguments.common, options, &KeepingArguments::default(), arguments.one_line)
 }
 
 pub fn worker() -> Exit {
@@ -78,6 +88,7 @@ struct BatchPrinter {
     out: BufWriter<progress::Stdout>,
     is_json: bool,
     is_check: bool,
+    is_one_line: bool,
     table: ResultTable,
     reports: Reports,
 }
@@ -97,6 +108,9 @@ impl Audience for BatchPrinter {
         self.reports.add(name, record)?;
         if self.is_json {
             return Ok(writeln!(self.out, "{}", record.line)?);
+        }
+        if self.is_one_line {
+            return Ok(write!(self.out, "{}", one_line::faults(name, record))?);
         }
         // In a batch the table has the verdict, and only faults need more words.
         if !record.diagnostics.is_empty() && (self.is_check || record.standing == Standing::Error) {
@@ -138,7 +152,12 @@ impl KeepingArguments {
     }
 }
 
-fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArguments) -> Exit {
+fn go_through(
+    arguments: &PuzzleSetArguments,
+    options: Options,
+    keeping: &KeepingArguments,
+    is_one_line: bool,
+) -> Exit {
     let (start, limits, is_check) = (Instant::now(), &arguments.limits, options.check_only);
     keeping.check_distinct(&arguments.paths)?;
     let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
@@ -152,7 +171,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArg
         survey: None,
         is_shard: keeping.shard.is_some(),
         wants_fingerprint: store.is_some(),
-        wants_line: arguments.json || store.is_some() || !reports.is_empty(),
+        wants_line: arguments.json || is_one_line || store.is_some() || !reports.is_empty(),
         wants_words: !arguments.json || !reports.is_empty(),
         wants_pictures: reports.wants_pictures(),
         color: error_style().color,
@@ -180,6 +199,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArg
         out: progress::stdout(),
         is_json: arguments.json,
         is_check,
+        is_one_line,
         table: ResultTable::default(),
         reports,
     };
@@ -201,7 +221,7 @@ fn go_through(arguments: &CheckArguments, options: Options, keeping: &KeepingArg
     }
     let kept = store.map_or(Ok(()), ResultStore::finish).and(printer.reports.finish(&totals, &summary));
     let mut print = || {
-        if !arguments.json {
+        if !arguments.json && !is_one_line {
             printer.table.write(&mut printer.out, output_style().color)?;
             writeln!(printer.out, "{summary}")?;
         }

@@ -8,6 +8,7 @@ mod generate;
 mod import;
 mod lsp;
 mod merge;
+mod one_line;
 mod options;
 mod output;
 mod progress;

@@ -110,7 +110,9 @@ pub fn compile(eval: &mut Eval, with_objective: bool) -> Result<Compiled, Halt> 
         HeadStart::Absent => compiled.add_rules(eval, 0..rules)?,
     }
     if let Some(entry) = eval.program.objective().filter(|_| with_objective) {
-        let result = eval.within(entry.document, &[], |eval| eval.attempt(|eval| eval.eval(entry.item)));
+        let result = eval.within(entry.document, &[], |eval| {
+            eval.trying_cases(|eval| eval.attempt(|eval| eval.eval(entry.item)))
+        });
         let ordered = result.and_then(|(value, defined)| {
             let value = value.unwrap_or(Value::int(0));
             if !matches!(value.sort(), Sort::Number | Sort::Bool | Sort::List | Sort::Text) {

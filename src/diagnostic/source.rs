@@ -69,6 +69,12 @@ impl SourceFile {
         }
     }
 
+    /// The file with another text of the same length, so that its spans still hold.
+    pub fn with_text(&self, text: String) -> SourceFile {
+        debug_assert_eq!(text.len(), self.text.len());
+        SourceFile { name: self.name.clone(), text, line_starts: OnceLock::new(), ..*self }
+    }
+
     /// The bytes of this file that `span` covers, on character boundaries.
     pub fn range(&self, span: Span) -> Range<usize> {
         let boundary = |offset: u32| {

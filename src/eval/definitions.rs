@@ -2,6 +2,7 @@
 
 use super::frames::FrameMark;
 use super::memo::{Lazy, Recall, Remembered, WORTH_KEEPING};
+use super::operations::CaseResults;
 use super::varies::VaryingParameters;
 use super::{Eval, Stop, Valued, functions, givens};
 use crate::diagnostic::{Code, Fault, Faulty, grouped};
@@ -11,6 +12,8 @@ use crate::limits;
 use crate::model::Fact;
 use crate::value::Value;
 use smallvec::SmallVec;
+
+type ArgumentValues = SmallVec<[Value; 4]>;
 
 /// What the body of a definition came to.
 struct BodyResult {
@@ -129,10 +132,15 @@ impl<'p> Eval<'p> {
         match self.binding(callee) {
             Binding::Builtin(builtin) => functions::call(self, builtin, arguments),
             Binding::Definition(at) => {
-                let mark = self.frames.mark();
-                let result = self.function(at, arguments, mark);
-                self.frames.unwind(mark);
-                self.use_result(result?)
+                // The arguments' own loops bind names too, so all are worked out before any is bound.
+                let mut values = ArgumentValues::new();
+                for argument in arguments {
+                    values.push(self.eval(argument)?);
+                }
+                if self.state.tries_cases && values.iter().any(Value::is_open) {
+                    return self.call_on_unknowns(at, arguments, &values);
+                }
+                self.call_with(at, arguments, values)
             }
             Binding::Move(at) => {
                 let mut call = self.eval_all(arguments)?;
@@ -143,13 +151,56 @@ impl<'p> Eval<'p> {
         }
     }
 
-    /// Calls a function of `[let]`, or recalls the result. It may leave the arguments bound.
-    fn function(&mut self, at: usize, arguments: &'p [Expr], mark: FrameMark) -> Valued<Lazy> {
-        // The arguments' own loops bind names too, so all are worked out before any is bound.
-        let mut values = SmallVec::<[Value; 4]>::new();
-        for argument in arguments {
-            values.push(self.eval(argument)?);
+    #[inline]
+    fn call_with(&mut self, at: usize, arguments: &'p [Expr], values: ArgumentValues) -> Valued {
+        let mark = self.frames.mark();
+        let result = self.function(at, arguments, values, mark);
+        self.frames.unwind(mark);
+        self.use_result(result?)
+    }
+
+    /// A body that needs known values is worked out for each value of the arguments, if they are few. That is
+    /// far cheaper than trying cases at every step inside it, unless it reads other unknowns too.
+    #[inline(never)]
+    fn call_on_unknowns(&mut self, at: usize, arguments: &'p [Expr], values: &[Value]) -> Valued {
+        let is_outermost = !self.frames.is_in_call_of(at);
+        let reads_unknowns = self.program.varying[at];
+        let stop = match self
+            .with_tried_cases(reads_unknowns, |eval| eval.call_with(at, arguments, values.into()))
+        {
+            Ok(value) => return Ok(value),
+            Err(stop) => stop,
+        };
+        // A recursion that an unknown has to end runs into one of these.
+        let is_endless =
+            matches!(&stop, Stop::Fault(fault) if matches!(fault.code, Code::TooDeep | Code::NumberTooLarge));
+        if !(stop.wants_known() || is_endless && is_outermost) {
+            return Err(stop);
         }
+        let Some(cases) = self.operations().cases_to_try(&Value::list(values.to_vec()))? else {
+            return if reads_unknowns || is_endless {
+                Err(stop)
+            } else {
+                self.call_with(at, arguments, values.into())
+            };
+        };
+        let mut results = CaseResults::default();
+        for (fact, values) in cases {
+            let values = values.as_array().iter().flat_map(|list| list.iter()).collect();
+            let outcome = self.attempt(|eval| eval.call_with(at, arguments, values));
+            results.add(&mut self.operations(), fact, outcome)?;
+        }
+        results.merged(&mut self.operations())
+    }
+
+    /// Calls a function of `[let]`, or recalls the result. It may leave the arguments bound.
+    fn function(
+        &mut self,
+        at: usize,
+        arguments: &'p [Expr],
+        mut values: ArgumentValues,
+        mark: FrameMark,
+    ) -> Valued<Lazy> {
         let is_comparable = values.iter().all(|value| value.weight() <= limits::ITEMS);
         match if is_comparable { self.memo.recall(at, &values) } else { Recall::WorkOut } {
             Recall::Use { result, rests_on } if self.all_vary(rests_on, arguments) => return Ok(result),

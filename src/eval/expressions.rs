@@ -1,5 +1,6 @@
 //! The walk over an expression: each form's operands are worked out, and handed to `Operations`.
 
+use super::operations::Operations;
 use super::{Eval, KnownFor, Stop, Valued, blame, lints};
 use crate::diagnostic::{Code, Fault};
 use crate::file::In;
@@ -21,7 +22,7 @@ impl<'p> Eval<'p> {
     pub fn known<'a>(&mut self, expr: &'p Expr, purpose: impl Into<KnownFor<'a>>) -> Valued {
         let purpose: KnownFor = purpose.into();
         let mark = self.state.definedness.mark();
-        let value = self.eval(expr);
+        let value = self.with_tried_cases(false, |eval| eval.eval(expr));
         let need = self.state.definedness.take(mark, &mut self.circuit);
         match value {
             Ok(value) if value.is_open() || need != Fact::TRUE => {
@@ -56,7 +57,7 @@ impl<'p> Eval<'p> {
         match &expr.form {
             Form::Constant(_) | Form::Local(..) => self.eval(expr),
             Form::Let(namings, body) => self.with_names(namings, body),
-            Form::Broken | Form::Name(_) | Form::Bind(_) => Err(Stop::Poisoned),
+            Form::Broken | Form::Damaged { .. } | Form::Name(_) | Form::Bind(_) => Err(Stop::Poisoned),
             Form::Global(name) => self.global(*name),
             Form::Call { callee, arguments, .. } => {
                 let mark = self.state.definedness.mark();
@@ -68,7 +69,7 @@ impl<'p> Eval<'p> {
                 self.meter.check_nesting(list)
             }
             Form::Table(entries) => self.table(entries),
-            Form::Template(parts) => Ok(Value::text(self.template(parts)?)),
+            Form::Template(parts) => self.template(parts),
             Form::Negate(inner) => {
                 let value = self.eval(inner)?;
                 self.operations().arithmetic(Arithmetic::Multiply, &Value::int(-1), &value)
@@ -142,15 +143,25 @@ impl<'p> Eval<'p> {
         }
     }
 
-    fn template(&mut self, parts: &'p [Expr]) -> Valued<String> {
-        let mut text = String::new();
+    fn template(&mut self, parts: &'p [Expr]) -> Valued {
+        let mut values = Vec::with_capacity(parts.len());
         for part in parts {
             let value = self.eval(part)?;
-            self.operations().require_known(&value, "building a text").map_err(|stop| stop.at(part.span))?;
-            value.append_to(&mut text)?;
+            if !self.state.tries_cases {
+                self.operations()
+                    .require_known(&value, "building a text")
+                    .map_err(|stop| stop.at(part.span))?;
+            }
+            values.push(value);
         }
-        self.spend(text.len() / 16)?;
-        Ok(text)
+        let mut ops = self.operations();
+        if !values.iter().any(Value::is_open) {
+            return written_together(&mut ops, values.into_iter());
+        }
+        let cases = ops.cases_for(&Value::list(values), "this text")?;
+        ops.lift(&cases, |ops, values| {
+            written_together(ops, values.as_array().iter().flat_map(|it| it.iter()))
+        })
     }
 
     fn table(&mut self, entries: &'p [(Expr, Expr)]) -> Valued {
@@ -263,6 +274,15 @@ impl<'p> Eval<'p> {
         }
         Ok(all)
     }
+}
+
+fn written_together(ops: &mut Operations, values: impl Iterator<Item = Value>) -> Valued {
+    let mut text = String::new();
+    for value in values {
+        value.append_to(&mut text)?;
+    }
+    ops.spend(text.len() / 16)?;
+    Ok(Value::text(text))
 }
 
 pub(super) fn repeated_key(key: &Value) -> Box<Fault> {

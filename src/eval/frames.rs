@@ -161,6 +161,10 @@ impl<'p> Frames<'p> {
         self.nested_calls[function] - 1
     }
 
+    pub fn is_in_call_of(&self, function: usize) -> bool {
+        self.nested_calls[function] > 0
+    }
+
     /// To be called when the outermost call of a function has returned.
     #[inline]
     pub fn reset_count(&mut self, function: usize) {

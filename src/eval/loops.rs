@@ -4,14 +4,14 @@ use super::expressions::repeated_key;
 
 use super::functions::{AROUND, SIDES};
 use super::meter::{LoopForecast, too_much_work};
-use super::operations::{Cases, NeedsMark};
+use super::operations::{Cases, ItemOrder, NeedsMark};
 use super::{Eval, KnownFor, Stop, Valued};
 use crate::diagnostic::{Code, Fault, plural};
 use crate::file::Binding;
-use crate::lang::{Builtin, Clause, Expr, Form, Naming, Pattern};
+use crate::lang::{Arithmetic, Builtin, Clause, Expr, Form, Naming, Pattern};
 use crate::limits::{self, Halt};
 use crate::model::Fact;
-use crate::value::{Array, Items, Keys, ListUse, Value, within_limit};
+use crate::value::{Array, Items, Keys, ListUse, Open, Value, within_limit};
 use std::rc::Rc;
 
 /// What a loop is for, which decides what it allows and what it keeps.
@@ -19,7 +19,7 @@ use std::rc::Rc;
 pub enum Looping {
     /// Filters must be known.
     Plain,
-    /// Like `Plain`, and each pass stores an item.
+    /// Each pass stores an item. Like `Guarded` where cases are tried, and else like `Plain`.
     Stored,
     /// Filters may depend on unknowns; the body is told when its pass counts.
     Guarded,
@@ -27,6 +27,13 @@ pub enum Looping {
     Keyed,
     /// Like `Keyed` with guards, and an undefined source only has no passes.
     Moves,
+}
+
+/// The items that a loop visits.
+enum LoopSource {
+    Whole(Rc<Array>),
+    /// Each is there only if its fact holds.
+    Offered(Cases),
 }
 
 /// Gets the fact under which the pass counts, and says whether to go on.
@@ -49,9 +56,11 @@ impl<'p> Eval<'p> {
         {
             return self.each_offered(loops, cells, how, guard, body);
         }
-        let source = match self.source(&clause.source) {
+        let source = match self.loop_source(&clause.source, how) {
             Err(Stop::Undefined) if how == Looping::Moves => return Ok(true),
-            source => source?,
+            Err(stop) => return Err(stop),
+            Ok(LoopSource::Offered(offers)) => return self.each_offered(loops, offers, how, guard, body),
+            Ok(LoopSource::Whole(source)) => source,
         };
         let count = source.size().map_err(|fault| fault.at(clause.source.span))?;
         if count >= 16 && !inner.is_empty() {
@@ -138,6 +147,10 @@ impl<'p> Eval<'p> {
         let mark = self.frames.mark();
         for (offered, element) in offers {
             let guard = self.circuit.and(guard, offered);
+            if guard == Fact::FALSE && self.state.tries_cases {
+                continue;
+            }
+            self.spend(1)?;
             if how == Looping::Moves {
                 self.frames.push_element(element.clone());
             }
@@ -145,6 +158,7 @@ impl<'p> Eval<'p> {
                 eval.bind(&loops[0].pattern, element)?;
                 eval.filtered(&loops[0], &loops[1..], how, guard, body)
             });
+            let result = result.map_err(|stop| in_pass(stop, &loops[0], self.frames.bound_since(mark)));
             self.frames.unwind(mark);
             if result? == Some(false) {
                 return Ok(false);
@@ -169,8 +183,8 @@ impl<'p> Eval<'p> {
                 Form::Bind(naming) => self.name_in_pass(naming, how, kept)?,
                 _ => self.guarded_condition(filter, kept)?,
             };
-            if fact.constant().is_none() && matches!(how, Looping::Plain | Looping::Stored | Looping::Keyed) {
-                return Err(self.needs_known(&Value::truth(fact), KnownFor::FILTER).at(filter.span));
+            if fact.constant().is_none() && !self.takes_guards(how) {
+                return Err(self.needs_known(&Value::truth(fact), "this filter").at(filter.span));
             }
             kept = self.circuit.and(kept, fact);
             if kept == Fact::FALSE {
@@ -200,7 +214,42 @@ impl<'p> Eval<'p> {
         }
     }
 
-    /// The items that a loop visits.
+    fn takes_guards(&self, how: Looping) -> bool {
+        match how {
+            Looping::Guarded | Looping::Moves => true,
+            Looping::Stored => self.state.tries_cases,
+            Looping::Plain | Looping::Keyed => false,
+        }
+    }
+
+    #[inline]
+    fn loop_source(&mut self, expr: &'p Expr, how: Looping) -> Valued<LoopSource> {
+        if !(self.state.tries_cases && self.takes_guards(how)) {
+            return self.source(expr).map(LoopSource::Whole);
+        }
+        match self.eval(expr)? {
+            Value::Array(array, _) => Ok(LoopSource::Whole(array)),
+            value => self.open_source(&value, how).map_err(|stop| stop.at(expr.span)),
+        }
+    }
+
+    /// A list whose length is the same in all cases has open items, and any other is offered item by item.
+    fn open_source(&mut self, value: &Value, how: Looping) -> Valued<LoopSource> {
+        let mut ops = self.operations();
+        let may_be_fixed = match value.as_open() {
+            Some(Open::Range(first, last)) => !ops.arithmetic(Arithmetic::Subtract, last, first)?.is_open(),
+            _ => true,
+        };
+        match may_be_fixed.then(|| ops.array(value, ListUse::Loop)) {
+            Some(Ok(array)) => return Ok(LoopSource::Whole(array)),
+            Some(Err(stop)) if !stop.wants_known() => return Err(stop),
+            Some(Err(_)) | None => {}
+        }
+        let order = if how == Looping::Stored { ItemOrder::Kept } else { ItemOrder::Any };
+        ops.offered_items(value, order).map(LoopSource::Offered)
+    }
+
+    /// The items of a loop whose length must be known.
     #[inline]
     pub(super) fn source(&mut self, expr: &'p Expr) -> Valued<Rc<Array>> {
         let mark = self.state.definedness.mark();
@@ -295,19 +344,45 @@ impl<'p> Eval<'p> {
         loops: &'p [Clause],
     ) -> Valued {
         let (mut keys, mut items) = (Vec::new(), Vec::new());
-        self.each(loops, Looping::Stored, Fact::TRUE, &mut |eval, _| {
-            if let Some(key) = key {
-                keys.push(eval.key(key)?);
-            }
+        // It stays empty while every item is sure to be there.
+        let mut guards = Vec::new();
+        self.each(loops, Looping::Stored, Fact::TRUE, &mut |eval, guard| {
+            let key = key.map(|key| eval.key(key)).transpose()?;
             items.push(eval.eval(item)?);
+            keys.extend(key);
+            if guard != Fact::TRUE {
+                guards.resize(items.len() - 1, Fact::TRUE);
+                guards.push(guard);
+            }
             within_limit(items.len() as u128)?;
             Ok(true)
         })?;
+        if !guards.is_empty() {
+            guards.resize(items.len(), Fact::TRUE);
+            return match key {
+                Some(expr) => self.kept_entries(&guards, &keys, &items).map_err(|stop| stop.at(expr.span)),
+                None => self.operations().kept_items(&Vec::from_iter(guards.into_iter().zip(items))),
+            };
+        }
         let array = match key {
             Some(expr) => Array::keyed(keys, items).map_err(|(_, key)| repeated_key(&key).at(expr.span))?,
             None => Array::stored(Keys::List, items),
         };
         self.meter.check_nesting(array.into())
+    }
+
+    /// The map of the entries whose guards hold.
+    fn kept_entries(&mut self, guards: &[Fact], keys: &[Value], items: &[Value]) -> Valued {
+        let selections = self.operations().selections(guards, limits::CASES)?;
+        let selections = selections.ok_or_else(|| KnownFor::from("the set of keys").too_many_cases())?;
+        let mut cases = Vec::new();
+        for (fact, chosen) in selections {
+            self.operations().make_room(2 * chosen.len() as u128)?;
+            let among = |values: &[Value]| chosen.iter().map(|&at| values[at].clone()).collect();
+            let map = Array::keyed(among(keys), among(items)).map_err(|(_, key)| repeated_key(&key))?;
+            cases.push((fact, self.meter.check_nesting(map.into())?));
+        }
+        self.operations().merge(cases)
     }
 }
 

@@ -189,6 +189,20 @@ impl<'p> Eval<'p> {
         result
     }
 
+    /// For rules and objectives, which must be worked out on unknowns whatever it takes: where a known value is
+    /// needed, each possible one is tried. Elsewhere the caller has a better way, as a puzzle of moves has.
+    pub fn trying_cases<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_tried_cases(!self.program.is_plan, work)
+    }
+
+    #[inline]
+    fn with_tried_cases<T>(&mut self, tries_cases: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.state.tries_cases, tries_cases);
+        let result = work(self);
+        self.state.tries_cases = before;
+        result
+    }
+
     /// For `[generate]`, where alone `random` works.
     pub fn with_random<T>(&mut self, random: Random, work: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.dice.swap(Some(random));

@@ -57,7 +57,7 @@ fn rehearse_users_parts(eval: &mut Eval) -> Result<(), Halt> {
     let program = eval.program;
     let is_users = |span| program.loaded.sources.is_users(span);
     for &rule in program.rules.iter().filter(|rule| is_users(rule.span)) {
-        rehearse_rule(eval, rule)?;
+        eval.trying_cases(|eval| rehearse_rule(eval, rule))?;
     }
     for &action in program.moves.iter().filter(|action| is_users(action.span)) {
         rehearse_move(eval, action)?;

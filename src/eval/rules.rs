@@ -27,8 +27,9 @@ impl Eval<'_> {
                 let fact = eval.circuit.or(!guard, holds);
                 Ok(visit(eval, fact))
             };
-            let (finished, defined) =
-                eval.attempt(|eval| eval.each(&rule.item.loops, Looping::Guarded, Fact::TRUE, &mut body))?;
+            let (finished, defined) = eval.trying_cases(|eval| {
+                eval.attempt(|eval| eval.each(&rule.item.loops, Looping::Guarded, Fact::TRUE, &mut body))
+            })?;
             // A rule whose loop has an undefined source is false.
             Ok(finished != Some(false) && (defined == Fact::TRUE || visit(eval, defined)))
         })

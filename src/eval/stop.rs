@@ -1,7 +1,7 @@
 //! The ways in which an expression can fail to have a value.
 
-use crate::diagnostic::{Certainty, Code, Fault, Span};
-use crate::limits::Halt;
+use crate::diagnostic::{Certainty, Code, Fault, Span, grouped};
+use crate::limits::{self, Halt};
 use crate::value::Value;
 
 /// Why an expression has no value.
@@ -39,6 +39,11 @@ impl Stop {
         }
     }
 
+    /// Whether it is the fault that a known value is needed.
+    pub(super) fn wants_known(&self) -> bool {
+        matches!(self, Stop::Fault(fault) if fault.code == Code::NeedsKnown)
+    }
+
     /// Notes that a fault may not be met once the values are known.
     #[cold]
     pub(super) fn only(mut self, certainty: Certainty) -> Stop {
@@ -74,28 +79,25 @@ impl<'a> From<&'a str> for KnownFor<'a> {
     fn from(what: &'a str) -> Self {
         KnownFor {
             what,
-            help: "it works on givens, and in [show]; in a rule, compare the unknowns themselves",
+            help: "use known values here; unknowns belong in rules, in the objective and in [show]",
         }
     }
 }
 
 impl<'a> KnownFor<'a> {
-    pub const EXPONENT: Self = KnownFor {
-        what: "an exponent",
-        help: "list the powers and pick one, as in `[x ** k for k in 1..9][y]`",
-    };
-    pub const FILTER: Self = KnownFor {
-        what: "this filter",
-        help: "a filter on unknowns works directly inside `sum`, `count`, `all` or `any`, as in `count(x > 2 for x in xs)`",
-    };
-    pub const LOOP_LENGTH: Self = KnownFor {
-        what: "the length of the list in a loop",
-        help: "loop over all that is possible and filter it, as in `all(... for i in 1..9 if i <= x)`",
-    };
-
     /// A part of the declaration of a variable.
     pub fn declaration(what: &'a str) -> Self {
         KnownFor { what, help: "use known values here, and say the rest in a rule" }
+    }
+
+    pub(super) fn too_many_cases(self) -> Box<Fault> {
+        let message = format!(
+            "{} depends on unknowns with too many values to try each; the limit is {}",
+            self.what,
+            grouped(limits::CASES)
+        );
+        let help = "give the unknowns fewer values, let it depend on fewer of them, or compare them directly";
+        Fault::unplaced(Code::NeedsKnown, message).label("too many cases").help(help)
     }
 
     pub(super) fn needs_known(self) -> Box<Fault> {

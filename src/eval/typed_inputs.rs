@@ -215,7 +215,8 @@ impl PartReader<'_, '_> {
             _ => return,
         };
         let message = format!("this list has {}, and needs {wanted}", plural(count, "cell"));
-        self.refuse(place, message, givens::described(self.input));
+        let help = format!("add or remove cells in {}", givens::described(self.input));
+        self.refuse(place, message, help);
     }
 
     /// Gives whether there are none.

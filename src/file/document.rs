@@ -23,6 +23,10 @@ pub struct Document {
     pub file: Option<Arc<SourceFile>>,
     pub data_files: Vec<(String, Arc<SourceFile>)>,
     pub kinds: Vec<(String, Span)>,
+    /// The files of shared definitions that it names.
+    pub uses: Vec<(String, Span)>,
+    /// Where it has something other than definitions, which a shared file must not.
+    pub beyond_definitions: Span,
     pub title: Option<String>,
     pub about: Option<String>,
     pub tags: Vec<String>,
@@ -84,7 +88,12 @@ impl Gaps {
     }
 
     pub fn may_define(&self, name: &str) -> bool {
-        self.is_whole || self.words.get(name) == Some(&true)
+        self.is_whole || self.names(name)
+    }
+
+    /// Whether a faulty part has the name where it could define it.
+    pub fn names(&self, name: &str) -> bool {
+        self.words.get(name) == Some(&true)
     }
 
     pub fn may_use(&self, name: &str) -> bool {

@@ -87,6 +87,7 @@ keys! {
     HeadKey {
         Format "format", FormatNumber, "The version of the file format";
         Kind "kind", Kinds, "A built-in kind, the path of a .toml file, or a list of these";
+        Use "use", Texts, "The path of a .toml file of shared definitions, or a list of them";
         Title "title", Text, "The name of the puzzle";
         About "about", Text, "What the puzzle is";
         Author "author", Texts, "Who made it";

@@ -82,6 +82,7 @@ impl<'p> Program<'p> {
     fn kinds_of_plain_data(&self) -> Option<&'p [Rc<Document>]> {
         let (own, kinds) = self.loaded.documents.split_last()?;
         let is_plain = own.names.is_empty()
+            && own.uses.is_empty()
             && own.definitions.is_empty()
             && own.variables.is_empty()
             && own.moves.is_empty()
@@ -117,6 +118,11 @@ impl<'p> Program<'p> {
                 let fault = match (binding, *role) {
                     (Ok(_), _) => continue,
                     _ if faults.is_full() => continue,
+                    (Err(Unbound::WrongCount { callee: Binding::Move(at), .. }), _)
+                        if self.moves[at].item.loops.first().is_some_and(|it| it.source.is_damaged()) =>
+                    {
+                        continue;
+                    }
                     (Err(Unbound::WrongCount { callee, count }), _) => self.wrong_count(name, callee, count),
                     _ if self.loaded.gaps.may_define(name) => continue,
                     (Err(Unbound::Unknown), NameRole::Call(_)) => self.unknown_function(&scopes, at, name),
@@ -180,14 +186,16 @@ impl<'p> Program<'p> {
         document: usize,
         name: &str,
     ) -> impl Iterator<Item = Binding> {
-        let found = (0..=document)
-            .rev()
+        let found = self
+            .loaded
+            .in_sight_of(document)
             .filter_map(move |at| scopes[at].get(name).map(|&(binding, _)| (at, binding)));
         let is_private = name.starts_with('_');
         let found = found.filter(move |&(at, binding)| {
             at == document || !is_private || matches!(binding, Binding::Given(_))
         });
-        found.map(|(_, binding)| binding).chain(self.data.get_index_of(name).map(Binding::Given))
+        let given = self.data.get_index_of(name).filter(|_| !self.loaded.is_shared(document));
+        found.map(|(_, binding)| binding).chain(given.map(Binding::Given))
     }
 
     fn bind(&self, scopes: &Scopes, document: usize, name: &str, role: NameRole) -> Result<Binding, Unbound> {
@@ -202,10 +210,9 @@ impl<'p> Program<'p> {
         let function =
             self.visible(scopes, document, name).find(|&binding| self.parameters(binding).is_some());
         let a_move = || self.moves.iter().position(|each| each.name == name).map(Binding::Move);
-        let callee = function
-            .or_else(a_move)
-            .or(Builtin::named(name).map(Binding::Builtin))
-            .ok_or(Unbound::Unknown)?;
+        // A lost definition would have hidden it.
+        let builtin = Builtin::named(name).filter(|_| !self.loaded.gaps.names(name));
+        let callee = function.or_else(a_move).or(builtin.map(Binding::Builtin)).ok_or(Unbound::Unknown)?;
         if self.arity(callee).contains(&arguments) {
             Ok(callee)
         } else {

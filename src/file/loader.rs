@@ -51,6 +51,7 @@ pub struct Loaded {
     pub documents: Vec<Rc<Document>>,
     /// For each document that is not built in, its path from the puzzle's folder.
     pub paths: Vec<Option<PathBuf>>,
+    pub uses: Vec<SharedUse>,
     /// The values of `--set`, each as a little file.
     pub settings: Vec<(String, Arc<SourceFile>)>,
     pub sources: Sources,
@@ -59,6 +60,13 @@ pub struct Loaded {
     pub incomplete: bool,
     pub gaps: Gaps,
     pub carryover: Rc<Carryover>,
+}
+
+/// One document names another under `use`. Both are positions in `Loaded::documents`.
+#[derive(Clone, Copy)]
+pub struct SharedUse {
+    pub user: usize,
+    pub shared: usize,
 }
 
 /// Work on one puzzle that may serve the next from the same loader. Whoever takes something from here
@@ -98,6 +106,18 @@ impl Loaded {
 
     pub fn own(&self) -> &Document {
         &self.documents[self.documents.len() - 1]
+    }
+
+    pub fn is_shared(&self, document: usize) -> bool {
+        self.uses.iter().any(|it| it.shared == document)
+    }
+
+    /// The documents whose names `document` sees, nearest first: itself, those that it uses, and the kinds
+    /// before it. A shared file sees no kind, so it means the same wherever it is used.
+    pub fn in_sight_of(&self, document: usize) -> impl Iterator<Item = usize> {
+        let used = self.uses.iter().rev().filter(move |it| it.user == document).map(|it| it.shared);
+        let kinds = if self.is_shared(document) { 0 } else { document };
+        [document].into_iter().chain(used).chain((0..kinds).rev().filter(|&at| !self.is_shared(at)))
     }
 
     /// Where to report a fault that has no place of its own in the user's file.
@@ -195,6 +215,10 @@ struct Loading<'a> {
     packed: Vec<(String, String)>,
     open: Vec<Identity>,
     merged: Vec<Identity>,
+    /// The shared files so far, with their positions among the documents.
+    shared: FxHashMap<Identity, usize>,
+    /// The kinds and shared files that have been read.
+    files: usize,
     bytes: u64,
     loaded: Loaded,
 }
@@ -215,8 +239,9 @@ impl Loader {
                 (folder.clone(), Ok(Decoded { text: encoding::tidy(text.clone()), guessed: false }))
             }
         };
-        let (packed, open, merged, loaded) = Default::default();
-        let mut loading = Loading { loader: self, budget, root, packed, open, merged, bytes: 0, loaded };
+        let (packed, open, merged, shared, loaded) = Default::default();
+        let mut loading =
+            Loading { loader: self, budget, root, packed, open, merged, shared, files: 0, bytes: 0, loaded };
         let own = match read {
             Ok(decoded) => loading.parse(origin.name(), decoded, Some(Path::new(""))),
             Err(why) => {
@@ -228,7 +253,7 @@ impl Loader {
         };
         // Only a puzzle that names a kind by its path can be reached again.
         if let Origin::Path(path) = origin
-            && own.kinds.iter().any(|(name, _)| name.contains('.'))
+            && own.kinds.iter().chain(&own.uses).any(|(name, _)| name.contains('.'))
         {
             loading.open.extend(host.real_path(path).map(Identity::Disk));
         }
@@ -345,6 +370,17 @@ impl Loading<'_> {
                 }
             }
         }
+        let mut used = indexmap::IndexSet::new();
+        for (name, span) in document.uses.iter() {
+            if self.loaded.faults.is_full() {
+                break;
+            }
+            let shared = self.shared_file(name, *span, folder);
+            self.loaded.gaps.is_whole |= shared.is_err();
+            used.extend(self.loaded.faults.keep(shared));
+        }
+        let user = self.loaded.documents.len();
+        self.loaded.uses.extend(used.into_iter().map(|shared| SharedUse { user, shared }));
         self.loaded.faults.extend(&document.faults);
         self.loaded.gaps.extend(&document.gaps);
         self.loaded.incomplete = !self.loaded.gaps.is_empty();
@@ -403,41 +439,73 @@ impl Loading<'_> {
         if self.merged.contains(&identity) {
             return Ok(());
         }
-        self.check_total(self.merged.len(), span)?;
         self.merged.push(identity.clone());
         let path = Some(path).filter(|_| !matches!(identity, Identity::BuiltIn(_)));
-        let document = match self
-            .loader
-            .kinds
-            .get(&identity)
-            .filter(|kind| kind.packed.is_empty() && !kind.incomplete)
-        {
-            Some(document) => document.clone(),
-            None => {
-                let shown = |path: &Path| lexical(&self.root.join(path)).display().to_string();
-                let (name, decoded) = match (&identity, &path) {
-                    (Identity::Disk(real), Some(path)) => (
-                        shown(path),
-                        encoding::read_file(self.budget.host(), real)
-                            .map_err(|why| unreadable(why, name, span))?,
-                    ),
-                    (_, Some(path)) => (
-                        format!("[files] {name}"),
-                        self.packed_text(path).unwrap_or(encoding::decode(Vec::new())),
-                    ),
-                    (_, None) => {
-                        let (name, text) = kinds::find(name).unwrap_or_default();
-                        (format!("built-in {name}.toml"), Decoded { text: text.into(), guessed: false })
-                    }
-                };
-                let document = Rc::new(self.parse(name, decoded, path.as_deref().and_then(Path::parent)));
-                self.loader.kinds.insert(identity.clone(), document.clone());
-                document
-            }
-        };
+        let document = self.document(&identity, name, span, path.as_deref())?;
         self.open.push(identity);
         self.merge(document, path);
         self.open.pop();
         Ok(())
+    }
+
+    /// Loads a file that is named under `use`, and gives its position among the documents.
+    fn shared_file(&mut self, name: &str, span: Span, folder: &Path) -> Faulty<usize> {
+        if !name.ends_with(".toml") {
+            let fault =
+                Fault::new(Code::BadValue, span, format!("\"{name}\" is not the path of a .toml file"));
+            return Err(fault.help("write a path such as \"shared.toml\"; a built-in kind goes under `kind`"));
+        }
+        let path = folder.join(name.replace('\\', "/"));
+        let identity = self.identify(name, span, &path)?;
+        if self.open.contains(&identity) {
+            let fault = Fault::new(Code::KindCycle, span, format!("{name} uses itself"));
+            return Err(fault.help("a file cannot use itself, directly or through other files"));
+        }
+        if let Some(&at) = self.shared.get(&identity) {
+            return Ok(at);
+        }
+        let document = self.document(&identity, name, span, Some(&path))?;
+        if !document.beyond_definitions.is_none() {
+            let fault = Fault::new(Code::PuzzleShape, span, format!("{name} has more than definitions"));
+            let help = "a file under `use` has only [let]; name it under `kind` to take its other tables too";
+            return Err(fault.also(document.beyond_definitions, "this is no definition").help(help));
+        }
+        self.open.push(identity.clone());
+        self.merge(document, Some(path));
+        self.open.pop();
+        self.shared.insert(identity, self.loaded.documents.len() - 1);
+        Ok(self.loaded.documents.len() - 1)
+    }
+
+    /// Reads a kind or a shared file, unless an earlier puzzle has. A built-in kind has no `path`.
+    fn document(
+        &mut self,
+        identity: &Identity,
+        name: &str,
+        span: Span,
+        path: Option<&Path>,
+    ) -> Faulty<Rc<Document>> {
+        self.check_total(self.files, span)?;
+        self.files += 1;
+        let kept = self.loader.kinds.get(identity).filter(|kind| kind.packed.is_empty() && !kind.incomplete);
+        if let Some(document) = kept {
+            return Ok(document.clone());
+        }
+        let (name, decoded) = match (identity, path) {
+            (Identity::Disk(real), Some(path)) => (
+                lexical(&self.root.join(path)).display().to_string(),
+                encoding::read_file(self.budget.host(), real).map_err(|why| unreadable(why, name, span))?,
+            ),
+            (_, Some(path)) => {
+                (format!("[files] {name}"), self.packed_text(path).unwrap_or(encoding::decode(Vec::new())))
+            }
+            (_, None) => {
+                let (name, text) = kinds::find(name).unwrap_or_default();
+                (format!("built-in {name}.toml"), Decoded { text: text.into(), guessed: false })
+            }
+        };
+        let document = Rc::new(self.parse(name, decoded, path.and_then(Path::parent)));
+        self.loader.kinds.insert(identity.clone(), document.clone());
+        Ok(document)
     }
 }

@@ -174,6 +174,13 @@ impl<'p> Program<'p> {
             datum.span = entry.span;
             datum.broken = datum.value.is_none();
         }
+        // Its value or its declaration may have been lost, and then a default or the raw value would mislead.
+        for (name, datum) in &mut data {
+            if loaded.gaps.names(name) && (datum.value.is_none() || datum.input.is_none()) {
+                datum.value = None;
+                datum.broken = true;
+            }
+        }
         for (name, file) in &loaded.settings {
             let datum = data.entry(name).or_default();
             datum.value = setting::read(name, file, datum, faults);

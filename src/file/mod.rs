@@ -7,6 +7,7 @@ pub mod keys;
 pub mod kinds;
 mod link;
 mod loader;
+mod mend;
 mod merge;
 mod read;
 mod setters;

@@ -2,9 +2,10 @@
 
 use super::document::{Document, Entry, Gaps, Removable};
 use super::keys::{HeadKey, Key, Keyword, SolveKey, TableKey, Takes};
+use super::mend::mend;
 use super::tree::{self, TomlNode};
-use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Span, closest, listing};
-use crate::lang::{self, Depths, Expr, Form, Loops, NameScope};
+use crate::diagnostic::{Code, Fault, Faults, SourceFile, Span, closest, listing};
+use crate::lang::{self, Depths, Expr, Form, Loops, NameScope, Parsed};
 use crate::limits::{self, Budget};
 use crate::value::Text;
 use std::sync::Arc;
@@ -16,8 +17,13 @@ const PARSED_BYTES: usize = 100;
 pub fn read_document(file: &Arc<SourceFile>, budget: &Budget) -> Document {
     let mut document = Document { file: Some(file.clone()), ..Document::default() };
     let mut reader = Reader { file, budget, faults: Faults::default(), gaps: Gaps::default() };
-    match tree::parse(file, budget, &mut reader.faults) {
-        Some(table) => reader.top_level(&table, &mut document),
+    match tree::parse_with_errors(file, budget, &mut reader.faults) {
+        Some(Ok(table)) => {
+            document.foreign = is_foreign(&table);
+            reader.top_level(&table, &mut document);
+            reader.demand_question(&table, &document);
+        }
+        Some(Err(errors)) => reader.rest_after_slips(errors, &mut document),
         None => reader.gaps.is_whole = true,
     }
     Document { faults: reader.faults, incomplete: !reader.gaps.is_empty(), gaps: reader.gaps, ..document }
@@ -34,6 +40,11 @@ fn is_foreign(table: &DeTable) -> bool {
     let is_known = |name: &str| HeadKey::named(name).is_some() || TableKey::named(name).is_some();
     !fields(table).any(|field| makes_puzzle(field.name))
         && (table.is_empty() || fields(table).any(|field| !is_known(field.name)))
+}
+
+/// Whether a key brings in other files, which may define any name.
+pub fn names_files(key: &str) -> bool {
+    matches!(HeadKey::named(key), Some(HeadKey::Kind | HeadKey::Use))
 }
 
 /// For a key that other notations have: the key that does its job, and what to write.
@@ -89,17 +100,40 @@ pub struct Reader<'f> {
 }
 
 impl Reader<'_> {
+    /// Reports the TOML errors, and reads all that they leave whole.
+    fn rest_after_slips(&mut self, errors: Vec<toml::de::Error>, document: &mut Document) {
+        let mended = mend(self.file, errors, self.budget, &mut self.faults, &mut self.gaps);
+        let table = mended.as_ref().and_then(|mended| DeTable::parse(&mended.text).ok());
+        let table = table.map(toml::Spanned::into_inner).filter(|table| !is_foreign(table));
+        let Some((mended, mut table)) = mended.as_ref().zip(table) else { return self.gaps.is_whole = true };
+        for [owner, name] in &mended.maimed {
+            if let Some(DeValue::Table(entries)) = table.get_mut(owner.as_str()).map(toml::Spanned::get_mut) {
+                self.gaps.add(name, true);
+                if let Some(field) = fields(entries).find(|field| field.name == name) {
+                    self.skip(field, false);
+                }
+                entries.remove(name.as_str());
+            }
+        }
+        self.top_level(&table, document);
+    }
+
     fn top_level(&mut self, table: &DeTable, document: &mut Document) {
-        document.foreign = is_foreign(table);
         if let Some(field) = fields(table).find(|field| field.name == HeadKey::Format.name())
             && !self.knows_format(field)
         {
             return self.gaps.is_whole = true;
         }
         for field in fields(table) {
+            let is_table = TableKey::named(field.name)
+                .is_some_and(|key| !matches!(key, TableKey::Let | TableKey::Files));
+            if is_table || field.name == HeadKey::Kind.name() {
+                document.beyond_definitions = document.beyond_definitions.or(self.key_span(field));
+            }
             match (HeadKey::named(field.name), TableKey::named(field.name)) {
                 (Some(HeadKey::Format), _) => {}
                 (Some(HeadKey::Kind), _) => document.kinds = self.strings(field),
+                (Some(HeadKey::Use), _) => document.uses = self.strings(field),
                 (Some(HeadKey::Title), _) => document.title = self.string(field).map(String::from),
                 (Some(HeadKey::About), _) => document.about = self.string(field).map(String::from),
                 (Some(HeadKey::Author | HeadKey::Source | HeadKey::License), _) => _ = self.strings(field),
@@ -118,10 +152,14 @@ impl Reader<'_> {
                 (None, None) => self.stray_top_key(field),
             }
         }
-        let asks_nothing = fields(table).all(|field| {
-            HeadKey::named(field.name).is_some_and(|key| key != HeadKey::Kind)
-                || field.name == TableKey::Given.name()
-        });
+    }
+
+    fn demand_question(&mut self, table: &DeTable, document: &Document) {
+        let asks_nothing = !self.gaps.is_whole
+            && fields(table).all(|field| {
+                HeadKey::named(field.name).is_some_and(|key| key != HeadKey::Kind)
+                    || field.name == TableKey::Given.name()
+            });
         if asks_nothing && !document.givens.iter().any(|given| &*given.name == HeadKey::Kind.name()) {
             let start = self.file.text.chars().next().map_or(0, char::len_utf8);
             let fault = Fault::new(Code::PuzzleShape, self.file.span(0..start), "this file has nothing to solve")
@@ -166,6 +204,7 @@ impl Reader<'_> {
             "goal" | "objective" | "options" => Some(TableKey::Solve.name()),
             "output" | "answer" => Some(TableKey::Show.name()),
             "type" | "puzzle" => Some(HeadKey::Kind.name()),
+            "import" | "include" | "uses" => Some(HeadKey::Use.name()),
             "description" => Some(HeadKey::About.name()),
             _ => None,
         };
@@ -183,7 +222,7 @@ impl Reader<'_> {
             None if is_table => format!("the tables are {}", listing(TableKey::names(), "and")),
             None => "data goes under a line that says [given]".into(),
         };
-        self.gaps.is_whole |= known.or(synonym) == Some(HeadKey::Kind.name());
+        self.gaps.is_whole |= known.or(synonym).is_some_and(names_files);
         self.skip(field, true);
         self.faults.push(fault.help(help));
     }
@@ -234,7 +273,7 @@ impl Reader<'_> {
         };
         let fault =
             Fault::new(Code::BadValue, self.span(field.node), format!("`{}` cannot be {found}", field.name));
-        self.gaps.is_whole |= field.name == HeadKey::Kind.name();
+        self.gaps.is_whole |= names_files(field.name);
         self.skip(field, true);
         self.faults.push(fault.help(format!("write {wanted}")));
     }
@@ -383,7 +422,7 @@ impl Reader<'_> {
     }
 
     /// Parses the string of a field.
-    pub fn parsed<T>(&mut self, field: TomlField, parse: fn(&Text, usize) -> Faulty<T>) -> Option<T> {
+    pub fn parsed<T>(&mut self, field: TomlField, parse: fn(&Text, usize) -> Parsed<T>) -> Option<T> {
         let string = self.string(field)?;
         let room = self.budget.reserve(string.len().min(limits::EXPRESSION_BYTES) * PARSED_BYTES);
         if room.and_then(|()| self.budget.poll()).is_err() {
@@ -391,11 +430,19 @@ impl Reader<'_> {
             return None;
         }
         let text = tree::text(self.file, field.node.span(), string);
-        let parsed = parse(&text, self.most_levels()).map_err(|fault| fault.at(self.span(field.node)));
-        if parsed.is_err() {
+        let parsed = parse(&text, self.most_levels());
+        if !parsed.faults.is_empty() {
             self.skip(field, false);
         }
-        self.faults.keep(parsed)
+        self.reported(parsed, self.span(field.node))
+    }
+
+    /// The tree, once its faults are noted. One that has no place of its own gets `span`.
+    pub fn reported<T>(&mut self, parsed: Parsed<T>, span: Span) -> Option<T> {
+        for fault in parsed.faults {
+            self.faults.push(Box::new(fault).at(span));
+        }
+        parsed.tree
     }
 
     pub fn resolved(expr: Option<Expr>, scope: &mut NameScope) -> Expr {

@@ -8,26 +8,46 @@ use toml_parser::lexer::TokenKind;
 const MOST_REPORTED: usize = 10;
 const BLOCK: &str = "a text of several lines goes between ''' and '''";
 
-pub fn report(file: &SourceFile, mut errors: Vec<toml::de::Error>, faults: &mut Faults) {
-    let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
-    errors.sort_by_key(start);
-    // One slip often trips the parser several times on the same line.
-    errors.dedup_by_key(|error| file.line_of(start(error)));
-    let mut previous: Option<(usize, Option<String>)> = None;
-    for error in errors.iter().take(MOST_REPORTED) {
-        let scene = Scene::new(file, error);
-        if let Some(fault) = scene.unfinished() {
-            // Whatever follows is misread.
-            return faults.push(fault);
-        }
-        let (line, fault) = (file.line_of(start(error)), scene.slip());
-        // The rows of a grid all have the same fault.
-        let is_echo = previous.is_some_and(|(at, help)| at + 1 == line && help == fault.help);
-        previous = Some((line, fault.help.clone()));
-        if !is_echo || scene.equals.is_some() {
-            faults.push(fault);
+pub fn start_of(error: &toml::de::Error) -> usize {
+    error.span().map_or(0, |span| span.start)
+}
+
+pub fn report(file: &SourceFile, errors: Vec<toml::de::Error>, faults: &mut Faults) {
+    SlipReporter::default().report(file, errors, faults);
+}
+
+/// Reports the errors of one file, which may come in several goes, from top to bottom.
+#[derive(Default)]
+pub struct SlipReporter {
+    /// The line and the help of the last one.
+    previous: Option<(usize, Option<String>)>,
+}
+
+impl SlipReporter {
+    pub fn report(&mut self, file: &SourceFile, mut errors: Vec<toml::de::Error>, faults: &mut Faults) {
+        errors.sort_by_key(start_of);
+        // One slip often trips the parser several times on the same line.
+        errors.dedup_by_key(|error| file.line_of(start_of(error)));
+        for error in errors.iter().take(MOST_REPORTED) {
+            let scene = Scene::new(file, error);
+            if let Some(fault) = scene.unfinished() {
+                // Whatever follows is misread.
+                return faults.push(fault);
+            }
+            let (line, fault) = (file.line_of(start_of(error)), scene.slip());
+            // The rows of a grid all have the same fault.
+            let is_echo = self.previous.take().is_some_and(|(at, help)| at + 1 == line && help == fault.help);
+            self.previous = Some((line, fault.help.clone()));
+            if !is_echo || scene.equals.is_some() {
+                faults.push(fault);
+            }
         }
     }
+}
+
+/// If the error comes from a text, a list or a value that never ends: where that starts.
+pub fn unfinished_from(file: &SourceFile, error: &toml::de::Error) -> Option<usize> {
+    Scene::new(file, error).unfinished().map(|fault| file.range(fault.span).start)
 }
 
 /// What the `toml` crate complains of. It tells that only in words, which are read here and nowhere else.
@@ -133,6 +153,16 @@ impl<'f> Scene<'f> {
         })
     }
 
+    /// Whether the brace at `opener` has a partner.
+    fn is_closed(&self, opener: usize) -> bool {
+        let mut open = 0;
+        toml_parser::Source::new(&self.file.text[opener..]).lex().any(|token| {
+            open += i64::from(token.kind() == TokenKind::LeftCurlyBracket);
+            open -= i64::from(token.kind() == TokenKind::RightCurlyBracket);
+            open == 0
+        })
+    }
+
     /// A text, a list or a value that never ends.
     fn unfinished(&self) -> Option<Box<Fault>> {
         if self.text(&self.line).contains('\0') {
@@ -163,7 +193,8 @@ impl<'f> Scene<'f> {
             let is_heading = line
                 .strip_prefix('[')
                 .is_some_and(|rest| rest.starts_with(char::is_alphabetic) && !rest.contains(','));
-            is_heading || is_list && self.equals.is_some() && !line.starts_with(['{', '['])
+            let is_entry = self.equals.is_some() && !line.starts_with(['{', '[']);
+            is_heading || is_entry && (is_list || !self.is_closed(at))
         });
         if let Some(at) = opener {
             let (open, close) = if self.file.text[at..].starts_with('[') { ('[', ']') } else { ('{', '}') };

@@ -178,7 +178,8 @@ impl Reader<'_> {
 
     fn rule(&mut self, field: TomlField, is_check: bool, names: &mut Names) -> Option<Rule> {
         let scope = &mut NameScope::new(names, &[]);
-        let title = self.faults.keep(lang::parse_template(&self.key_text(field), self.most_levels()));
+        let title = lang::parse_template(&self.key_text(field), self.most_levels());
+        let title = self.reported(title, self.key_span(field));
         let Some(table) = field.node.get_ref().as_table() else {
             let (title, require) = (Self::resolved(title, scope), self.expressions(field, scope));
             return Some(Rule { title, loops: Vec::new(), require, at: None, help: None, warning: false });

@@ -13,7 +13,17 @@ pub type TomlNode<'i> = Spanned<DeValue<'i>>;
 /// Parsing cannot be interrupted and takes about this much memory for each token.
 const BYTES_PER_TOKEN: usize = 120;
 
+/// For a file that is of use only if it is valid as a whole.
 pub fn parse<'i>(file: &'i SourceFile, budget: &Budget, faults: &mut Faults) -> Option<DeTable<'i>> {
+    parse_with_errors(file, budget, faults)?.map_err(|errors| super::slips::report(file, errors, faults)).ok()
+}
+
+/// `None` if a limit forbids it.
+pub fn parse_with_errors<'i>(
+    file: &'i SourceFile,
+    budget: &Budget,
+    faults: &mut Faults,
+) -> Option<Result<DeTable<'i>, Vec<toml::de::Error>>> {
     if file.text.len() > 100_000 {
         let tokens = toml_parser::Source::new(&file.text).lex().take(limits::TOML_TOKENS + 1).count();
         if tokens > limits::TOML_TOKENS {
@@ -29,11 +39,7 @@ pub fn parse<'i>(file: &'i SourceFile, budget: &Budget, faults: &mut Faults) -> 
         budget.reserve(tokens * BYTES_PER_TOKEN).and_then(|()| budget.poll()).ok()?;
     }
     let (table, errors) = DeTable::parse_recoverable(&file.text);
-    if errors.is_empty() {
-        return Some(table.into_inner());
-    }
-    super::slips::report(file, errors, faults);
-    None
+    Some(if errors.is_empty() { Ok(table.into_inner()) } else { Err(errors) })
 }
 
 /// Decodes a string again, noting where each stretch of it stands in the file.

@@ -29,10 +29,10 @@ impl Program<'_> {
         document: usize,
         functions: bool,
     ) -> impl Iterator<Item = &'s str> {
-        let all = scopes[..=document]
-            .iter()
-            .enumerate()
-            .flat_map(|(at, scope)| scope.iter().map(move |(name, &(binding, _))| (at, *name, binding)));
+        let all = Vec::from_iter(self.loaded.in_sight_of(document))
+            .into_iter()
+            .rev()
+            .flat_map(move |at| scopes[at].iter().map(move |(name, &(binding, _))| (at, *name, binding)));
         all.filter(move |&(at, name, binding)| {
             (at == document || !name.starts_with('_')) && self.parameters(binding).is_some() == functions
         })
@@ -58,6 +58,8 @@ impl Program<'_> {
             format!("for the text, write '{name}' in single quotes: this string is read as an expression")
         } else if name.ends_with(['²', '³']) {
             "write a power with `**`, as in `x ** 2`".into()
+        } else if let Some(help) = self.why_out_of_sight(scopes, document, name) {
+            help
         } else if let Some(near) = closest(name, names()) {
             format!("did you mean `{near}`?")
         } else if name.starts_with('_') && scopes.iter().any(|scope| scope.contains_key(name)) {
@@ -82,6 +84,20 @@ impl Program<'_> {
                 listing(names().map(|name| format!("`{name}`")), "and")
             )
         })
+    }
+
+    /// For a public name that a shared file has, or that one is kept from seeing.
+    fn why_out_of_sight(&self, scopes: &Scopes, document: usize, name: &str) -> Option<String> {
+        if name.starts_with('_') || self.visible(scopes, document, name).next().is_some() {
+            return None;
+        }
+        let owner = scopes.iter().position(|scope| scope.contains_key(name))?;
+        if self.loaded.is_shared(owner) {
+            let file = self.loaded.documents[owner].file.as_ref()?;
+            return Some(format!("{} defines it; name that file under `use` in this one too", file.name));
+        }
+        let help = "a file under `use` does not see the puzzle's names; make this a parameter";
+        self.loaded.is_shared(document).then(|| help.into())
     }
 
     /// Whether a given or a list of possible values has this text.
@@ -111,6 +127,9 @@ impl Program<'_> {
             return Fault::unplaced(Code::ForeignHabit, message).help(help);
         }
         let fault = Fault::unplaced(Code::UnknownFunction, message).label("unknown function");
+        if let Some(help) = self.why_out_of_sight(scopes, document, name) {
+            return fault.help(help);
+        }
         if self.visible(scopes, document, name).next().is_some() {
             return fault.help(format!("`{name}` is a value; write `{name}[key]` for one of its items, or `{name} * (...)` to multiply"));
         }

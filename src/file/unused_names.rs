@@ -85,8 +85,8 @@ impl Program<'_> {
                 faults.push(fault.warning());
             }
         }
-        // A kind's public definitions are there for the files that build on it.
-        let is_kind = !own.inputs.is_empty();
+        // The public definitions of a kind or a shared file are there for other files.
+        let is_kind = !own.inputs.is_empty() || own.beyond_definitions.is_none();
         let unused = self.definitions.iter().zip(&definitions).filter(|(it, used)| {
             !**used
                 && !has_typos

@@ -6,6 +6,7 @@ use crate::value::Value;
 
 pub fn lint(expr: &Expr, faults: &mut Faults) {
     match &expr.form {
+        Form::Damaged { .. } => return,
         Form::Compare(_, rest) => {
             for (comparison, list) in rest {
                 if matches!(comparison, Comparison::In | Comparison::NotIn) {

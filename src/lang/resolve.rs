@@ -4,7 +4,7 @@
 use super::syntax::{Assignment, Clause, Expr, Form, LocalOrigin, Naming, Pattern};
 use crate::diagnostic::Span;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,12 +38,20 @@ pub struct NameScope<'a> {
     locals: Vec<LocalName>,
     /// The slots that each local name has, innermost last.
     slots: FxHashMap<Rc<str>, Vec<u32>>,
+    /// Names that are not looked up, since a faulty part may have bound them.
+    doubtful: FxHashSet<Rc<str>>,
     pub shown: bool,
 }
 
 impl<'a> NameScope<'a> {
     pub fn new(names: &'a mut Names, parameters: &[Rc<str>]) -> Self {
-        let mut scope = NameScope { names, locals: Vec::new(), slots: FxHashMap::default(), shown: false };
+        let mut scope = NameScope {
+            names,
+            locals: Vec::new(),
+            slots: FxHashMap::default(),
+            doubtful: FxHashSet::default(),
+            shown: false,
+        };
         for (name, at) in parameters.iter().zip(0..) {
             scope.declare(name, LocalOrigin::Parameter(at));
         }
@@ -117,9 +125,14 @@ impl<'a> NameScope<'a> {
         let span = expr.span;
         match &mut expr.form {
             Form::Constant(_) | Form::Broken | Form::Local(..) | Form::Global(_) => {}
+            Form::Damaged { rest, doubtful } => {
+                self.doubtful.extend(doubtful.iter().cloned());
+                self.resolve(rest);
+            }
             Form::Name(name) => {
                 expr.form = match self.slots.get(name).and_then(|slots| slots.last()) {
                     Some(&slot) => Form::Local(slot, self.locals[slot as usize].origin.clone()),
+                    None if self.doubtful.contains(name) => Form::Broken,
                     None => Form::Global(self.mention(
                         name,
                         if self.shown { NameRole::Shown } else { NameRole::Value },

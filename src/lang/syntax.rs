@@ -15,6 +15,12 @@ pub enum Form {
     Constant(Value),
     /// Stands in for text whose fault has been reported.
     Broken,
+    /// What could be read of an expression whose faults have been reported. It is never worked out.
+    Damaged {
+        rest: Box<Expr>,
+        /// The names that an unreadable part may have bound, or that were misread.
+        doubtful: Vec<Rc<str>>,
+    },
     /// A name that `resolve` has not yet seen.
     Name(Rc<str>),
     /// A loop name or a parameter, by its slot in the frame.
@@ -154,6 +160,10 @@ impl Expr {
         Expr { form: Form::Constant(value), span }
     }
 
+    pub fn is_damaged(&self) -> bool {
+        matches!(self.form, Form::Damaged { .. })
+    }
+
     /// Whether it reads a name from the loops around it, or from one of its own.
     pub fn uses_locals(&self) -> bool {
         matches!(self.form, Form::Local(..)) || self.any_part(&mut Expr::uses_locals)
@@ -169,7 +179,7 @@ impl Expr {
             | Form::Join(parts)
             | Form::Logic(_, parts) => parts.iter().any(test),
             Form::Table(entries) => entries.iter().any(|(key, item)| test(key) || test(item)),
-            Form::Negate(inner) | Form::Not(inner) => test(inner),
+            Form::Negate(inner) | Form::Not(inner) | Form::Damaged { rest: inner, .. } => test(inner),
             Form::Arithmetic(_, parts) | Form::Range(parts) => parts.iter().any(test),
             Form::If(parts) => parts.iter().any(test),
             Form::Terms(first, rest) => test(first) || rest.iter().any(|(_, part)| test(part)),

@@ -11,6 +11,7 @@ mod docs;
 mod engine;
 mod import;
 mod kinds;
+mod language;
 mod layers;
 mod library;
 #[cfg(unix)]

@@ -152,6 +152,25 @@ pub fn unique(array: &Array, work: &mut Metered) -> Valued {
     Ok(Value::list(seen.into_iter().collect()))
 }
 
+pub fn unique_of_open(array: &Array, ops: &mut Operations) -> Valued {
+    ops.make_room(array.len)?;
+    let items = array.to_vec()?;
+    ops.circuit.grow(items.len().saturating_pow(2))?;
+    let mut offers = Vec::new();
+    for (at, item) in items.iter().enumerate() {
+        let is_repeat = ops.member(item, &Value::list(items[..at].to_vec()))?;
+        offers.push((!is_repeat, item.clone()));
+    }
+    ops.kept_items(&offers)
+}
+
+pub fn keys_of_open(array: &Array, value: &Value, ops: &mut Operations) -> Valued {
+    ops.make_room(array.len)?;
+    let offers = array.entries().map(|(key, item)| Ok((ops.equal(&item, value)?, key)));
+    let offers = offers.collect::<Valued<Vec<_>>>()?;
+    ops.kept_items(&offers)
+}
+
 /// `where(array, value)`.
 pub fn keys_of(array: &Array, value: &Value, work: &mut Metered) -> Valued {
     spend_on_visit(array, work)?;

@@ -69,7 +69,15 @@ fn on_values<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) -
     for argument in arguments {
         values.push(eval.eval(argument)?);
     }
-    match apply(&mut eval.operations(), builtin, &values) {
+    let mut ops = eval.operations();
+    let result = match ops.attempt(|ops| apply(ops, builtin, &values)) {
+        // Some part of an argument, such as a key for `group`, has to be known.
+        Err(stop) if stop.wants_known() && ops.tries_cases() => try_each(&mut ops, builtin, &values, 0),
+        Ok((Some(value), defined)) => ops.need(defined).map(|()| value),
+        Ok((None, _)) => Err(Stop::Undefined),
+        Err(stop) => Err(stop),
+    };
+    match result {
         Ok(value) => eval.meter.check_nesting(value),
         Err(Stop::Undefined) if !arguments.iter().any(|argument| eval.varies(argument)) => {
             Err(why_undefined(builtin, &values))
@@ -120,17 +128,30 @@ fn known_from(builtin: Builtin, values: &[Value]) -> Option<usize> {
     }
 }
 
+/// Applies a function to each value that its arguments from position `from` on can take.
+#[cold]
+fn try_each(ops: &mut Operations, builtin: Builtin, values: &[Value], from: usize) -> Valued {
+    let (kept, tried) = values.split_at(from);
+    let cases = ops.cases_for(&Value::list(tried.to_vec()), format!("`{}`", builtin.name()).as_str())?;
+    ops.lift(&cases, |ops, tried| {
+        let tried = tried.as_array().map_or(Ok(Vec::new()), |tried| tried.to_vec())?;
+        apply(ops, builtin, &[kept, &tried].concat())
+    })
+}
+
 fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
     use Builtin::*;
     let first = &values[0];
     if let Some(from) = known_from(builtin, values)
-        && let Some(open) = values[from..].iter().find(|value| value.is_open())
+        && values[from..].iter().any(Value::is_open)
+        && !(matches!(builtin, Where | Unique) && first.is_open() && ops.tries_cases())
     {
-        return Err(ops.needs_known(open, format!("`{}`", builtin.name()).as_str().into()));
+        return try_each(ops, builtin, values, from);
     }
     // On a choice among arrays, a function works case by case.
-    if matches!(first.as_open(), Some(Open::Cases(_) | Open::Range(..))) {
-        let cases = ops.alternatives(first)?.unwrap_or_default();
+    if matches!(first.as_open(), Some(Open::Cases(_) | Open::Range(..) | Open::Runs(_)))
+        && let Some(cases) = ops.alternatives(first)?
+    {
         return ops.lift(&cases, |ops, first| {
             apply(ops, builtin, &[std::slice::from_ref(first), &values[1..]].concat())
         });
@@ -167,6 +188,8 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Windows => arrays::windows(&*array(ops)?, &values[1], &mut ops.work),
         Sorted => sorting::sorted(&*array(ops)?, ops),
         Position => arrays::position(&*array(ops)?, &values[1], ops),
+        Unique if first.is_open() => arrays::unique_of_open(&*array(ops)?, ops),
+        Where if first.is_open() => arrays::keys_of_open(&*array(ops)?, &values[1], ops),
         Unique => arrays::unique(&*array(ops)?, &mut ops.work),
         Where => arrays::keys_of(&*array(ops)?, &values[1], &mut ops.work),
 

@@ -2,7 +2,7 @@
 
 use super::Operations;
 use crate::diagnostic::{Code, Fault, Faulty};
-use crate::eval::{KnownFor, Stop, Valued};
+use crate::eval::{Stop, Valued};
 use crate::lang::Arithmetic;
 use crate::model::Sum;
 use crate::value::number::{bounded, floor_div, gcd, lcm};
@@ -217,7 +217,10 @@ impl Operations<'_> {
     }
 
     fn power(&mut self, base: &Value, exponent: &Value) -> Valued {
-        self.require_known(exponent, KnownFor::EXPONENT)?;
+        if exponent.is_open() {
+            let cases = self.cases_for(exponent, "an exponent")?;
+            return self.lift(&cases, |ops, exponent| ops.power(base, exponent));
+        }
         let times = exponent.as_whole().filter(|&times| times >= 0);
         let times = times.ok_or_else(|| {
             exponent

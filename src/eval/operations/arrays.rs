@@ -64,7 +64,13 @@ impl Operations<'_> {
         }
         if let Some(text) = [left, right].into_iter().find(|side| side.is_open() && side.sort() == Sort::Text)
         {
-            return Err(self.needs_known(text, "building a text".into()));
+            let count =
+                |side: &Value| if let Some(Open::Cases(cases)) = side.as_open() { cases.len() } else { 1 };
+            if !self.tries_cases() {
+                return Err(self.needs_known(text, "building a text".into()));
+            } else if count(left).saturating_mul(count(right)) > limits::CASES {
+                return Err(KnownFor::from("this text").too_many_cases().into());
+            }
         }
         self.lift_either(left, right, Self::join).unwrap_or_else(|| {
             let message = format!("`++` cannot join {} and {}", left.described(), right.described());
@@ -90,8 +96,7 @@ impl Operations<'_> {
         };
         let Some(arrays) = arrays.filter(|arrays| !arrays.is_empty() && same_keys(arrays)) else {
             let what = format!("the length of the list in {}", usage.phrase());
-            let purpose = if usage == ListUse::Loop { KnownFor::LOOP_LENGTH } else { what.as_str().into() };
-            return Err(self.needs_known(value, purpose));
+            return Err(self.needs_known(value, what.as_str().into()));
         };
         self.make_room(arrays[0].len * arrays.len() as u128)?;
         let column = |at| {

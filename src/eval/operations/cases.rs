@@ -3,6 +3,7 @@
 use super::Operations;
 use crate::diagnostic::{Certainty, Code};
 use crate::eval::{Stop, Valued};
+use crate::limits;
 use crate::model::{Fact, Sum};
 use crate::value::number::lcm;
 use crate::value::{Array, CaseList, Exact, Open, Ratio, Value};
@@ -12,7 +13,56 @@ use rustc_hash::FxBuildHasher;
 /// Values, each beside the fact under which it applies.
 pub type Cases = Vec<(Fact, Value)>;
 
-const MOST_CASES: usize = 1 << 16;
+/// What an operation has given in each case so far.
+#[derive(Default)]
+pub struct CaseResults {
+    results: Cases,
+    /// The cases that have no result at all.
+    without: Vec<Fact>,
+    /// The facts under which there is none.
+    undefined: Vec<Fact>,
+    refusal: Option<Stop>,
+}
+
+impl CaseResults {
+    /// `outcome` comes from `attempt`.
+    pub fn add(
+        &mut self,
+        ops: &mut Operations,
+        case: Fact,
+        outcome: Valued<(Option<Value>, Fact)>,
+    ) -> Valued<()> {
+        let (result, defined) = match outcome {
+            // A guard such as `x != none and x > 1` may exclude this case; the check of each solution will tell.
+            Err(Stop::Fault(fault))
+                if fault.code == Code::WrongType && ops.state.definedness.is_guarded() && !ops.is_plan() =>
+            {
+                self.refusal = Some(Stop::Fault(fault));
+                (None, Fact::FALSE)
+            }
+            outcome => outcome.map_err(|stop| stop.only(Certainty::OneCase))?,
+        };
+        self.undefined.push(ops.circuit.and(case, !defined));
+        match result {
+            Some(result) => self.results.push((case, result)),
+            None => self.without.push(case),
+        }
+        Ok(())
+    }
+
+    pub fn merged(mut self, ops: &mut Operations) -> Valued {
+        let Some((first, _)) = self.results.first_mut() else {
+            return Err(self.refusal.unwrap_or(Stop::Undefined));
+        };
+        // Gates are total, so the cases without a result take any other.
+        if !self.without.is_empty() {
+            *first = ops.circuit.any(self.without.into_iter().chain([*first]));
+        }
+        let need = !ops.circuit.any(self.undefined);
+        ops.need(need)?;
+        ops.merge(self.results)
+    }
+}
 
 impl Operations<'_> {
     /// The cases of a choice or of a range with unknown ends; their values may still be open.
@@ -22,13 +72,16 @@ impl Operations<'_> {
             Some(Open::Range(first, last)) => {
                 let ends = Value::list(vec![first.clone(), last.clone()]);
                 let ends = self
-                    .known_cases(&ends, MOST_CASES)?
+                    .known_cases(&ends, limits::CASES)?
                     .ok_or_else(|| self.needs_known(value, "a range this wide".into()))?;
                 let range = |(fact, ends): (Fact, Value)| {
                     let ends = ends.as_array().map_or(Vec::new(), |ends| ends.iter().collect());
                     Ok((fact, self.range(&ends[0], &ends[1])?))
                 };
                 ends.into_iter().map(range).collect::<Valued<_>>().map(Some)
+            }
+            Some(Open::Runs(_)) if self.tries_cases() => {
+                self.cases_for(value, "the list of `runs`").map(Some)
             }
             _ => Ok(None),
         }
@@ -105,37 +158,12 @@ impl Operations<'_> {
     ) -> Valued {
         self.work.meter.check_stack()?;
         self.spend(cases.len())?;
-        let mut results = Vec::new();
-        // The cases that have no result at all, and the facts under which there is none.
-        let (mut without, mut undefined) = (Vec::new(), Vec::new());
-        let mut refusal = None;
+        let mut results = CaseResults::default();
         for (fact, value) in cases {
-            let (result, defined) = match self.attempt(|ops| operation(ops, value)) {
-                // A guard such as `x != none and x > 1` may exclude this case; the check of each solution will tell.
-                Err(Stop::Fault(fault))
-                    if fault.code == Code::WrongType
-                        && self.state.definedness.is_guarded()
-                        && !self.is_plan() =>
-                {
-                    refusal = Some(Stop::Fault(fault));
-                    (None, Fact::FALSE)
-                }
-                result => result.map_err(|stop| stop.only(Certainty::OneCase))?,
-            };
-            undefined.push(self.circuit.and(*fact, !defined));
-            match result {
-                Some(result) => results.push((*fact, result)),
-                None => without.push(*fact),
-            }
+            let outcome = self.attempt(|ops| operation(ops, value));
+            results.add(self, *fact, outcome)?;
         }
-        let Some((first, _)) = results.first_mut() else { return Err(refusal.unwrap_or(Stop::Undefined)) };
-        // Gates are total, so the cases without a result take any other.
-        if !without.is_empty() {
-            *first = self.circuit.any(without.into_iter().chain([*first]));
-        }
-        let need = !self.circuit.any(undefined);
-        self.need(need)?;
-        self.merge(results)
+        results.merged(self)
     }
 
     /// Lifts an operation over whichever operand is a choice, if one is.
@@ -153,7 +181,7 @@ impl Operations<'_> {
     }
 
     /// Makes one case of those with the same value. Values that are merely equal, such as `true` and 1, stay apart.
-    fn grouped(&mut self, cases: Cases) -> Cases {
+    pub(super) fn grouped(&mut self, cases: Cases) -> Cases {
         let mut groups: IndexMap<Exact<Value>, Vec<Fact>, FxBuildHasher> = IndexMap::default();
         for (fact, value) in cases.into_iter().filter(|(fact, _)| *fact != Fact::FALSE) {
             groups.entry(Exact(value)).or_default().push(fact);

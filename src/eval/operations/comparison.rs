@@ -61,15 +61,18 @@ impl Operations<'_> {
             if let Some(Open::Cases(cases)) = one.as_open() {
                 return self.any_case(cases, |ops, value| ops.equal(value, other));
             }
-            if let Some(cases) = self.alternatives(one)? {
+            if !matches!(one.as_open(), Some(Open::Runs(_)))
+                && let Some(cases) = self.alternatives(one)?
+            {
                 return self.any_case(&cases, |ops, value| ops.equal(value, other));
             }
         }
         for (one, other) in [(a, b), (b, a)] {
             if let Some(Open::Runs(cells)) = one.as_open() {
-                let lists = self
-                    .known_cases(other, 1_000)?
-                    .ok_or_else(|| self.needs_known(other, "the list that `runs` is compared with".into()))?;
+                let lists = match self.known_cases(other, 1_000)? {
+                    Some(lists) => lists,
+                    None => self.cases_for(other, "the list that `runs` is compared with")?,
+                };
                 return self.any_case(&lists, |ops, list| ops.has_runs(cells, list));
             }
         }
@@ -188,6 +191,11 @@ impl Operations<'_> {
     pub fn member(&mut self, item: &Value, collection: &Value) -> Valued<Fact> {
         if let Some(Open::Range(first, last)) = collection.as_open() {
             return self.in_range(item, first, last);
+        }
+        if let Some(Open::Runs(_)) = collection.as_open()
+            && let Some(cases) = self.alternatives(collection)?
+        {
+            return self.any_case(&cases, |ops, collection| ops.member(item, collection));
         }
         if let Some(Open::Cases(cases)) = collection.as_open() {
             return self.any_case(cases, |ops, collection| ops.member(item, collection));

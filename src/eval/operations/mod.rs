@@ -13,11 +13,13 @@ mod indirect;
 mod links;
 mod lookup;
 mod pieces;
+mod trying;
 
-pub use cases::Cases;
+pub use cases::{CaseResults, Cases};
 pub use definedness::NeedsMark;
 pub use groups::{Grouped, GroupsOf};
 pub use pieces::{characters, pieces};
+pub use trying::ItemOrder;
 
 use super::meter::Metered;
 use super::{KnownFor, Stop, Valued};
@@ -35,6 +37,8 @@ use links::LinkIndexes;
 pub struct OperationState {
     pub definedness: Definedness,
     is_plan: bool,
+    /// Whether what needs a known value may try each value that an unknown can take.
+    pub tries_cases: bool,
     views: GridViews,
     graphs: RecentGraphs,
     tables: IndirectTables,
@@ -47,6 +51,7 @@ impl OperationState {
         OperationState {
             definedness: Definedness::default(),
             is_plan,
+            tries_cases: false,
             views: GridViews::default(),
             graphs: RecentGraphs::default(),
             tables: IndirectTables::default(),

@@ -29,7 +29,7 @@ impl std::fmt::Display for Expected<'_> {
 }
 
 impl Parser<'_> {
-    /// Someone who writes `&&` or `=` once has probably done so again further on.
+    /// Someone who writes `&&` or `=` once has probably done so again, perhaps in a part that is skipped.
     pub(super) fn with_later_habits(&self, mut fault: Box<Fault>) -> Box<Fault> {
         let is_habit = |&at: &usize| match self.word(at) {
             "=" => fault.code == Code::ForeignHabit && self.word(self.at) != "!" && self.word(at - 1) != "=",

@@ -2,37 +2,40 @@
 
 mod advice;
 mod naming;
+mod recovery;
 mod template;
 
-use super::lexer::{Token, TokenKind, tokenize};
+use super::lexer::{Token, TokenKind};
 use super::syntax::{Arithmetic, Assignment, Clause, Comparison, Expr, Form, Logic, Loops, Pattern};
 use crate::diagnostic::{Code, Fault, Faulty, Span, grouped};
 
+pub use recovery::Parsed;
+
 use crate::value::{Text, Value};
 use advice::Expected;
-use std::ops::Range;
+use recovery::Slips;
 use std::rc::Rc;
 use template::{push_character, template};
 
 /// `most_levels` comes from `Depths::expression`.
-pub fn parse_expression(text: &Text, most_levels: usize) -> Faulty<Expr> {
-    Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, Parser::item)
+pub fn parse_expression(text: &Text, most_levels: usize) -> Parsed<Expr> {
+    Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, Parser::whole_item)
 }
 
 /// The text of a `for` key.
-pub fn parse_loops(text: &Text, most_levels: usize) -> Faulty<Loops> {
+pub fn parse_loops(text: &Text, most_levels: usize) -> Parsed<Loops> {
     Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, |parser| {
         parser.eat("for");
         parser.loops()
     })
 }
 
-pub fn parse_assignment(text: &Text, most_levels: usize) -> Faulty<Assignment> {
+pub fn parse_assignment(text: &Text, most_levels: usize) -> Parsed<Assignment> {
     Parser::whole(text, 0..text.string.len(), Nesting { depth: 0, most_levels }, Parser::assignment)
 }
 
 /// The name of a rule or a check, or a `say`.
-pub fn parse_template(text: &Text, most_levels: usize) -> Faulty<Expr> {
+pub fn parse_template(text: &Text, most_levels: usize) -> Parsed<Expr> {
     template(text, 0..text.string.len(), false, Nesting { depth: 0, most_levels })
 }
 
@@ -51,23 +54,10 @@ struct Parser<'a> {
     nesting: Nesting,
     /// Whether `in` ends the value of a `let` here, and so is no operator.
     ends_at_in: bool,
+    slips: Slips,
 }
 
 impl<'a> Parser<'a> {
-    fn whole<T>(
-        text: &'a Text,
-        range: Range<usize>,
-        nesting: Nesting,
-        parse: impl Fn(&mut Self) -> Faulty<T>,
-    ) -> Faulty<T> {
-        let mut parser = Parser { text, tokens: tokenize(text, range)?, at: 0, nesting, ends_at_in: false };
-        let parsed = parse(&mut parser).and_then(|parsed| match parser.tokens[parser.at].kind {
-            TokenKind::End => Ok(parsed),
-            _ => Err(parser.unexpected(Expected::AfterValue)),
-        });
-        parsed.map_err(|fault| parser.with_later_habits(fault))
-    }
-
     fn word(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| &self.text.string[token.range.clone()])
     }
@@ -192,7 +182,7 @@ impl<'a> Parser<'a> {
     }
 
     fn conjunction(&mut self) -> Faulty<Expr> {
-        self.several("and", |parts| Form::Logic(Logic::And, parts), Self::negation)
+        self.several("and", |parts| Form::Logic(Logic::And, parts), Self::operand)
     }
 
     fn negation(&mut self) -> Faulty<Expr> {
@@ -331,13 +321,18 @@ impl<'a> Parser<'a> {
         let ends_at_in = std::mem::take(&mut self.ends_at_in);
         let mut items = Vec::new();
         while !self.sees(closer) && self.tokens[self.at].kind != TokenKind::End {
-            items.push(self.item()?);
+            self.item_in_brackets(opener, closer, &mut items)?;
             if !self.eat(",") {
                 break;
             }
         }
         self.ends_at_in = ends_at_in;
-        self.close(opener, closer)?;
+        if let Err(fault) = self.close(opener, closer) {
+            self.note(fault)?;
+            // A bracket of another sort closes it too.
+            self.at += usize::from(self.tokens[self.at].kind != TokenKind::End);
+            self.slips.resume_at(self.at);
+        }
         Ok(items)
     }
 
@@ -352,7 +347,12 @@ impl<'a> Parser<'a> {
             (TokenKind::Symbol, "{") => return self.ending_at_in(false, Self::braced),
             (TokenKind::Name, _) if self.word(start + 1) == "(" => {
                 self.at += 1;
+                let slips = self.slips.count();
                 let arguments = self.items(")")?;
+                // After a slip, the number of arguments proves nothing.
+                if self.slips.count() > slips {
+                    return Ok(self.node(start, Form::List(arguments)));
+                }
                 return Ok(self.node(start, Form::Call { name: word.into(), callee: 0, arguments }));
             }
             (TokenKind::Name, _) => Form::Name(word.into()),
@@ -360,7 +360,9 @@ impl<'a> Parser<'a> {
             (TokenKind::Symbol, "true" | "false") => Form::Constant(Value::bool(word == "true")),
             (TokenKind::Symbol, "none") => Form::Constant(Value::None),
             (TokenKind::Template, _) => {
-                template(self.text, range.start + 2..range.end - 1, true, self.nesting)?.form
+                let parsed = template(self.text, range.start + 2..range.end - 1, true, self.nesting);
+                self.slips.add(parsed.faults);
+                parsed.tree.map_or(Form::Broken, |tree| tree.form)
             }
             (TokenKind::Text, _) => {
                 let (mut rest, mut text) = (&word[1..word.len() - 1], String::new());
@@ -442,8 +444,11 @@ impl<'a> Parser<'a> {
                     .help("to unpack, put the names in brackets: `(r, c) in cells(g)`"));
             }
             self.expect("in")?;
+            let slips = self.slips.count();
             let source = Rc::new(self.implication()?);
-            if let Form::Logic(Logic::And, parts) = &source.form {
+            if let Form::Logic(Logic::And, parts) = &source.form
+                && self.slips.count() == slips
+            {
                 let fault = Fault::new(Code::Syntax, parts[1].span, "`and` does not continue a loop");
                 return Err(fault.help("put a comma before another loop, and `if` before a condition"));
             }

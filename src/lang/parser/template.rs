@@ -1,14 +1,14 @@
 //! Texts in which `{expressions}` are filled in, and the escapes of all texts.
 
-use super::{Nesting, Parser};
-use crate::diagnostic::{Faulty, Span};
+use super::{Nesting, Parsed, Parser};
+use crate::diagnostic::{Faults, Span};
 use crate::lang::lexer::{braced_length, lone_brace};
 use crate::lang::{Expr, Form};
 use crate::value::{Text, Value};
 use std::ops::Range;
 
-pub(super) fn template(text: &Text, range: Range<usize>, escapes: bool, nesting: Nesting) -> Faulty<Expr> {
-    let mut parts = Vec::new();
+pub(super) fn template(text: &Text, range: Range<usize>, escapes: bool, nesting: Nesting) -> Parsed<Expr> {
+    let (mut parts, mut faults) = (Vec::new(), Vec::new());
     let mut literal = String::new();
     let flush = |literal: &mut String, parts: &mut Vec<Expr>| {
         if !literal.is_empty() {
@@ -18,29 +18,32 @@ pub(super) fn template(text: &Text, range: Range<usize>, escapes: bool, nesting:
     let mut at = range.start;
     while let Some(first) = text.string[at..range.end].chars().next() {
         let rest = &text.string[at..range.end];
-        let unmatched = || lone_brace(first).at(text.span(at..at + 1));
-        at += match first {
-            '{' | '}' if rest[1..].starts_with(first) => {
+        let braced = if first == '{' && !rest.starts_with("{{") { braced_length(rest, 0) } else { None };
+        at += match (first, braced) {
+            _ if faults.len() >= Faults::MOST => break,
+            (_, Some(len)) => {
+                flush(&mut literal, &mut parts);
+                let nesting = Nesting { depth: nesting.depth + 1, ..nesting };
+                let parsed = Parser::whole(text, at + 1..at + len - 1, nesting, Parser::whole_item);
+                parts.push(parsed.tree.unwrap_or(Expr { form: Form::Broken, span: Span::NONE }));
+                faults.extend(parsed.faults);
+                len
+            }
+            ('{' | '}', _) if rest[1..].starts_with(first) => {
                 literal.push(first);
                 2
             }
-            '{' => {
-                let len = braced_length(rest, 0).ok_or_else(unmatched)?;
-                flush(&mut literal, &mut parts);
-                parts.push(Parser::whole(
-                    text,
-                    at + 1..at + len - 1,
-                    Nesting { depth: nesting.depth + 1, ..nesting },
-                    Parser::item,
-                )?);
-                len
+            // After a lone brace, there is no telling text from expression.
+            ('{' | '}', _) => {
+                faults.push(*lone_brace(first).at(text.span(at..at + 1)));
+                parts.push(Expr { form: Form::Broken, span: Span::NONE });
+                break;
             }
-            '}' => return Err(unmatched()),
             _ => push_character(rest, escapes, &mut literal),
         };
     }
     flush(&mut literal, &mut parts);
-    Ok(Expr { form: Form::Template(parts), span: text.span(range) })
+    Parsed { tree: Some(Expr { form: Form::Template(parts), span: text.span(range) }), faults }
 }
 
 /// Copies the first character or escape of `rest`, and gives its length. Unknown escapes stay as they are.

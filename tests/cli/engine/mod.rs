@@ -19,6 +19,11 @@ use serde_json::Value as Json;
 pub struct Dice(u64);
 
 impl Dice {
+    /// `GORDIAN_SEED` picks others.
+    pub fn seeded(seed: u64) -> Self {
+        Dice((setting("GORDIAN_SEED", 0) << 32) + seed)
+    }
+
     pub fn within(&mut self, low: i64, high: i64) -> i64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
