@@ -2,7 +2,7 @@
 
 use super::lower::{Lowerer, Purpose};
 use crate::limits::Halt;
-use crate::model::{DomainView, Fact, UnionFind, Var, bits_of};
+use crate::model::{DomainView, Fact, Model, UnionFind, Var, bits_of};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -14,6 +14,9 @@ const MOST_VALUES: u64 = 256;
 const ORDERED: usize = 48;
 /// How many candidates are compared before a clique takes one in.
 const CANDIDATES: usize = 24;
+
+/// A colouring is searched alone if at most one in so many of its variables has a rule of its own.
+const ODD_ONE_IN: usize = 4;
 
 /// The position of an item in a set, which gains it if it is new.
 pub(super) fn number_of<T: Hash + Eq>(items: &mut IndexSet<T, FxBuildHasher>, item: T) -> u32 {
@@ -117,6 +120,32 @@ impl Lowerer<'_> {
         } else {
             bits_of(domains.word(var)).map(i64::from).collect()
         }
+    }
+
+    /// The model for `Model::colouring`. Every variable may take there any value that one of them has left here.
+    pub fn colouring_alone(&mut self) -> Result<Option<Model>, Halt> {
+        let is_plain = |var: Var| self.circuit.gate_of(var).is_none();
+        let pairs: Vec<(Var, Var)> =
+            self.differing.iter().copied().filter(|&(x, y)| is_plain(x) && is_plain(y)).collect();
+        let vars: Vec<Var> = DifferingVars::new(&pairs).vars.into_iter().collect();
+        let domains = &self.model.domains;
+        let Some(first) = vars.first().filter(|first| vars.iter().all(|var| var.size() == first.size()))
+        else {
+            return Ok(None);
+        };
+        let colours = vars.iter().fold(0, |colours, &var| colours | domains.word(var));
+        let odd =
+            vars.iter().filter(|var| self.usage[var.index()].tied || domains.word(**var) != colours).count();
+        if first.is_wide() || odd == 0 || odd * ODD_ONE_IN > vars.len() {
+            return Ok(None);
+        }
+        let mut alone = Lowerer::new(self.circuit, self.budget);
+        for var in &vars {
+            alone.model.restrict(var.among(colours));
+        }
+        alone.differing = pairs;
+        alone.add_cliques(true)?;
+        Ok(Some(alone.finish(&vars)))
     }
 
     /// Lowers the pairs that must differ, with one group for each value in each clique of them.

@@ -8,6 +8,7 @@ use crate::limits::{self, Budget, Halt};
 use crate::model::{Constraint, ConstraintKind, DomainView, Fact, Grouping, Model, Role, Sum, Var, bits_of};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Gates are written into their reader only to this depth, which bounds the guards and the stack.
 const DEEPEST_INLINING: usize = 8;
@@ -70,7 +71,7 @@ pub(super) struct Lowerer<'a> {
     pub groupings: BTreeMap<Var, Grouping>,
     pub scratch: Vec<Fact>,
     depth: usize,
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     steps: usize,
     /// Once this is set, the model lacks constraints and must be thrown away.
     halt: Option<Halt>,
@@ -99,6 +100,9 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
         lowerer.add_objective(objective);
     }
     let defined = lowerer.define_from(0)?;
+    if lowering.break_symmetry {
+        lowerer.model.colouring = lowerer.colouring_alone()?.map(Arc::new);
+    }
     lowerer.add_cliques(lowering.break_symmetry)?;
     lowerer.add_sum_combinations()?;
     lowerer.add_cardinality_totals()?;
@@ -113,7 +117,7 @@ pub fn lower(circuit: &mut Circuit, lowering: &Lowering, budget: &Budget) -> Res
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(circuit: &'a mut Circuit, budget: &'a Budget) -> Self {
+    pub fn new(circuit: &'a mut Circuit, budget: &'a Budget) -> Self {
         let mut lowerer = Lowerer {
             circuit,
             model: Model::default(),
@@ -203,7 +207,7 @@ impl<'a> Lowerer<'a> {
         Ok(next)
     }
 
-    fn finish(mut self, unknowns: &[Var]) -> Model {
+    pub fn finish(mut self, unknowns: &[Var]) -> Model {
         self.sync();
         self.used.sort_unstable();
         let mut unknowns = unknowns.to_vec();

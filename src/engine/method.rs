@@ -36,6 +36,7 @@ methods! {
     RandomRestarts = "random restarts",
     Neighbourhoods = "large-neighbourhood search",
     SymmetryBreaking = "symmetry breaking",
+    ColouringAlone = "colouring alone",
 
     // For counting.
     Sweep = "counting by frontiers",

@@ -24,6 +24,8 @@ pub use parity::ParitySystem;
 pub use parts::{Component, Member};
 pub use sum::{IDENTITY, Sum, Tables, Term};
 
+use std::sync::Arc;
+
 /// What a variable means for the identity of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
@@ -190,6 +192,9 @@ pub struct Model {
     pub objective: Option<Var>,
     /// What the objective variable equals.
     pub objective_sum: Sum,
+    /// Only the variables that must differ, if other rules tell apart the values of a few of them. It has the
+    /// symmetry that the whole has lost, and if it has no solution, nor has the whole.
+    pub colouring: Option<Arc<Model>>,
     /// It is already known to have no solution.
     pub impossible: bool,
     /// Numbers grew too large while lowering, so the model must not be solved.

@@ -5,14 +5,14 @@ use super::runner::RunnerHandle;
 use super::task::ModelTask;
 use super::weights::ClauseWeights;
 use super::{Enumerator, Goal, Solver, SolverConfig};
-use super::{cover, knapsack, local, neighbourhoods, relax, restarts, shares, symmetries};
+use super::{colouring, cover, knapsack, local, neighbourhoods, relax, restarts, shares, symmetries};
 use crate::engine::Method;
 use crate::engine::linear::LinearBound;
 use crate::engine::schedule::{Candidate, Power, Started};
 use crate::model::Model;
 
 /// In the order of their turns.
-pub fn candidates<'a>() -> [Candidate<ModelTask<'a>>; 11] {
+pub fn candidates<'a>() -> [Candidate<ModelTask<'a>>; 12] {
     use Power::{Endless, Fallback, Finite};
     [
         Candidate {
@@ -26,6 +26,12 @@ pub fn candidates<'a>() -> [Candidate<ModelTask<'a>>; 11] {
             power: Finite,
             share: shares::symmetry,
             start: symmetries::start,
+        },
+        Candidate {
+            method: Method::ColouringAlone,
+            power: Finite,
+            share: shares::colouring,
+            start: colouring::start,
         },
         Candidate {
             method: Method::LinearRelaxation,

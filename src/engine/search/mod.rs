@@ -2,6 +2,7 @@
 
 mod branch;
 mod candidates;
+mod colouring;
 mod cover;
 mod enumerate;
 mod guess;

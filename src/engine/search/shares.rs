@@ -24,8 +24,11 @@ fn direct_runners<'t>(task: &'t ModelTask) -> impl Iterator<Item = &'t Runner> {
 /// a whole model visits no more nodes, and far faster. Weighing pays for its nodes where few solutions are wanted.
 fn is_outdone(task: &ModelTask) -> bool {
     let wants_few = matches!(task.goal, Goal::Collect(..=2) | Goal::Minimize);
+    is_all_cover(task) || wants_few && task.runner(Method::WeighingClauses).is_some()
+}
+
+fn is_all_cover(task: &ModelTask) -> bool {
     task.runner(Method::ExactCover).is_some_and(|cover| cover.search.is_specialised())
-        || wants_few && task.runner(Method::WeighingClauses).is_some()
 }
 
 /// The direct search that finds solutions fastest, if many are wanted and it has found some; or else the one that
@@ -127,8 +130,7 @@ pub fn backtracking(task: &ModelTask, spent: u64) -> u64 {
 }
 
 pub fn weighing(task: &ModelTask, spent: u64) -> u64 {
-    let is_needless = task.runner(Method::ExactCover).is_some_and(|cover| cover.search.is_specialised());
-    if is_open_race(task, spent) && !is_needless {
+    if is_open_race(task, spent) && !is_all_cover(task) {
         among_direct(Method::WeighingClauses, task, spent)
     } else {
         0
@@ -157,6 +159,11 @@ pub fn symmetry(task: &ModelTask, spent: u64) -> u64 {
     let delay =
         task.tuning().symmetry_delay + task.tuning().symmetry_delay_per_part * task.model.size() as u64;
     if is_open_race(task, spent) && spent >= delay { WHOLE_ROUND } else { 0 }
+}
+
+/// Two rounds' worth, since the other methods together take about as much.
+pub fn colouring(task: &ModelTask, spent: u64) -> u64 {
+    if task.model.colouring.is_some() && is_open_race(task, spent) { 2 * WHOLE_ROUND } else { 0 }
 }
 
 pub fn relaxation(task: &ModelTask, spent: u64) -> u64 {

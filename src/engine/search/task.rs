@@ -1,7 +1,7 @@
 //! One question about a model, and what its searches have found out so far.
 
 use super::runner::{Runner, run_beside};
-use super::{Cube, Engine, Solver, SolverConfig};
+use super::{Cube, Engine, Race, Solver, SolverConfig};
 use crate::engine::schedule::{Task, Turn};
 use crate::engine::symmetry::LexLeader;
 use crate::engine::tuning::RaceTuning;
@@ -74,6 +74,8 @@ pub struct ModelTask<'a> {
     /// Constraints that leave at least one of every set of solutions that are alike.
     pub symmetries: Vec<LexLeader>,
     shared_clauses: FactLists,
+    /// The race on `Model::colouring`, while it lasts.
+    pub colouring: Option<Box<Race<'a>>>,
     /// What the searches that are not runners say of their prospects.
     pub prospects: Prospects,
     /// The answer to `Collect`, if a search other than a runner gave it.
@@ -101,6 +103,7 @@ impl<'a> ModelTask<'a> {
             floor: 0,
             symmetries: Vec::new(),
             shared_clauses: FactLists::default(),
+            colouring: None,
             prospects: Prospects::default(),
             answer: None,
             stats: Stats::default(),

@@ -65,6 +65,8 @@ pub struct RaceTuning {
     /// that, they are the real problem.
     pub knapsacks_in_full: u64,
     pub knapsack_later: u64,
+    /// So many come in its first turn: the whole knapsack, and both sides of one rule that refuses its best packing.
+    pub knapsacks_at_once: u64,
 
     /// Looking for symmetries costs as much as setting up many searches, so it waits for this much work, plus some for
     /// each part of the model.
@@ -138,6 +140,7 @@ impl RaceTuning {
         branch_and_bound_weak: 3,
         knapsacks_in_full: 12,
         knapsack_later: 2,
+        knapsacks_at_once: 3,
         symmetry_delay: 1_000_000,
         symmetry_delay_per_part: 300,
         relaxation_delay: 2_000_000,
@@ -166,6 +169,7 @@ impl RaceTuning {
         restart_failures: 1,
         neighbourhood_failures: 3,
         knapsacks_in_full: 2,
+        knapsacks_at_once: 1,
         symmetry_delay: 100,
         symmetry_delay_per_part: 0,
         relaxation_delay: 100,

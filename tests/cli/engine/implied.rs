@@ -129,3 +129,33 @@ corner = "m[1, 1] == 9"
     let result = folder.run(&["solve", "magic.toml", "--json", "--threads", "1"]).json();
     assert_eq!(result["stats"]["methods"], serde_json::json!(["random restarts"]));
 }
+
+#[test]
+fn a_rule_on_three_colours_does_not_spoil_the_proof() {
+    let folder = Folder::new();
+    // A Mycielski graph of 23 nodes has no triangle, and needs five colours.
+    let mut edges = vec![(1, 2)];
+    for nodes in [2, 5, 11] {
+        let shadows = edges.iter().flat_map(|&(a, b)| [(a, b + nodes), (b, a + nodes)]);
+        edges = shadows.chain((1..=nodes).map(|a| (a + nodes, 2 * nodes + 1))).chain(edges.clone()).collect();
+    }
+    for (colours, status) in [(4, "unsolvable"), (5, "solved")] {
+        let model = format!(
+            r#"
+[find]
+c = {{ for = "k in 1..23", in = "1..{colours}" }}
+[rules]
+differ = "all(c[a] != c[b] for (a, b) in {edges:?})"
+odd = "c[1] + c[2] + c[3] == 9"
+"#
+        );
+        folder.write("graph.toml", model);
+        let result = folder.run(&["solve", "graph.toml", "--json", "--method", "colouring-alone"]).json();
+        assert_eq!(result["status"], status);
+        assert_eq!(
+            result["stats"]["methods"] == serde_json::json!(["colouring alone"]),
+            colours == 4,
+            "{result}"
+        );
+    }
+}

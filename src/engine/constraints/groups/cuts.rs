@@ -2,7 +2,7 @@
 //! Tarjan's cut vertices and bridges in its reach, with the whole core taken as the first node.
 
 use super::super::Stamps;
-use super::Layout;
+use super::NodeIndex;
 use super::reach::{Reach, Without};
 use crate::model::{DomainView, Neighbour};
 
@@ -59,7 +59,7 @@ impl CutFinder {
     }
 
     /// Leaves in `found` what the group cannot do without.
-    pub fn search(&mut self, layout: &Layout, words: &impl DomainView, reach: &Reach) {
+    pub fn search(&mut self, index: &NodeIndex, words: &impl DomainView, reach: &Reach) {
         self.found.clear();
         self.visited.clear();
         self.is_unexpanded.clear();
@@ -75,9 +75,9 @@ impl CutFinder {
             self.order[node as usize] = 0;
         }
         for &node in &reach.nodes[..reach.core] {
-            for &next in &layout.neighbours[node as usize] {
-                if reach.has(next.node) && !self.visited.has(next.node) && !words.fails(layout.link(next)) {
-                    self.descend(layout, words, reach, next);
+            for &next in &index.neighbours[node as usize] {
+                if reach.has(next.node) && !self.visited.has(next.node) && !words.fails(index.link(next)) {
+                    self.descend(index, words, reach, next);
                 }
             }
         }
@@ -95,7 +95,7 @@ impl CutFinder {
         self.path.push(Descent { step, tried: 0, low: self.visits, subtree: itself, behind: itself });
     }
 
-    fn descend(&mut self, layout: &Layout, words: &impl DomainView, reach: &Reach, first: Neighbour) {
+    fn descend(&mut self, index: &NodeIndex, words: &impl DomainView, reach: &Reach, first: Neighbour) {
         let unexpanded = (reach.nodes.len() - reach.expanded) as u32;
         let is_needed = |lost: Portion| {
             let is_rest_closed = lost.unexpanded == unexpanded;
@@ -103,9 +103,9 @@ impl CutFinder {
         };
         self.enter(words, reach, first);
         while let Some(top) = self.path.last_mut() {
-            if let Some(&next) = layout.neighbours[top.step.node as usize].get(top.tried) {
+            if let Some(&next) = index.neighbours[top.step.node as usize].get(top.tried) {
                 top.tried += 1;
-                if next.link == top.step.link || !reach.has(next.node) || words.fails(layout.link(next)) {
+                if next.link == top.step.link || !reach.has(next.node) || words.fails(index.link(next)) {
                     continue;
                 }
                 if self.visited.has(next.node) {

@@ -19,7 +19,7 @@ use cuts::CutFinder;
 use reach::{Reach, Without, size_at_least, size_at_most};
 use reasons::{GroupReason, GroupRule};
 use ruler::Ruler;
-use shapes::{Evidence, ShapeMatcher};
+use shapes::{GroupEvidence, ShapeMatcher};
 use watch::Watchlist;
 
 /// So much of the core behind an open link is looked at.
@@ -32,7 +32,7 @@ const SMALLEST_MISFIT: usize = 4;
 const NODE_WORK: u64 = 6;
 
 /// The constraint, arranged by node.
-pub struct Layout {
+pub struct NodeIndex {
     graph: GroupGraph,
     neighbours: Vec<Vec<Neighbour>>,
     size_of: Vec<Option<Var>>,
@@ -41,7 +41,7 @@ pub struct Layout {
     alike: Vec<NodePair>,
 }
 
-impl Layout {
+impl NodeIndex {
     #[inline]
     fn link(&self, next: Neighbour) -> Fact {
         self.graph.links[next.link as usize].fact
@@ -54,7 +54,7 @@ impl Layout {
 }
 
 pub struct Groups {
-    layout: Layout,
+    index: NodeIndex,
     watchlist: Watchlist,
     /// The group in hand, and one that it is compared with.
     reach: Reach,
@@ -77,7 +77,7 @@ fn question_tag(question: u32) -> u32 {
 impl Groups {
     pub fn new(grouping: &Grouping, model: &Model) -> Self {
         let count = grouping.graph.count;
-        let mut layout = Layout {
+        let mut index = NodeIndex {
             graph: grouping.graph.clone(),
             neighbours: grouping.graph.adjacency(),
             size_of: vec![None; count],
@@ -85,22 +85,22 @@ impl Groups {
             alike: grouping.alike.clone(),
         };
         for size in &grouping.sizes {
-            layout.size_of[size.node as usize] = Some(size.var);
+            index.size_of[size.node as usize] = Some(size.var);
         }
         for pair in &grouping.together {
-            layout.partners[pair.a as usize].push(*pair);
+            index.partners[pair.a as usize].push(*pair);
         }
         let roots =
-            (0..count).filter(|&node| layout.size_of[node].is_some() || !layout.partners[node].is_empty());
-        let shapes = (0..layout.alike.len()).map(|pair| layout.shape_question(pair));
+            (0..count).filter(|&node| index.size_of[node].is_some() || !index.partners[node].is_empty());
+        let shapes = (0..index.alike.len()).map(|pair| index.shape_question(pair));
         Groups {
             watchlist: Watchlist::new(count, roots.map(|node| node as u32).chain(shapes).collect()),
             reach: Reach::new(count),
             other: Reach::new(count),
             cuts: CutFinder::new(count),
             ruler: Ruler::new(count),
-            shapes: ShapeMatcher::new(&layout.graph, &model.domains),
-            layout,
+            shapes: ShapeMatcher::new(&index.graph, &model.domains),
+            index,
         }
     }
 
@@ -109,7 +109,7 @@ impl Groups {
     }
 
     fn hear(&mut self, store: &mut Store, events: &Events) -> OrConflict {
-        let graph = &self.layout.graph;
+        let graph = &self.index.graph;
         if events.afresh || self.watchlist.is_full() {
             self.watchlist.wake_all();
         }
@@ -127,7 +127,7 @@ impl Groups {
             }
             self.watchlist.wake_watchers(subject);
             if !graph.colours.is_empty() {
-                for next in &self.layout.neighbours[subject as usize] {
+                for next in &self.index.neighbours[subject as usize] {
                     colours::match_link(store, graph.links[next.link as usize], &graph.colours)?;
                 }
             }
@@ -137,7 +137,7 @@ impl Groups {
 
     /// Each stage that changes something ends the look, since what the later ones would read is then out of date.
     fn examine_group(&mut self, store: &mut Store, root: u32) -> OrConflict {
-        self.reach.start(&self.layout, store, root, Without::Nothing);
+        self.reach.start(&self.index, store, root, Without::Nothing);
         let before = store.trail.len();
         self.settle_core(store)?;
         if store.trail.len() == before {
@@ -146,14 +146,14 @@ impl Groups {
         if store.trail.len() == before {
             self.settle_reach(store)?;
         }
-        let partners = self.layout.partners[root as usize].len();
+        let partners = self.index.partners[root as usize].len();
         store.work += NODE_WORK * self.reach.nodes.len() as u64 + partners as u64;
         self.watchlist.watch(root, &self.reach.nodes);
         if store.trail.len() > before {
             self.watchlist.wake(root);
-        } else if self.layout.size_of[root as usize].is_some() {
+        } else if self.index.size_of[root as usize].is_some() {
             for &member in &self.reach.nodes[1..self.reach.core] {
-                if self.layout.partners[member as usize].is_empty() {
+                if self.index.partners[member as usize].is_empty() {
                     self.watchlist.excuse(member);
                 }
             }
@@ -164,7 +164,7 @@ impl Groups {
     /// What follows from the nodes that the group has.
     fn settle_core(&mut self, store: &mut Store) -> OrConflict {
         let reach = &self.reach;
-        let own_size = self.layout.size_of[reach.root as usize];
+        let own_size = self.index.size_of[reach.root as usize];
         if let Some(var) = own_size {
             let size = reach.core.min(reach.most + 1);
             self.deduce(store, size_at_least(var, size), GroupRule::CoreSize, size as u32)?;
@@ -173,7 +173,7 @@ impl Groups {
             if let Some(fact) = reach.membership(member) {
                 self.deduce(store, fact, GroupRule::Joined, member)?;
             }
-            let (Some(own), Some(theirs)) = (own_size, self.layout.size_of[member as usize]) else {
+            let (Some(own), Some(theirs)) = (own_size, self.index.size_of[member as usize]) else {
                 continue;
             };
             let back = GroupReason { rule: GroupRule::SharedSize, root: member, detail: reach.root };
@@ -187,20 +187,20 @@ impl Groups {
 
     /// Rules out each link that would bring in too many nodes, or one that cannot be in the group.
     fn bar_links(&mut self, store: &mut Store) -> OrConflict {
-        let (layout, reach) = (&self.layout, &self.reach);
+        let (index, reach) = (&self.index, &self.reach);
         let enough = LARGEST_NEIGHBOUR.min(reach.room() + 1);
         for &member in &reach.nodes[..reach.core] {
-            for &next in &layout.neighbours[member as usize] {
-                if reach.has(next.node) || store.fails(layout.link(next)) {
+            for &next in &index.neighbours[member as usize] {
+                if reach.has(next.node) || store.fails(index.link(next)) {
                     continue;
                 }
-                self.other.find_core(layout, store, next.node, Without::Link(next.link), enough);
+                self.other.find_core(index, store, next.node, Without::Link(next.link), enough);
                 store.work += NODE_WORK * self.other.core as u64;
                 self.watchlist.watch(reach.root, &self.other.nodes);
                 let is_barred = self.other.core > reach.room()
-                    || self.other.nodes.iter().any(|&node| reach.obstacle(layout, store, node).is_some());
+                    || self.other.nodes.iter().any(|&node| reach.obstacle(index, store, node).is_some());
                 // One link at a time: two facts may be about one variable, and then the cores are out of date.
-                if is_barred && self.deduce(store, !layout.link(next), GroupRule::Barred, next.link)? {
+                if is_barred && self.deduce(store, !index.link(next), GroupRule::Barred, next.link)? {
                     return Ok(());
                 }
             }
@@ -210,9 +210,9 @@ impl Groups {
 
     /// What follows from the nodes that the group can still get.
     fn settle_reach(&mut self, store: &mut Store) -> OrConflict {
-        let layout = &self.layout;
+        let index = &self.index;
         let root = self.reach.root;
-        let partners = &layout.partners[root as usize];
+        let partners = &index.partners[root as usize];
         let (mut live, mut must_grow) = (0, false);
         for pair in partners.iter().filter(|pair| !self.reach.has(pair.b) && !store.fails(pair.fact)) {
             live += 1;
@@ -220,11 +220,11 @@ impl Groups {
         }
         let enough =
             if must_grow { usize::MAX } else { (2 * self.reach.least).max(self.reach.core) + SPARE_NODES };
-        self.reach.spread(layout, store, enough, live);
+        self.reach.spread(index, store, enough, live);
         let reach = &self.reach;
         if reach.is_complete() {
             let before = store.trail.len();
-            if let Some(var) = layout.size_of[root as usize] {
+            if let Some(var) = index.size_of[root as usize] {
                 self.deduce(store, size_at_most(var, reach.nodes.len()), GroupRule::ReachSize, 0)?;
             }
             for pair in partners.iter().filter(|pair| !reach.has(pair.b)) {
@@ -241,21 +241,21 @@ impl Groups {
     }
 
     fn take_cuts(&mut self, store: &mut Store) -> OrConflict {
-        let (layout, reach) = (&self.layout, &self.reach);
-        self.cuts.search(layout, store, reach);
+        let (index, reach) = (&self.index, &self.reach);
+        self.cuts.search(index, store, reach);
         store.work += NODE_WORK * reach.nodes.len() as u64;
         // The search gives the farthest first, but the nearest have the shortest reasons.
         for &cut in self.cuts.found.iter().rev() {
             match cut {
                 Without::Node(node) => {
                     let colour =
-                        layout.graph.colours.get(node as usize).map(|colour| colour.among(reach.colours));
+                        index.graph.colours.get(node as usize).map(|colour| colour.among(reach.colours));
                     for fact in reach.membership(node).into_iter().chain(colour) {
                         self.deduce(store, fact, GroupRule::NeedsNode, node)?;
                     }
                 }
                 Without::Link(link) => {
-                    self.deduce(store, layout.graph.links[link as usize].fact, GroupRule::NeedsLink, link)?;
+                    self.deduce(store, index.graph.links[link as usize].fact, GroupRule::NeedsLink, link)?;
                 }
                 Without::Nothing => {}
             }
@@ -264,12 +264,12 @@ impl Groups {
     }
 
     fn examine_shapes(&mut self, store: &mut Store, at: usize) -> OrConflict {
-        let layout = &self.layout;
-        let NodePair { a, b, fact } = layout.alike[at];
+        let index = &self.index;
+        let NodePair { a, b, fact } = index.alike[at];
         let mut are_closed = true;
         for (reach, root) in [(&mut self.reach, a), (&mut self.other, b)] {
-            reach.start(layout, store, root, Without::Nothing);
-            reach.spread(layout, store, reach.core + 1, 0);
+            reach.start(index, store, root, Without::Nothing);
+            reach.spread(index, store, reach.core + 1, 0);
             are_closed &= reach.nodes.len() == reach.core;
         }
         let is_worth_trying =
@@ -278,15 +278,15 @@ impl Groups {
         let are_whole = self.reach.core <= self.reach.most && self.other.core <= self.other.most;
         let mut can_match = true;
         if are_whole && (are_closed || is_worth_trying) {
-            self.reach.complete(layout, store);
-            self.other.complete(layout, store);
-            let [first, second] = [&self.reach, &self.other].map(Evidence::all);
-            can_match = self.shapes.can_match(&layout.graph.squares, first, second);
+            self.reach.complete(index, store);
+            self.other.complete(index, store);
+            let [first, second] = [&self.reach, &self.other].map(GroupEvidence::all);
+            can_match = self.shapes.can_match(&index.graph.squares, first, second);
         }
         store.work += std::mem::take(&mut self.shapes.work);
         for reach in [&self.reach, &self.other] {
             store.work += NODE_WORK * reach.nodes.len() as u64;
-            self.watchlist.watch(layout.shape_question(at), &reach.nodes);
+            self.watchlist.watch(index.shape_question(at), &reach.nodes);
         }
         if !can_match {
             self.deduce(store, !fact, GroupRule::Unlike, at as u32)?;
@@ -299,25 +299,25 @@ impl Groups {
 
 impl Propagator for Groups {
     fn wakes(&self) -> Vec<Wake> {
-        let layout = &self.layout;
+        let index = &self.index;
         let mut wakes = Vec::new();
         let mut when_settled =
             |fact: Fact, tag: u32| wakes.extend([Wake::When(fact, tag), Wake::When(!fact, tag)]);
-        for link in &layout.graph.links {
+        for link in &index.graph.links {
             when_settled(link.fact, node_tag(link.from));
             when_settled(link.fact, node_tag(link.to));
         }
-        for pair in layout.partners.iter().flatten() {
+        for pair in index.partners.iter().flatten() {
             when_settled(pair.fact, question_tag(pair.a));
         }
-        for (at, pair) in layout.alike.iter().enumerate() {
-            when_settled(pair.fact, question_tag(layout.shape_question(at)));
+        for (at, pair) in index.alike.iter().enumerate() {
+            when_settled(pair.fact, question_tag(index.shape_question(at)));
         }
-        for node in 0..layout.graph.count as u32 {
-            if let Some(&NodeColour::Open(var)) = layout.graph.colours.get(node as usize) {
+        for node in 0..index.graph.count as u32 {
+            if let Some(&NodeColour::Open(var)) = index.graph.colours.get(node as usize) {
                 wakes.push(Wake::Changes(var, node_tag(node)));
             }
-            for word in layout.size_of[node as usize].into_iter().flat_map(Var::words) {
+            for word in index.size_of[node as usize].into_iter().flat_map(Var::words) {
                 wakes.extend([Wake::Changes(word, node_tag(node)), Wake::Changes(word, question_tag(node))]);
             }
         }
@@ -332,7 +332,7 @@ impl Propagator for Groups {
         while store.trail.len() == before
             && let Some(question) = self.watchlist.next_due()
         {
-            match (question as usize).checked_sub(self.layout.graph.count) {
+            match (question as usize).checked_sub(self.index.graph.count) {
                 None => self.examine_group(store, question)?,
                 Some(pair) => self.examine_shapes(store, pair)?,
             }

@@ -4,7 +4,7 @@
 //! that is no larger than the one from which the deduction was made.
 
 use super::super::Stamps;
-use super::Layout;
+use super::NodeIndex;
 use crate::model::{DomainView, Fact, Neighbour, Var};
 
 /// That a group has at least `size` nodes, given the variable of its size.
@@ -113,23 +113,23 @@ impl Reach {
     }
 
     /// Reads what is known of the root's group, and finds its core, or enough of it to see that it is too large.
-    pub fn start(&mut self, layout: &Layout, words: &impl DomainView, root: u32, without: Without) {
-        let size = layout.size_of[root as usize];
+    pub fn start(&mut self, index: &NodeIndex, words: &impl DomainView, root: u32, without: Without) {
+        let size = index.size_of[root as usize];
         self.least = size.map_or(1, |var| words.low(var) as usize + 1);
-        self.most = size.map_or(layout.graph.count, |var| words.high(var) as usize + 1);
-        self.colours = layout.graph.colours.get(root as usize).map_or(u64::MAX, |colour| colour.mask(words));
+        self.most = size.map_or(index.graph.count, |var| words.high(var) as usize + 1);
+        self.colours = index.graph.colours.get(root as usize).map_or(u64::MAX, |colour| colour.mask(words));
         self.is_partner.clear();
-        for partner in &layout.partners[root as usize] {
+        for partner in &index.partners[root as usize] {
             self.is_partner.add(partner.b);
             self.membership[partner.b as usize] = partner.fact;
         }
-        self.find_core(layout, words, root, without, self.most + 1);
+        self.find_core(index, words, root, without, self.most + 1);
     }
 
     /// Follows true links from `root`, until it has `enough` nodes. It leaves the bounds and the partners as they were.
     pub fn find_core(
         &mut self,
-        layout: &Layout,
+        index: &NodeIndex,
         words: &impl DomainView,
         root: u32,
         without: Without,
@@ -145,8 +145,8 @@ impl Reach {
         let mut at = 0;
         while at < self.nodes.len() && self.nodes.len() < enough {
             let node = self.nodes[at];
-            for &next in &layout.neighbours[node as usize] {
-                if !self.has(next.node) && words.holds(layout.link(next)) && !without.forbids(next) {
+            for &next in &index.neighbours[node as usize] {
+                if !self.has(next.node) && words.holds(index.link(next)) && !without.forbids(next) {
                     self.seen.add(next.node);
                     self.distance[next.node as usize] = 0;
                     self.back[next.node as usize] = Neighbour { node, link: next.link };
@@ -160,19 +160,15 @@ impl Reach {
     }
 
     #[inline]
-    pub fn obstacle(&self, layout: &Layout, words: &impl DomainView, node: u32) -> Option<Obstacle> {
-        if layout
-            .graph
-            .colours
-            .get(node as usize)
-            .is_some_and(|colour| colour.mask(words) & self.colours == 0)
+    pub fn obstacle(&self, index: &NodeIndex, words: &impl DomainView, node: u32) -> Option<Obstacle> {
+        if index.graph.colours.get(node as usize).is_some_and(|colour| colour.mask(words) & self.colours == 0)
         {
             return Some(Obstacle::Colour);
         }
         if self.membership(node).is_some_and(|fact| words.fails(fact)) {
             return Some(Obstacle::Apart);
         }
-        let var = layout.size_of[node as usize]?;
+        let var = index.size_of[node as usize]?;
         if words.high(var) as usize + 1 < self.least {
             Some(Obstacle::TooSmall(var))
         } else {
@@ -181,7 +177,7 @@ impl Reach {
     }
 
     /// Goes on from the core, until the reach is complete, or has `enough` nodes and `partners` more live partners.
-    pub fn spread(&mut self, layout: &Layout, words: &impl DomainView, enough: usize, mut partners: usize) {
+    pub fn spread(&mut self, index: &NodeIndex, words: &impl DomainView, enough: usize, mut partners: usize) {
         let room = self.room();
         while self.expanded < self.nodes.len() && (self.nodes.len() < enough || partners > 0) {
             let node = self.nodes[self.expanded];
@@ -190,11 +186,11 @@ impl Reach {
                 self.expanded = self.nodes.len();
                 return;
             }
-            for &next in &layout.neighbours[node as usize] {
+            for &next in &index.neighbours[node as usize] {
                 if self.has(next.node)
-                    || words.fails(layout.link(next))
+                    || words.fails(index.link(next))
                     || self.without.forbids(next)
-                    || self.obstacle(layout, words, next.node).is_some()
+                    || self.obstacle(index, words, next.node).is_some()
                 {
                     continue;
                 }
@@ -207,39 +203,39 @@ impl Reach {
         }
     }
 
-    pub fn complete(&mut self, layout: &Layout, words: &impl DomainView) {
-        self.spread(layout, words, usize::MAX, 0);
+    pub fn complete(&mut self, index: &NodeIndex, words: &impl DomainView) {
+        self.spread(index, words, usize::MAX, 0);
     }
 
     /// Adds the true links that give the core `size` nodes.
-    pub fn explain_core(&self, layout: &Layout, size: usize, out: &mut Vec<Fact>) {
+    pub fn explain_core(&self, index: &NodeIndex, size: usize, out: &mut Vec<Fact>) {
         for &node in &self.nodes[1..size.min(self.core)] {
-            out.push(layout.link(self.back[node as usize]));
+            out.push(index.link(self.back[node as usize]));
         }
     }
 
     /// Adds the true links from the root to a node of the core.
-    pub fn explain_way(&self, layout: &Layout, mut node: u32, out: &mut Vec<Fact>) {
+    pub fn explain_way(&self, index: &NodeIndex, mut node: u32, out: &mut Vec<Fact>) {
         debug_assert!(self.is_in_core(node));
         while node != self.root {
             let back = self.back[node as usize];
-            out.push(layout.link(back));
+            out.push(index.link(back));
             node = back.node;
         }
     }
 
     /// Adds the facts that leave the group no more room than it has.
-    pub fn explain_room(&self, layout: &Layout, out: &mut Vec<Fact>) {
-        self.explain_core(layout, self.most + 1, out);
-        out.extend(layout.size_of[self.root as usize].map(|var| size_at_most(var, self.most)));
+    pub fn explain_room(&self, index: &NodeIndex, out: &mut Vec<Fact>) {
+        self.explain_core(index, self.most + 1, out);
+        out.extend(index.size_of[self.root as usize].map(|var| size_at_most(var, self.most)));
     }
 
-    pub fn explain_obstacle(&self, layout: &Layout, node: u32, obstacle: Obstacle, out: &mut Vec<Fact>) {
-        let own_size = layout.size_of[self.root as usize];
+    pub fn explain_obstacle(&self, index: &NodeIndex, node: u32, obstacle: Obstacle, out: &mut Vec<Fact>) {
+        let own_size = index.size_of[self.root as usize];
         match obstacle {
             Obstacle::Colour => {
-                out.push(layout.graph.colours[self.root as usize].among(self.colours));
-                out.push(layout.graph.colours[node as usize].among(!self.colours));
+                out.push(index.graph.colours[self.root as usize].among(self.colours));
+                out.push(index.graph.colours[node as usize].among(!self.colours));
             }
             Obstacle::Apart => out.push(!self.membership[node as usize]),
             Obstacle::TooSmall(var) => {
@@ -257,7 +253,7 @@ impl Reach {
     /// `beyond`, the number of further steps from its node to the node in question, is more than the group can take.
     pub fn explain_walls(
         &self,
-        layout: &Layout,
+        index: &NodeIndex,
         words: &impl DomainView,
         beyond: impl Fn(u32) -> usize,
         out: &mut Vec<Fact>,
@@ -265,25 +261,25 @@ impl Reach {
         debug_assert!(self.is_complete());
         let mut rests_on_room = false;
         for &node in &self.nodes {
-            for &next in &layout.neighbours[node as usize] {
+            for &next in &index.neighbours[node as usize] {
                 if self.has(next.node) && !self.is_shortcut(node, next.node) || self.without.forbids(next) {
                     continue;
                 }
                 let steps = self.distance[node as usize] as usize + 1 + beyond(next.node);
                 if steps > self.room() {
                     rests_on_room = true;
-                } else if let Some(obstacle) = self.obstacle(layout, words, next.node)
-                    && (matches!(obstacle, Obstacle::Colour) || !words.fails(layout.link(next)))
+                } else if let Some(obstacle) = self.obstacle(index, words, next.node)
+                    && (matches!(obstacle, Obstacle::Colour) || !words.fails(index.link(next)))
                 {
-                    self.explain_obstacle(layout, next.node, obstacle, out);
+                    self.explain_obstacle(index, next.node, obstacle, out);
                 } else {
-                    debug_assert!(words.fails(layout.link(next)));
-                    out.push(!layout.link(next));
+                    debug_assert!(words.fails(index.link(next)));
+                    out.push(!index.link(next));
                 }
             }
         }
         if rests_on_room {
-            self.explain_room(layout, out);
+            self.explain_room(index, out);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The deductions about groups, and the facts that explain each.
 
 use super::reach::{Without, size_at_least};
-use super::shapes::Evidence;
+use super::shapes::GroupEvidence;
 use super::{Groups, LARGEST_NEIGHBOUR};
 use crate::engine::store::Past;
 use crate::model::{DomainView, Fact};
@@ -55,26 +55,26 @@ impl GroupReason {
 impl Groups {
     pub(super) fn give_reason(&mut self, past: &Past, goal: Fact, reason: GroupReason, out: &mut Vec<Fact>) {
         let GroupReason { rule, root, detail } = reason;
-        let (layout, reach) = (&self.layout, &mut self.reach);
+        let (index, reach) = (&self.index, &mut self.reach);
         let without = match rule {
             GroupRule::CoreSize => {
-                reach.find_core(layout, past, root, Without::Nothing, detail as usize);
-                return reach.explain_core(layout, detail as usize, out);
+                reach.find_core(index, past, root, Without::Nothing, detail as usize);
+                return reach.explain_core(index, detail as usize, out);
             }
             GroupRule::Joined | GroupRule::SharedSize => return self.explain_joined(past, goal, reason, out),
             GroupRule::NeedsNode => Without::Node(detail),
             GroupRule::NeedsLink => Without::Link(detail),
             _ => Without::Nothing,
         };
-        reach.start(layout, past, root, without);
+        reach.start(index, past, root, without);
         // An earlier deduction of the same run may have made the core impossible, which explains anything.
         if reach.core > reach.most {
-            return reach.explain_room(layout, out);
+            return reach.explain_room(index, out);
         }
         for &member in &reach.nodes {
-            if let Some(obstacle) = reach.obstacle(layout, past, member) {
-                reach.explain_way(layout, member, out);
-                return reach.explain_obstacle(layout, member, obstacle, out);
+            if let Some(obstacle) = reach.obstacle(index, past, member) {
+                reach.explain_way(index, member, out);
+                return reach.explain_obstacle(index, member, obstacle, out);
             }
         }
         match rule {
@@ -83,68 +83,68 @@ impl Groups {
             GroupRule::NeedsNode | GroupRule::NeedsLink => self.explain_needed(past, goal, without, out),
             GroupRule::Alike | GroupRule::Unlike => self.explain_shapes(past, reason, out),
             _ => {
-                reach.complete(layout, past);
-                reach.explain_walls(layout, past, |_| 0, out);
+                reach.complete(index, past);
+                reach.explain_walls(index, past, |_| 0, out);
             }
         }
     }
 
     fn explain_joined(&mut self, past: &Past, goal: Fact, reason: GroupReason, out: &mut Vec<Fact>) {
-        let layout = &self.layout;
-        self.reach.find_core(layout, past, reason.root, Without::Nothing, usize::MAX);
-        self.reach.explain_way(layout, reason.detail, out);
-        if let (GroupRule::SharedSize, Some(var)) = (reason.rule, layout.size_of[reason.root as usize]) {
+        let index = &self.index;
+        self.reach.find_core(index, past, reason.root, Without::Nothing, usize::MAX);
+        self.reach.explain_way(index, reason.detail, out);
+        if let (GroupRule::SharedSize, Some(var)) = (reason.rule, index.size_of[reason.root as usize]) {
             let is_upper_bound = goal.var() != goal.var().owner();
             out.push(Fact::new(if is_upper_bound { var.flipped() } else { var }, goal.bits()));
         }
     }
 
     fn explain_barred(&mut self, past: &Past, link: u32, out: &mut Vec<Fact>) {
-        let (layout, reach, other) = (&self.layout, &self.reach, &mut self.other);
-        let ends = layout.graph.links[link as usize];
+        let (index, reach, other) = (&self.index, &self.reach, &mut self.other);
+        let ends = index.graph.links[link as usize];
         let [near, far] =
             if reach.is_in_core(ends.from) { [ends.from, ends.to] } else { [ends.to, ends.from] };
-        other.find_core(layout, past, far, Without::Link(link), LARGEST_NEIGHBOUR.min(reach.room() + 1));
+        other.find_core(index, past, far, Without::Link(link), LARGEST_NEIGHBOUR.min(reach.room() + 1));
         for &node in &other.nodes {
-            if let Some(obstacle) = reach.obstacle(layout, past, node) {
-                reach.explain_way(layout, near, out);
-                other.explain_way(layout, node, out);
-                return reach.explain_obstacle(layout, node, obstacle, out);
+            if let Some(obstacle) = reach.obstacle(index, past, node) {
+                reach.explain_way(index, near, out);
+                other.explain_way(index, node, out);
+                return reach.explain_obstacle(index, node, obstacle, out);
             }
         }
         debug_assert!(other.core > reach.room());
-        reach.explain_room(layout, out);
-        other.explain_core(layout, reach.room() + 1, out);
+        reach.explain_room(index, out);
+        other.explain_core(index, reach.room() + 1, out);
     }
 
     fn explain_out_of_reach(&mut self, past: &Past, node: u32, out: &mut Vec<Fact>) {
-        let (layout, reach) = (&self.layout, &mut self.reach);
-        if let Some(obstacle) = reach.obstacle(layout, past, node) {
-            return reach.explain_obstacle(layout, node, obstacle, out);
+        let (index, reach) = (&self.index, &mut self.reach);
+        if let Some(obstacle) = reach.obstacle(index, past, node) {
+            return reach.explain_obstacle(index, node, obstacle, out);
         }
-        reach.complete(layout, past);
+        reach.complete(index, past);
         if reach.nodes.len() < reach.most {
-            return reach.explain_walls(layout, past, |_| 0, out);
+            return reach.explain_walls(index, past, |_| 0, out);
         }
-        self.ruler.measure_from(layout, node, reach.room());
-        reach.explain_walls(layout, past, |from| self.ruler.steps(from), out);
+        self.ruler.measure_from(index, node, reach.room());
+        reach.explain_walls(index, past, |from| self.ruler.steps(from), out);
     }
 
     fn explain_needed(&mut self, past: &Past, goal: Fact, without: Without, out: &mut Vec<Fact>) {
-        let (layout, reach) = (&self.layout, &mut self.reach);
+        let (index, reach) = (&self.index, &mut self.reach);
         if let Without::Node(node) = without
             && reach.membership(node).is_none_or(|fact| fact.var() != goal.var())
         {
-            out.extend(layout.graph.colours.get(reach.root as usize).map(|own| own.among(reach.colours)));
+            out.extend(index.graph.colours.get(reach.root as usize).map(|own| own.among(reach.colours)));
         }
-        reach.complete(layout, past);
+        reach.complete(index, past);
         if reach.nodes.len() < reach.least {
             out.extend(
-                layout.size_of[reach.root as usize].map(|var| size_at_least(var, reach.nodes.len() + 1)),
+                index.size_of[reach.root as usize].map(|var| size_at_least(var, reach.nodes.len() + 1)),
             );
-            return reach.explain_walls(layout, past, |_| 0, out);
+            return reach.explain_walls(index, past, |_| 0, out);
         }
-        let partners = layout.partners[reach.root as usize].iter();
+        let partners = index.partners[reach.root as usize].iter();
         let mut missed = partners.filter(|pair| !reach.has(pair.b) && past.holds(pair.fact));
         let Some(pair) = missed.next() else { return debug_assert!(false, "nothing is cut off") };
         out.push(pair.fact);
@@ -154,16 +154,16 @@ impl Groups {
     }
 
     fn explain_shapes(&mut self, past: &Past, reason: GroupReason, out: &mut Vec<Fact>) {
-        let layout = &self.layout;
-        self.other.start(layout, past, layout.alike[reason.detail as usize].b, Without::Nothing);
-        self.reach.complete(layout, past);
-        self.other.complete(layout, past);
-        let mut groups = [Evidence::all(&self.reach), Evidence::all(&self.other)];
+        let index = &self.index;
+        self.other.start(index, past, index.alike[reason.detail as usize].b, Without::Nothing);
+        self.reach.complete(index, past);
+        self.other.complete(index, past);
+        let mut groups = [GroupEvidence::all(&self.reach), GroupEvidence::all(&self.other)];
         if matches!(reason.rule, GroupRule::Unlike) {
-            groups = self.shapes.least_evidence(&layout.graph.squares, groups);
+            groups = self.shapes.least_evidence(&index.graph.squares, groups);
         }
         for group in groups {
-            group.explain(layout, past, out);
+            group.explain(index, past, out);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Distances in a graph as if every link were true. No search can make a way shorter than these.
 
 use super::super::Stamps;
-use super::Layout;
+use super::NodeIndex;
 
 pub struct Ruler {
     seen: Stamps,
@@ -15,7 +15,7 @@ impl Ruler {
         Ruler { seen: Stamps::new(count), steps: vec![0; count], queue: Vec::new(), farthest: 0 }
     }
 
-    pub fn measure_from(&mut self, layout: &Layout, start: u32, farthest: usize) {
+    pub fn measure_from(&mut self, index: &NodeIndex, start: u32, farthest: usize) {
         self.farthest = farthest;
         self.seen.clear();
         self.seen.add(start);
@@ -26,7 +26,7 @@ impl Ruler {
         while let Some(&node) =
             self.queue.get(at).filter(|&&node| (self.steps[node as usize] as usize) < farthest)
         {
-            for next in &layout.neighbours[node as usize] {
+            for next in &index.neighbours[node as usize] {
                 if self.seen.add(next.node) {
                     self.steps[next.node as usize] = self.steps[node as usize] + 1;
                     self.queue.push(next.node);

@@ -1,6 +1,6 @@
 //! Two groups can have the same shape only if some turn, flip and move lays each one's core within the other's reach.
 
-use super::Layout;
+use super::NodeIndex;
 use super::reach::Reach;
 use crate::model::{DomainView, Fact, GroupGraph, KnownGroups, Square};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ pub struct ShapeMatcher {
 
 /// What is taken as known of one group. The less that is, the shorter the reason.
 #[derive(Clone, Copy)]
-pub struct Evidence<'a> {
+pub struct GroupEvidence<'a> {
     reach: &'a Reach,
     /// Without it, only the root is certain.
     uses_core: bool,
@@ -22,23 +22,23 @@ pub struct Evidence<'a> {
     uses_walls: bool,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> GroupEvidence<'a> {
     /// The reach must be complete.
     pub fn all(reach: &'a Reach) -> Self {
         debug_assert!(reach.is_complete());
-        Evidence { reach, uses_core: true, uses_walls: true }
+        GroupEvidence { reach, uses_core: true, uses_walls: true }
     }
 
     fn certain(&self) -> &[u32] {
         &self.reach.nodes[..if self.uses_core { self.reach.core } else { 1 }]
     }
 
-    pub fn explain(&self, layout: &Layout, words: &impl DomainView, out: &mut Vec<Fact>) {
+    pub fn explain(&self, index: &NodeIndex, words: &impl DomainView, out: &mut Vec<Fact>) {
         if self.uses_core {
-            self.reach.explain_core(layout, self.reach.core, out);
+            self.reach.explain_core(index, self.reach.core, out);
         }
         if self.uses_walls {
-            self.reach.explain_walls(layout, words, |_| 0, out);
+            self.reach.explain_walls(index, words, |_| 0, out);
         }
     }
 }
@@ -52,7 +52,7 @@ impl ShapeMatcher {
         }
     }
 
-    fn allows(&self, group: Evidence, square: Square) -> bool {
+    fn allows(&self, group: GroupEvidence, square: Square) -> bool {
         self.node_at.get(&square).is_some_and(|&node| {
             if group.uses_walls {
                 group.reach.has(node)
@@ -62,7 +62,7 @@ impl ShapeMatcher {
         })
     }
 
-    pub fn can_match(&mut self, squares: &[Square], a: Evidence, b: Evidence) -> bool {
+    pub fn can_match(&mut self, squares: &[Square], a: GroupEvidence, b: GroupEvidence) -> bool {
         let origin = squares[a.reach.root as usize];
         let images = if b.uses_walls { &b.reach.nodes[..] } else { self.areas.around(b.reach.root) };
         for &image in images {
@@ -87,8 +87,8 @@ impl ShapeMatcher {
     pub fn least_evidence<'a>(
         &mut self,
         squares: &[Square],
-        mut groups: [Evidence<'a>; 2],
-    ) -> [Evidence<'a>; 2] {
+        mut groups: [GroupEvidence<'a>; 2],
+    ) -> [GroupEvidence<'a>; 2] {
         for drops_walls in [true, false] {
             for side in 0..2 {
                 let mut less = groups;

@@ -219,7 +219,7 @@ impl Search<ModelTask<'_>> for KnapsackSearch {
                 return Ok(task.settle(Vec::new(), Method::Knapsack));
             };
             task.floor = task.floor.max(floor);
-            if self.work() - before >= work {
+            if self.work() - before >= work && task.prospects.knapsacks >= task.tuning().knapsacks_at_once {
                 self.debt.charge(self.work() - before, work);
                 return Ok(Turn::Paused);
             }
