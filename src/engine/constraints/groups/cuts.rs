@@ -8,7 +8,7 @@ use crate::model::{DomainView, Neighbour};
 
 /// Some nodes of the reach, counted.
 #[derive(Clone, Copy, Default)]
-struct Portion {
+struct Subtotal {
     nodes: u32,
     /// Those beyond which the search has not looked.
     unexpanded: u32,
@@ -16,8 +16,8 @@ struct Portion {
     required: u32,
 }
 
-impl Portion {
-    fn add(&mut self, other: Portion) {
+impl Subtotal {
+    fn add(&mut self, other: Subtotal) {
         self.nodes += other.nodes;
         self.unexpanded += other.unexpanded;
         self.required += other.required;
@@ -31,9 +31,9 @@ struct Descent {
     tried: usize,
     /// The earliest node that its subtree has a link to.
     low: u32,
-    subtree: Portion,
+    subtree: Subtotal,
     /// Itself, and what can be reached only through it.
-    behind: Portion,
+    behind: Subtotal,
 }
 
 pub struct CutFinder {
@@ -87,7 +87,7 @@ impl CutFinder {
         self.visits += 1;
         self.visited.add(step.node);
         self.order[step.node as usize] = self.visits;
-        let itself = Portion {
+        let itself = Subtotal {
             nodes: 1,
             unexpanded: self.is_unexpanded.has(step.node).into(),
             required: reach.membership(step.node).is_some_and(|fact| words.holds(fact)).into(),
@@ -97,7 +97,7 @@ impl CutFinder {
 
     fn descend(&mut self, index: &NodeIndex, words: &impl DomainView, reach: &Reach, first: Neighbour) {
         let unexpanded = (reach.nodes.len() - reach.expanded) as u32;
-        let is_needed = |lost: Portion| {
+        let is_needed = |lost: Subtotal| {
             let is_rest_closed = lost.unexpanded == unexpanded;
             is_rest_closed && (lost.required > 0 || reach.nodes.len() - (lost.nodes as usize) < reach.least)
         };

@@ -198,7 +198,7 @@ impl Groups {
                 store.work += NODE_WORK * self.other.core as u64;
                 self.watchlist.watch(reach.root, &self.other.nodes);
                 let is_barred = self.other.core > reach.room()
-                    || self.other.nodes.iter().any(|&node| reach.obstacle(index, store, node).is_some());
+                    || self.other.nodes.iter().any(|&node| reach.barrier(index, store, node).is_some());
                 // One link at a time: two facts may be about one variable, and then the cores are out of date.
                 if is_barred && self.deduce(store, !index.link(next), GroupRule::Barred, next.link)? {
                     return Ok(());

@@ -38,7 +38,7 @@ impl Without {
 
 /// Why a node cannot be in the group.
 #[derive(Clone, Copy)]
-pub enum Obstacle {
+pub enum Barrier {
     Colour,
     Apart,
     TooSmall(Var),
@@ -160,19 +160,19 @@ impl Reach {
     }
 
     #[inline]
-    pub fn obstacle(&self, index: &NodeIndex, words: &impl DomainView, node: u32) -> Option<Obstacle> {
+    pub fn barrier(&self, index: &NodeIndex, words: &impl DomainView, node: u32) -> Option<Barrier> {
         if index.graph.colours.get(node as usize).is_some_and(|colour| colour.mask(words) & self.colours == 0)
         {
-            return Some(Obstacle::Colour);
+            return Some(Barrier::Colour);
         }
         if self.membership(node).is_some_and(|fact| words.fails(fact)) {
-            return Some(Obstacle::Apart);
+            return Some(Barrier::Apart);
         }
         let var = index.size_of[node as usize]?;
         if words.high(var) as usize + 1 < self.least {
-            Some(Obstacle::TooSmall(var))
+            Some(Barrier::TooSmall(var))
         } else {
-            (words.low(var) as usize + 1 > self.most).then_some(Obstacle::TooLarge(var))
+            (words.low(var) as usize + 1 > self.most).then_some(Barrier::TooLarge(var))
         }
     }
 
@@ -190,7 +190,7 @@ impl Reach {
                 if self.has(next.node)
                     || words.fails(index.link(next))
                     || self.without.forbids(next)
-                    || self.obstacle(index, words, next.node).is_some()
+                    || self.barrier(index, words, next.node).is_some()
                 {
                     continue;
                 }
@@ -230,19 +230,19 @@ impl Reach {
         out.extend(index.size_of[self.root as usize].map(|var| size_at_most(var, self.most)));
     }
 
-    pub fn explain_obstacle(&self, index: &NodeIndex, node: u32, obstacle: Obstacle, out: &mut Vec<Fact>) {
+    pub fn explain_barrier(&self, index: &NodeIndex, node: u32, barrier: Barrier, out: &mut Vec<Fact>) {
         let own_size = index.size_of[self.root as usize];
-        match obstacle {
-            Obstacle::Colour => {
+        match barrier {
+            Barrier::Colour => {
                 out.push(index.graph.colours[self.root as usize].among(self.colours));
                 out.push(index.graph.colours[node as usize].among(!self.colours));
             }
-            Obstacle::Apart => out.push(!self.membership[node as usize]),
-            Obstacle::TooSmall(var) => {
+            Barrier::Apart => out.push(!self.membership[node as usize]),
+            Barrier::TooSmall(var) => {
                 out.extend(own_size.map(|own| size_at_least(own, self.least)));
                 out.push(size_at_most(var, self.least - 1));
             }
-            Obstacle::TooLarge(var) => {
+            Barrier::TooLarge(var) => {
                 out.extend(own_size.map(|own| size_at_most(own, self.most)));
                 out.push(size_at_least(var, self.most + 1));
             }
@@ -268,10 +268,10 @@ impl Reach {
                 let steps = self.distance[node as usize] as usize + 1 + beyond(next.node);
                 if steps > self.room() {
                     rests_on_room = true;
-                } else if let Some(obstacle) = self.obstacle(index, words, next.node)
-                    && (matches!(obstacle, Obstacle::Colour) || !words.fails(index.link(next)))
+                } else if let Some(barrier) = self.barrier(index, words, next.node)
+                    && (matches!(barrier, Barrier::Colour) || !words.fails(index.link(next)))
                 {
-                    self.explain_obstacle(index, next.node, obstacle, out);
+                    self.explain_barrier(index, next.node, barrier, out);
                 } else {
                     debug_assert!(words.fails(index.link(next)));
                     out.push(!index.link(next));

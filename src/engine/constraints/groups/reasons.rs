@@ -72,9 +72,9 @@ impl Groups {
             return reach.explain_room(index, out);
         }
         for &member in &reach.nodes {
-            if let Some(obstacle) = reach.obstacle(index, past, member) {
+            if let Some(barrier) = reach.barrier(index, past, member) {
                 reach.explain_way(index, member, out);
-                return reach.explain_obstacle(index, member, obstacle, out);
+                return reach.explain_barrier(index, member, barrier, out);
             }
         }
         match rule {
@@ -106,10 +106,10 @@ impl Groups {
             if reach.is_in_core(ends.from) { [ends.from, ends.to] } else { [ends.to, ends.from] };
         other.find_core(index, past, far, Without::Link(link), LARGEST_NEIGHBOUR.min(reach.room() + 1));
         for &node in &other.nodes {
-            if let Some(obstacle) = reach.obstacle(index, past, node) {
+            if let Some(barrier) = reach.barrier(index, past, node) {
                 reach.explain_way(index, near, out);
                 other.explain_way(index, node, out);
-                return reach.explain_obstacle(index, node, obstacle, out);
+                return reach.explain_barrier(index, node, barrier, out);
             }
         }
         debug_assert!(other.core > reach.room());
@@ -119,8 +119,8 @@ impl Groups {
 
     fn explain_out_of_reach(&mut self, past: &Past, node: u32, out: &mut Vec<Fact>) {
         let (index, reach) = (&self.index, &mut self.reach);
-        if let Some(obstacle) = reach.obstacle(index, past, node) {
-            return reach.explain_obstacle(index, node, obstacle, out);
+        if let Some(barrier) = reach.barrier(index, past, node) {
+            return reach.explain_barrier(index, node, barrier, out);
         }
         reach.complete(index, past);
         if reach.nodes.len() < reach.most {
