@@ -38,13 +38,15 @@ def naive(_: Path) -> Iterator[Pair]:
 
 
 def one_more_rule(folder: Path) -> Iterator[Pair]:
+    (folder / "maze-1001.txt").write_text(inputs.maze(1001, seed=1))
     for name, rule in tomllib.loads((HERE / "one-more-rule.toml").read_text()).items():
         case = next(HERE.glob(f"**/cases/{name}.toml"))
         # The rule may change the answer, so the variant is held only to ending.
         text = case.read_text().split("[expect]")[0]
-        variant = folder / case.name
+        base, variant = folder / case.name, folder / f"{name}.varied.toml"
+        base.write_text(case.read_text())
         variant.write_text(f'{text}\n[rules."one more"]\nrequire = "{rule}"\n')
-        yield Pair(name, solve(variant), solve(case), 3)
+        yield Pair(name, solve(variant), solve(base), 3)
 
 
 def threads(_: Path) -> Iterator[Pair]:
