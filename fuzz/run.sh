@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# run.sh TARGET [SECONDS]: fuzzes `expression`, `grid`, `loader`, `answer` or `import`, starting from the project's
-# own examples. Needs a C++ compiler, for libFuzzer. Gordian has no unsafe code, so it runs without a sanitizer,
+# run.sh TARGET [SECONDS]: fuzzes `expression`, `grid`, `loader`, `answer`, `import` or `link`, starting from the
+# project's own examples. Needs a C++ compiler, for libFuzzer. Gordian has no unsafe code, so it runs without a sanitizer,
 # on stable Rust. An input that fails is saved in fuzz/artifacts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -31,6 +31,11 @@ case $target in
         words=fuzz/formats.dict
         cp tests/cli/import/samples/* fuzz/seeds/* "$corpus"
         grep -v '^#' tests/cli/import/samples/games.txt | split -l 1 - "$corpus/game-"
+        ;;
+    link)
+        words=fuzz/links.dict
+        grep -hv '^#\|^bomb' tests/cli/links/*.tsv | cut -f 2 | split -l 1 - "$corpus/link-"
+        grep -v '^#' tests/cli/links/sudoku.tsv | cut -f 3 | split -l 1 - "$corpus/json-"
         ;;
     loader)
         for file in tests/acceptance/{language,corners,mistakes}/*.toml puzzles/starters/*.toml; do

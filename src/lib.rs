@@ -56,7 +56,7 @@ mod solve;
 mod value;
 
 pub use api::{
-    Agreement, Candidates, Culprit, Error, Generation, Grade, Halt, Imported, Judgement, Layout,
+    Agreement, Candidates, Culprit, Error, Generation, Grade, Halt, Imported, Judgement, Layout, LinkFormat,
     LoadedPuzzle, NewPuzzle, Printable, Progress, Puzzle, Query, Report, Run, Solution, SpareClues, Status,
     Style, Symmetry, Verdict, Walkthrough, Want, import,
 };

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-const FORMATS: [&str; 11] = [
+const FORMATS: [&str; 12] = [
     "sudoku",
     "dimacs",
     "non",
@@ -14,6 +14,7 @@ const FORMATS: [&str; 11] = [
     "maze",
     "tatham",
     "sliding",
+    "links",
 ];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -28,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                     }
                 }
             }
-            // Drawing a report is slow, so only one of the twelve is drawn.
+            // Drawing a report is slow, so only one of the thirteen is drawn.
             Err(fault) if format.is_none() => gordian_fuzz::assert_harmless(&fault.to_string()),
             Err(_) => {}
         }

@@ -1,11 +1,11 @@
 //! Which puzzles a path stands for: a puzzle file, a built-in kind, or those in another tool's file.
 
-use super::{Error, Imported};
-use crate::diagnostic::{Fault, Faulty, Sources, Span, closest, plural};
+use super::{Error, Imported, Run};
+use crate::diagnostic::{Diagnostic, Fault, Faulty, Sources, Span, closest, plural};
 use crate::file::encoding::{self, Unreadable};
 use crate::file::{self, Loaded, Origin, kinds};
 use crate::host::{Host, PathKind};
-use crate::import::{self as formats, Foreign};
+use crate::import::{self as formats, Foreign, links};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -43,6 +43,9 @@ pub fn decoded(bytes: Vec<u8>) -> String {
 
 /// The one puzzle that the FILE argument of a command names. The error is a puzzle with just its fault.
 pub(super) fn origin_of_argument(host: &dyn Host, path: &Path) -> Result<Origin, Box<Loaded>> {
+    if let Some(link) = formats::link_argument(host, path) {
+        return origin_of_link(link);
+    }
     let name = path.to_string_lossy();
     let is_standard_input = name == "-";
     let is_file = host.path_kind(path).is_ok_and(|kind| kind != PathKind::Folder);
@@ -68,6 +71,24 @@ pub(super) fn origin_of_argument(host: &dyn Host, path: &Path) -> Result<Origin,
         Ok(text) => Ok(formats::origin(&name, text)),
         Err(fault) => Err(Box::new(Loaded::failed(fault, foreign.sources))),
     }
+}
+
+/// The puzzle of a link. The error is a puzzle with just its fault.
+pub(super) fn origin_of_link(link: Foreign) -> Result<Origin, Box<Loaded>> {
+    match only_puzzle(&link) {
+        Ok(text) => Ok(formats::origin(links::NAME_OF_LINK, text)),
+        Err(fault) => Err(Box::new(Loaded::failed(fault, link.sources))),
+    }
+}
+
+/// Whether an argument is a link, and so names no file.
+pub fn is_link(host: &dyn Host, argument: &Path) -> bool {
+    formats::link_argument(host, argument).is_some()
+}
+
+/// The puzzles of a link or a file of links, as the `[link]` of one kind reads them.
+pub fn read_links_of_kind(path: &Path, kind: &str, run: &Run) -> Result<Vec<Imported>, Box<Diagnostic>> {
+    formats::read_links_of_kind(path, kind, run.budget())
 }
 
 fn only_puzzle(file: &Foreign) -> Faulty<String> {

@@ -1,10 +1,10 @@
 //! The puzzles that a file adds to a batch.
 
-use super::{Imported, Puzzle};
+use super::Puzzle;
 use crate::diagnostic::Diagnostic;
 use crate::file::Origin;
 use crate::host::Host;
-use crate::import::{self as formats, Foreign, read_collection};
+use crate::import::{self as formats, Foreign};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -20,25 +20,36 @@ pub enum BatchMember {
     Text(String),
     /// One puzzle of another tool's file, as TOML.
     Imported(String),
+    /// It is decoded only in its turn, so that one which cannot be does not stop the others of its file.
+    Link(String),
 }
 
 impl BatchMember {
     /// The puzzles in a file, or in standard input for `-`.
     pub fn all_in(host: &dyn Host, path: &Path) -> Result<Vec<BatchMember>, Box<Diagnostic>> {
-        let imported =
-            |all: Vec<Imported>| all.into_iter().map(|one| BatchMember::Imported(one.text)).collect();
         if path == Path::new("-") {
             let text = formats::read_text(host, path)?;
             let file = Foreign::new("-", text.clone());
             return match formats::is_recognized(&file) {
-                true => formats::convert(&file, None).map(imported).map_err(|fault| file.diagnostic(fault)),
+                true => BatchMember::all_of(&file),
                 false => Ok(vec![BatchMember::Text(text)]),
             };
         }
+        if let Some(link) = formats::link_argument(host, path) {
+            return Ok(vec![BatchMember::Link(link.text().into())]);
+        }
         if formats::is_foreign(host, path) {
-            return read_collection(host, path, None).map(imported);
+            return BatchMember::all_of(&formats::open(host, path)?);
         }
         Ok(vec![if path.to_str().is_some() { BatchMember::File } else { BatchMember::OddFile(path.into()) }])
+    }
+
+    fn all_of(file: &Foreign) -> Result<Vec<BatchMember>, Box<Diagnostic>> {
+        if let Some(links) = formats::listed_links(file) {
+            return Ok(links.into_iter().map(|link| BatchMember::Link(link.into())).collect());
+        }
+        let puzzles = formats::convert(file, None).map_err(|fault| file.diagnostic(fault))?;
+        Ok(puzzles.into_iter().map(|puzzle| BatchMember::Imported(puzzle.text)).collect())
     }
 
     pub fn into_puzzle(self, name: &str) -> Puzzle {
@@ -47,6 +58,7 @@ impl BatchMember {
             BatchMember::OddFile(path) => Origin::Path(path.into()),
             BatchMember::Text(text) => Origin::Text { name: name.into(), text, folder: PathBuf::new() },
             BatchMember::Imported(text) => formats::origin(name, text),
+            BatchMember::Link(link) => return Puzzle::from_named_link(name.into(), link),
         })
     }
 }

@@ -4,6 +4,7 @@ use super::{Error, Query, Report, Run, Solution, Want, collection};
 use crate::diagnostic::Diagnostic;
 use crate::file::{Loaded, Loader, Origin};
 use crate::host::with_deep_stack;
+use crate::import::links;
 use crate::limits::{Budget, Halt};
 use std::fmt;
 use std::path::PathBuf;
@@ -14,6 +15,10 @@ enum Whereabouts {
     Known(Origin),
     /// What the FILE argument of a command says, which only a look at the files can settle.
     Argument(PathBuf),
+    Link {
+        name: String,
+        link: String,
+    },
 }
 
 /// Where a puzzle is, and which givens to replace. Nothing is read until it is loaded.
@@ -52,12 +57,23 @@ impl Puzzle {
         Puzzle::from_origin(Origin::Text { name: "puzzle".into(), text: text.into(), folder: PathBuf::new() })
     }
 
+    /// The puzzle in a link of puzz.link, f-puzzles or SudokuPad. It is decoded offline.
+    pub fn from_link(link: impl Into<String>) -> Self {
+        let link = link.into();
+        Puzzle::from_named_link(link.clone(), link)
+    }
+
+    /// `name` is what results call it.
+    pub(super) fn from_named_link(name: String, link: String) -> Self {
+        Puzzle::at(Whereabouts::Link { name, link })
+    }
+
     /// A built-in kind, whose inputs are then given with [`Puzzle::set`].
     pub fn of_kind(name: &str) -> Self {
         Puzzle::from_origin(Origin::kind(name))
     }
 
-    /// A puzzle file, another tool's file, `-` for standard input, or the name of a built-in kind.
+    /// A puzzle file, another tool's file, a link, `-` for standard input, or the name of a built-in kind.
     pub(crate) fn from_argument(argument: impl Into<PathBuf>) -> Self {
         Puzzle::at(Whereabouts::Argument(argument.into()))
     }
@@ -86,6 +102,7 @@ impl Puzzle {
         let origin = match &self.whereabouts {
             Whereabouts::Known(origin) => Ok(origin.clone()),
             Whereabouts::Argument(argument) => collection::origin_of_argument(budget.host(), argument),
+            Whereabouts::Link { link, .. } => collection::origin_of_link(links::alone(link)),
         };
         let loaded = match origin {
             Ok(origin) => loader.load(&origin, &self.settings, &budget),
@@ -94,6 +111,7 @@ impl Puzzle {
         let name = match &self.whereabouts {
             Whereabouts::Known(origin) => origin.name(),
             Whereabouts::Argument(argument) => argument.display().to_string(),
+            Whereabouts::Link { name, .. } => name.clone(),
         };
         LoadedPuzzle { name, loaded, halt: budget.halted(), source: self.clone() }
     }

@@ -94,7 +94,7 @@ fn followed(path: &Path) -> io::Result<FileType> {
 pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
     let mut walk = FolderWalk::default();
     for path in arguments {
-        match path == Path::new("-") {
+        match path == Path::new("-") || collection::is_link(&Process, path) {
             true => walk.found.push(FoundFile { path: path.clone(), obstacle: None, is_named: true }),
             false => walk.add(path.clone(), followed(path), true, true),
         }

@@ -2,7 +2,7 @@
 
 use super::output::{CommandError, Exit, complain, print};
 use crate::api::Imported;
-use crate::api::collection::{FORMATS, read_collection};
+use crate::api::collection::{FORMATS, read_collection, read_links_of_kind};
 use crate::diagnostic::{Code, Fault, harmless, plural};
 use crate::process;
 use crate::save::{self, Existing};
@@ -12,11 +12,14 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct ImportArguments {
-    /// The file to read, or `-` for standard input
+    /// The file to read, a link, or `-` for standard input
     file: PathBuf,
     /// Its format, when it cannot be detected
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = PossibleValuesParser::new(FORMATS))]
     from: Option<String>,
+    /// Read links by the [link] table of this kind, which may be a .toml file of your own
+    #[arg(long, value_name = "KIND", conflicts_with = "from")]
+    kind: Option<String>,
     /// Write a file for each puzzle into this folder, instead of printing the one puzzle
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -26,8 +29,10 @@ pub struct ImportArguments {
 }
 
 pub fn run(arguments: &ImportArguments) -> Exit {
-    let puzzles = read_collection(&process::Process, &arguments.file, arguments.from.as_deref())
-        .map_err(CommandError::Diagnostic)?;
+    let puzzles = match &arguments.kind {
+        Some(kind) => read_links_of_kind(&arguments.file, kind, &process::start_run(None, None))?,
+        None => read_collection(&process::Process, &arguments.file, arguments.from.as_deref())?,
+    };
     match (&arguments.out, &puzzles[..]) {
         (Some(folder), _) => write_all(folder, &puzzles, arguments.force),
         (None, [puzzle]) => print(&puzzle.text),

@@ -4,6 +4,7 @@ mod about;
 mod batch;
 mod bundle;
 mod explain;
+mod export;
 mod generate;
 mod import;
 mod lsp;
@@ -51,8 +52,10 @@ enum Command {
     Batch(batch::BatchArguments),
     /// Join the JSON results of all shards of one run
     Merge(merge::MergeArguments),
-    /// Turn another tool's file into puzzle files
+    /// Turn a link, or another tool's file, into puzzle files
     Import(import::ImportArguments),
+    /// Print a puzzle as a link to puzz.link, f-puzzles or SudokuPad
+    Export(export::ExportArguments),
     /// Write one puzzle file with its own kinds and data files folded in
     Bundle(bundle::BundleArguments),
     /// Solves the puzzles that `batch` sends it
@@ -96,6 +99,7 @@ impl Command {
             Command::Batch(arguments) => batch::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Import(arguments) => import::run(&arguments),
+            Command::Export(arguments) => export::run(&arguments),
             Command::Bundle(arguments) => bundle::run(&arguments),
             Command::Worker => batch::worker(),
             Command::Kinds { kind: None, .. } => print(&kinds::listing(&process::start_run(None, None))?),

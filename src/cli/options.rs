@@ -124,7 +124,7 @@ fn strategy(name: &str) -> Result<Strategy, String> {
     })
 }
 
-fn setting(text: &str) -> Result<(String, String), String> {
+pub fn setting(text: &str) -> Result<(String, String), String> {
     let (name, value) = text
         .split_once('=')
         .filter(|(name, _)| !name.trim().is_empty())

@@ -56,6 +56,7 @@ codes! {
     BadImport = "bad-import",
     BadShards = "bad-shards",
     CannotGenerate = "cannot-generate",
+    CannotExport = "cannot-export",
     Internal = "internal",
     NeverMatches = "never-matches",
     UnusedDefinition = "unused-definition",

@@ -241,7 +241,10 @@ impl Faults {
 
 impl Code {
     fn varies_at_one_place(self) -> bool {
-        matches!(self, Code::MissingGiven | Code::FailedCheck | Code::MissingKey | Code::BadOption)
+        matches!(
+            self,
+            Code::MissingGiven | Code::FailedCheck | Code::MissingKey | Code::BadOption | Code::CannotExport
+        )
     }
 }
 

@@ -98,6 +98,11 @@ impl Eval<'_> {
         }
         Ok(usable)
     }
+
+    /// The given of a name as the kind sees it, if there is one.
+    pub fn given_named(&mut self, name: &str) -> Option<Valued> {
+        self.program.data.get_index_of(name).map(|at| given(self, at))
+    }
 }
 
 #[inline]

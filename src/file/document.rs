@@ -1,6 +1,7 @@
 //! One puzzle file, read and parsed but not yet merged with its kinds.
 
 use super::keys::{InputType, Joining};
+use super::link_table::LinkTable;
 use crate::diagnostic::{Faults, SourceFile, Span};
 use crate::lang::{Assignment, Expr, Loops, Names};
 use crate::value::{Sort, Value};
@@ -29,6 +30,7 @@ pub struct Document {
     pub beyond_definitions: Span,
     pub title: Option<String>,
     pub about: Option<String>,
+    pub authors: Vec<String>,
     pub tags: Vec<String>,
     /// Kinds and data files that `bundle` folded in, by their paths.
     pub packed: Vec<(String, String)>,
@@ -47,6 +49,7 @@ pub struct Document {
     pub generate: Generate,
     pub play: PlaySettings,
     pub expect: Option<Vec<Entry<Value>>>,
+    pub link: Option<LinkTable>,
     pub names: Names,
     pub faults: Faults,
     /// The file or one of its parts could not be read; `gaps` says more.

@@ -115,6 +115,7 @@ keys! {
         Draw "draw", Table, "How to picture the puzzle";
         Generate "generate", Table, "Options of `gordian generate`, and the givens that it makes";
         Play "play", Table, "How the puzzle is played in the page that `gordian publish` writes";
+        Link "link", Table, "How puzz.link writes the puzzles of this kind";
         Expect "expect", Table, "What a run should give";
         Files "files", Table, "Kinds and data files that `gordian bundle` has folded in";
     }
@@ -291,6 +292,45 @@ keys! {
         Objective "objective", Anything, "The best value";
         Unique "unique", Boolean, "Whether there is exactly one solution";
         Solution "solution", Table, "Shown values of the first solution";
+    }
+}
+
+keys! {
+    LinkKey {
+        Genre "genre", Texts, "The names that links use for it; the first is the one that is written";
+        Flags "flags", Text, "The letters of the variants that the kind knows";
+        Parts "parts", Table, "The parts of a link in order, each with its codec";
+        Read "read", Table, "Givens, worked out from the parts";
+        Refuse "refuse", Table, "Conditions on the parts, by the messages with which they refuse a link";
+        Write "write", Table, "The parts, worked out from the givens";
+        Compare "compare", Table, "What a link has to keep of a given that can be spelt in several ways";
+    }
+}
+
+keywords! {
+    Codec {
+        Numbers "numbers",
+        Digits "digits",
+        Arrows "arrows",
+        Tokens "tokens",
+        Packed "packed",
+        Regions "regions",
+        Borders "borders",
+        Decimal "decimal",
+    }
+}
+
+keys! {
+    /// The keys of a part under `[link]`.
+    PartKey {
+        Codec "codec", Text, "How the part is written";
+        Size "size", Anything, "A number of places, or (height, width); the board by default";
+        Per "per", Anything, "A grid of regions, each of which is one place";
+        Tokens "tokens", Anything, "Values by their codes, or a list of (code, value, empty places after it)";
+        Gaps "gaps", Text, "The characters for one empty place, for two and so on, such as \"g-z\"";
+        Symbols "symbols", Anything, "The values that a place may have";
+        Strays "strays", Text, "A name for the borders that lie inside one region";
+        Optional "optional", Boolean, "Whether a link may end before this part";
     }
 }
 

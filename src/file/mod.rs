@@ -6,6 +6,7 @@ mod inputs;
 pub mod keys;
 pub mod kinds;
 mod link;
+pub mod link_table;
 mod loader;
 mod mend;
 mod merge;

@@ -136,7 +136,10 @@ impl Reader<'_> {
                 (Some(HeadKey::Use), _) => document.uses = self.strings(field),
                 (Some(HeadKey::Title), _) => document.title = self.string(field).map(String::from),
                 (Some(HeadKey::About), _) => document.about = self.string(field).map(String::from),
-                (Some(HeadKey::Author | HeadKey::Source | HeadKey::License), _) => _ = self.strings(field),
+                (Some(HeadKey::Author), _) => {
+                    document.authors = self.strings(field).into_iter().map(|(name, _)| name).collect()
+                }
+                (Some(HeadKey::Source | HeadKey::License), _) => _ = self.strings(field),
                 (Some(HeadKey::Grade), _) => _ = self.choice(field, HeadKey::Grade),
                 (Some(HeadKey::Score), _)
                     if field.node.get_ref().is_integer() || field.node.get_ref().is_float() => {}

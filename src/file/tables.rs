@@ -52,6 +52,7 @@ impl Reader<'_> {
             }
             TableKey::Generate => document.generate = self.generate(table, names),
             TableKey::Play => document.play = self.play(table, names),
+            TableKey::Link => document.link = Some(self.link_table(owner, table, names)),
             TableKey::Expect => document.expect = Some(self.expect(table)),
             TableKey::Files => {
                 document.packed = fields(table)

@@ -2,7 +2,7 @@
 
 use super::puzzle::Collection;
 use super::{FORMATS, Foreign};
-use super::{borders, dimacs, knapsack, maze, movingai, non, rush_hour, sliding, sudoku, tatham, xsb};
+use super::{borders, dimacs, knapsack, links, maze, movingai, non, rush_hour, sliding, sudoku, tatham, xsb};
 use crate::diagnostic::{Code, Fault, Faulty, listing};
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub struct Format {
     pub read: fn(&Foreign, &mut Collection) -> Faulty<()>,
 }
 
-pub const ALL: [Format; 11] = [
+pub const ALL: [Format; 12] = [
     sudoku::FORMAT,
     dimacs::FORMAT,
     non::FORMAT,
@@ -29,6 +29,7 @@ pub const ALL: [Format; 11] = [
     maze::FORMAT,
     tatham::FORMAT,
     sliding::FORMAT,
+    links::FORMAT,
 ];
 
 pub fn is_toml_name(path: &Path) -> bool {
@@ -54,6 +55,10 @@ pub fn is_puzzle_file(file: &Foreign) -> bool {
     is_toml_name(file.path()) || file.lines().find(|line| !line.starts_with('#')).is_some_and(opens_toml)
 }
 
+pub fn is_list_of_links(file: &Foreign) -> bool {
+    !is_puzzle_file(file) && by_extension(file.path()).is_none() && (links::FORMAT.recognizes)(file)
+}
+
 /// The formats that a file may be in.
 pub fn candidates(file: &Foreign) -> Vec<&'static Format> {
     if is_puzzle_file(file) {
@@ -61,6 +66,8 @@ pub fn candidates(file: &Foreign) -> Vec<&'static Format> {
     }
     match by_extension(file.path()) {
         Some(format) => vec![format],
+        // A table of links would pass for one of neighbours too.
+        None if is_list_of_links(file) => vec![&links::FORMAT],
         None => ALL.iter().filter(|format| (format.recognizes)(file)).collect(),
     }
 }
@@ -78,6 +85,8 @@ pub fn choose(file: &Foreign, named: Option<&str>) -> Faulty<&'static Format> {
         [] if is_puzzle_file(file) => {
             ("this is a puzzle file already".into(), "give it to `gordian solve` as it is".into())
         }
+        // Its reader says why this link is of no use.
+        [] if links::is_link(file.start()) => return Ok(&links::FORMAT),
         [] if file.lines().next().is_none() => ("this file is empty".into(), "check the path".into()),
         [] => (
             "cannot tell the format of this file".into(),

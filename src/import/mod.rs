@@ -6,6 +6,7 @@ mod floor;
 mod foreign;
 mod format;
 mod knapsack;
+pub mod links;
 mod maze;
 mod movingai;
 mod non;
@@ -24,6 +25,7 @@ pub use puzzle::quoted;
 use crate::diagnostic::{Diagnostic, Faulty, Span};
 use crate::file::{Origin, encoding, unreadable};
 use crate::host::{Host, PathKind};
+use crate::limits::Budget;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -57,14 +59,37 @@ pub fn read_text(host: &dyn Host, path: &Path) -> Result<String, Box<Diagnostic>
     encoding::read_any(host, path).map(|decoded| decoded.text).map_err(refusal)
 }
 
+/// The link that stands in place of a path, unless a file has that very name.
+pub fn link_argument(host: &dyn Host, path: &Path) -> Option<Foreign> {
+    let link = path.to_str().filter(|text| links::is_link(text) && host.path_kind(path).is_err())?;
+    Some(links::alone(link))
+}
+
+/// What a FILE argument holds: a file's text, or the link that it is itself.
+pub fn open(host: &dyn Host, path: &Path) -> Result<Foreign, Box<Diagnostic>> {
+    match link_argument(host, path) {
+        Some(link) => Ok(link),
+        None => Ok(Foreign::new(&path.display().to_string(), read_text(host, path)?)),
+    }
+}
+
 /// Every puzzle in a file. Without a format, it is detected.
 pub fn read_collection(
     host: &dyn Host,
     path: &Path,
     format: Option<&str>,
 ) -> Result<Vec<Imported>, Box<Diagnostic>> {
-    let file = Foreign::new(&path.display().to_string(), read_text(host, path)?);
+    let file = open(host, path)?;
     convert(&file, format).map_err(|fault| file.diagnostic(fault))
+}
+
+/// Every link in a file, read by the `[link]` of one kind.
+pub fn read_links_of_kind(path: &Path, kind: &str, budget: Budget) -> Result<Vec<Imported>, Box<Diagnostic>> {
+    let file = open(budget.host(), path)?;
+    let mut genres = links::Genres::of_kind(kind, budget)?;
+    let mut puzzles = puzzle::Collection::default();
+    let read = links::read(&file, &mut genres, &mut puzzles);
+    read.and_then(|()| named(&file, &links::FORMAT, puzzles)).map_err(|fault| file.diagnostic(fault))
 }
 
 /// An imported puzzle, named so as to show that its lines are those of the TOML, and not of the file.
@@ -124,10 +149,19 @@ pub fn is_recognized(file: &Foreign) -> bool {
     !format::candidates(file).is_empty()
 }
 
+/// The links of a file that is a list of them.
+pub fn listed_links(file: &Foreign) -> Option<Vec<&str>> {
+    format::is_list_of_links(file).then(|| links::links_in(file))
+}
+
 pub fn convert(file: &Foreign, format: Option<&str>) -> Faulty<Vec<Imported>> {
     let format = format::choose(file, format)?;
     let mut puzzles = puzzle::Collection::default();
     (format.read)(file, &mut puzzles)?;
+    named(file, format, puzzles)
+}
+
+fn named(file: &Foreign, format: &format::Format, puzzles: puzzle::Collection) -> Faulty<Vec<Imported>> {
     let texts = puzzles.into_texts();
     if texts.is_empty() {
         return Err(file.fault(

@@ -1,11 +1,13 @@
 //! Writes puzzle files. All text from outside is escaped here.
 
 use crate::diagnostic::{Code, Fault, Faulty, grouped, harmless, shortened, steers_display};
+use serde_json::Value as Json;
+use std::borrow::Cow;
 use std::fmt::Display;
 
 const MOST_PUZZLES: usize = 1_000_000;
 const MOST_BYTES: usize = 512 << 20;
-const LONGEST_CREDIT: usize = 500;
+pub const LONGEST_CREDIT: usize = 500;
 const LINE_WIDTH: usize = 100;
 
 /// What a file says about a puzzle. Empty texts are left out.
@@ -77,17 +79,20 @@ impl Credits {
 }
 
 /// A puzzle file that is being put together.
+#[derive(Default)]
 pub struct PuzzleWriter {
-    kind: &'static str,
+    kind: Cow<'static, str>,
     pub credits: Credits,
+    /// The rules, in the setter's words.
+    pub about: String,
     notes: String,
     /// The keys of `[given]`, and then any later tables.
     body: String,
 }
 
 impl PuzzleWriter {
-    pub fn of_kind(kind: &'static str) -> Self {
-        PuzzleWriter { kind, credits: Credits::default(), notes: String::new(), body: String::new() }
+    pub fn of_kind(kind: impl Into<Cow<'static, str>>) -> Self {
+        PuzzleWriter { kind: kind.into(), ..PuzzleWriter::default() }
     }
 
     pub fn credited(self, credits: Credits) -> Self {
@@ -102,6 +107,17 @@ impl PuzzleWriter {
     /// `value` is TOML already.
     pub fn value(&mut self, key: &str, value: impl Display) {
         self.body += &format!("{key} = {value}\n");
+    }
+
+    /// Any data. A long list is spread over several lines.
+    pub fn data(&mut self, key: &str, value: &Json) {
+        match value.as_array() {
+            Some(items) if items.len() > 1 && items.iter().all(Json::is_object) => {
+                self.tall_list(key, items.iter().map(written))
+            }
+            Some(items) => self.list(key, items.iter().map(written)),
+            None => self.value(key, written(value)),
+        }
     }
 
     /// A list with as many items on each line as fit.
@@ -151,12 +167,15 @@ impl PuzzleWriter {
         self.body += &format!("\n[{name}]\n");
     }
 
-    fn text(&self) -> String {
-        let mut text = format!("{}kind = {}\n", self.notes, quoted(self.kind));
+    pub fn text(&self) -> String {
+        let mut text = format!("{}kind = {}\n", self.notes, quoted(&self.kind));
         for (key, value) in self.credits.entries() {
             if !value.is_empty() {
                 text += &format!("{key} = {}\n", quoted(&shortened(value, LONGEST_CREDIT)));
             }
+        }
+        if !self.about.is_empty() {
+            text += &format!("about = {}\n", paragraphs(&self.about));
         }
         text + "\n[given]\n" + &self.body
     }
@@ -209,6 +228,32 @@ pub fn quoted(text: &str) -> String {
         }
     }
     quoted + "\""
+}
+
+/// A TOML string that keeps its line breaks as they are.
+fn paragraphs(text: &str) -> String {
+    let escaped = |line: &str| quoted(line)[1..].strip_suffix('"').unwrap_or_default().to_string();
+    match text.contains('\n') {
+        true => format!("\"\"\"\n{}\"\"\"", Vec::from_iter(text.split('\n').map(escaped)).join("\n")),
+        false => quoted(text),
+    }
+}
+
+/// Data as TOML on one line. TOML has nothing for a missing value, so that is an empty cell.
+fn written(value: &Json) -> String {
+    match value {
+        Json::Null => quoted("."),
+        Json::Bool(_) | Json::Number(_) => value.to_string(),
+        Json::String(text) => quoted(text),
+        Json::Array(items) => inline(items.iter().map(written)),
+        Json::Object(fields) => {
+            let is_bare =
+                |key: &str| !key.is_empty() && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+            let key = |key: &str| if is_bare(key) { key.into() } else { quoted(key) };
+            let fields = fields.iter().map(|(name, value)| format!("{} = {}", key(name), written(value)));
+            format!("{{ {} }}", Vec::from_iter(fields).join(", "))
+        }
+    }
 }
 
 /// A TOML list on one line.

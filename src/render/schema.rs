@@ -2,8 +2,8 @@
 
 use crate::file::document::{Entry, Input};
 use crate::file::keys::{
-    ClueKey, ExpectKey, HeadKey, InputKey, InputType, Key, Keyword, MoveKey, PlayKey, RuleKey, SolveKey,
-    TableKey, Takes, VariableKey,
+    ClueKey, ExpectKey, HeadKey, InputKey, InputType, Key, Keyword, LinkKey, MoveKey, PartKey, PlayKey,
+    RuleKey, SolveKey, TableKey, Takes, VariableKey,
 };
 use crate::file::{DRAW_KEYS, Loader, Origin, kinds};
 use crate::limits::Budget;
@@ -65,6 +65,11 @@ fn table(key: TableKey) -> Json {
         TableKey::Files => of_names(json!({"type": "string"})),
         TableKey::Solve => of_keys(properties(SolveKey::ALL)),
         TableKey::Play => of_keys(properties(PlayKey::ALL)),
+        TableKey::Link => {
+            let mut keys = properties(LinkKey::ALL);
+            keys[LinkKey::Parts.name()]["additionalProperties"] = record(PartKey::ALL, &[PartKey::Codec]);
+            of_keys(keys)
+        }
         TableKey::Expect => of_keys(properties(ExpectKey::ALL)),
         TableKey::Draw => of_keys(DRAW_KEYS.iter().map(|&key| (key, json!({}))).collect()),
     }

@@ -14,6 +14,7 @@ mod kinds;
 mod language;
 mod layers;
 mod library;
+mod links;
 #[cfg(unix)]
 mod lsp;
 #[cfg(unix)]
