@@ -1,6 +1,7 @@
 //! Compares the kinds with brute force on small seeded boards. Each referee here is written from the
 //! rules of its puzzle, and shares nothing with the kind's model.
 
+mod blocks;
 mod board;
 mod classic;
 mod digits;

@@ -38,7 +38,6 @@ fn nurikabe() {
     });
 }
 
-/// Islands of more than 30 cells are modelled in another way.
 #[test]
 fn nurikabe_with_one_large_island() {
     same_solutions("nurikabe", "shaded", |random| {
