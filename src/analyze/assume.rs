@@ -44,11 +44,6 @@ impl Switches {
         switch
     }
 
-    pub fn fact(&self, position: usize) -> Fact {
-        let (_, fact) = self.pairs[position];
-        fact
-    }
-
     /// The positions of the switches that are among some facts, in rising order.
     pub fn among(&self, facts: &[Fact]) -> Vec<usize> {
         let position = |fact: &Fact| self.pairs.binary_search_by_key(fact, |&(switch, _)| switch).ok();

@@ -4,7 +4,7 @@ use super::verdict::{lines, sealed};
 use super::verify::Answered;
 use super::{Grade, Judgement, LoadedPuzzle, Printable, Run, Solution, Status, Style, Verdict};
 use crate::analyze::explain::{Explanation, explain};
-use crate::render::explanation::{self, closing, passage_text, passages, solution_text};
+use crate::render::explanation::{self, closing, figure_text, passage_text, passages, solution_text};
 use crate::render::walkthrough;
 use std::fmt;
 
@@ -60,12 +60,17 @@ pub struct Walkthrough {
 impl Walkthrough {
     /// What each step finds, on one line. [`Printable::text`] and [`Printable::json`] also have the reasons.
     pub fn steps(&self) -> Vec<String> {
-        self.explanation.steps.iter().map(explanation::heading).collect()
+        self.explanation.steps.iter().map(|step| step.finding.clone()).collect()
     }
 
     /// How hard the puzzle is, if it was explained to its end.
     pub fn grade(&self) -> Option<Grade> {
-        self.explanation.grade.map(|(grade, _)| grade)
+        self.explanation.rating.map(|rating| rating.grade)
+    }
+
+    /// The number that the grade is set by: about 1 for the easiest puzzles, and above 10 for the hardest.
+    pub fn score(&self) -> Option<f64> {
+        self.explanation.rating.map(|rating| rating.score)
     }
 
     /// The solution that the steps have reached.
@@ -99,8 +104,10 @@ impl Walkthrough {
     /// The text in pieces, since a board for each step can be large.
     pub(crate) fn pieces(&self, with_boards: bool, style: Style) -> impl Iterator<Item = String> {
         let gap = if self.explanation.is_hint { "" } else { "\n" };
-        let steps = passages(&self.explanation).into_iter();
+        let steps = passages(&self.explanation);
+        let ending = self.explanation.ending.iter().filter(move |_| with_boards);
         let steps = steps.map(move |passage| passage_text(&passage, with_boards, style) + gap);
+        let steps = steps.chain(ending.map(move |figure| figure_text(figure, style)));
         steps.chain([solution_text(&self.explanation), self.closing_text()])
     }
 }

@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod compare;
+mod detach;
 mod gate;
 mod groups;
 mod logic;

@@ -46,6 +46,8 @@ pub struct Document {
     pub solve: Removable<Expr>,
     pub show: Removable<Expr>,
     pub draw: Removable<Expr>,
+    pub words: Removable<super::Wording>,
+    pub techniques: Removable<Vec<super::NamedTechnique>>,
     pub generate: Generate,
     pub play: PlaySettings,
     pub expect: Option<Vec<Entry<Value>>>,

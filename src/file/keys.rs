@@ -113,6 +113,8 @@ keys! {
         Solve "solve", Table, "What to look for";
         Show "show", Table, "The answer, as named expressions";
         Draw "draw", Table, "How to picture the puzzle";
+        Words "words", Table, "How `gordian explain` speaks of the unknowns";
+        Techniques "techniques", Table, "The names and reasons of the steps of `gordian explain`";
         Generate "generate", Table, "Options of `gordian generate`, and the givens that it makes";
         Play "play", Table, "How the puzzle is played in the page that `gordian publish` writes";
         Link "link", Table, "How puzz.link writes the puzzles of this kind";
@@ -218,6 +220,63 @@ keys! {
 
 impl VariableKey {
     pub const OF_UNKNOWN: &[VariableKey] = &[VariableKey::For, VariableKey::In];
+}
+
+keywords! {
+    /// How something that is found out reads, and how it is drawn.
+    FactStyle {
+        Number "number",
+        Shade "shade",
+        Mark "mark",
+        Line "line",
+        Border "border",
+        Label "label",
+    }
+}
+
+keys! {
+    WordsKey {
+        As "as", OneOf(&["number", "shade", "mark", "line", "border", "label"]), "How it reads and is drawn";
+        Of "of", Anything, "The values to speak of; by default the unknown or definition of this name";
+        Thing "thing", Text, "What is there or not, or is counted, such as \"tree\"";
+        Name "name", Text, "What the entry with a {key} is called";
+        At "at", Anything, "The cell or the cells of the entry with a `key`";
+        Yes "yes", Text, "That {it} is true";
+        No "no", Text, "That {it} is false or 0";
+        Is "is", Text, "That {it} has a {value}";
+        IsNot "is_not", Text, "That {it} does not have a {value}";
+        Fixed "fixed", Text, "Why some entries have only one possible value";
+        Quiet "quiet", Boolean, "Whether finding an entry false is routine, and no step";
+        Answer "answer", Boolean, "Whether it is spoken of only in a hint that goes on from an answer";
+    }
+}
+
+keywords! {
+    /// The ways of reasoning that `explain` knows.
+    Tactic {
+        Direct "direct",
+        Junction "junction",
+        LastValue "last value",
+        LastPlace "last place",
+        Cases "cases",
+        Locked "locked",
+        Claim "claim",
+        Subset "subset",
+        HiddenSubset "hidden subset",
+        Fish "fish",
+        Choice "choice",
+        Supposition "supposition",
+        Search "search",
+    }
+}
+
+keys! {
+    TechniqueKey {
+        Tactic "tactic", Texts, "The way of reasoning, or a list of them; by default \"direct\" and \"cases\"";
+        Rule "rule", Texts, "How the name of the step's rule starts, or a list of such starts";
+        When "when", Anything, "A further condition on the step";
+        Because "because", Text, "The reason; {expressions} are filled in";
+    }
 }
 
 keys! {

@@ -56,6 +56,8 @@ pub struct Program<'p> {
     solve: SolveTable<'p>,
     pub show: Vec<In<'p, Expr>>,
     pub draw: Vec<In<'p, Expr>>,
+    pub words: Vec<In<'p, super::Wording>>,
+    pub techniques: Vec<In<'p, Vec<super::NamedTechnique>>>,
     pub is_plan: bool,
     /// For each document, what each of its names stands for.
     pub links: Vec<Vec<Binding>>,
@@ -208,6 +210,8 @@ impl<'p> Program<'p> {
             solve: merged_solve(loaded, faults),
             show: merged(loaded, "shown value", |document| &document.show, faults),
             draw: merged(loaded, "part of the picture", |document| &document.draw, faults),
+            words: merged(loaded, "entry of [words]", |document| &document.words, faults),
+            techniques: merged(loaded, "technique", |document| &document.techniques, faults),
             is_plan: loaded.documents.iter().any(|document| !document.state_span.is_none()),
             links: Vec::new(),
             varying: Vec::new(),

@@ -19,9 +19,11 @@ mod tables;
 pub mod tree;
 mod unknown_names;
 mod unused_names;
+mod words;
 
 pub use keys::{DRAW_KEYS, SolveKey};
 pub use link::{Binding, PlanWord};
 pub use loader::{Loaded, Loader, Origin, fingerprint, unreadable};
 pub use merge::{In, Program};
 pub use shape::GoalNeed;
+pub use words::{NamedTechnique, Wording};

@@ -124,7 +124,10 @@ impl Reader<'_> {
         {
             return self.gaps.is_whole = true;
         }
-        for field in fields(table) {
+        // Techniques speak of rules, so they are read last.
+        let mut in_order: Vec<TomlField> = fields(table).collect();
+        in_order.sort_by_key(|field| field.name == TableKey::Techniques.name());
+        for field in in_order {
             let is_table = TableKey::named(field.name)
                 .is_some_and(|key| !matches!(key, TableKey::Let | TableKey::Files));
             if is_table || field.name == HeadKey::Kind.name() {

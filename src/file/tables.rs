@@ -41,6 +41,8 @@ impl Reader<'_> {
                 document.moves = self.removable(table, |reader, field| reader.a_move(field, names))
             }
             TableKey::Solve => document.solve = self.solve(table, names),
+            TableKey::Words => document.words = self.words(table, names),
+            TableKey::Techniques => self.techniques(table, document),
             TableKey::Show => document.show = self.shown(table, names),
             TableKey::Draw => {
                 self.refuse_other_keys(table, "[draw]", &DRAW_KEYS);

@@ -2,14 +2,16 @@
 
 mod layer;
 mod marks;
+mod overlay;
 mod place;
 mod read;
 
 pub use marks::{CellShape, Dot, SmallArrow, Spot, Stroke, StrokeStyle};
+pub use overlay::{CandidateState, MarkSite, MarkValue, Overlay, OverlayMark, PencilMark};
 pub use place::{BoardSide, BySide, Place};
 
 use crate::eval::{Eval, Valued};
-use crate::file::Binding;
+use crate::file::{Binding, Program};
 use crate::lang::Builtin;
 use read::PictureStage;
 use rustc_hash::FxHashSet;
@@ -223,6 +225,11 @@ fn speaks_of_plan(binding: Binding) -> bool {
     matches!(binding, Binding::Plan(_) | Binding::Builtin(Builtin::Trace))
 }
 
+/// Whether one picture shows the whole of a plan, as a maze's does.
+pub fn draws_plan(program: &Program) -> bool {
+    program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan))
+}
+
 /// The puzzle without its answer: the layers that mention no unknown, or for a plan the first state.
 pub fn blank(eval: &mut Eval) -> Valued<Option<Picture>> {
     read::picture(eval, PictureStage::Blank, usize::MAX)
@@ -237,9 +244,7 @@ pub fn partial(eval: &mut Eval) -> Valued<Option<Picture>> {
 /// otherwise a strip of states, each with a caption.
 pub fn solved(eval: &mut Eval, longest_side: usize) -> Valued<Vec<CaptionedPicture>> {
     let program = eval.program;
-    let draws_plan =
-        program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
-    let Some(plan) = eval.plan().filter(|_| !draws_plan && !program.draw.is_empty()) else {
+    let Some(plan) = eval.plan().filter(|_| !draws_plan(program) && !program.draw.is_empty()) else {
         let picture = read::picture(eval, PictureStage::Solved, longest_side)?;
         return Ok(picture
             .map(|picture| CaptionedPicture { caption: String::new(), picture })

@@ -3,7 +3,7 @@
 use crate::file::document::{Entry, Input};
 use crate::file::keys::{
     ClueKey, ExpectKey, HeadKey, InputKey, InputType, Key, Keyword, LinkKey, MoveKey, PartKey, PlayKey,
-    RuleKey, SolveKey, TableKey, Takes, VariableKey,
+    RuleKey, SolveKey, TableKey, Takes, TechniqueKey, VariableKey, WordsKey,
 };
 use crate::file::{DRAW_KEYS, Loader, Origin, kinds};
 use crate::limits::Budget;
@@ -55,6 +55,8 @@ fn table(key: TableKey) -> Json {
     let of_keys = |keys: Json| json!({"type": "object", "description": key.about(), "properties": keys, "additionalProperties": false});
     match key {
         TableKey::Given | TableKey::Let | TableKey::Show => of_names(json!({})),
+        TableKey::Words => of_names(record(WordsKey::ALL, &[])),
+        TableKey::Techniques => of_names(record(TechniqueKey::ALL, &[])),
         TableKey::Inputs => of_names(record(InputKey::ALL, &[])),
         TableKey::Checks => of_names(record(RuleKey::ALL, &[RuleKey::Require])),
         TableKey::Rules => of_names(record(RuleKey::OF_RULE, &[RuleKey::Require])),

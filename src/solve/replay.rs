@@ -22,6 +22,7 @@ pub fn call_value(eval: &Eval, step: &MoveCall) -> Value {
 }
 
 /// A plan in the making. The evaluator holds its latest state.
+#[derive(Clone)]
 pub struct Replay {
     start: Vec<Value>,
     says: Vec<Value>,

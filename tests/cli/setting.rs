@@ -2,6 +2,8 @@
 
 mod advice;
 mod explain;
+mod explain_page;
+mod explain_words;
 mod generate;
 mod luck;
 mod printed;

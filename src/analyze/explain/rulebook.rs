@@ -1,35 +1,37 @@
-//! The rules, each of which can be asked by itself what follows from it, and why.
+//! The parts of the rules, each of which can be asked by itself what follows from it, and why.
 
-use super::deduction::{Deduction, Technique, both};
-use super::terms::Terms;
-use super::trail::Trail;
+use super::deduction::{Deduction, both};
+use super::houses::Houses;
+use super::parts::{PartSort, RulePart, RuleParts, cut};
+use super::trail::{Application, Trail};
+use super::vocabulary::Vocabulary;
 use crate::analyze::assume::{FULL_SEARCH, ProofEffort, Switches, assume, learning_solver, pare_down};
-use crate::analyze::candidates::candidates;
 use crate::compile::Lowering;
 use crate::engine::{Enumerator, SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Valued};
+use crate::file::keys::Tactic;
 use crate::limits::{Budget, Halt};
 use crate::model::{DomainView, Domains, Fact, Var};
 use crate::solve::find::model;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A rule with more open terms than this has too many cases for a person to go through.
-const MOST_OPEN: usize = 40;
-const CASES_EFFORT: ProofEffort = ProofEffort::Search(100_000);
+/// The work for one question about the cases of a rule.
+pub const CASES_EFFORT: ProofEffort = ProofEffort::Search(100_000);
 /// More reasons than this are not tried one by one for whether they can be spared.
 const MOST_PARED: usize = 60;
 
 pub struct Rulebook {
-    /// Each rule with its switch.
-    rules: Switches,
-    scopes: Vec<Vec<Var>>,
-    readers: FxHashMap<Var, Vec<usize>>,
-    /// The unknowns, and the other terms that are in some scope.
+    pub parts: Vec<RulePart>,
+    pub houses: Houses,
+    /// In rising order.
     pub terms: Vec<Var>,
-    /// It only ever propagates, so it learns nothing that would mix the rules.
-    solver: Solver,
     /// What holds without any rule.
     pub root: Domains,
+    /// One for each part.
+    switches: Switches,
+    readers: FxHashMap<Var, Vec<usize>>,
+    /// It only ever propagates, so it learns nothing that would mix the rules.
+    solver: Solver,
 }
 
 /// A fact about each variable, as `Lowering::observed` wants.
@@ -38,178 +40,202 @@ fn observing(vars: &[Var]) -> Vec<Fact> {
 }
 
 impl Rulebook {
-    /// Also gives what `claims` say about the terms.
-    pub fn new(
-        eval: &mut Eval,
-        terms: &Terms,
-        unknowns: &[Var],
-        rules: &[Fact],
-        claims: &[Fact],
-    ) -> Valued<(Self, Domains)> {
-        let scopes = terms.scopes(eval, rules)?;
-        let rules = Switches::new(eval, rules.iter().copied());
+    /// `claims` are the facts that `consequences` may be asked about.
+    pub fn new(eval: &mut Eval, vocabulary: &Vocabulary, rules: &[Fact], claims: &[Fact]) -> Valued<Self> {
+        let RuleParts { parts, houses } = cut(eval, vocabulary, rules)?;
         let mut readers = FxHashMap::<Var, Vec<usize>>::default();
-        for (rule, scope) in scopes.iter().enumerate() {
-            for &var in scope {
-                readers.entry(var).or_default().push(rule);
+        for (at, part) in parts.iter().enumerate().filter(|(_, part)| part.sort != PartSort::House) {
+            for &var in &part.scope {
+                readers.entry(var).or_default().push(at);
             }
         }
-        let mut terms: Vec<Var> = readers.keys().chain(unknowns).copied().collect();
-        terms.sort_unstable();
-        terms.dedup();
+        let terms: Vec<Var> = vocabulary.terms().collect();
+        let switches = Switches::new(eval, parts.iter().map(|part| part.fact));
         let observed = &[&observing(&terms), claims].concat();
-        let mut solver =
-            learning_solver(eval, &Lowering { switched: &rules.pairs, observed, ..Lowering::default() })?;
+        let lowering = Lowering { switched: &switches.pairs, observed, ..Lowering::default() };
+        let mut solver = learning_solver(eval, &lowering)?;
         assume(&mut solver, &[], ProofEffort::Propagation, eval.budget)?;
         let root = solver.domains().clone();
-        assume(&mut solver, claims, ProofEffort::Propagation, eval.budget)?;
-        let start = solver.domains().clone();
-        Ok((Rulebook { rules, scopes, readers, terms, solver, root }, start))
+        Ok(Rulebook { parts, houses: Houses::new(houses), terms, root, switches, readers, solver })
     }
 
-    pub fn facts(&self) -> impl Iterator<Item = Fact> + '_ {
-        self.rules.pairs.iter().map(|&(_, fact)| fact)
+    /// What some facts say about the terms by their meaning alone, without any rule.
+    pub fn consequences(&mut self, facts: &[Fact], budget: &Budget) -> Result<Domains, Halt> {
+        let meanings = (0..self.parts.len()).filter(|&at| self.parts[at].rule.is_none());
+        let cube: Vec<Fact> = meanings.map(|at| self.switches.on(at)).chain(facts.iter().copied()).collect();
+        assume(&mut self.solver, &cube, ProofEffort::Propagation, budget)?;
+        Ok(self.solver.domains().clone())
     }
 
     pub fn work(&self) -> u64 {
         self.solver.work()
     }
 
-    pub fn readers(&self, fact: Fact) -> &[usize] {
-        self.readers.get(&fact.var().owner()).map_or(&[], Vec::as_slice)
+    /// The parts that read a term, houses apart.
+    pub fn readers(&self, var: Var) -> &[usize] {
+        self.readers.get(&var.owner()).map_or(&[], Vec::as_slice)
     }
 
     /// What has been found out about some terms.
-    pub fn knowledge(&self, terms: &[Var], domains: &Domains) -> Vec<Fact> {
-        terms.iter().flat_map(|&var| domains.describe(var)).filter(|&fact| !self.root.holds(fact)).collect()
+    pub fn knowledge(&self, terms: &[Var], known: &Domains) -> Vec<Fact> {
+        terms.iter().flat_map(|&var| known.describe(var)).filter(|&fact| !self.root.holds(fact)).collect()
     }
 
-    /// What one rule adds to what is known, or `None` if it breaks.
+    /// Whether some parts and some facts contradict each other plainly.
+    pub fn breaks(&mut self, parts: &[usize], facts: &[Fact], budget: &Budget) -> Result<bool, Halt> {
+        let switches = parts.iter().map(|&part| self.switches.on(part));
+        let cube: Vec<Fact> = facts.iter().copied().chain(switches).collect();
+        Ok(assume(&mut self.solver, &cube, ProofEffort::Propagation, budget)? == SearchStatus::Exhausted)
+    }
+
+    /// After `breaks` has said yes: the parts that are to blame.
+    pub fn culprits(&mut self) -> Vec<usize> {
+        self.switches.among(&self.solver.core())
+    }
+
+    /// What a part and some facts add to what is `known`, or `None` if they contradict each other.
     pub fn apply(
         &mut self,
-        rule: usize,
+        part: usize,
+        facts: &[Fact],
         known: &Domains,
         budget: &Budget,
     ) -> Result<Option<Vec<Fact>>, Halt> {
-        let mut cube = self.knowledge(&self.scopes[rule], known);
-        cube.push(self.rules.on(rule));
-        if assume(&mut self.solver, &cube, ProofEffort::Propagation, budget)? == SearchStatus::Exhausted {
+        if self.breaks(&[part], facts, budget)? {
             return Ok(None);
         }
-        let after = self.scopes[rule].iter().flat_map(|&var| self.solver.domains().describe(var));
+        let after = self.parts[part].scope.iter().flat_map(|&var| self.solver.domains().describe(var));
         Ok(Some(after.filter(|&fact| !known.holds(fact)).collect()))
     }
 
-    fn alone(&self, eval: &mut Eval, rule: usize, known: &[Fact]) -> Valued<Solver> {
-        let demands = &[known, &[self.rules.fact(rule)]].concat();
-        let observed = &observing(&self.scopes[rule]);
-        learning_solver(eval, &Lowering { demands, observed, ..Lowering::default() })
+    /// After `apply`: the first of its findings, which rests on none of the others.
+    pub fn first_finding(&self, known: &Domains) -> Option<Fact> {
+        let is_term = |fact: &Fact| self.terms.binary_search(&fact.var().owner()).is_ok();
+        self.solver.consequences().find(|fact| is_term(fact) && !known.holds(*fact))
     }
 
-    /// What all the ways to keep one rule agree on.
-    pub fn try_cases(&self, eval: &mut Eval, rule: usize, known: &Domains) -> Valued<Vec<Fact>> {
-        let open: Vec<Var> = self.scopes[rule].iter().copied().filter(|&var| !known.is_fixed(var)).collect();
-        if !(1..=MOST_OPEN).contains(&open.len()) {
-            return Ok(Vec::new());
-        }
-        let mut solver = self.alone(eval, rule, &self.knowledge(&self.scopes[rule], known))?;
-        let mut facts = candidates(&mut solver, &open, CASES_EFFORT, eval.budget)?;
-        facts.retain(|&fact| !known.holds(fact));
-        Ok(facts)
+    /// A solver for one part with some houses, which may search.
+    pub fn alone(&self, eval: &mut Eval, part: usize, houses: &[usize], known: &[Fact]) -> Valued<Solver> {
+        let houses = houses.iter().map(|&house| &self.houses.all[house]);
+        let mut demands = [known, &[self.parts[part].fact]].concat();
+        demands.extend(houses.clone().map(|house| house.fact));
+        let mut observed = observing(&self.parts[part].scope);
+        observed.extend(houses.flat_map(|house| observing(&house.members)));
+        learning_solver(eval, &Lowering { demands: &demands, observed: &observed, ..Lowering::default() })
     }
 
-    /// Why a rule gives `goal`, which came to hold at a position of the trail when the rule had `seen` findings.
+    /// What an application needed of the first `seen` findings, to come to some of its own.
     pub fn justify(
         &mut self,
         eval: &mut Eval,
-        (rule, by_cases): (usize, bool),
-        goal: Fact,
+        application: &Application,
+        goals: &[Fact],
         trail: &Trail,
-        (seen, position): (usize, usize),
+        seen: usize,
     ) -> Valued<Deduction> {
-        let words = self.scopes[rule].iter().flat_map(|&var| self.root.describe(var)).map(Fact::var);
-        let known = words.map(|word| trail.as_of(word, if word == goal.var() { position } else { seen }));
-        let mut known: Vec<Fact> = known.filter(|&fact| !self.root.holds(fact)).collect();
-        // Later facts are dropped first, and the plainest reasons are whole values of other terms.
-        known.sort_by_key(|fact| (fact.var() == goal.var(), fact.single().is_none()));
-        let (technique, known) = if by_cases {
-            let solver = &mut self.alone(eval, rule, &[])?;
-            (Technique::Cases, needed(solver, &[], known, goal, CASES_EFFORT, eval.budget)?)
-        } else {
-            let switch = &[self.rules.on(rule)];
-            (
-                Technique::Direct,
-                needed(&mut self.solver, switch, known, goal, ProofEffort::Propagation, eval.budget)?,
-            )
+        let &Application { part, tactic, ref houses, effort } = application;
+        let words = self.parts[part].scope.iter().flat_map(|&var| var.words());
+        let mut known: Vec<Fact> =
+            words.map(|word| trail.as_of(word, seen)).filter(|&fact| !self.root.holds(fact)).collect();
+        let mut searcher = match tactic {
+            Tactic::Cases | Tactic::Claim => Some(self.alone(eval, part, houses, &[])?),
+            _ => None,
         };
-        Ok(Deduction::new(technique, vec![rule], known, vec![goal]))
+        let switch = [self.switches.on(part)];
+        let mut prover = match &mut searcher {
+            Some(solver) => Prover { solver, always: &[], effort: CASES_EFFORT, budget: eval.budget },
+            None => Prover {
+                solver: &mut self.solver,
+                always: &switch,
+                effort: ProofEffort::Propagation,
+                budget: eval.budget,
+            },
+        };
+        let mut premises: Vec<Fact> = Vec::new();
+        for &goal in goals {
+            if !premises.is_empty() && prover.follows(&premises, goal)? {
+                continue;
+            }
+            // Later facts are dropped first, and the plainest reasons are whole values of other terms.
+            known.sort_by_key(|fact| (fact.var() == goal.var(), fact.single().is_none()));
+            premises.extend(prover.needed(known.clone(), goal)?);
+        }
+        let mut deduction = Deduction::new(tactic, vec![part], premises, goals.to_vec());
+        deduction.folded = houses.iter().map(|&house| self.houses.all[house].part).collect();
+        if tactic == Tactic::Claim {
+            deduction.parts.push(deduction.folded.remove(0));
+        }
+        Ok(Deduction { effort, ..deduction })
     }
 
-    /// A solver that has all the rules and all that is known, for trying out values quickly.
-    pub fn together(&self, eval: &mut Eval, known: &Domains) -> Valued<Solver> {
-        let demands: Vec<Fact> = self.knowledge(&self.terms, known).into_iter().chain(self.facts()).collect();
+    /// A solver that has some parts and all that is known, for trying out values quickly.
+    pub fn together(&self, eval: &mut Eval, parts: &[usize], known: &Domains) -> Valued<Solver> {
+        let mut demands = self.knowledge(&self.terms, known);
+        demands.extend(parts.iter().map(|&part| self.parts[part].fact));
         let lowering =
             Lowering { demands: &demands, observed: &observing(&self.terms), ..Lowering::default() };
         Ok(Solver::new(&*model(eval, &lowering)?, SolverConfig::default()))
     }
 
-    /// The rules and facts from which the search proves `goal`, which must follow from them all.
+    /// The parts and facts from which the search proves `goal`, which must follow from them all.
     pub fn prove(&self, eval: &mut Eval, goal: Fact, known: &Domains) -> Valued<Deduction> {
-        let lowering = Lowering {
-            switched: &self.rules.pairs,
-            observed: &observing(&self.terms),
-            ..Lowering::default()
-        };
-        let mut solver = learning_solver(eval, &lowering)?;
+        let observed = &observing(&self.terms);
+        let lowering = Lowering { switched: &self.switches.pairs, observed, ..Lowering::default() };
+        let solver = &mut learning_solver(eval, &lowering)?;
         let mut all = self.knowledge(&self.terms, known);
-        all.extend(self.rules.pairs.iter().map(|&(switch, _)| switch));
+        all.extend((0..self.parts.len()).map(|part| self.switches.on(part)));
         // What this learns makes the further questions quick.
-        assume(&mut solver, &[&[!goal], &all[..]].concat(), FULL_SEARCH, eval.budget)?;
-        let mut used = needed(&mut solver, &[], all, goal, CASES_EFFORT, eval.budget)?;
-        let rules = self.rules.among(&used);
+        assume(solver, &[&[!goal], &all[..]].concat(), FULL_SEARCH, eval.budget)?;
+        let mut used =
+            Prover { solver, always: &[], effort: CASES_EFFORT, budget: eval.budget }.needed(all, goal)?;
+        let parts = self.switches.among(&used);
         used.retain(|fact| self.terms.binary_search(&fact.var().owner()).is_ok());
-        Ok(Deduction::new(Technique::Search, rules, used, vec![goal]))
+        Ok(Deduction::new(Tactic::Search, parts, used, vec![goal]))
     }
 }
 
-/// As few and as weak of the `known` facts as it takes, together with `always`, for `goal` to follow.
-fn needed(
-    solver: &mut Solver,
-    always: &[Fact],
-    mut known: Vec<Fact>,
-    goal: Fact,
+struct Prover<'a> {
+    solver: &'a mut Solver,
+    /// Assumed in every question.
+    always: &'a [Fact],
     effort: ProofEffort,
-    budget: &Budget,
-) -> Result<Vec<Fact>, Halt> {
-    let follows = |solver: &mut Solver, known: &[Fact]| {
-        assume(solver, &[&[!goal], known, always].concat(), effort, budget)
-            .map(|step| step == SearchStatus::Exhausted)
-    };
-    // What is known of the goal's own term tends to get the blame even where it is not needed.
-    if let [others @ .., own] = &known[..]
-        && own.var() == goal.var()
-        && follows(solver, others)?
-    {
-        known.pop();
-    } else if !follows(solver, &known)? {
-        return Ok(known);
+    budget: &'a Budget,
+}
+
+impl Prover<'_> {
+    fn follows(&mut self, known: &[Fact], goal: Fact) -> Result<bool, Halt> {
+        let cube = [&[!goal], known, self.always].concat();
+        Ok(assume(self.solver, &cube, self.effort, self.budget)? == SearchStatus::Exhausted)
     }
-    let blamed: FxHashSet<Var> = solver.core().into_iter().map(Fact::var).collect();
-    known.retain(|fact| blamed.contains(&fact.var()));
-    if known.len() <= MOST_PARED {
-        pare_down(&mut known, |others| follows(solver, others))?;
+
+    /// As few and as weak of the `known` facts as it takes for `goal` to follow, which it does from them all.
+    fn needed(&mut self, mut known: Vec<Fact>, goal: Fact) -> Result<Vec<Fact>, Halt> {
+        // What is known of the goal's own term tends to get the blame even where it is not needed.
+        if let [others @ .., own] = &known[..]
+            && own.var() == goal.var()
+            && self.follows(others, goal)?
+        {
+            known.pop();
+        } else if !self.follows(&known, goal)? {
+            return Ok(known);
+        }
+        let blamed: FxHashSet<Var> = self.solver.core().into_iter().map(Fact::var).collect();
+        known.retain(|fact| blamed.contains(&fact.var()));
+        if known.len() <= MOST_PARED {
+            pare_down(&mut known, |others| self.follows(others, goal))?;
+        }
+        if known.iter().all(|fact| fact.var().size() <= 2) || !self.follows(&known, goal)? {
+            return Ok(known);
+        }
+        let core = self.solver.core();
+        let weakened = |fact: Fact| {
+            let used = core.iter().copied().filter(|part| part.var() == fact.var()).reduce(both)?;
+            Some(match fact.var() {
+                word if word.is_wide() => fact,
+                word if word == goal.var() => used.or(goal).normal(),
+                _ => used,
+            })
+        };
+        Ok(known.into_iter().filter_map(weakened).filter(|&fact| fact != Fact::TRUE).collect())
     }
-    if !follows(solver, &known)? {
-        return Ok(known);
-    }
-    let core = solver.core();
-    let weakened = |fact: Fact| {
-        let used = core.iter().copied().filter(|part| part.var() == fact.var()).reduce(both)?;
-        Some(match fact.var() {
-            word if word.is_wide() => fact,
-            word if word == goal.var() => used.or(goal).normal(),
-            _ => used,
-        })
-    };
-    Ok(known.into_iter().filter_map(weakened).filter(|&fact| fact != Fact::TRUE).collect())
 }

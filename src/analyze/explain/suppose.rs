@@ -1,18 +1,27 @@
 //! "Suppose this; then that rule breaks."
 
-use super::deduction::{Deduction, Technique};
+use super::deduction::{Deduction, without_repeats};
+use super::parts::PartSort;
 use super::reasoner::Reasoner;
+use super::score;
 use super::trail::Justification;
 use crate::analyze::assume::{ProofEffort, assume};
 use crate::engine::SearchStatus;
 use crate::eval::Valued;
+use crate::file::keys::Tactic;
 use crate::model::{DomainView, Fact, Var, bits_of};
 
 /// The lengths, in rounds, of the suppositions to look for, one after the other.
-const ROUNDS: [usize; 3] = [2, 5, LONGEST];
-const LONGEST: usize = 60;
+const ROUNDS: [usize; 4] = [2, 4, 8, LONGEST];
+const LONGEST: usize = 200;
+/// How many of the values that fail are followed up, for each length. Those that fail soonest come first.
+const MOST_FOLLOWED: usize = 40;
 /// The work to spend on a shorter supposition, once one has been found.
 const PATIENCE: u64 = 400_000;
+/// A supposition with so many steps or fewer is a pattern, which may rule out other values too.
+const PATTERN_LENGTH: usize = 2;
+/// With more global parts than this, it pays to ask first which of them a supposition needs.
+const FEW_GLOBALS: usize = 3;
 /// How many suppositions one step may have inside it, and how many such steps are tried.
 const MOST_INNER: usize = 40;
 const TRIES_IN_DEPTH: usize = 3;
@@ -25,6 +34,25 @@ struct Supposition {
     reach: usize,
     /// How many values its term has left.
     width: u64,
+}
+
+/// How far a supposition is followed.
+struct Pursuit {
+    rounds: usize,
+    /// How many more suppositions may be made inside it.
+    inner: usize,
+    /// The global parts that are worth applying, if not all are.
+    globals: Option<Vec<usize>>,
+}
+
+/// How many steps a supposition takes. Following a line round a corner is hardly one.
+fn length(chain: &[Deduction]) -> f64 {
+    let weight = |step: &Deduction| match step.tactic {
+        Tactic::Junction => 0.5,
+        Tactic::Supposition => 1.0 + length(&step.chain),
+        _ => step.effort.max(1.0).sqrt(),
+    };
+    chain.iter().map(weight).sum()
 }
 
 impl Reasoner<'_, '_> {
@@ -42,58 +70,118 @@ impl Reasoner<'_, '_> {
         ends.chain([var.at_most(middle), var.at_least(middle + 1)]).collect()
     }
 
-    fn probe(&mut self) -> Valued<Vec<Supposition>> {
-        let mut solver = self.rules.together(self.eval, &self.trail.domains)?;
+    fn parts_in_use(&self) -> Vec<usize> {
+        let is_used = |&part: &usize| self.rules.parts[part].sort != PartSort::Dormant;
+        (0..self.rules.parts.len()).filter(is_used).collect()
+    }
+
+    /// Tries each value of each open term. At the top, those that the solution has cannot fail, and are left out.
+    fn probe(&mut self, is_inside: bool) -> Valued<Vec<Supposition>> {
+        let known = &self.trail.domains;
+        let mut solver = self.rules.together(self.eval, &self.parts_in_use(), known)?;
+        let solution = self.solution.as_ref().filter(|_| !is_inside);
         let mut probes = Vec::new();
-        for &var in self.rules.terms.iter().filter(|&&var| !self.trail.domains.is_fixed(var)) {
-            for fact in self.alternatives(var) {
-                let breaks = assume(&mut solver, &[fact], ProofEffort::Propagation, self.eval.budget)?
-                    == SearchStatus::Exhausted;
+        for &var in
+            self.rules.terms.iter().filter(|&&var| !known.is_fixed(var) && !self.vocabulary.is_hidden(var))
+        {
+            for fact in
+                self.alternatives(var).into_iter().filter(|&it| solution.is_none_or(|all| all.fails(it)))
+            {
+                let status = assume(&mut solver, &[fact], ProofEffort::Propagation, self.eval.budget)?;
                 let reach = solver.consequences().count();
-                let width = self.trail.domains.count(var);
-                probes.push(Supposition { fact, breaks, reach, width });
+                probes.push(Supposition {
+                    fact,
+                    breaks: status == SearchStatus::Exhausted,
+                    reach,
+                    width: known.count(var),
+                });
             }
         }
         Ok(probes)
     }
 
-    /// Accepts the supposition that breaks with the fewest rules.
-    pub(super) fn suppose(&mut self) -> Valued<()> {
-        let mut probes = self.probe()?;
-        let most = self.most;
+    /// The global parts that it takes to see that a fact fails, where there are many.
+    fn globals_against(&mut self, fact: Fact) -> Valued<Option<Vec<usize>>> {
+        if self.rules.parts.iter().filter(|part| part.sort == PartSort::Global).count() <= FEW_GLOBALS {
+            return Ok(None);
+        }
+        let mut facts = self.rules.knowledge(&self.rules.terms, &self.trail.domains);
+        facts.push(fact);
+        let breaks = self.rules.breaks(&self.parts_in_use(), &facts, self.eval.budget)?;
+        Ok(breaks.then(|| self.rules.culprits()))
+    }
+
+    /// Accepts the shortest supposition that fails.
+    pub fn suppose(&mut self) -> Valued<()> {
+        let mut probes = self.probe(false)?;
         probes.retain(|probe| probe.breaks);
         probes.sort_by_key(|probe| probe.reach);
-        let mut found = Vec::new();
+        // Ruling out one of two values settles a term, and so gets further.
+        let cost = |probe: &Supposition, step: &Deduction| step.effort + 0.1 * probe.width.min(9) as f64;
+        let mut found: Vec<(f64, Deduction)> = Vec::new();
         let mut deadline = u64::MAX;
         for rounds in ROUNDS {
-            for probe in &probes {
-                if self.rules.work() < deadline
-                    && let Some(step) = self.refute(probe.fact, rounds, &mut 0)?
-                {
+            for probe in probes.iter().take(if rounds == LONGEST { usize::MAX } else { MOST_FOLLOWED }) {
+                if self.rules.work() > deadline || rounds == LONGEST && found.len() == MOST_FOLLOWED {
+                    break;
+                }
+                let globals = self.globals_against(probe.fact)?;
+                if let Some(step) = self.refute(probe.fact, &mut Pursuit { rounds, inner: 0, globals })? {
                     deadline = deadline.min(self.rules.work() + PATIENCE);
-                    found.push(((step.rules.len(), probe.width, step.chain.len()), step));
+                    found.push((cost(probe, &step), step));
                 }
             }
             if !found.is_empty() {
                 break;
             }
         }
-        let shortest = found.into_iter().min_by_key(|&(size, _)| size).map(|(_, step)| step);
-        for step in shortest.into_iter().filter(|step| step.grade() <= most) {
+        if let Some((_, shortest)) = found.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b)) {
+            let step = self.with_alike(shortest, &probes)?;
             self.accept(step);
         }
         Ok(())
     }
 
-    /// Looks for a supposition that breaks with the help of further ones inside it.
-    pub(super) fn suppose_in_depth(&mut self) -> Valued<()> {
-        let mut probes = self.probe()?;
-        probes.retain(|probe| {
-            self.targets.contains(&probe.fact.var().owner()) && self.solution.fails(probe.fact)
-        });
+    /// Adds to a short supposition the others that fail by the same rules and facts.
+    fn with_alike(&mut self, first: Deduction, probes: &[Supposition]) -> Valued<Deduction> {
+        if first.chain.len() > PATTERN_LENGTH {
+            return Ok(first);
+        }
+        let parts: Vec<usize> = first.all_parts().collect();
+        let mut alike = vec![first];
+        for probe in probes {
+            let first = &alike[0];
+            let facts = [&first.premises[..], &[probe.fact]].concat();
+            if alike.iter().any(|step| step.conclusions[0].var() == probe.fact.var())
+                || !self.rules.breaks(&parts, &facts, self.eval.budget)?
+            {
+                continue;
+            }
+            let pursuit = &mut Pursuit { rounds: ROUNDS[0], inner: 0, globals: Some(parts.clone()) };
+            let other = self.refute(probe.fact, pursuit)?;
+            let other =
+                other.filter(|other| other.parts == first.parts && other.chain.len() <= PATTERN_LENGTH);
+            alike.extend(other);
+        }
+        if alike.len() == 1 {
+            return Ok(alike.remove(0));
+        }
+        alike.sort_by_key(|step| step.supposed);
+        let premises = alike.iter().flat_map(|step| &step.premises).copied().collect();
+        let conclusions = alike.iter().flat_map(|step| &step.conclusions).copied().collect();
+        let whole = Deduction::new(Tactic::Supposition, alike[0].parts.clone(), premises, conclusions);
+        let folded = without_repeats(alike.iter().flat_map(|step| &step.folded).copied());
+        let effort = alike.iter().map(|step| step.effort).fold(f64::MAX, f64::min);
+        Ok(Deduction { folded, effort, alike, ..whole })
+    }
+
+    /// Looks for a supposition that fails with the help of further ones inside it.
+    pub fn suppose_in_depth(&mut self) -> Valued<()> {
+        let mut probes = self.probe(false)?;
         probes.sort_by_key(|probe| std::cmp::Reverse(probe.reach));
         for probe in probes.iter().take(TRIES_IN_DEPTH) {
-            if let Some(refutation) = self.refute(probe.fact, LONGEST, &mut { MOST_INNER })? {
+            let pursuit = &mut Pursuit { rounds: LONGEST, inner: MOST_INNER, globals: None };
+            if let Some(refutation) = self.refute(probe.fact, pursuit)? {
                 self.accept(refutation);
                 break;
             }
@@ -101,50 +189,90 @@ impl Reasoner<'_, '_> {
         Ok(())
     }
 
-    /// Shows that `supposed` cannot hold, with no more than `inner` further suppositions.
-    fn refute(&mut self, supposed: Fact, rounds: usize, inner: &mut usize) -> Valued<Option<Deduction>> {
+    /// Shows that `supposed` cannot hold.
+    fn refute(&mut self, supposed: Fact, pursuit: &mut Pursuit) -> Valued<Option<Deduction>> {
         let start = self.trail.len();
-        self.trail.push(supposed, Justification::Supposed);
-        let mut told = self.trail.domains.clone();
-        let mut chain = Vec::new();
-        if self.comes_to_grief(rounds, inner)? {
-            self.tell(Fact::FALSE, &mut told, &mut chain)?;
-        }
+        let agenda = std::mem::take(&mut self.agenda);
+        self.record(&[supposed], Justification::Given);
+        self.follow_up(pursuit)?;
+        let chain =
+            if self.trail.is_broken() { Some(self.steps_to(&[self.trail.len() - 1], start)?) } else { None };
         self.trail.undo(start);
-        Ok((!chain.is_empty()).then(|| {
-            let whole = Deduction::joined(&chain, Some(supposed));
-            Deduction {
-                technique: Technique::Supposition,
-                chain: chain.into(),
-                conclusions: vec![!supposed],
-                ..whole
-            }
-        }))
+        self.agenda = agenda;
+        let Some(chain) = chain else { return Ok(None) };
+        let broken = chain.steps.last().map_or(Vec::new(), |last| last.parts.clone());
+        let mut step = Deduction::new(Tactic::Supposition, broken, chain.known_before, vec![!supposed]);
+        step.known.clone_from(&step.premises);
+        step.folded = without_repeats(chain.steps.iter().flat_map(Deduction::all_parts));
+        step.effort = if chain.steps.iter().any(|inner| inner.tactic == Tactic::Supposition) {
+            score::nested(length(&chain.steps))
+        } else {
+            score::supposition(
+                length(&chain.steps),
+                self.rules.houses.of_term(supposed.var()).next().is_some(),
+            )
+        };
+        Ok(Some(Deduction { supposed: Some(supposed), chain: chain.steps, ..step }))
     }
 
-    /// Follows the last finding up until a rule breaks, if one does.
-    fn comes_to_grief(&mut self, rounds: usize, inner: &mut usize) -> Valued<bool> {
-        let mut applied = self.trail.len() - 1;
-        for _ in 0..rounds {
-            let rules = self.readers_since(applied);
-            applied = self.trail.len();
-            if !self.round(&rules)? {
-                return Ok(true);
+    /// Goes on from the last finding, until a rule breaks or the pursuit ends.
+    fn follow_up(&mut self, pursuit: &mut Pursuit) -> Valued<()> {
+        for _ in 0..pursuit.rounds {
+            let before = self.trail.len();
+            self.round(pursuit.globals.as_deref())?;
+            if self.trail.is_broken() {
+                break;
             }
-            if self.trail.len() > applied {
+            if self.trail.len() > before {
                 continue;
             }
-            let Some(fewer) = inner.checked_sub(1) else { break };
-            *inner = fewer;
+            let Some(fewer) = pursuit.inner.checked_sub(1) else { break };
+            pursuit.inner = fewer;
             // Ruling out one of two values settles a term, and so gets furthest.
             let promise = |probe: &Supposition| match probe.breaks {
                 true => (probe.width, 0, probe.reach),
                 false => (probe.width, 1, usize::MAX - probe.reach),
             };
-            let Some(next) = self.probe()?.into_iter().min_by_key(promise) else { break };
-            let Some(refutation) = self.refute(next.fact, rounds, inner)? else { break };
+            let Some(next) = self.probe(true)?.into_iter().min_by_key(promise) else { break };
+            let Some(refutation) = self.refute(next.fact, pursuit)? else { break };
             self.accept(refutation);
         }
-        Ok(false)
+        Ok(())
+    }
+
+    /// Draws the consequences that are in sight now, so that short reasons are found before long ones.
+    fn round(&mut self, globals: Option<&[usize]>) -> Valued<()> {
+        self.strike();
+        let mut singles = self.singles();
+        singles.sort_by_key(|single| !single.is_break());
+        for single in singles {
+            if !self.trail.is_broken()
+                && (single.is_break() || !self.trail.domains.fails(single.conclusions[0]))
+            {
+                self.accept(single);
+                self.strike();
+            }
+        }
+        for _ in 0..self.agenda.locals.len() {
+            let Some(part) = self.agenda.locals.take_oldest().filter(|_| !self.trail.is_broken()) else {
+                break;
+            };
+            self.apply(part)?;
+            self.strike();
+        }
+        // A loop as a whole would find what its junctions do, and give a worse reason.
+        while let Some(part) = self.agenda.junctions.take_oldest().filter(|_| !self.trail.is_broken()) {
+            self.apply(part)?;
+        }
+        for _ in 0..self.agenda.globals.len() {
+            let Some(part) = self.agenda.globals.take_oldest().filter(|_| !self.trail.is_broken()) else {
+                break;
+            };
+            if globals.is_none_or(|wanted| wanted.contains(&part)) {
+                self.apply(part)?;
+                self.strike();
+            }
+        }
+        Ok(())
     }
 }

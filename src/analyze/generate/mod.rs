@@ -207,7 +207,8 @@ impl Generator<'_> {
                     return Ok(Err(Miss::Disagreement));
                 };
                 if let Some(grades) = &self.grades {
-                    found_grade = grade(eval, &compiled, solution.clone(), *grades.end())?;
+                    found_grade =
+                        grade(eval, &compiled, solution.clone(), *grades.end())?.map(|rating| rating.grade);
                 }
                 accept(eval, &solution)?;
             } else if !draft.solution.restore(eval) || eval.checking(Eval::broken_rule)?.is_some() {

@@ -1,15 +1,16 @@
 //! Draws a board of cells, layer by layer.
 
 use super::marks::{draw_cluster, draw_dots, draw_pills, draw_pointers, draw_shapes, draw_strokes};
+use super::overlay::{draw_over, draw_under, with_numbers};
 use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
-use crate::picture::{BoardSide, BySide, Circle, Fill, Picture, PictureCell, Place};
+use crate::picture::{BoardSide, BySide, Circle, Fill, Overlay, Picture, PictureCell, Place};
 use crate::render::paint;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
 pub const CELL: f64 = 36.0;
 pub const HALF: f64 = CELL / 2.0;
-const ANSWER: &str = "#1a5fd0";
+pub const ANSWER: &str = "#1a5fd0";
 pub const BAND: &str = "#c8ccd2";
 /// Shading on which ink can be seen.
 const LIGHT_SHADE: &str = "#98a4b5";
@@ -277,7 +278,7 @@ fn draw_signs(picture: &Picture, out: &mut Drawing) {
 }
 
 /// Sets the clues beside the board, and moves the board over to make room for them.
-fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
+fn with_margins(picture: &Picture, mut board: Drawing, is_numbered: bool) -> Drawing {
     const FONT: f64 = 16.0;
     let mut depths = BySide::<f64>::default();
     for side in BoardSide::ALL {
@@ -322,12 +323,13 @@ fn with_margins(picture: &Picture, mut board: Drawing) -> Drawing {
         }
     }
     let mut whole = Drawing::default();
-    whole.place(Point::new(depths[BoardSide::Left], depths[BoardSide::Top]), 1.0, &board);
+    let origin = Point::new(depths[BoardSide::Left], depths[BoardSide::Top]);
+    whole.place(origin, 1.0, &board);
     whole.reach(Point::new(whole.width + depths[BoardSide::Right], whole.height + depths[BoardSide::Bottom]));
-    whole
+    if is_numbered { with_numbers(picture, &whole, origin) } else { whole }
 }
 
-pub fn draw(picture: &Picture) -> Drawing {
+pub fn draw(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
     let mut out = Drawing::default();
     out.reach(corner(Place::new(picture.height, picture.width)));
     draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).svg));
@@ -338,6 +340,9 @@ pub fn draw(picture: &Picture) -> Drawing {
         _ => fill_color(cell),
     });
     draw_areas(picture, &mut out, 0.5, |cell| cell.is_marked.then_some("#ffe95c"));
+    if let Some(overlay) = overlay {
+        draw_under(picture, overlay, &mut out);
+    }
     out.stroke(&picture.bands.iter().map(|band| through(band)).collect::<String>(), BAND, 12.0, "");
     draw_strokes(picture, &mut out);
     draw_shapes(picture, &mut out);
@@ -361,5 +366,8 @@ pub fn draw(picture: &Picture) -> Drawing {
     draw_dots(picture, &mut out);
     draw_pointers(picture, &mut out);
     out.stroke(&borders(picture, 2.0, |cell| cell.is_marked), "#e8710a", 2.0, "");
-    with_margins(picture, out)
+    if let Some(overlay) = overlay {
+        draw_over(picture, overlay, &mut out);
+    }
+    with_margins(picture, out, overlay.is_some())
 }

@@ -4,13 +4,14 @@ mod board;
 mod graph;
 mod heading;
 mod marks;
+mod overlay;
 mod point;
 
 pub use point::Point;
 
 use super::escaped;
 use crate::diagnostic::shortened;
-use crate::picture::{CaptionedPicture, Picture};
+use crate::picture::{CaptionedPicture, Overlay, Picture};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
@@ -96,7 +97,11 @@ fn fitting(text: &str, most: f64, room: f64) -> f64 {
 }
 
 fn drawing(picture: &Picture) -> Drawing {
-    let mut out = if picture.cells.is_empty() { Drawing::default() } else { board::draw(picture) };
+    drawing_with(picture, None)
+}
+
+fn drawing_with(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
+    let mut out = if picture.cells.is_empty() { Drawing::default() } else { board::draw(picture, overlay) };
     if !picture.nodes.is_empty() {
         out.place(Point::new(0.0, out.height), 1.0, &graph::draw(picture));
     }
@@ -105,6 +110,11 @@ fn drawing(picture: &Picture) -> Drawing {
 
 pub fn picture(picture: &Picture) -> String {
     drawing(picture).document()
+}
+
+/// With an explanation's marks, and the numbers of the rows and columns.
+pub fn annotated(picture: &Picture, overlay: &Overlay) -> String {
+    drawing_with(picture, Some(overlay)).document()
 }
 
 /// A document of its own, which has the title and the rules if they are asked for here or under `[draw]`.

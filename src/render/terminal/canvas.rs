@@ -1,7 +1,7 @@
 //! Lays a board out in lines of characters.
 
 use super::glyphs::{Arms, arrow, circle_glyph, corner, junction, pointer, shape_glyphs, styled, turned};
-use crate::picture::{BoardSide, Fill, Picture, PictureCell, Place, Spot};
+use crate::picture::{BoardSide, Fill, Overlay, Picture, PictureCell, Place, Spot};
 use crate::render::{Style, paint};
 use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -26,6 +26,8 @@ pub struct Canvas<'a> {
     tags: FxHashMap<(isize, isize), String>,
     /// The colours of the strokes, which show as tints of their cells.
     stroke_colors: FxHashMap<Place, usize>,
+    /// The sides of cells on which an explanation has a line or a cross, and whether it is a line.
+    sides: FxHashMap<[Place; 2], bool>,
     /// The width of a cell.
     width: usize,
     has_borders: bool,
@@ -33,7 +35,7 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(picture: &'a Picture, style: Style) -> Self {
+    pub fn new(picture: &'a Picture, overlay: &Overlay, style: Style) -> Self {
         let mut canvas = Canvas {
             picture,
             style,
@@ -41,6 +43,7 @@ impl<'a> Canvas<'a> {
             crossings: FxHashMap::default(),
             tags: FxHashMap::default(),
             stroke_colors: FxHashMap::default(),
+            sides: super::overlay::borders(overlay).collect(),
             width: 0,
             has_borders: true,
             has_lines: picture.has_lines && !picture.is_compact,
@@ -138,6 +141,7 @@ impl<'a> Canvas<'a> {
         let widest = labels.chain(margins).fold(1, usize::max);
         // Between walls a path is plain to see even when the cells are set side by side.
         let needs_borders = picture.has_dots
+            || !self.sides.is_empty()
             || !(picture.signs.is_empty() && picture.arrows.is_empty())
             || !(picture.dots.is_empty() && picture.strokes.is_empty())
             || picture.has_borders()
@@ -250,7 +254,8 @@ impl<'a> Canvas<'a> {
 
     /// How heavy the border between two cells is; either may be off the board.
     fn border(&self, a: Place, b: Place) -> usize {
-        if self.picture.is_outlined(a, b) || self.picture.is_bordered(a, b) {
+        let has_line = [[a, b], [b, a]].iter().any(|side| self.sides.get(side) == Some(&true));
+        if has_line || self.picture.is_outlined(a, b) || self.picture.is_bordered(a, b) {
             return 2;
         }
         let a = self.picture.cell(a);
@@ -267,6 +272,9 @@ impl<'a> Canvas<'a> {
 
     /// The character between a cell and the one some steps above it and to its left.
     fn crossing(&self, place: Place, up: usize, left: usize) -> Option<char> {
+        if self.sides.get(&[place.moved(-(up as isize), -(left as isize)), place]) == Some(&false) {
+            return Some('x');
+        }
         let sum = Place::new((2 * place.row).checked_sub(up)?, (2 * place.column).checked_sub(left)?);
         self.crossings.get(&sum).copied()
     }

@@ -2,10 +2,11 @@
 
 mod canvas;
 mod glyphs;
+mod overlay;
 
 use super::{Style, paint};
 use crate::diagnostic::harmless;
-use crate::picture::{CaptionedPicture, Picture};
+use crate::picture::{CaptionedPicture, Overlay, Picture};
 use canvas::Canvas;
 use unicode_width::UnicodeWidthStr;
 
@@ -44,8 +45,17 @@ fn graph_lines(picture: &Picture, style: Style) -> Vec<String> {
 
 /// No lines if the picture is too large for a screen.
 pub fn lines(picture: &Picture, style: Style) -> Vec<String> {
+    lines_with(picture, &Overlay::default(), style)
+}
+
+/// With an explanation's marks, and the numbers of the rows and columns.
+pub fn annotated(picture: &Picture, overlay: &Overlay, style: Style) -> Vec<String> {
+    lines_with(&overlay::flattened(picture, overlay), overlay, style)
+}
+
+fn lines_with(picture: &Picture, overlay: &Overlay, style: Style) -> Vec<String> {
     let has_board = !picture.cells.is_empty() && picture.height.max(picture.width) <= LONGEST_SIDE;
-    let mut board = if has_board { Canvas::new(picture, style).lines() } else { Vec::new() };
+    let mut board = if has_board { Canvas::new(picture, overlay, style).lines() } else { Vec::new() };
     // A board without lines has nothing to draw along its top and its bottom.
     board.pop_if(|line| line.trim().is_empty());
     let blank = usize::from(board.first().is_some_and(|line| line.trim().is_empty()));

@@ -1,72 +1,149 @@
 //! An explanation as a page to step through. It needs nothing else, and lists every step with scripts off.
 
-use super::explanation::{Passage, passages, solution_text};
+use super::explanation::{DetailLine, Passage, passages, solution_text};
+use super::page::PageFrame;
 use super::svg;
-use crate::analyze::explain::Explanation;
+use crate::analyze::explain::{Explanation, Figure, LogicTable};
 use crate::diagnostic::harmless;
-use crate::picture::Picture;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use crate::picture::CandidateState;
+use maud::{Markup, PreEscaped, html};
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// How far each level of a supposition is set in.
-const INDENT_EM: f32 = 1.5;
-
-fn figure(board: &Picture) -> Markup {
-    // The SVG has escaped its own texts.
-    html! { figure { (PreEscaped(svg::picture(board))) } }
+fn class_of(state: CandidateState) -> &'static str {
+    match state {
+        CandidateState::Open => "open",
+        CandidateState::Ground => "open ground",
+        CandidateState::Struck => "struck",
+        CandidateState::Supposed => "supposed",
+        CandidateState::Settled => "settled",
+        CandidateState::SettledGround => "settled ground",
+        CandidateState::Found => "settled found",
+    }
 }
 
-fn section(passage: &Passage) -> Markup {
+fn table(table: &LogicTable) -> Markup {
+    let has_headings = table.rows.iter().any(|row| !row.heading.is_empty());
     html! {
-        section {
-            @if let Some(board) = passage.board { (figure(board)) }
-            div {
-                h2 { (passage.title) ": " (harmless(&passage.heading)) }
-                "\n"
-                @for line in &passage.lines {
-                    p style={ "margin-left: " (INDENT_EM * line.depth as f32) "em" } {
-                        b { (line.label) } " " (harmless(&line.items.join("; ")))
+        table {
+            tr {
+                @if has_headings { td {} }
+                @for column in &table.columns { th scope="col" { (harmless(column)) } }
+            }
+            @for row in &table.rows {
+                tr {
+                    @if has_headings { th scope="row" { (harmless(&row.heading)) } }
+                    @for entries in &row.cells {
+                        td { @for entry in entries { span class=(class_of(entry.state)) { (harmless(&entry.text)) } " " } }
                     }
-                    "\n"
                 }
             }
+        }
+    }
+}
+
+fn figure(figure: Option<&Figure>) -> Markup {
+    html! {
+        @match figure {
+            // The SVG has escaped its own texts.
+            Some(Figure::Board(board)) => figure { (PreEscaped(svg::annotated(&board.picture, &board.overlay))) },
+            Some(Figure::Table(grid)) => figure { (table(grid)) },
+            None => {},
+        }
+    }
+}
+
+/// A key to the colours that a figure uses.
+fn legend(figure: Option<&Figure>) -> Markup {
+    let Some(Figure::Board(board)) = figure else { return html! {} };
+    let overlay = &board.overlay;
+    let entries = [
+        ("found", "found", overlay.found.len()),
+        ("ground", "rests on", overlay.grounds.len()),
+        ("rule", "rule", overlay.rule_cells.len()),
+        ("supposed", "supposed", overlay.supposed.len()),
+        ("broken", "clash", overlay.broken_cells.len()),
+    ];
+    html! {
+        p.legend { @for (class, text, count) in entries { @if count > 0 { span class=(class) { (text) } " " } } }
+    }
+}
+
+fn detail(line: &DetailLine) -> Markup {
+    /// How far each level of a supposition is set in.
+    const INDENT_EM: usize = 1;
+    html! {
+        p style=[(line.depth > 0).then(|| format!("margin-left: {}em", INDENT_EM * line.depth))] {
+            b { (line.label) } " " (harmless(&line.text))
+        }
+        @if !line.items.is_empty() {
+            ul.cases { @for item in &line.items { li { (harmless(item)) } } }
         }
         "\n"
     }
 }
 
+fn section(id: &str, position: &str, shown: Option<&Figure>, words: &Markup) -> Markup {
+    html! {
+        section id=(id) data-position=(position) { (figure(shown)) div.words { (words) (legend(shown)) } }
+        "\n"
+    }
+}
+
+fn opening(explanation: &Explanation) -> Markup {
+    let rules = &explanation.rules;
+    let words = html! {
+        h2 { "The rules" }
+        @for paragraph in &rules.paragraphs { p { (harmless(paragraph)) } }
+        @if !rules.named.is_empty() { ul { @for rule in &rules.named { li { (harmless(rule)) } } } }
+        @if let Some(Figure::Board(_)) = explanation.opening { p.aside { "r2c5 is the cell in row 2 and column 5." } }
+    };
+    section("start", "the puzzle", explanation.opening.as_ref(), &words)
+}
+
+fn step(passage: &Passage, number: usize, count: usize) -> Markup {
+    let words = html! {
+        h2 {
+            (passage.title) ": " (harmless(&passage.step.finding))
+            span.reason { (harmless(&passage.step.sentence()[passage.step.finding.len()..])) }
+        }
+        "\n"
+        @for line in &passage.lines { (detail(line)) }
+    };
+    let position = format!("step {number} of {count}");
+    section(&format!("step-{number}"), &position, passage.step.figure.as_ref(), &words)
+}
+
+fn ending(explanation: &Explanation, closing: &str) -> Markup {
+    let has_board = matches!(explanation.ending, Some(Figure::Board(_)));
+    let words = html! {
+        h2 { @if explanation.clash.is_empty() { "The end" } @else { "The clash" } }
+        @if !explanation.clash.is_empty() {
+            p { @if explanation.clash.len() == 1 { "This rule cannot hold:" } @else { "These rules cannot all hold:" } }
+            ul { @for rule in &explanation.clash { li { (harmless(rule)) } } }
+        }
+        pre { @if !has_board { (harmless(&solution_text(explanation))) } (harmless(closing)) }
+    };
+    section("end", "the end", explanation.ending.as_ref().or(explanation.opening.as_ref()), &words)
+}
+
 pub fn page(title: &str, explanation: &Explanation, closing: &str) -> String {
-    let title = harmless(title);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+    let content = html! {
+        header {
+            h1 { (harmless(title)) }
+            label hidden { input #all type="checkbox"; " Show all" }
+        }
+        main aria-live="polite" {
+            (opening(explanation))
+            @for (at, passage) in passages(explanation).enumerate() { (step(&passage, at + 1, explanation.steps.len())) }
+            @if !closing.is_empty() { (ending(explanation, closing)) }
+        }
+        nav hidden {
+            button #back { "Back" }
+            div {
+                output #position {}
+                input #slider type="range" min="0" value="0" aria-label="Step";
             }
-            body {
-                h1 { (title) }
-                nav hidden {
-                    button #back { "Back" }
-                    button #next { "Next" }
-                    input #slider type="range" min="0" value="0" aria-label="Step";
-                    label { input #all type="checkbox"; " Show all" }
-                }
-                main aria-live="polite" {
-                    @if let Some(board) = &explanation.board {
-                        section { (figure(board)) div { h2 { "The start" } } }
-                    }
-                    @for passage in passages(explanation) { (section(&passage)) }
-                    @if !closing.is_empty() {
-                        section { div { h2 { "The end" } pre { (harmless(&(solution_text(explanation) + closing))) } } }
-                    }
-                }
-                script { (PreEscaped(include_str!("page.js"))) }
-            }
+            button #next { "Next" }
         }
     };
-    page.into_string() + "\n"
+    PageFrame { title, style: include_str!("page.css"), script: include_str!("page.js") }.around(&content)
 }

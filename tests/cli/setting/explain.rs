@@ -1,22 +1,21 @@
 use super::referee::{Referee, Rule};
 use super::{SMALL_SUDOKU, example, texts};
-use crate::browser::Browser;
 use crate::support::{Folder, Run, files_in};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 
-fn run(puzzle: &str, answer: &str, options: &[&str]) -> Run {
+pub(super) fn run(puzzle: &str, answer: &str, options: &[&str]) -> Run {
     let folder = Folder::new();
     folder.write("puzzle.toml", puzzle).write("answer.toml", answer);
     let answer = if answer.is_empty() { &[][..] } else { &["answer.toml"] };
     folder.run(&[&["explain", "puzzle.toml"], options, answer].concat())
 }
 
-fn explained(puzzle: &str) -> Json {
+pub(super) fn explained(puzzle: &str) -> Json {
     run(puzzle, "", &["--json"]).json()
 }
 
-fn steps(result: &Json) -> &[Json] {
+pub(super) fn steps(result: &Json) -> &[Json] {
     result["steps"].as_array().unwrap()
 }
 
@@ -100,7 +99,14 @@ fn the_zebra_puzzle_takes_many_small_sound_steps() {
 
     for result in [explained(&puzzle.text), explained(&example("language/zebra.toml"))] {
         assert!(steps(&result).len() >= 10);
-        assert!(steps(&result).iter().all(|step| (1..=6).contains(&step["rules"].as_array().unwrap().len())));
+        // A supposition is one step, whose links are as small as any other.
+        let links = steps(&result).iter().flat_map(|step| match step["chain"].as_array() {
+            Some(chain) => &chain[..],
+            None => std::slice::from_ref(step),
+        });
+        for link in links {
+            assert!((1..=6).contains(&link["rules"].as_array().unwrap().len()), "{link}");
+        }
     }
 }
 
@@ -182,6 +188,52 @@ fn random_puzzles_are_explained_soundly() {
     );
 }
 
+/// The cases of a cage are tried together with the rows and columns that it lies in.
+#[test]
+fn the_cases_of_cages_are_sound_and_shown() {
+    let names = Vec::from_iter((0..25).map(|at| format!("c{at}")));
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut puzzle = Small::new(&names, 5);
+    for line in 0..5 {
+        puzzle.different(&names[5 * line..5 * line + 5]);
+        puzzle.different(&Vec::from_iter(names.iter().copied().skip(line).step_by(5)));
+    }
+    let digit = |at: usize| (at / 5 * 2 + at % 5) as i64 % 5 + 1;
+    for cage in [[0, 1, 5], [2, 3, 4], [6, 7, 11], [8, 9, 14], [10, 15, 20], [12, 13, 18], [16, 17, 21]] {
+        let product: i64 = cage.map(digit).iter().product();
+        let test = move |v: &[i64]| v.iter().product::<i64>() == product;
+        puzzle.add(&format!("A * B * C == {product}"), &cage.map(|at| names[at]), test);
+    }
+    let result = explained(&puzzle.text);
+    puzzle.referee.judge(&result);
+    let by_cases: Vec<&Json> = steps(&result).iter().filter(|step| step["technique"] == "cases").collect();
+    assert!(!by_cases.is_empty());
+    assert!(by_cases.iter().all(|step| step["cases"][0]["text"].is_string() || step["alike"].is_array()));
+}
+
+#[test]
+fn a_newspaper_sudoku_takes_a_step_for_each_empty_cell() {
+    let clues = ".....81..28......5..5.34....1.....54.2..8......8.613..3...........35...6.64..7...";
+    let result = explained(&format!("kind = 'sudoku'\ngiven.grid = '{clues}'"));
+    assert_eq!(steps(&result).len(), 1 + clues.matches('.').count());
+}
+
+#[test]
+fn patterns_are_single_sound_steps_with_names() {
+    let mut names = std::collections::BTreeSet::new();
+    for clues in
+        ["6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5."]
+    {
+        let result = explained(&format!("kind = 'sudoku'\ngiven.grid = '{clues}'"));
+        sudoku_referee(clues).judge(&result);
+        assert!(steps(&result).iter().all(|step| step["technique"] != "supposition"), "{clues}");
+        names.extend(steps(&result).iter().filter_map(|step| step["name"].as_str().map(String::from)));
+    }
+    for name in ["naked single", "hidden single", "locked candidates"] {
+        assert!(names.contains(name), "{names:?}");
+    }
+}
+
 #[test]
 fn the_referee_refuses_a_step_that_leaves_out_a_fact() {
     let mut puzzle = Small::new(&["a", "b"], 3);
@@ -229,7 +281,7 @@ fn every_starter_is_explained() {
 #[test]
 fn a_hint_is_one_step_on_from_the_answer() {
     let hint = run(SMALL_SUDOKU, "grid = ['1324', '4231', '2413', '31.2']", &["--hint"]);
-    assert!(hint.out.starts_with("Hint: digit[4, 3] = 4\n") && hint.out.contains("[4]"), "{}", hint.out);
+    assert!(hint.out.starts_with("Hint: r4c3 is 4: ") && hint.out.contains("[4]"), "{}", hint.out);
     assert_eq!(
         run(SMALL_SUDOKU, "grid = '1324423124133142'", &["--hint"]).out,
         "There is nothing left to find.\n"
@@ -291,27 +343,4 @@ fn an_unsolvable_puzzle_gets_its_conflict() {
     assert!(walled["status"] == "unsolvable" && walled["reasons"][0].is_string(), "{walled}");
     let run = run("kind = 'queens'\ngiven.n = 3", "", &["--json"]);
     assert_eq!((run.status, run.json()["conflict"].as_array().unwrap().len()), (1, 3));
-}
-
-#[test]
-#[ignore = "needs chromium"]
-fn the_report_can_be_stepped_through_in_a_browser() {
-    let folder = Folder::new();
-    folder.write("puzzle.toml", format!("title = '<script>alert(1)</script>'\n{SMALL_SUDOKU}"));
-    assert_eq!(folder.run(&["explain", "puzzle.toml", "--report", "steps.html"]).status, 0);
-    let mut browser = Browser::open(&folder.path("steps.html"));
-    assert_eq!(
-        (browser.texts("h1"), browser.texts("h2")),
-        (vec!["<script>alert(1)</script>".into()], vec!["The start".into()])
-    );
-    (0..6).for_each(|_| browser.click("#next"));
-    browser.click("#back");
-    let fifth = &folder.run(&["explain", "puzzle.toml", "--json"]).json()["steps"][4];
-    assert_eq!(browser.texts("h2"), [format!("Step 5: {}", texts(&fifth["conclusions"], "text").join("; "))]);
-    assert_eq!(browser.texts("svg text").len(), 4 + fifth["conclusions"].as_array().unwrap().len());
-    browser.call("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": "ArrowRight"}));
-    assert!(browser.texts("h2")[0].starts_with("Step 6"));
-    browser.click("#all");
-    assert!(browser.texts("h2").len() > 10 && browser.texts("pre")[0].contains("Grade: easy"));
-    assert_eq!(browser.complaints(), [""; 0]);
 }
