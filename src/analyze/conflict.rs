@@ -1,20 +1,30 @@
 //! Names a small set of rules that cannot all hold, none of which can be spared.
 
+use super::assume::cone;
 use super::shrink::shrink;
 use crate::compile::Compiled;
 use crate::diagnostic::listing;
 use crate::eval::{Eval, Pass, Valued};
 use crate::limits::Budget;
 use crate::model::Fact;
+use crate::picture::Place;
+use crate::solve::tree::SlotsByVar;
 use crate::solve::{Culprit, Verdict};
 
+/// A larger conflict would mark too much of the board to tell anything.
+const MOST_MARKED_PASSES: usize = 200;
+
 /// Rules that cannot all hold.
+#[derive(Default)]
 pub struct Conflict {
     pub rules: Vec<Culprit>,
     /// Whether it is proved that none of them can be spared.
     pub is_minimal: bool,
     /// Sentences for what the names of the rules do not say.
     pub notes: Vec<String>,
+    /// That each pass holds.
+    pub facts: Vec<Fact>,
+    pub cells: Vec<Place>,
 }
 
 impl Conflict {
@@ -52,6 +62,8 @@ impl Conflict {
             rules,
             is_minimal: true,
             notes: by_rule.filter_map(|passes| loop_values(eval, passes)).collect(),
+            facts: passes.iter().map(|pass| pass.fact).collect(),
+            cells: cells_of(eval, passes),
         })
     }
 
@@ -63,6 +75,8 @@ impl Conflict {
             rules: vec![Culprit { rule: format!("{name} has a possible value"), location }],
             is_minimal: true,
             notes: vec![format!("The `in` of {name} is empty.")],
+            facts: Vec::new(),
+            cells: Vec::from_iter(cell_of_slot(eval, slot)),
         }
     }
 
@@ -70,8 +84,32 @@ impl Conflict {
     pub fn explain(self, verdict: &mut Verdict) {
         verdict.conflict = Some(self.rules);
         verdict.conflict_minimal = self.is_minimal;
+        verdict.clash = self.cells;
         verdict.reasons.extend(self.notes);
     }
+}
+
+fn cell_of_slot(eval: &Eval, slot: usize) -> Option<Place> {
+    Place::of_cell(eval.variables.key_of(slot)?.as_cell()?)
+}
+
+/// The cells of the passes that are about one, as a clue is. If there are none, all cells that the passes read.
+fn cells_of(eval: &Eval, passes: &[&Pass]) -> Vec<Place> {
+    let slots = SlotsByVar::new(eval);
+    let mut clues = Vec::new();
+    let mut others = Vec::new();
+    for pass in passes.iter().filter(|_| passes.len() <= MOST_MARKED_PASSES) {
+        let read = slots.of(cone(&eval.circuit, pass.fact));
+        let read: Vec<Place> = read.into_iter().filter_map(|slot| cell_of_slot(eval, slot)).collect();
+        let named: Vec<Place> =
+            pass.locals.iter().filter_map(|local| Place::of_cell(local.as_cell()?)).collect();
+        match read.len() {
+            _ if !named.is_empty() => clues.extend(named),
+            ..=2 => clues.extend(read),
+            _ => others.extend(read),
+        }
+    }
+    if clues.is_empty() { others } else { clues }
 }
 
 /// Tells apart the passes of one rule, if its name does not.

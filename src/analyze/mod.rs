@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | Why is there no solution? | `impasse`, with `conflict` for rules and `dead_end` for moves | `Conflict`, or sentences |
 //! | Is this answer right? | `verify` | `Findings` |
+//! | Does this file mean what that one does? | `against` | `KeyMatch` |
 //! | How would a person solve it? | `explain` | `Explanation` |
 //! | What do all solutions agree on? | `forced` | `Forced` |
 //! | Which clues can go? | `spare` | `Spare` |
@@ -11,6 +12,7 @@
 //!
 //! The other modules are their shared tools. Most rest on `assume`, which asks one solver many questions.
 
+pub mod against;
 mod allowance;
 mod assume;
 mod candidates;

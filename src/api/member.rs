@@ -41,7 +41,17 @@ impl BatchMember {
         if formats::is_foreign(host, path) {
             return BatchMember::all_of(&formats::open(host, path)?);
         }
-        Ok(vec![if path.to_str().is_some() { BatchMember::File } else { BatchMember::OddFile(path.into()) }])
+        Ok(vec![BatchMember::at(path)])
+    }
+
+    /// A file, whatever it holds.
+    pub fn at(path: &Path) -> BatchMember {
+        if path.to_str().is_some() { BatchMember::File } else { BatchMember::OddFile(path.into()) }
+    }
+
+    /// The path of one that `at` has made.
+    pub fn path(&self, name: &str) -> PathBuf {
+        if let BatchMember::OddFile(path) = self { path.into() } else { name.into() }
     }
 
     fn all_of(file: &Foreign) -> Result<Vec<BatchMember>, Box<Diagnostic>> {

@@ -5,6 +5,7 @@
 //! What is public has to keep working for ever, so what only the command line needs is `pub(crate)`.
 
 mod advice;
+mod against;
 mod bundle;
 pub(crate) mod collection;
 mod explain;
@@ -14,6 +15,7 @@ pub(crate) mod kinds;
 pub(crate) mod manuscript;
 #[cfg(feature = "cli")]
 mod member;
+mod portrait;
 mod print;
 mod puzzle;
 mod query;
@@ -46,14 +48,18 @@ pub use crate::limits::{Halt, Progress};
 pub use crate::render::Style;
 pub use crate::solve::{Culprit, Status, Verdict, Want};
 
+pub(crate) use crate::analyze::verify::{AnswerSort, Marking};
 pub(crate) use crate::engine::{Method, Strategy};
 pub(crate) use crate::file::fingerprint;
 pub(crate) use crate::render::json::{JsonKeys, escaped as printable_json};
 pub(crate) use crate::render::page::PageFrame;
 pub(crate) use crate::solve::{Options, Shard};
+pub(crate) use against::KeyComparison;
 #[cfg(feature = "cli")]
 pub(crate) use member::BatchMember;
+pub(crate) use portrait::Portrait;
 pub(crate) use print::Printing;
 pub(crate) use puzzle::KindCache;
 pub(crate) use tree::TreeLayout;
 pub(crate) use verdict::cause_in_words;
+pub(crate) use verify::AnswerMark;

@@ -1,9 +1,9 @@
 //! Solving with the solutions written as they come, so that a long list needs no memory.
 
 use super::solve::Searched;
-use super::{JsonKeys, LoadedPuzzle, Printable, Query, Report, Run, Style};
+use super::{JsonKeys, LoadedPuzzle, Portrait, Printable, Query, Report, Run, Style};
 use crate::render::json::JsonSink;
-use crate::render::text::{TextSink, solution_lines};
+use crate::render::text::TextSink;
 use crate::solve::{Shown, Sink};
 use std::io::{self, Write};
 
@@ -79,6 +79,11 @@ impl LoadedPuzzle {
         self.search(query, run, &self.budget(run), &mut Unread).report
     }
 
+    /// What its results call it.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Makes its results call it by another name than its diagnostics do.
     pub(crate) fn called(self, name: &str) -> Self {
         LoadedPuzzle { name: name.into(), ..self }
@@ -90,10 +95,9 @@ impl<W: Write> Printing<W> {
         &self.searched.report
     }
 
-    /// The first solution, without its picture.
-    pub fn first_solution_text(&self) -> String {
-        let Some(entries) = self.searched.first.clone() else { return String::new() };
-        solution_lines(&Shown { entries, ..Shown::default() }, None, false, Style::default()).join("\n")
+    /// `puzzle` is the one that was searched.
+    pub fn portrait(&self, puzzle: &LoadedPuzzle) -> Portrait {
+        puzzle.portrait(self.report(), &self.searched.firsts)
     }
 
     /// What each solution of a sorted shard is ordered by.

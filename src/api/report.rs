@@ -117,26 +117,26 @@ impl Report {
         &self.result.found.surprises
     }
 
+    /// Whether the file has an `[expect]`, and the run has met it.
+    pub(crate) fn is_as_expected(&self) -> bool {
+        self.result.found.expected == Some(true)
+    }
+
     /// An SVG document of the first solution, or else of the bare puzzle. There is one only if the query was
     /// [`drawn`](super::Query::drawn), and the puzzle has a board or a `[draw]` table.
     pub fn svg(&self) -> Option<String> {
-        self.svg_of_states(usize::MAX)
-    }
-
-    /// Of a plan, this draws only so many states before the last.
-    pub(crate) fn svg_of_states(&self, most: usize) -> Option<String> {
-        self.svg_page(most, false)
+        self.svg_page(false)
     }
 
     /// Like [`svg`](Self::svg), with the puzzle's title above the picture and its rules below.
     pub fn titled_svg(&self) -> Option<String> {
-        self.svg_page(usize::MAX, true)
+        self.svg_page(true)
     }
 
-    fn svg_page(&self, most: usize, is_titled: bool) -> Option<String> {
-        let pictures = match self.pictures.split_last() {
-            None => vec![CaptionedPicture { caption: String::new(), picture: self.result.blank.clone()? }],
-            Some((last, early)) => [&early[..most.min(early.len())], std::slice::from_ref(last)].concat(),
+    fn svg_page(&self, is_titled: bool) -> Option<String> {
+        let pictures = match &self.pictures[..] {
+            [] => vec![CaptionedPicture { caption: String::new(), picture: self.result.blank.clone()? }],
+            states => svg::abridged(states, usize::MAX),
         };
         Some(svg::page(&pictures, is_titled))
     }

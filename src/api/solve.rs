@@ -1,9 +1,8 @@
 //! Solving, checking and drawing a loaded puzzle.
 
-use super::{LoadedPuzzle, Query, Report, Run, Solution, Verdict};
+use super::{LoadedPuzzle, Query, Report, Run, Solution, Verdict, Want};
 use crate::analyze::impasse;
 use crate::limits::Budget;
-use crate::picture::CaptionedPicture;
 use crate::solve::{Options, Request, Shown, Sink, search};
 use crate::value::Value;
 
@@ -35,19 +34,20 @@ impl LoadedPuzzle {
 
     pub(super) fn search(&self, query: &Query, run: &Run, budget: &Budget, sink: &mut dyn Sink) -> Searched {
         let options = Options { threads: run.thread_count(), ..query.options.clone() };
-        let mut keeper = Keeper { inner: sink, is_drawn: query.is_drawn, pictures: None, firsts: Vec::new() };
+        let mut keeper = Keeper { inner: sink, drawn: usize::from(query.is_drawn), firsts: Vec::new() };
         let mut result = search(&self.loaded, &[], &options, budget, &mut keeper, impasse::diagnose);
-        result.found.look_alike = matches!(&keeper.firsts[..], [first, second] if first == second);
-        let report =
-            Report { pictures: keeper.pictures.unwrap_or_default(), ..Report::new(&self.name, result) };
-        Searched { report, first: keeper.firsts.into_iter().next() }
+        result.found.look_alike =
+            matches!(&keeper.firsts[..], [first, second] if first.entries == second.entries);
+        let pictures = keeper.firsts.first().filter(|_| query.is_drawn).map(|first| first.pictures.clone());
+        let report = Report { pictures: pictures.unwrap_or_default(), ..Report::new(&self.name, result) };
+        Searched { report, firsts: keeper.firsts }
     }
 }
 
 pub(super) struct Searched {
     pub report: Report,
-    /// The shown values of the first solution.
-    pub first: Option<Vec<(String, Value)>>,
+    /// The first two solutions.
+    pub firsts: Vec<Shown>,
 }
 
 struct Callback<F>(F);
@@ -62,40 +62,43 @@ impl<F: FnMut(Solution) -> bool> Sink for Callback<F> {
 /// Passes solutions on, and keeps what a report needs of the first ones.
 struct Keeper<'a> {
     inner: &'a mut dyn Sink,
-    is_drawn: bool,
-    pictures: Option<Vec<CaptionedPicture>>,
-    /// The shown values of the first two solutions.
-    firsts: Vec<Vec<(String, Value)>>,
+    /// How many solutions are to be drawn.
+    drawn: usize,
+    /// The first two solutions.
+    firsts: Vec<Shown>,
 }
 
 impl Sink for Keeper<'_> {
     fn begin(&mut self, request: &Request) {
+        // Two solutions that should have been one are both shown.
+        if self.drawn > 0 && request.want == Want::Unique {
+            self.drawn = 2;
+        }
         self.inner.begin(request);
     }
 
     fn solution(&mut self, shown: &Shown) -> bool {
+        let is_drawn_for_report = self.firsts.len() < self.drawn;
         if self.firsts.len() < 2 {
-            self.firsts.push(shown.entries.clone());
+            let pictures = if is_drawn_for_report { shown.pictures.clone() } else { Vec::new() };
+            self.firsts.push(Shown { entries: shown.entries.clone(), pictures, ..Shown::default() });
         }
-        if self.is_drawn && self.pictures.is_none() {
-            self.pictures = Some(shown.pictures.clone());
-            if !self.inner.wants_pictures(&shown.entries) {
-                return self.inner.solution(&Shown { pictures: Vec::new(), ..shown.clone() });
-            }
+        if is_drawn_for_report && !self.inner.wants_pictures(&shown.entries) {
+            return self.inner.solution(&Shown { pictures: Vec::new(), ..shown.clone() });
         }
         self.inner.solution(shown)
     }
 
     fn wants_pictures(&self, entries: &[(String, Value)]) -> bool {
-        self.is_drawn && self.pictures.is_none() || self.inner.wants_pictures(entries)
+        self.firsts.len() < self.drawn || self.inner.wants_pictures(entries)
     }
 
     fn longest_side(&self) -> usize {
-        if self.is_drawn { usize::MAX } else { self.inner.longest_side() }
+        if self.drawn > 0 { usize::MAX } else { self.inner.longest_side() }
     }
 
     fn wants_blank(&self) -> bool {
-        self.is_drawn
+        self.drawn > 0
     }
 
     fn wants_every_entry(&self) -> bool {

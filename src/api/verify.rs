@@ -1,11 +1,11 @@
 //! Judging a proposed answer.
 
 use super::verdict::{lines, sealed};
-use super::{Culprit, LoadedPuzzle, Printable, Run, Status, Style, Verdict};
-use crate::analyze::verify::{Answer, Findings, verify};
+use super::{Culprit, JsonKeys, LoadedPuzzle, Portrait, Printable, Run, Status, Style, Verdict};
+use crate::analyze::verify::{Answer, Findings, Marking, mark};
 use crate::diagnostic::Span;
 use crate::file::{Loaded, encoding, unreadable};
-use crate::render::judgement;
+use crate::render::{judgement, svg};
 use std::fmt;
 use std::path::Path;
 
@@ -13,6 +13,8 @@ use std::path::Path;
 pub struct Answered {
     pub(super) puzzle: LoadedPuzzle,
     pub(super) answer: Option<Answer>,
+    /// For an answer without any text: the puzzle without the fault of that.
+    unanswered: Option<LoadedPuzzle>,
 }
 
 impl LoadedPuzzle {
@@ -27,7 +29,7 @@ impl LoadedPuzzle {
     pub(super) fn with_answer(&self, answer: Option<&str>, run: &Run) -> Answered {
         match answer {
             Some(text) => self.with_named_answer("answer", encoding::tidy(text.into()), run),
-            None => Answered { puzzle: self.clone(), answer: None },
+            None => Answered { puzzle: self.clone(), answer: None, unanswered: None },
         }
     }
 
@@ -38,25 +40,63 @@ impl LoadedPuzzle {
             Ok(decoded) => self.with_named_answer(&name, decoded.text, run),
             Err(why) => {
                 let loaded = Loaded::failed(unreadable(why, &name, Span::NONE), self.loaded.sources.clone());
-                Answered { puzzle: LoadedPuzzle { loaded, ..self.clone() }, answer: Some(Answer::default()) }
+                Answered {
+                    puzzle: LoadedPuzzle { loaded, ..self.clone() },
+                    answer: Some(Answer::default()),
+                    unanswered: None,
+                }
             }
         }
     }
 
     fn with_named_answer(&self, name: &str, text: String, run: &Run) -> Answered {
         let (mut puzzle, budget) = (self.clone(), self.budget(run));
+        let unanswered = text.trim().is_empty().then(|| self.clone());
         let answer = Answer::read(&mut puzzle.loaded, name, text, judgement::printed_forms, &budget);
         puzzle.halt = budget.halted();
-        Answered { puzzle, answer: Some(answer) }
+        Answered { puzzle, answer: Some(answer), unanswered }
     }
 }
 
 impl Answered {
     pub fn verify(&self, run: &Run) -> Judgement {
+        self.mark(Marking::default(), run)
+    }
+
+    pub fn mark(&self, marking: Marking, run: &Run) -> Judgement {
         let (puzzle, nothing) = (&self.puzzle, Answer::default());
         let answer = self.answer.as_ref().unwrap_or(&nothing);
-        let (verdict, findings) = verify(&puzzle.loaded, answer, run.thread_count(), &puzzle.budget(run));
-        Judgement { name: puzzle.name.clone(), verdict, findings }
+        let (verdict, findings) = match self.unanswered.as_ref().filter(|_| marking.is_strict) {
+            Some(unanswered) => (unanswered.check(run), Findings::blank()),
+            None => mark(&puzzle.loaded, answer, marking, run.thread_count(), &puzzle.budget(run)),
+        };
+        Judgement { name: puzzle.name.clone(), verdict, findings, is_strict: marking.is_strict }
+    }
+}
+
+/// An answer in a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnswerMark {
+    Right,
+    Partial,
+    Blank,
+    NotBest,
+    Wrong,
+    Stopped,
+    Error,
+}
+
+impl AnswerMark {
+    fn name(self) -> &'static str {
+        match self {
+            AnswerMark::Right => "right",
+            AnswerMark::Partial => "partial",
+            AnswerMark::Blank => "blank",
+            AnswerMark::NotBest => "not best",
+            AnswerMark::Wrong => "wrong",
+            AnswerMark::Stopped => "stopped",
+            AnswerMark::Error => "error",
+        }
     }
 }
 
@@ -65,6 +105,7 @@ pub struct Judgement {
     name: String,
     verdict: Verdict,
     findings: Findings,
+    is_strict: bool,
 }
 
 impl Judgement {
@@ -97,6 +138,42 @@ impl Judgement {
     pub fn better(&self) -> Option<&str> {
         self.findings.better.as_deref()
     }
+
+    pub(crate) fn mark(&self) -> AnswerMark {
+        match self.verdict.status {
+            Status::Solved if self.findings.is_blank && !self.findings.is_whole => AnswerMark::Blank,
+            Status::Solved if !self.findings.is_whole => AnswerMark::Partial,
+            Status::Solved if self.findings.better.is_some() => AnswerMark::NotBest,
+            Status::Solved => AnswerMark::Right,
+            Status::Unsolvable => AnswerMark::Wrong,
+            Status::Stopped => AnswerMark::Stopped,
+            Status::Error | Status::Skipped => AnswerMark::Error,
+        }
+    }
+
+    /// Whether it is as good as was asked.
+    pub(crate) fn passes(&self) -> bool {
+        if self.is_strict { self.mark() == AnswerMark::Right } else { self.is_right() }
+    }
+
+    /// The verdict with its reason.
+    pub(crate) fn note(&self) -> String {
+        let reason = judgement::reason(&self.verdict, &self.findings);
+        format!("{} {reason}", self.text(Style::default()).trim_end()).trim_end().into()
+    }
+
+    pub(crate) fn portrait(&self) -> Portrait {
+        Portrait { pictures: self.findings.picture.iter().map(svg::picture).collect(), text: String::new() }
+    }
+
+    /// The JSON result under another name, and with more keys.
+    pub(crate) fn json_as(&self, name: &str, more: JsonKeys) -> String {
+        let mut keys = judgement::keys(&self.verdict, &self.findings);
+        keys.insert("mark".into(), self.mark().name().into());
+        keys.insert("passed".into(), self.passes().into());
+        keys.extend(more);
+        self.verdict.json_with(name, [], keys)
+    }
 }
 
 impl sealed::Sealed for Judgement {}
@@ -107,7 +184,7 @@ impl Printable for Judgement {
     }
 
     fn text(&self, _: Style) -> String {
-        lines(&judgement::sentence(&self.verdict, &self.findings))
+        lines(&judgement::sentence(&self.verdict, &self.findings, self.is_strict))
     }
 
     fn remarks(&self, style: Style) -> String {
@@ -115,7 +192,7 @@ impl Printable for Judgement {
     }
 
     fn json(&self) -> String {
-        self.verdict.json_with(&self.name, [], judgement::keys(&self.verdict, &self.findings))
+        self.json_as(&self.name, JsonKeys::new())
     }
 }
 

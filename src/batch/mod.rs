@@ -9,6 +9,7 @@ pub mod record;
 pub mod report;
 pub mod run;
 pub mod shard;
+pub mod standing;
 pub mod store;
 mod stored;
 pub mod survey;

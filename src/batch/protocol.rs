@@ -4,17 +4,53 @@
 //! and, on the next line, the puzzle's JSON result, which the batch passes on without parsing it.
 
 use super::record::Record;
-use crate::api::{BatchMember, Options};
+use crate::api::shards::question;
+use crate::api::{BatchMember, Marking, Options};
 use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
 use std::time::Duration;
 
 /// After a puzzle that took this long, a worker drops the rest of its list, which others may have taken.
 pub const SLOW: Duration = Duration::from_millis(50);
 
+/// What each file of a run is held to.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub enum Referee {
+    /// Its own `[expect]`.
+    #[default]
+    Itself,
+    Key {
+        path: OsString,
+        fingerprint: String,
+    },
+    /// The files are answers to this puzzle.
+    Puzzle {
+        path: OsString,
+        marking: Marking,
+    },
+}
+
+/// What a run is for, as far as its table and its reports differ by that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BatchPurpose {
+    Solving,
+    Checking,
+    Comparing,
+    Marking,
+}
+
+impl BatchPurpose {
+    /// What each file is.
+    pub fn noun(self) -> &'static str {
+        if self == BatchPurpose::Marking { "answer" } else { "puzzle" }
+    }
+}
+
 /// What is the same for every puzzle of a run.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct BatchTask {
     pub options: Options,
+    pub referee: Referee,
     /// For each puzzle.
     pub threads: usize,
     pub settings: Vec<(String, String)>,
@@ -32,6 +68,25 @@ pub struct BatchTask {
     pub color: bool,
 }
 
+impl BatchTask {
+    pub fn purpose(&self) -> BatchPurpose {
+        match self.referee {
+            Referee::Itself if self.options.check_only => BatchPurpose::Checking,
+            Referee::Itself => BatchPurpose::Solving,
+            Referee::Key { .. } => BatchPurpose::Comparing,
+            Referee::Puzzle { .. } => BatchPurpose::Marking,
+        }
+    }
+
+    /// All besides a puzzle's own files that changes its result.
+    pub fn question(&self) -> String {
+        match &self.referee {
+            Referee::Key { fingerprint, .. } => format!("{} against {fingerprint}", question(&self.options)),
+            _ => question(&self.options),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub name: String,
@@ -45,8 +100,8 @@ pub struct Job {
 #[derive(Serialize, Deserialize)]
 pub enum JobResult {
     Done(Record),
-    /// The stored result still holds. This is a picture of the puzzle, if one is wanted.
-    Unchanged(String),
+    /// The stored result still holds. It comes with the picture of the puzzle, if one is wanted.
+    Unchanged(Vec<String>),
     /// The fingerprint of its files, if it has one of the tags.
     Surveyed(Option<String>),
 }

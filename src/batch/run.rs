@@ -8,6 +8,7 @@ use super::store::ResultStore;
 use super::stored::Stored;
 use super::totals::Totals;
 use super::walk::ListedPuzzle;
+use crate::api::Portrait;
 use crate::diagnostic::{Fault, Faulty};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -65,8 +66,9 @@ impl Batch<'_> {
 }
 
 fn weight(record: &Record) -> usize {
-    let texts = [&record.line, &record.note, &record.diagnostics, &record.answer, &record.picture];
-    2 * size_of::<Record>() + texts.into_iter().map(String::capacity).sum::<usize>()
+    let texts = [&record.line, &record.note, &record.diagnostics, &record.portrait.text];
+    2 * size_of::<Record>()
+        + texts.into_iter().chain(&record.portrait.pictures).map(String::capacity).sum::<usize>()
 }
 
 impl<A: Audience> Running<'_, A> {
@@ -75,11 +77,13 @@ impl<A: Audience> Running<'_, A> {
         let name = &self.batch.puzzles[position].name;
         let (mut record, stored) = match (answer, &self.store) {
             (JobResult::Done(record), _) => (record, None),
-            (JobResult::Unchanged(picture), Some(store)) => {
+            (JobResult::Unchanged(pictures), Some(store)) => {
                 let line = store.line(name)?;
                 let result = Stored::parse(&line).unwrap_or_default();
                 let stamp = (result.text("file") == *name).then(|| result.get("shard"));
-                (Record { picture, ..Record::stored(name, &result) }, stamp)
+                let record = Record::stored(name, &result);
+                let text = record.portrait.text.clone();
+                (record.portrayed(Portrait { pictures, text }), stamp)
             }
             _ => return Ok(Record::default()),
         };

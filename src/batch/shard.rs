@@ -4,7 +4,7 @@ use super::FORMAT;
 use super::protocol::BatchTask;
 use super::survey::BatchSurvey;
 use super::walk::{ListedPuzzle, undotted};
-use crate::api::shards::{SearchStamp, VERSION, question};
+use crate::api::shards::{SearchStamp, VERSION};
 use crate::api::{Shard, fingerprint};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -82,7 +82,7 @@ impl BatchShare {
         Shard { index, count }: Shard,
         task: &BatchTask,
     ) -> BatchShare {
-        let question = format!("{} {}", question(&task.options), json!(task.settings));
+        let question = format!("{} {}", task.question(), json!(task.settings));
         let contents = contents(&survey.fingerprints);
         let hash = |contents: &str| {
             let names =

@@ -1,7 +1,7 @@
 //! A JSON result that is read back. Its values stay text until they are asked for, since a list of
 //! solutions can be huge.
 
-use super::record::Standing;
+use super::standing::ResultFacts;
 use crate::api::shards::unbroken;
 use crate::api::{Status, printable_json};
 use indexmap::IndexMap;
@@ -47,8 +47,14 @@ impl<'a> Stored<'a> {
         Status::named(&self.text("status")).unwrap_or(Status::Error)
     }
 
-    pub fn standing(&self) -> Standing {
-        Standing::new(self.status(), self.keys.contains_key("surprises"))
+    pub fn facts(&self) -> ResultFacts {
+        ResultFacts {
+            status: self.status(),
+            is_expected: self.get("expected") == true,
+            has_surprises: self.keys.contains_key("surprises"),
+            is_unique: self.get("unique").as_bool(),
+            matches: self.keys.contains_key("matches").then(|| self.get("matches").as_bool()),
+        }
     }
 
     pub fn first_solution(&self) -> Option<&'a str> {

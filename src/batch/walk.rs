@@ -17,6 +17,14 @@ pub struct ListedPuzzle {
     pub is_named: bool,
 }
 
+/// What the arguments of a run stand for.
+#[derive(Default)]
+pub struct FileListing {
+    pub members: Vec<ListedPuzzle>,
+    /// The files in the folders that are not taken for puzzles. Those that look most like one come first.
+    pub passed_over: Vec<PathBuf>,
+}
+
 struct FoundFile {
     path: PathBuf,
     obstacle: Option<io::Error>,
@@ -29,6 +37,9 @@ struct FolderWalk {
     /// Links wait at the back, so that a folder is known by its own name if it has one in the tree.
     folders: VecDeque<PathBuf>,
     visited: FxHashSet<PathBuf>,
+    /// Whether a file is taken whatever it is called.
+    takes_all: bool,
+    passed_over: Vec<PathBuf>,
 }
 
 impl FolderWalk {
@@ -42,11 +53,14 @@ impl FolderWalk {
             Err(error) => Some(error),
         };
         if is_named
+            || self.takes_all
             || is_toml_name(&path)
             || collection::has_own_extension(&path)
             || collection::has_common_extension(&path) && obstacle.is_none()
         {
             self.found.push(FoundFile { path, obstacle, is_named });
+        } else {
+            self.passed_over.push(path);
         }
     }
 
@@ -78,10 +92,12 @@ impl FolderWalk {
         self.found.retain(|FoundFile { path, obstacle, is_named }| {
             // A data file lies in or below the folder of its puzzle.
             let may_be_data = || undotted(path).ancestors().any(|folder| homes.contains(folder));
-            *is_named
+            let is_taken = *is_named
                 || obstacle.is_some()
                 || !collection::has_common_extension(path)
-                || !is_interrupted() && collection::holds_puzzles(&Process, path, may_be_data())
+                || !is_interrupted() && collection::holds_puzzles(&Process, path, may_be_data());
+            self.passed_over.extend((!is_taken).then(|| path.clone()));
+            is_taken
         });
     }
 }
@@ -90,9 +106,9 @@ fn followed(path: &Path) -> io::Result<FileType> {
     fs::metadata(path).map(|facts| facts.file_type())
 }
 
-/// Every puzzle once, in path order.
-pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
-    let mut walk = FolderWalk::default();
+/// Finds every file once, in path order.
+fn explore(arguments: &[PathBuf], takes_all: bool) -> FolderWalk {
+    let mut walk = FolderWalk { takes_all, ..FolderWalk::default() };
     for path in arguments {
         match path == Path::new("-") || collection::is_link(&Process, path) {
             true => walk.found.push(FoundFile { path: path.clone(), obstacle: None, is_named: true }),
@@ -107,7 +123,32 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
     walk.found.sort_by(|a, b| undotted(&a.path).cmp(undotted(&b.path)));
     // The sort is stable, so a file that is both named and found counts as named.
     walk.found.dedup_by(|a, b| undotted(&a.path) == undotted(&b.path));
+    walk
+}
+
+/// Every file as an answer, in path order, but for those in a folder that `is_other` picks.
+pub fn answers(arguments: &[PathBuf], is_other: impl Fn(&Path) -> bool) -> FileListing {
+    let mut members = Vec::new();
+    for FoundFile { path, obstacle, is_named } in explore(arguments, true).found {
+        let name = spelt(&path);
+        let source = obstacle.map_or(Ok(BatchMember::at(&path)), |why| Err(obstructed(&name, why)));
+        members.extend((is_named || !is_other(&path)).then_some(ListedPuzzle { name, source, is_named }));
+    }
+    FileListing { members, passed_over: Vec::new() }
+}
+
+fn obstructed(name: &str, why: io::Error) -> Box<Diagnostic> {
+    Diagnostic::alone(collection::unreadable(name, why), &Sources::default()).into()
+}
+
+/// Every puzzle once, in path order.
+pub fn puzzles(arguments: &[PathBuf]) -> FileListing {
+    let mut walk = explore(arguments, false);
     walk.drop_bystanders();
+    let named: FxHashSet<&Path> = arguments.iter().map(|path| undotted(path)).collect();
+    let mut passed_over = walk.passed_over;
+    passed_over.retain(|path| !named.contains(undotted(path)));
+    passed_over.sort_by_cached_key(|path| (!spelt(path).to_lowercase().contains("toml"), path.clone()));
     let mut puzzles = Vec::with_capacity(walk.found.len());
     for found in walk.found.into_iter().take_while(|_| !is_interrupted()) {
         let (name, is_named) = (spelt(&found.path), found.is_named);
@@ -123,23 +164,21 @@ pub fn puzzles(arguments: &[PathBuf]) -> Vec<ListedPuzzle> {
             }
         }
     }
-    puzzles
+    FileListing { members: puzzles, passed_over }
 }
 
 impl FoundFile {
     /// The puzzles that it holds.
     fn sources(self, name: &str) -> Result<Vec<BatchMember>, Box<Diagnostic>> {
         match self.obstacle {
-            Some(why) => {
-                Err(Diagnostic::alone(collection::unreadable(name, why), &Sources::default()).into())
-            }
+            Some(why) => Err(obstructed(name, why)),
             None => BatchMember::all_in(&Process, &self.path),
         }
     }
 }
 
 /// A path as text. Bytes that are not UTF-8 are written as `\xfc`, so that no two files share a name.
-fn spelt(path: &Path) -> String {
+pub fn spelt(path: &Path) -> String {
     let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }

@@ -1,25 +1,29 @@
-//! `gordian batch` and `gordian check`.
+//! `gordian batch`, `gordian check`, and `gordian verify` of several answers.
 
 use super::options::{self, QuestionArguments, RunArguments};
 use super::output::{CommandError, Exit, complain, error_style, output_style};
 use super::{one_line, progress};
-use crate::api::{Options, Shard};
-use crate::batch::protocol::BatchTask;
-use crate::batch::record::{Record, Standing};
+use crate::api::{LoadedPuzzle, Marking, Options, Shard};
+use crate::batch::protocol::{BatchPurpose, BatchTask, Referee};
+use crate::batch::record::Record;
 use crate::batch::report::Reports;
 use crate::batch::run::{Audience, Batch};
 use crate::batch::shard::BatchShare;
+use crate::batch::standing::Standing;
 use crate::batch::store::ResultStore;
 use crate::batch::survey::survey;
 use crate::batch::table::ResultTable;
-use crate::batch::walk;
+use crate::batch::walk::{self, FileListing};
 use crate::diagnostic::{grouped, harmless, plural};
 use crate::host::lexical;
 use crate::process::is_interrupted;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
+
+/// How many files that were passed over are named below the table.
+const MOST_NAMED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct CheckArguments {
@@ -69,15 +73,54 @@ pub struct BatchArguments {
     question: QuestionArguments,
     #[command(flatten)]
     keeping: KeepingArguments,
+    /// Compare what each puzzle means with this one: the same solutions, and the same optimum
+    #[arg(long, value_name = "KEY", conflicts_with = "any")]
+    against: Option<PathBuf>,
 }
 
 pub fn run(arguments: &BatchArguments) -> Exit {
-    go_through(&arguments.common, arguments.question.options(), &arguments.keeping, false)
+    let referee = match &arguments.against {
+        None => Referee::Itself,
+        Some(path) if path == Path::new("-") => {
+            return Err(CommandError::option(
+                "a batch cannot read its key from standard input",
+                "save it in a file",
+            ));
+        }
+        Some(path) => match refuse_faulty(path, &arguments.common.limits) {
+            Ok(key) => Referee::Key { path: path.into(), fingerprint: key.fingerprint() },
+            Err(status) => return Ok(status),
+        },
+    };
+    go_through(&arguments.common, arguments.question.options(), referee, &arguments.keeping, false)
 }
 
 pub fn check(arguments: &CheckArguments) -> Exit {
     let options = Options { check_only: true, ..Options::default() };
-    go_through(&arguments.common, options, &KeepingArguments::default(), arguments.one_line)
+    go_through(&arguments.common, options, Referee::Itself, &KeepingArguments::default(), arguments.one_line)
+}
+
+pub fn mark_answers(
+    puzzle: &Path,
+    answers: &[PathBuf],
+    marking: Marking,
+    limits: &RunArguments,
+    json: bool,
+    reports: &[PathBuf],
+) -> Exit {
+    let arguments =
+        PuzzleSetArguments { paths: answers.to_vec(), tags: Vec::new(), json, limits: limits.clone() };
+    let keeping = KeepingArguments { reports: reports.to_vec(), ..KeepingArguments::default() };
+    go_through(&arguments, Options::default(), Referee::Puzzle { path: puzzle.into(), marking }, &keeping, false)
+}
+
+/// Loads a file that others are to be held to. If it has an error, prints that and gives the exit status.
+pub fn refuse_faulty(path: &Path, limits: &RunArguments) -> Result<LoadedPuzzle, u8> {
+    let run = limits.start_run();
+    let puzzle = limits.puzzle(path).load(&run);
+    let Some(verdict) = puzzle.fault_as_key(&run) else { return Ok(puzzle) };
+    complain(&verdict.remarks(error_style()));
+    Err(2)
 }
 
 pub fn worker() -> Exit {
@@ -131,11 +174,29 @@ impl Audience for BatchPrinter {
     }
 }
 
+/// The same for all ways to spell one file.
+fn place(path: &Path) -> PathBuf {
+    lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default())
+}
+
+fn passed_over_lines(names: &[String]) -> String {
+    let mut text = format!("Passed over {}, not taken for a puzzle:\n", plural(names.len(), "file"));
+    for name in names.iter().take(MOST_NAMED) {
+        text += &format!("  {}\n", harmless(name).replace(['\n', '\t'], " "));
+    }
+    if names.len() > MOST_NAMED {
+        text += &format!("  and {} more\n", grouped(names.len() - MOST_NAMED));
+    }
+    text
+}
+
 impl KeepingArguments {
-    fn check_distinct(&self, inputs: &[PathBuf]) -> Result<(), CommandError> {
-        let paths: Vec<_> = self.out.iter().chain(&self.reports).collect();
-        let place =
-            |path: &PathBuf| lexical(&path.canonicalize().or(std::path::absolute(path)).unwrap_or_default());
+    fn paths(&self) -> Vec<&PathBuf> {
+        self.out.iter().chain(&self.reports).collect()
+    }
+
+    fn check_distinct(&self, inputs: &[&Path]) -> Result<(), CommandError> {
+        let paths = self.paths();
         let places: Vec<_> = paths.iter().map(|path| place(path)).collect();
         if let Some(input) = inputs.iter().find(|input| !places.is_empty() && places.contains(&place(input)))
         {
@@ -155,15 +216,24 @@ impl KeepingArguments {
 fn go_through(
     arguments: &PuzzleSetArguments,
     options: Options,
+    referee: Referee,
     keeping: &KeepingArguments,
     is_one_line: bool,
 ) -> Exit {
     let (start, limits, is_check) = (Instant::now(), &arguments.limits, options.check_only);
-    keeping.check_distinct(&arguments.paths)?;
-    let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path))?;
+    let mut task = BatchTask { options, referee, ..BatchTask::default() };
+    let purpose = task.purpose();
+    let referee = match &task.referee {
+        Referee::Itself => None,
+        Referee::Key { path, .. } | Referee::Puzzle { path, .. } => Some(Path::new(path)),
+    };
+    keeping.check_distinct(&Vec::from_iter(arguments.paths.iter().map(PathBuf::as_path).chain(referee)))?;
+    let own_files: Vec<PathBuf> =
+        keeping.paths().into_iter().map(PathBuf::as_path).chain(referee).map(place).collect();
+    let is_own_file = |path: &Path| !own_files.is_empty() && own_files.contains(&place(path));
+    let reports = Reports::begin(keeping.reports.iter().map(PathBuf::as_path), purpose)?;
     let mut store = keeping.out.as_deref().map(ResultStore::open).transpose()?;
-    let mut task = BatchTask {
-        options,
+    task = BatchTask {
         threads: 1,
         settings: limits.settings.clone(),
         time_limit: limits.time_limit,
@@ -175,15 +245,23 @@ fn go_through(
         wants_words: !arguments.json || !reports.is_empty(),
         wants_pictures: reports.wants_pictures(),
         color: error_style().color,
+        ..task
     };
     let workers = limits.thread_count();
-    let mut puzzles = walk::puzzles(&arguments.paths);
+    let FileListing { members: mut puzzles, passed_over } = match purpose {
+        BatchPurpose::Marking => walk::answers(&arguments.paths, is_own_file),
+        _ => walk::puzzles(&arguments.paths),
+    };
+    let passed_over = passed_over.iter().filter(|path| !is_check && !is_own_file(path));
+    let passed_over: Vec<String> = passed_over.map(|path| walk::spelt(path)).collect();
     let survey = match keeping.shard.is_some() || !arguments.tags.is_empty() {
         true => survey(&mut puzzles, &arguments.tags, &task, workers)?,
         false => Default::default(),
     };
     if puzzles.is_empty() && !is_interrupted() {
-        complain(if arguments.tags.is_empty() {
+        complain(if purpose == BatchPurpose::Marking {
+            "No answers were found.\n"
+        } else if arguments.tags.is_empty() {
             "No puzzles were found. Name a file to hear why it is not taken for one.\n"
         } else {
             "No puzzle has that tag.\n"
@@ -205,12 +283,12 @@ fn go_through(
     };
     let line = || {
         let (ended, seconds) = (grouped(ended.load(Relaxed)), start.elapsed().as_secs());
-        format!("{ended} of {} in {seconds} s (Ctrl-C stops)", plural(total, "puzzle"))
+        format!("{ended} of {} in {seconds} s (Ctrl-C stops)", plural(total, purpose.noun()))
     };
     let totals = progress::showing(line, || batch.run(store.as_mut(), &mut printer))?;
 
     let is_interrupted = is_interrupted();
-    let mut summary = totals.sentence(is_check);
+    let mut summary = totals.sentence(purpose);
     if is_interrupted {
         summary += &format!(" Interrupted, with {} not done.", grouped(total - totals.all()));
     }
@@ -219,10 +297,20 @@ fn go_through(
         let others = plural(others, "other puzzle");
         complain(&harmless(&format!("{} still has the earlier results of {others}.\n", path.display())));
     }
-    let kept = store.map_or(Ok(()), ResultStore::finish).and(printer.reports.finish(&totals, &summary));
+    let kept = store.map_or(Ok(()), ResultStore::finish).and(printer.reports.finish(
+        &totals,
+        &summary,
+        &passed_over,
+    ));
+    if arguments.json && !passed_over.is_empty() {
+        complain(&passed_over_lines(&passed_over));
+    }
     let mut print = || {
         if !arguments.json && !is_one_line {
-            printer.table.write(&mut printer.out, output_style().color)?;
+            printer.table.write(&mut printer.out, purpose.noun(), output_style().color)?;
+            if !passed_over.is_empty() {
+                writeln!(printer.out, "{}", passed_over_lines(&passed_over))?;
+            }
             writeln!(printer.out, "{summary}")?;
         }
         printer.out.flush()

@@ -5,8 +5,10 @@ use super::progress;
 use crate::api::shards::Joined;
 use crate::api::{Printable, Style};
 use crate::batch::merge::{Merged, ResultFile, merge};
+use crate::batch::protocol::BatchPurpose;
 use crate::batch::record::Record;
 use crate::batch::report::Reports;
+use crate::batch::standing::Standing;
 use crate::batch::totals::Totals;
 use std::io::Write;
 use std::path::PathBuf;
@@ -55,7 +57,11 @@ fn print_batch(
     records: impl Iterator<Item = (String, Record)>,
     reports: &[PathBuf],
 ) -> Result<(u8, String), CommandError> {
-    let mut reports = Reports::begin(reports.iter().map(PathBuf::as_path))?;
+    let records: Vec<(String, Record)> = records.collect();
+    let is_compared =
+        records.iter().any(|(_, record)| matches!(record.standing, Standing::Matches | Standing::Differs));
+    let purpose = if is_compared { BatchPurpose::Comparing } else { BatchPurpose::Solving };
+    let mut reports = Reports::begin(reports.iter().map(PathBuf::as_path), purpose)?;
     let (mut out, mut totals) = (progress::stdout(), Totals::default());
     for (name, record) in records {
         totals.add(&record);
@@ -63,7 +69,7 @@ fn print_batch(
         writeln!(out, "{}", record.line)?;
     }
     out.flush()?;
-    let summary = totals.sentence(false);
-    reports.finish(&totals, &summary)?;
+    let summary = totals.sentence(purpose);
+    reports.finish(&totals, &summary, &[])?;
     Ok((totals.exit_status(), summary))
 }

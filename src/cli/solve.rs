@@ -1,8 +1,9 @@
 //! `gordian solve`.
 
+use super::batch::refuse_faulty;
 use super::options::{self, QuestionArguments, RunArguments};
 use super::output::{
-    CommandError, Exit, complain, error_style, exit_status, extension, output_style, present, save,
+    CommandError, Exit, complain, error_style, exit_status, extension, output_style, present, print, save,
 };
 use super::watchdog::guarding;
 use super::{progress, watch};
@@ -50,6 +51,9 @@ pub struct SolveArguments {
     /// Count the states at each distance from the start, and show a way to one of the farthest
     #[arg(long, group = "advice", conflicts_with_all = NOT_WITH_CENSUS)]
     census: bool,
+    /// Compare what the puzzle means with this one: the same solutions, and the same optimum
+    #[arg(long, value_name = "KEY", group = "advice", conflicts_with_all = NOT_WITH_KEY)]
+    against: Option<PathBuf>,
     /// Run again each time the file, one of its kinds or a data file is saved
     #[arg(long)]
     watch: bool,
@@ -60,6 +64,8 @@ const SEARCH_ONLY: [&str; 12] =
 
 const NOT_WITH_CENSUS: [&str; 12] =
     ["one", "all", "count", "unique", "limit", "any", "sort", "distinct", "tree", "blank", "shard", "plain"];
+
+const NOT_WITH_KEY: [&str; 6] = ["any", "show", "tree", "svg", "shard", "stats"];
 
 fn tree_layout(path: &Path) -> Result<TreeLayout, CommandError> {
     match extension(path).as_deref() {
@@ -94,7 +100,7 @@ pub fn run(arguments: &SolveArguments) -> Exit {
     }
     let run = limits.start_run();
     let load = || limits.puzzle(file).load(&run);
-    if arguments.forced || arguments.spare {
+    if arguments.forced || arguments.spare || arguments.against.is_some() {
         ask(arguments, &guarding(file, *json, limits, &run, load), &run)
     } else {
         guarding(file, *json, limits, &run, || ask(arguments, &load(), &run))
@@ -103,6 +109,9 @@ pub fn run(arguments: &SolveArguments) -> Exit {
 
 fn ask(arguments: &SolveArguments, puzzle: &LoadedPuzzle, run: &Run) -> Exit {
     let options = arguments.question.options();
+    if let Some(key) = &arguments.against {
+        return compare(arguments, puzzle, key, run);
+    }
     if arguments.forced {
         return present(&progress::searching(run, || puzzle.forced_among(!options.any, run)), arguments.json);
     }
@@ -125,6 +134,33 @@ fn ask(arguments: &SolveArguments, puzzle: &LoadedPuzzle, run: &Run) -> Exit {
     }
     // A shard without a solution says nothing about the puzzle.
     Ok(if shard.is_some() { exit_status(report.verdict(), false) } else { search_status(&report) })
+}
+
+/// Prints how the puzzle compares with a key. The result of its own search is only in the JSON.
+fn compare(arguments: &SolveArguments, puzzle: &LoadedPuzzle, key: &Path, run: &Run) -> Exit {
+    if key == Path::new("-") && arguments.file == key {
+        let message = "the puzzle and the key cannot both come from standard input";
+        return Err(CommandError::option(message, "save one of the two in a file"));
+    }
+    let key = match refuse_faulty(key, &arguments.limits) {
+        Ok(key) => key,
+        Err(status) => return Ok(status),
+    };
+    let query = Query::with_options(arguments.question.options()).beside_comparison();
+    let (comparison, report) =
+        progress::searching(run, || (puzzle.compare_with(&key, run), puzzle.solve(&query, run)));
+    let comparison = comparison.given(&report);
+    if arguments.json {
+        print(&(report.json_with(comparison.keys()) + "\n"))?;
+    } else {
+        complain(&(report.remarks(error_style()) + &comparison.remarks(error_style())));
+        print(&comparison.text(output_style()))?;
+    }
+    Ok(match comparison.matches() {
+        _ if report.verdict().status() == Status::Error => 2,
+        Some(matches) => u8::from(!matches || !report.surprises().is_empty()),
+        None => 3,
+    })
 }
 
 pub fn search_status(report: &Report) -> u8 {

@@ -221,7 +221,7 @@ impl Picture {
 /// How many states of a plan are drawn; the last one always is.
 const MOST_STATES: usize = 120;
 
-fn speaks_of_plan(binding: Binding) -> bool {
+pub fn speaks_of_plan(binding: Binding) -> bool {
     matches!(binding, Binding::Plan(_) | Binding::Builtin(Builtin::Trace))
 }
 

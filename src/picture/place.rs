@@ -12,6 +12,12 @@ impl Place {
         Place { row, column }
     }
 
+    /// From a row and a column that count from 1. It may still be beyond the board.
+    pub fn of_cell((row, column): (i64, i64)) -> Option<Self> {
+        let from_zero = |number: i64| usize::try_from(number).ok()?.checked_sub(1);
+        Some(Place::new(from_zero(row)?, from_zero(column)?))
+    }
+
     /// A step off the top or the left wraps round to a place that is on no board.
     pub fn moved(self, down: isize, right: isize) -> Self {
         Place::new(self.row.wrapping_add_signed(down), self.column.wrapping_add_signed(right))

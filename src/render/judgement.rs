@@ -6,7 +6,7 @@ use super::text::solution_lines;
 use super::{Style, verdict};
 use crate::analyze::verify::Findings;
 use crate::diagnostic::{Snippet, harmless, listing, plural, render};
-use crate::solve::{Shown, SolutionCount, Status, Verdict};
+use crate::solve::{Culprit, Shown, SolutionCount, Status, Verdict};
 
 /// The texts that `solve` may print for a solution: with or without its picture, alone or in a list.
 pub fn printed_forms(shown: &Shown) -> Vec<String> {
@@ -40,7 +40,10 @@ pub fn keys(verdict: &Verdict, findings: &Findings) -> JsonKeys {
     keys
 }
 
-pub fn sentence(verdict: &Verdict, findings: &Findings) -> String {
+pub fn sentence(verdict: &Verdict, findings: &Findings, is_strict: bool) -> String {
+    if let Some(summary) = &findings.summary {
+        return harmless(summary).into_owned();
+    }
     let noun = if verdict.request.is_plan { "plan" } else { "answer" };
     let measure = if verdict.request.is_plan { "cost" } else { "objective" };
     let text = match (verdict.status, &verdict.objective, &findings.better) {
@@ -48,6 +51,10 @@ pub fn sentence(verdict: &Verdict, findings: &Findings) -> String {
             "No answer is right: the puzzle has no solution.".into()
         }
         (Status::Unsolvable, ..) => format!("The {noun} is wrong."),
+        (Status::Solved, ..) if is_strict && findings.is_blank => format!("The {noun} is blank."),
+        (Status::Solved, ..) if is_strict && !findings.is_whole => {
+            format!("The {noun} is right so far, but not whole.")
+        }
         (Status::Solved, ..) if !findings.is_whole => format!("Right so far: the {noun} can be completed."),
         (Status::Solved, None, None) => format!("The {noun} is right."),
         (Status::Solved, None, Some(best)) => {
@@ -72,6 +79,19 @@ pub fn sentence(verdict: &Verdict, findings: &Findings) -> String {
     }));
     lines.push(text);
     harmless(&lines.join("\n")).into_owned()
+}
+
+/// Why an answer is wrong, on one line. Empty for any other.
+pub fn reason(verdict: &Verdict, findings: &Findings) -> String {
+    let names = |rules: &[Culprit]| listing(rules.iter().map(|rule| format!("\"{}\"", rule.rule)), "and");
+    match (&verdict.reasons[..], &findings.broken[..]) {
+        _ if verdict.status != Status::Unsolvable || findings.is_hopeless => String::new(),
+        ([], []) => {
+            format!("It cannot keep {} together.", names(verdict.conflict.as_deref().unwrap_or_default()))
+        }
+        ([], broken) => format!("It breaks {}.", names(broken)),
+        (reasons, _) => reasons.join(" "),
+    }
 }
 
 /// Errors, warnings, and why the answer is wrong.

@@ -210,7 +210,7 @@ impl<W: Write> TextSink<W> {
     }
 }
 
-fn mark_differences(first: &mut [CaptionedPicture], second: &mut [CaptionedPicture]) {
+pub fn mark_differences(first: &mut [CaptionedPicture], second: &mut [CaptionedPicture]) {
     for (one, other) in first.iter_mut().zip(second) {
         one.picture.mark_differences(&mut other.picture);
     }

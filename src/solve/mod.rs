@@ -15,7 +15,7 @@ pub mod tree;
 mod verdict;
 
 pub use census::Census;
-pub use emit::{Shown, Sink, plain_text, shown_values};
+pub use emit::{Shown, Sink, plain_text, shown_names, shown_values};
 pub use expect::Expectation;
 pub use tree::LabelledTree;
 pub use verdict::{Culprit, PlanBound, SearchResult, SolutionCount, Status, Verdict};
@@ -79,6 +79,9 @@ pub struct Options {
     pub any: bool,
     pub show: Option<String>,
     pub sort: bool,
+    /// Take the solutions as they come, even if the file wants them sorted.
+    #[serde(default)]
+    pub ignores_sort: bool,
     pub threads: usize,
     pub learning: Strategy,
     /// Search as the textbooks do, in place of any strategy.
@@ -133,7 +136,8 @@ impl Request {
             limit: options.limit.filter(|_| want != Want::Unique),
             show: options.show.clone().or(text(SolveKey::Show).map(String::from)),
             sort: options.sort
-                || program.plain_setting(SolveKey::Sort).is_some_and(|sort| sort.as_i64() == Some(1)),
+                || !options.ignores_sort
+                    && program.plain_setting(SolveKey::Sort).is_some_and(|sort| sort.as_i64() == Some(1)),
             has_objective: program.objective().is_some() && !options.any && !options.census,
             is_plan: program.is_plan,
         }

@@ -4,7 +4,7 @@ use super::{Census, LabelledTree, Request};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::engine::Stats;
 use crate::limits::Halt;
-use crate::picture::Picture;
+use crate::picture::{Picture, Place};
 use num_bigint::BigUint;
 use std::time::Duration;
 
@@ -71,6 +71,8 @@ pub struct Verdict {
     pub(crate) maximizes: bool,
     pub(crate) conflict: Option<Vec<Culprit>>,
     pub(crate) conflict_minimal: bool,
+    /// The cells that the conflict is about.
+    pub(crate) clash: Vec<Place>,
     /// Sentences on why there is no solution, or why an answer is wrong.
     pub(crate) reasons: Vec<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,

@@ -10,6 +10,9 @@ use crate::value::{Array, Ratio, Text, Value};
 use serde_json::Value as Json;
 use std::rc::Rc;
 
+/// The key under which a table lists several solutions.
+pub const LIST_NAME: &str = "solutions";
+
 /// The texts that `solve` may print for a solution.
 pub type PrintsAs = fn(&Shown) -> Vec<String>;
 
@@ -35,6 +38,11 @@ pub struct Answer {
     pub(super) prints_as: Option<PrintsAs>,
     /// Whether every list may have further items, as if it ended in `.`.
     pub is_unfinished: bool,
+    /// The tables under `solutions`, if it has that key.
+    pub(super) listed: Vec<Vec<Entry<Value>>>,
+    /// All of a bare text.
+    pub(super) written: String,
+    pub(super) start: Option<Span>,
 }
 
 /// Whether a written value may stand for "not filled in yet".
@@ -66,15 +74,16 @@ impl Answer {
         budget: &Budget,
     ) -> Answer {
         let file = loaded.sources.add(name.into(), text, false);
+        let start = Some(file.span(0..0));
         let has_ending = |ending: &str| name.to_lowercase().ends_with(ending);
         let is_named_table = has_ending(".toml") || has_ending(".json");
         let mut faults = Faults::default();
         let mut table_faults = None;
         if is_named_table || looks_like_table(&file.text) {
-            let entries = table_entries(&file, has_ending(".json"), budget, &mut faults);
+            let table = read_table(&file, has_ending(".json"), budget, &mut faults);
             if is_named_table || !faults.has_errors() {
                 loaded.faults.extend(&faults);
-                return Answer { text: AnswerText::Table(entries), ..Answer::default() };
+                return Answer { start, ..table };
             }
             table_faults = Some(faults);
         }
@@ -82,7 +91,9 @@ impl Answer {
         Answer {
             text: AnswerText::Bare { printout, table_faults },
             prints_as: Some(prints_as),
-            is_unfinished: false,
+            written: file.text.to_string(),
+            start,
+            ..Answer::default()
         }
     }
 }
@@ -104,24 +115,33 @@ fn looks_like_table(text: &str) -> bool {
             .is_some_and(|(key, _)| is_key(key.trim_end()))
 }
 
-fn table_entries(
-    file: &SourceFile,
-    is_json: bool,
-    budget: &Budget,
-    faults: &mut Faults,
-) -> Vec<Entry<Value>> {
+fn entries_of(table: &Array) -> Vec<Entry<Value>> {
+    let entry = |(key, item): (Value, Value)| Entry { name: key.to_string().into(), span: key.place(), item };
+    table.entries().map(entry).collect()
+}
+
+fn read_table(file: &SourceFile, is_json: bool, budget: &Budget, faults: &mut Faults) -> Answer {
     let table = if is_json || file.text.trim_start().starts_with('{') {
         faults.keep(from_json(file))
     } else {
         from_toml(file, budget, faults)
     };
-    let entry = |(key, item): (Value, Value)| Entry { name: key.to_string().into(), span: key.place(), item };
-    let entries: Vec<_> = table.iter().flat_map(|table| table.entries()).map(entry).collect();
-    if table.is_some() && entries.is_empty() {
+    let Some(mut table) = table else { return Answer::default() };
+    let field = |name: &str| table.get(&Value::text(name));
+    let tables = |all: Rc<Array>| {
+        all.iter().map(|one| one.as_array().filter(|one| one.is_table() || one.len == 0)).collect()
+    };
+    let listed: Vec<Rc<Array>> = field(LIST_NAME).and_then(|all| tables(all.as_list()?)).unwrap_or_default();
+    // The result of `solve --json` stands for its first solution.
+    if let Some(first) = listed.first().filter(|_| field("status").is_some()) {
+        table = first.clone();
+    }
+    if table.len == 0 {
         let fault = malformed(file.span(0..0), "the answer is empty");
         faults.push(fault.help("write `name = value` for an unknown or a shown value"));
     }
-    entries
+    let listed = listed.iter().map(|one| entries_of(one)).collect();
+    Answer { text: AnswerText::Table(entries_of(&table)), listed, ..Answer::default() }
 }
 
 fn from_toml(file: &SourceFile, budget: &Budget, faults: &mut Faults) -> Option<Rc<Array>> {
@@ -143,11 +163,8 @@ fn from_json(file: &SourceFile) -> Faulty<Rc<Array>> {
         return Err(malformed(file.span(at..at + 1), format!("this is not valid JSON: {why}")).help(help));
     }
     let whole = JsonReader { file, at: 0 }.value()?;
-    // The result of `solve --json` stands for its first solution.
-    let field = |name: &str| whole.as_array()?.get(&Value::text(name));
-    let first = field("status").and(field("solutions")).and_then(|all| all.as_list()?.iter().next());
-    let table = first.unwrap_or_else(|| whole.clone()).as_array();
-    table
+    whole
+        .as_array()
         .filter(|table| table.is_table() || table.len == 0)
         .ok_or_else(|| malformed(whole.place().or(file.span(0..1)), "the answer is not a table").help(help))
 }

@@ -22,7 +22,8 @@ impl LabelRenaming {
     /// `None` unless `[solve]` has `labels`, the answer gives just that unknown, and no rule tells its values apart.
     pub fn new(eval: &Eval, reading: &AnswerReading) -> Option<Self> {
         let program = eval.program;
-        let entry = program.setting(SolveKey::Labels).filter(|_| !reading.is_unfinished)?;
+        let entry =
+            program.setting(SolveKey::Labels).filter(|_| !reading.is_unfinished && !reading.is_exact)?;
         let variable = variable_of(program, Scoped::of(entry))?;
         let is_labels = |name: &str| match program.show.iter().find(|shown| shown.name == name) {
             Some(&shown) => variable_of(program, Scoped::of(shown)) == Some(variable),

@@ -5,7 +5,7 @@ use super::claims::fits;
 use super::items::{ItemShape, items_of, piece};
 use super::player::{Objection, Path, PlanLimits, Player, Script, broken_rule, script};
 use super::printout::{NO_MOVES, numbered};
-use super::{AnswerReading, Findings, reject, search};
+use super::{AnswerReading, Findings, identity, reject, search};
 use crate::analyze::finish::finish_plan;
 use crate::diagnostic::{Span, plural};
 use crate::eval::{Eval, Valued};
@@ -15,7 +15,7 @@ use crate::limits::Budget;
 use crate::solve::interpret::{Interpreter, packing};
 use crate::solve::plans::limit;
 use crate::solve::replay::Replay;
-use crate::solve::{Culprit, Verdict, stop_on_errors};
+use crate::solve::{Culprit, Verdict, shown_values, stop_on_errors};
 use crate::value::{Text, Value};
 use indexmap::IndexSet;
 
@@ -245,6 +245,7 @@ pub fn judge<'p>(
     };
     if !rest.is_empty() {
         findings.has_gaps = true;
+        findings.is_blank = path.steps.is_empty();
         return others(eval, reading).first().filter(|_| !reading.is_unfinished).map_or(Ok(()), |entry| {
             let message =
                 format!("`{}` cannot be judged, since the plan stops short of the goal", entry.name);
@@ -263,6 +264,9 @@ pub fn judge<'p>(
             None,
         );
         return Ok(());
+    }
+    if reading.is_listed {
+        findings.solutions.push(identity(&shown_values(eval, |_| true)?));
     }
     if program.objective().or(program.setting(SolveKey::Follow)).is_some() {
         verdict.set_objective(&path.cost.into());

@@ -3,13 +3,13 @@
 //! A bare text may be any shown value, a whole printout of `solve`, or several solutions. The likeliest
 //! readings are judged in turn. The first that is right and has no gaps wins; else the most telling verdict.
 
-use super::answer::{Answer, AnswerText, malformed};
+use super::answer::{Answer, AnswerText, LIST_NAME, malformed};
 use super::player::script;
 use super::printout::Printout;
 use super::search::{Scope, first_solution};
 use super::{Findings, judge};
 use crate::analyze::allowance::side_budget;
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Faults, Span};
 use crate::file::document::Entry;
 use crate::file::{Loaded, Program, SolveKey};
 use crate::limits::Budget;
@@ -32,6 +32,27 @@ pub struct AnswerReading {
     /// In place of entries: a text to be compared with how solutions are printed, and which solutions.
     pub printout: Option<(Printout, Scope)>,
     pub faults: Faults,
+    /// Whether it may be one of a list of all solutions, so that it matters just which solution it is.
+    pub is_listed: bool,
+    /// Whether labels, such as the colours of a map, must be taken as they are written.
+    pub is_exact: bool,
+    pub is_drawn: bool,
+}
+
+impl AnswerReading {
+    /// Shown values that no file has.
+    pub fn of_values(values: &[(String, Value)]) -> Self {
+        let entry = |(name, item): &(String, Value)| Entry {
+            name: name.as_str().into(),
+            span: Span::NONE,
+            item: item.clone(),
+        };
+        AnswerReading {
+            entries: values.iter().map(entry).collect(),
+            is_exact: true,
+            ..AnswerReading::default()
+        }
+    }
 }
 
 /// A verdict, and the reading that it is about.
@@ -64,6 +85,9 @@ pub struct Chooser<'a> {
     is_plan: bool,
     /// One solution, to see what the shown values look like.
     sample: OnceCell<Option<Shown>>,
+    may_be_list: bool,
+    has_exact_labels: bool,
+    is_drawn: bool,
 }
 
 impl<'a> Chooser<'a> {
@@ -90,12 +114,33 @@ impl<'a> Chooser<'a> {
             scripts,
             is_plan: program.is_plan,
             sample: OnceCell::new(),
+            may_be_list: false,
+            has_exact_labels: false,
+            is_drawn: false,
         }
+    }
+
+    /// Makes the findings say which solutions the answer has, and hold its picture.
+    #[must_use]
+    pub fn keeping(self, may_be_list: bool, is_drawn: bool) -> Self {
+        Chooser { may_be_list, is_drawn, ..self }
+    }
+
+    /// In a list of all solutions, two that differ only in their labels are two.
+    #[must_use]
+    pub fn with_exact_labels(self) -> Self {
+        Chooser { has_exact_labels: true, ..self }
     }
 
     pub fn choose(&self) -> Judged {
         match &self.answer.text {
-            AnswerText::Table(entries) => self.judge(self.reading(entries), self.budget),
+            AnswerText::Table(entries) => match &self.answer.listed[..] {
+                [first, rest @ ..] if self.is_read_as_list(entries) => {
+                    let judge = |entries: &Vec<Entry<Value>>| self.judge(self.reading(entries), self.budget);
+                    in_turn(judge(first), rest.iter().map(judge))
+                }
+                _ => self.judge(self.reading(entries), self.budget),
+            },
             AnswerText::Bare { printout, table_faults } => {
                 let judged = self.one_or_several(printout);
                 match table_faults {
@@ -108,6 +153,12 @@ impl<'a> Chooser<'a> {
                 }
             }
         }
+    }
+
+    /// The result of `solve --json` stands for its first solution, unless a list may be meant.
+    fn is_read_as_list(&self, entries: &[Entry<Value>]) -> bool {
+        let is_own_name = self.names.iter().any(|name| name == LIST_NAME);
+        !is_own_name && (self.may_be_list || matches!(entries, [only] if &*only.name == LIST_NAME))
     }
 
     fn reading(&self, entries: &[Entry<Value>]) -> AnswerReading {
@@ -124,41 +175,37 @@ impl<'a> Chooser<'a> {
     }
 
     fn judge(&self, reading: AnswerReading, budget: &Budget) -> Judged {
+        let reading = AnswerReading {
+            is_listed: self.may_be_list,
+            is_exact: self.has_exact_labels,
+            is_drawn: self.is_drawn,
+            ..reading
+        };
         let (verdict, findings) = judge(self.loaded, &reading, self.answer.prints_as, self.threads, budget);
         Judged { verdict, findings, reading }
     }
 
-    /// Of several solutions, the verdict is that on the first one that is not right, or else on the first.
     fn one_or_several(&self, printout: &Printout) -> Judged {
         let whole = (!printout.has_several).then(|| self.one(printout));
         let parts = printout.split();
-        let mut first = match whole {
+        let first = match whole {
             Some(whole)
                 if parts.len() < 2 || whole.verdict.status == Status::Solved || printout.has_verdict =>
             {
                 return whole;
             }
-            Some(whole) => match self.as_value(&parts[0], false).filter(Judged::is_right) {
-                Some(first) => first,
-                None => return whole,
-            },
+            Some(whole) => {
+                let is_telling = |first: &Judged| {
+                    first.is_right() || self.may_be_list && first.findings.is_whole && !whole.makes_sense()
+                };
+                match self.as_value(&parts[0], false).filter(is_telling) {
+                    Some(first) => first,
+                    None => return whole,
+                }
+            }
             None => self.one(parts.first().unwrap_or(printout)),
         };
-        let mut right = usize::from(first.is_right());
-        for part in parts.iter().skip(1) {
-            if !first.is_right() {
-                break;
-            }
-            let next = self.one(part);
-            if next.is_right() {
-                right += 1;
-            } else {
-                first = next;
-            }
-        }
-        first.findings.are_all_right = right == parts.len();
-        first.findings.right_answers = (parts.len() > 1).then_some(right);
-        first
+        in_turn(first, parts.iter().skip(1).map(|part| self.one(part)))
     }
 
     fn one(&self, printout: &Printout) -> Judged {
@@ -250,6 +297,25 @@ impl<'a> Chooser<'a> {
     fn sample(&self) -> Option<&Shown> {
         self.sample.get_or_init(|| first_solution(self.loaded, &side_budget(PATIENCE, self.budget))).as_ref()
     }
+}
+
+/// Of several solutions, the verdict is that on the first one that is not right, or else on the first.
+fn in_turn(mut first: Judged, rest: impl ExactSizeIterator<Item = Judged>) -> Judged {
+    let count = 1 + rest.len();
+    let is_enough =
+        |judged: &Judged| judged.is_right() && (judged.findings.is_whole || !judged.reading.is_listed);
+    let mut right = usize::from(is_enough(&first));
+    for next in rest.take(if right == 1 { count } else { 0 }) {
+        if !is_enough(&next) {
+            first = next;
+            break;
+        }
+        right += 1;
+        first.findings.solutions.extend(next.findings.solutions);
+    }
+    first.findings.are_all_right = right == count;
+    first.findings.right_answers = (count > 1).then_some(right);
+    first
 }
 
 /// The reading that `verify` gives its verdict on.

@@ -4,7 +4,7 @@ use super::answer::{PrintsAs, malformed};
 use super::claims::fits;
 use super::printout::Printout;
 use super::reading::AnswerReading;
-use super::{Findings, reject};
+use super::{Findings, identity, reject};
 use crate::diagnostic::listing;
 use crate::eval::{Eval, Valued};
 use crate::file::Loaded;
@@ -98,7 +98,10 @@ pub fn judge(
     for options in stages {
         let mut is_found = false;
         let visit = |shown: &Shown| {
-            is_found = is_found || shows(eval, shown, reading, prints_as);
+            if !is_found && shows(eval, shown, reading, prints_as) {
+                is_found = true;
+                findings.solutions.push(identity(&shown.entries));
+            }
             !is_found
         };
         let wants_pictures = reading.printout.is_some();

@@ -1,7 +1,7 @@
 //! Judges an answer to a puzzle with unknowns.
 
 use super::claims::{Claim, Claims, fits};
-use super::{AnswerReading, Findings};
+use super::{AnswerReading, Findings, identity};
 use crate::analyze::allowance::Allowance;
 use crate::analyze::assume::{ProofEffort, Switches, assume, cone, learning_solver, pare_down, solutions};
 use crate::analyze::conflict::Conflict;
@@ -11,9 +11,11 @@ use crate::engine::{Engine, Enumerator, Goal, SearchStatus};
 use crate::eval::{Eval, Stop, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Domains, Fact, Var};
+use crate::picture::Picture;
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::{BestSolution, Optimizer};
-use crate::solve::{Culprit, Status, Verdict, stop_on_errors};
+use crate::solve::tree::board_of;
+use crate::solve::{Culprit, Status, Verdict, shown_values, stop_on_errors};
 use rustc_hash::FxHashSet;
 use std::time::Duration;
 
@@ -40,12 +42,19 @@ pub fn judge<'p>(
     let claims = Claims::read(eval, reading)?;
     let facts: Vec<Fact> = claims.facts.iter().map(|claim| claim.fact).collect();
     findings.has_gaps = claims.has_gaps;
+    findings.is_blank = claims.has_gaps && facts.is_empty() && claims.searched.is_empty();
     findings.has_strange_item = claims.has_strange_item;
     findings.is_whole = is_whole(eval, reading, &claims, &facts)?;
+    if reading.is_drawn {
+        findings.picture = draw(eval, &compiled, &facts)?;
+    }
     let mut engine = Engine::new(eval.budget, threads);
     let demands = [compiled.demands(), facts.clone()].concat();
     if find_match(eval, &mut engine, &compiled, &claims, &demands)? {
         verdict.status = Status::Solved;
+        if findings.is_whole && reading.is_listed {
+            findings.solutions.push(identity(&shown_values(eval, |_| true)?));
+        }
         if findings.is_whole {
             best_objective(eval, &mut engine, &compiled, &claims, demands, verdict)?;
         }
@@ -62,6 +71,18 @@ pub fn judge<'p>(
     }
     verdict.stats = engine.stats;
     Ok(())
+}
+
+/// The unknowns that the answer fixes by itself. `None` if it contradicts itself.
+fn draw(eval: &mut Eval, compiled: &Compiled, facts: &[Fact]) -> Valued<Option<Picture>> {
+    let mut solver = learning_solver(
+        eval,
+        &Lowering { unknowns: &compiled.unknowns, demands: facts, ..Lowering::default() },
+    )?;
+    if assume(&mut solver, &[], ProofEffort::Propagation, eval.budget)? == SearchStatus::Exhausted {
+        return Ok(None);
+    }
+    board_of(eval, solver.domains(), &compiled.demands())
 }
 
 /// Whether the answer gives every shown value or every unknown, or enough to fix them without the rules.

@@ -2,13 +2,17 @@
 
 use super::{ReportEntry, printable};
 use crate::api::PageFrame;
+use crate::batch::protocol::BatchPurpose;
+use crate::batch::standing::Standing;
+use crate::diagnostic::{grouped, plural};
 use maud::{Markup, PreEscaped, html};
 use std::io::{self, Write};
 
 /// Rows are written as they come, so the page is made without them and cut in two where they belong.
 const ROWS: &str = "<!-- rows -->";
+const MOST_PASSED_OVER: usize = 1_000;
 
-fn page(summary: &str) -> String {
+fn page(purpose: BatchPurpose, summary: &str, passed_over: &[String]) -> String {
     let frame = PageFrame {
         title: "Gordian report",
         style: include_str!("page.css"),
@@ -17,15 +21,15 @@ fn page(summary: &str) -> String {
     frame.around(&html! {
         h1 { "Gordian report" }
         div #controls hidden {
-            label { "Search " input #search type="search" placeholder="file, title or verdict"; }
-            label { "Result " select #result { option value="" { "all" } } }
+            label { "Search " input #search type="search" autocomplete="off" placeholder="file, title or verdict"; }
+            label { "Result " select #result autocomplete="off" { option value="" { "all" } } }
             span #shown role="status" {}
         }
         main {
             table {
                 thead {
                     tr {
-                        th { button { "Puzzle" } }
+                        th { button { @if purpose == BatchPurpose::Marking { "Answer" } @else { "Puzzle" } } }
                         th { button { "Title" } }
                         th { button { "Result" } }
                         th.number { button { "Seconds" } }
@@ -36,17 +40,31 @@ fn page(summary: &str) -> String {
                 tbody { (PreEscaped(ROWS)) }
             }
         }
-        p #totals { (printable(summary)) }
+        div #totals {
+            p { (printable(summary)) }
+            @if !passed_over.is_empty() {
+                details #passed open[passed_over.len() <= 5] {
+                    summary { (plural(passed_over.len(), "file")) " passed over" }
+                    ul {
+                        @for name in passed_over.iter().take(MOST_PASSED_OVER) { li { (printable(name)) } }
+                        @if passed_over.len() > MOST_PASSED_OVER {
+                            li { "and " (grouped(passed_over.len() - MOST_PASSED_OVER)) " more" }
+                        }
+                    }
+                }
+            }
+        }
+        dialog #zoom aria-label="The picture, enlarged" { button #close { "Close" } div {} }
     })
 }
 
 fn row(entry: &ReportEntry) -> Markup {
     let (record, result) = (entry.record, entry.record.standing.name());
-    // The picture is Gordian's own SVG, in which the puzzle's texts are escaped already.
-    let picture = record.picture.find("<svg").map(|start| PreEscaped(&record.picture[start..]));
-    let answer = printable(&record.answer);
+    let pictures = &record.portrait.pictures;
+    let answer = printable(&record.portrait.text);
+    let answer_is = if record.standing == Standing::Differs { "Witness" } else { "Answer" };
     html! {
-        tr data-result=(result) {
+        tr data-result=(result) data-gravity=(record.gravity.name()) {
             td { (printable(entry.name)) }
             td { (printable(&entry.result.text("title"))) }
             td { span.result { (result) } }
@@ -54,11 +72,15 @@ fn row(entry: &ReportEntry) -> Markup {
             td.number { (entry.nodes()) }
             td {
                 p { (printable(&record.note)) }
-                @if let Some(picture) = picture {
-                    figure { (picture) }
-                    @if !answer.is_empty() {
-                        details { summary { "Answer as text" } pre { (answer) } }
+                @for (picture, number) in pictures.iter().zip(1..) {
+                    figure {
+                        @if pictures.len() > 1 { figcaption { "Solution " (number) } }
+                        // The picture is Gordian's own SVG, in which the puzzle's texts are escaped already.
+                        (PreEscaped(picture))
                     }
+                }
+                @if !answer.is_empty() && !pictures.is_empty() {
+                    details { summary { (answer_is) " as text" } pre { (answer) } }
                 } @else if !answer.is_empty() {
                     pre { (answer) }
                 }
@@ -70,8 +92,8 @@ fn row(entry: &ReportEntry) -> Markup {
     }
 }
 
-pub fn begin(out: &mut impl Write) -> io::Result<()> {
-    let page = page("");
+pub fn begin(out: &mut impl Write, purpose: BatchPurpose) -> io::Result<()> {
+    let page = page(purpose, "", &[]);
     let (before, _) = page.split_once(ROWS).unwrap_or_default();
     writeln!(out, "{before}")
 }
@@ -80,8 +102,13 @@ pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
     writeln!(out, "{}", row(entry).into_string())
 }
 
-pub fn end(out: &mut impl Write, summary: &str) -> io::Result<()> {
-    let page = page(summary);
+pub fn end(
+    out: &mut impl Write,
+    purpose: BatchPurpose,
+    summary: &str,
+    passed_over: &[String],
+) -> io::Result<()> {
+    let page = page(purpose, summary, passed_over);
     let (_, after) = page.split_once(ROWS).unwrap_or_default();
     write!(out, "{after}")
 }

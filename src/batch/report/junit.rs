@@ -1,7 +1,7 @@
 //! The JUnit XML report, which CI systems read.
 
 use super::{ReportEntry, printable};
-use crate::batch::record::Standing;
+use crate::batch::standing::Gravity;
 use crate::batch::totals::Totals;
 use maud::html;
 use std::io::{self, Write};
@@ -16,9 +16,9 @@ pub fn begin(out: &mut impl Write, totals: &Totals) -> io::Result<()> {
     let counts = format!(
         r#"name="gordian" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3}""#,
         totals.all(),
-        totals.of(Standing::Unexpected),
-        totals.of(Standing::Error) + totals.of(Standing::Stopped),
-        totals.of(Standing::Skipped),
+        totals.of(Gravity::Failure),
+        totals.of(Gravity::Error) + totals.of(Gravity::Stopped),
+        totals.of(Gravity::Skipped),
         totals.seconds.min(1e12),
     );
     writeln!(
@@ -36,15 +36,13 @@ pub fn add(out: &mut impl Write, entry: &ReportEntry) -> io::Result<()> {
     )?;
     let (message, details, sort) =
         (escaped(&record.note), escaped(&entry.diagnostics()), record.standing.name());
-    match record.standing {
-        Standing::Solved | Standing::Unsolvable => {}
-        Standing::Unexpected => {
-            write!(out, r#"<failure type="{sort}" message="{message}">{details}</failure>"#)?
-        }
-        Standing::Error | Standing::Stopped => {
+    match record.gravity {
+        Gravity::Fine | Gravity::Doubtful => {}
+        Gravity::Failure => write!(out, r#"<failure type="{sort}" message="{message}">{details}</failure>"#)?,
+        Gravity::Error | Gravity::Stopped => {
             write!(out, r#"<error type="{sort}" message="{message}">{details}</error>"#)?
         }
-        Standing::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
+        Gravity::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
     }
     let said = [escaped(&entry.result.text("title")), message].join("\n");
     writeln!(out, "<system-out>{}</system-out></testcase>", said.trim())

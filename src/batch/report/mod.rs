@@ -4,6 +4,7 @@ mod html;
 mod junit;
 mod sheet;
 
+use super::protocol::BatchPurpose;
 use super::record::Record;
 use super::stored::Stored;
 use super::totals::Totals;
@@ -63,23 +64,24 @@ struct ReportFile {
 
 pub struct Reports {
     files: Vec<ReportFile>,
+    purpose: BatchPurpose,
 }
 
 impl Reports {
-    pub fn begin<'a>(paths: impl Iterator<Item = &'a Path>) -> Faulty<Reports> {
+    pub fn begin<'a>(paths: impl Iterator<Item = &'a Path>, purpose: BatchPurpose) -> Faulty<Reports> {
         let mut files = Vec::new();
         for path in paths {
             let layout = ReportLayout::of(path)?;
             let mut file = Replacement::begin(path)?;
             file.write(|out| match layout {
-                ReportLayout::Html => html::begin(out),
-                ReportLayout::Csv => sheet::begin(out),
+                ReportLayout::Html => html::begin(out, purpose),
+                ReportLayout::Csv => sheet::begin(out, purpose),
                 ReportLayout::Junit => junit::begin(out, &Totals::default()),
                 ReportLayout::Lines => Ok(()),
             })?;
             files.push(ReportFile { layout, file });
         }
-        Ok(Reports { files })
+        Ok(Reports { files, purpose })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,7 +100,7 @@ impl Reports {
         for ReportFile { layout, file } in &mut self.files {
             file.write(|out| match layout {
                 ReportLayout::Html => html::add(out, &entry),
-                ReportLayout::Csv => sheet::add(out, &entry),
+                ReportLayout::Csv => sheet::add(out, self.purpose, &entry),
                 ReportLayout::Junit => junit::add(out, &entry),
                 ReportLayout::Lines => writeln!(out, "{}", record.line),
             })?;
@@ -106,10 +108,10 @@ impl Reports {
         Ok(())
     }
 
-    pub fn finish(self, totals: &Totals, summary: &str) -> Faulty<()> {
+    pub fn finish(self, totals: &Totals, summary: &str, passed_over: &[String]) -> Faulty<()> {
         for ReportFile { layout, mut file } in self.files {
             file.write(|out| match layout {
-                ReportLayout::Html => html::end(out, summary),
+                ReportLayout::Html => html::end(out, self.purpose, summary, passed_over),
                 ReportLayout::Junit => {
                     junit::end(out)?;
                     out.rewind()?;

@@ -126,6 +126,20 @@ pub fn page(pictures: &[CaptionedPicture], is_titled: bool) -> String {
     }
 }
 
+/// The first `most` states of a plan and its last, with a frame between them that says what is left out.
+pub fn abridged(states: &[CaptionedPicture], most: usize) -> Vec<CaptionedPicture> {
+    let Some((last, early)) = states.split_last() else { return Vec::new() };
+    let mut kept = early[..most.min(early.len())].to_vec();
+    // The caption of a state starts with the number of its move, and the first state has none.
+    let moves = last.caption.split_once('.').and_then(|(number, _)| number.parse::<usize>().ok());
+    if let Some(skipped @ 1..) = moves.map(|moves| moves.saturating_sub(kept.len())) {
+        let caption = format!("… {} not shown …", crate::diagnostic::plural(skipped, "move"));
+        kept.push(CaptionedPicture { caption, picture: Picture::default() });
+    }
+    kept.push(last.clone());
+    kept
+}
+
 /// Pictures side by side under their captions, or just the one that has none.
 fn strip(pictures: &[CaptionedPicture]) -> Drawing {
     const FONT: f64 = 12.0;

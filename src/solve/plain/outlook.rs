@@ -77,14 +77,9 @@ impl Outlook {
         self.trail[mark..].iter().map(|change| change.word.owner())
     }
 
-    /// Gives an unknown, by the sum that holds its position, one value.
-    pub fn place(&mut self, circuit: &Circuit, position: &Sum, value: i128) {
-        self.fix(position, value);
-        self.update(circuit);
-    }
-
-    /// `number` is one that `Circuit::number` has made: its variables are digits, the greatest first.
-    fn fix(&mut self, number: &Sum, value: i128) {
+    /// Gives a value to a number that `Circuit::number` has made, whose variables are digits, the greatest first.
+    /// The gates follow at the next `update`.
+    pub fn fix(&mut self, number: &Sum, value: i128) {
         let mut rest = value - number.constant;
         for term in &number.terms {
             let digit = (rest / term.scale) as i64;
@@ -110,7 +105,7 @@ impl Outlook {
         }
     }
 
-    fn update(&mut self, circuit: &Circuit) {
+    pub fn update(&mut self, circuit: &Circuit) {
         while let Some(var) = self.pending.pop_first() {
             let Some((gate, result)) = circuit.gate_of(var) else { continue };
             if let Gate::Groups(graph) = gate {

@@ -156,7 +156,8 @@ impl<'c> PlainSearch<'c> {
     fn place(&mut self, eval: &Eval, position: u128) -> Option<usize> {
         let mark = self.outlook.mark();
         if let Some(sum) = eval.variables.position_sum(self.order[self.path.len()]) {
-            self.outlook.place(&eval.circuit, sum, position as i128);
+            self.outlook.fix(sum, position as i128);
+            self.outlook.update(&eval.circuit);
         }
         self.path.push(Placement { position, mark });
         let touched = self.outlook.changed_since(mark).flat_map(|var| &self.demands_on[var.index()]);

@@ -1,13 +1,14 @@
 //! Draws the board at each node of a tree.
 
 use super::sketch::sketch;
-use super::{LabelledNode, LabelledTree, NodeEnd, SlotValue};
+use super::{LabelledNode, LabelledTree, NodeEnd, SlotValue, SlotsByVar};
 use crate::eval::{Eval, PlanValues, Stop, Valued};
-use crate::file::{Binding, Loaded};
-use crate::lang::Builtin;
+use crate::file::Loaded;
 use crate::limits::Budget;
-use crate::picture::{self, CellLink, Picture, Place};
+use crate::model::{DomainView, Domains, Fact};
+use crate::picture::{self, CellLink, Picture, Place, speaks_of_plan};
 use crate::solve::interpret::{Interpreter, packing};
+use crate::solve::plain::{Outlook, culprits};
 use crate::solve::replay::call_value;
 use crate::solve::{internal, with_puzzle};
 use crate::value::{Ratio, Value};
@@ -16,6 +17,8 @@ use rustc_hash::FxHashMap;
 /// The evaluator's steps for all boards of a tree. Later nodes go without.
 const MOST_STEPS: u64 = 400_000_000;
 const LONGEST_SIDE: usize = 150;
+/// How many values are marked on one board that is not part of a tree.
+const MOST_MARKED: usize = 60;
 
 /// Takes the board of the next node, if it has one, and says whether to go on.
 type BoardVisitor<'v> = &'v mut dyn FnMut(Option<&Picture>) -> bool;
@@ -35,7 +38,7 @@ fn partial_board(eval: &mut Eval) -> Valued<Option<Picture>> {
 
 /// Where one value of one unknown is on the board.
 #[derive(Default)]
-pub struct Footprint {
+struct Footprint {
     cells: Vec<Place>,
     /// From the cell of its key to the cell that is its value, if the picture does not show that by itself.
     link: Option<CellLink>,
@@ -43,12 +46,9 @@ pub struct Footprint {
 
 impl Footprint {
     /// Every slot must be open. `empty` is the board as it then is.
-    pub fn of(eval: &mut Eval, empty: &Picture, slot: usize, value: &Value) -> Valued<Footprint> {
-        let place = |cell: &Value| {
-            let (row, column) = cell.as_cell()?;
-            let place = Place::new(usize::try_from(row - 1).ok()?, usize::try_from(column - 1).ok()?);
-            empty.cell(place).map(|_| place)
-        };
+    fn of(eval: &mut Eval, empty: &Picture, slot: usize, value: &Value) -> Valued<Footprint> {
+        let place =
+            |cell: &Value| Place::of_cell(cell.as_cell()?).filter(|&place| empty.cell(place).is_some());
         let key = eval.variables.key_of(slot).and_then(|key| place(&key));
         let target = place(value);
         if key.is_some() && target.is_none() {
@@ -67,11 +67,50 @@ impl Footprint {
         Ok(Footprint { cells: marked.map(|(place, _)| place).collect(), link: None })
     }
 
-    pub fn mark(&self, board: &mut Picture) {
+    fn mark(&self, board: &mut Picture) {
         for &place in &self.cells {
             board.mark(place);
         }
     }
+}
+
+/// The board with the unknowns that `values` fixes. Those that make one of `demands` false are marked.
+pub fn board_of(eval: &mut Eval, values: &Domains, demands: &[Fact]) -> Valued<Option<Picture>> {
+    eval.open_all();
+    let Some(empty) = partial_board(eval)?.filter(|it| it.height.max(it.width) <= LONGEST_SIDE) else {
+        return Ok(None);
+    };
+    let mut outlook = Outlook::new(&eval.circuit, demands.iter().map(|fact| fact.var().owner()));
+    let mut placed = FxHashMap::default();
+    for slot in 0..eval.variables.slots.len() {
+        if let Some(sum) =
+            eval.variables.position_sum(slot).filter(|sum| sum.vars().all(|var| values.is_fixed(var)))
+        {
+            let position = eval.circuit.tables.value(sum, |var| values.low(var));
+            outlook.fix(sum, position);
+            placed.insert(slot, eval.variables.slots[slot].domain.item(position as u128));
+        }
+    }
+    outlook.update(&eval.circuit);
+    let broken = demands.iter().filter(|&&demand| outlook.domains.fails(demand)).take(MOST_MARKED);
+    let blamed = SlotsByVar::new(eval)
+        .of(broken.flat_map(|&demand| culprits(&eval.circuit, &outlook.domains, demand)));
+    let mut footprints = Vec::new();
+    for slot in blamed.into_iter().take(MOST_MARKED) {
+        footprints
+            .extend(placed.get(&slot).map(|value| Footprint::of(eval, &empty, slot, value)).transpose()?);
+    }
+    for (slot, value) in placed {
+        eval.set_slot(slot, Some(value));
+    }
+    let board = partial_board(eval)?;
+    eval.open_all();
+    Ok(board.map(|mut board| {
+        for footprint in &footprints {
+            footprint.mark(&mut board);
+        }
+        board
+    }))
 }
 
 /// Hands `visit` the board of each node in turn, until it says to stop, or the work or a limit is used up.
@@ -139,7 +178,6 @@ struct DrawnState {
 
 fn draw_states(eval: &mut Eval, tree: &LabelledTree, visit: BoardVisitor) -> Valued<()> {
     let program = eval.program;
-    let speaks_of_plan = |binding| matches!(binding, Binding::Plan(_) | Binding::Builtin(Builtin::Trace));
     let draws_plan =
         program.draw.iter().any(|entry| program.reaches(entry.document, entry.item, speaks_of_plan));
     let packing = packing(eval)?;

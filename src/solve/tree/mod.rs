@@ -5,7 +5,7 @@ mod decisions;
 mod moves;
 mod sketch;
 
-pub use boards::draw_boards;
+pub use boards::{board_of, draw_boards};
 pub use decisions::label_decisions;
 pub use moves::{first_state_node, label_followed, label_moves, move_node};
 
