@@ -111,7 +111,13 @@ pub fn mark_answers(
     let arguments =
         PuzzleSetArguments { paths: answers.to_vec(), tags: Vec::new(), json, limits: limits.clone() };
     let keeping = KeepingArguments { reports: reports.to_vec(), ..KeepingArguments::default() };
-    go_through(&arguments, Options::default(), Referee::Puzzle { path: puzzle.into(), marking }, &keeping, false)
+    go_through(
+        &arguments,
+        Options::default(),
+        Referee::Puzzle { path: puzzle.into(), marking },
+        &keeping,
+        false,
+    )
 }
 
 /// Loads a file that others are to be held to. If it has an error, prints that and gives the exit status.

@@ -1,6 +1,7 @@
 //! Faults as `FILE:LINE:COLUMN: message`, which editors and CI services can follow.
 
-use crate::batch::record::{Record, Standing};
+use crate::batch::record::Record;
+use crate::batch::standing::Standing;
 use crate::diagnostic::harmless;
 use serde_json::Value as Json;
 

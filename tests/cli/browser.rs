@@ -70,6 +70,13 @@ impl Browser {
 
     /// Any method of the DevTools protocol.
     pub fn call(&mut self, method: &str, parameters: Json) -> Json {
+        let mut message = self.try_call(method, parameters);
+        assert!(message["error"].is_null(), "{method}: {message}");
+        message["result"].take()
+    }
+
+    /// Gives the whole reply, which may be an error.
+    fn try_call(&mut self, method: &str, parameters: Json) -> Json {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": parameters});
         if let Some(session) = &self.session {
@@ -77,10 +84,9 @@ impl Browser {
         }
         write!(self.child.stdin.as_ref().unwrap(), "{request}\0").unwrap();
         loop {
-            let mut message = self.receive();
+            let message = self.receive();
             if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
+                return message;
             }
             assert_ne!(message["method"], "Page.javascriptDialogOpening", "{message}");
             self.events.push(message);
@@ -93,6 +99,16 @@ impl Browser {
         let mut answer = self.call("Runtime.evaluate", request);
         assert!(answer["exceptionDetails"].is_null(), "{script}: {answer}");
         answer["result"]["value"].take()
+    }
+
+    /// Waits for a JavaScript condition to hold, even if the page is replaced meanwhile.
+    pub fn wait_until(&mut self, condition: &str) {
+        let start = std::time::Instant::now();
+        let request = json!({"expression": condition, "returnByValue": true});
+        while self.try_call("Runtime.evaluate", request.clone())["result"]["result"]["value"] != true {
+            assert!(start.elapsed() < PATIENCE, "never true: {condition}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 
     /// The text of each visible element that matches a CSS selector.

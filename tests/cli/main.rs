@@ -5,6 +5,7 @@
 mod acceptance;
 mod batch;
 mod browser;
+mod classroom;
 mod counts;
 mod diagnostics;
 mod docs;

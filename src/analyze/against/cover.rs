@@ -6,6 +6,7 @@
 //! very same gates, and need no proof at all.
 
 use super::party::{OpenInput, Party, ValueSource};
+use super::spelling::Spelling;
 use crate::circuit::{Circuit, Gate};
 use crate::compile::compile;
 use crate::eval::{Eval, Stop, Valued};
@@ -66,19 +67,38 @@ fn are_interchangeable(a: &Value, b: &Value) -> bool {
             Value::from(a.key_list()).is_same(&b.key_list().into())
                 && a.iter().zip(b.iter()).all(|(a, b)| are_interchangeable(&a, &b))
         }
-        _ => a.as_fact().is_some() == b.as_fact().is_some() && has_boolean(a) == has_boolean(b),
+        _ => a.sort() == b.sort() && has_boolean(a) == has_boolean(b),
     }
 }
 
-/// Whether equal inputs would make the compared values of the two files equal.
-pub fn have_same_formulas(host: &Party, guest: &Party) -> bool {
-    let are_alike = |a: &OpenInput, b: &OpenInput| are_interchangeable(&a.value, &b.value);
-    !guest.is_void()
-        && host.compared.iter().zip(&guest.compared).all(|(a, b)| {
-            a.formula.has_shape_of(&b.formula)
-                && (a.formula.is_bare()
-                    || a.formula.inputs.iter().zip(&b.formula.inputs).all(|(a, b)| are_alike(a, b)))
-        })
+/// How the circuit can say that a compared value of the guest is that of the host.
+pub enum ValueTie {
+    /// The two have one formula, and its inputs are equal.
+    Inputs,
+    /// The guest's spells what the host's does.
+    Spells(Spelling),
+}
+
+/// One for each compared value. `None` if one of them cannot be tied.
+pub fn ties(host: &mut Party, guest: &mut Party) -> Valued<Option<Vec<ValueTie>>> {
+    if guest.is_void() {
+        return Ok(None);
+    }
+    let are_alike = |(a, b): (&OpenInput, &OpenInput)| are_interchangeable(&a.value, &b.value);
+    let mut ties = Vec::new();
+    for (a, b) in host.compared.iter().zip(&guest.compared) {
+        if a.formula.has_shape_of(&b.formula)
+            && (a.formula.is_bare() || a.formula.inputs.iter().zip(&b.formula.inputs).all(are_alike))
+        {
+            ties.push(ValueTie::Inputs);
+            continue;
+        }
+        match a.source.spelling(host.eval)?.zip(b.source.spelling(guest.eval)?) {
+            Some((a, b)) if a.is_text == b.is_text => ties.push(ValueTie::Spells(a)),
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(ties))
 }
 
 /// `None` if the guest's rules could take the value for something else than an item of the slot's domain.
@@ -118,10 +138,11 @@ fn are_one_value(a: &Value, b: &Value) -> bool {
 }
 
 /// Pins each slot that the guest shows as it is to what the host shows in that place.
-pub fn pins_by_value(host: &mut Party, guest: &mut Party) -> Valued<Vec<SlotPin>> {
+pub fn pins_by_value(host: &mut Party, guest: &mut Party, ties: &[ValueTie]) -> Valued<Vec<SlotPin>> {
     let slots = SlotsByVar::new(guest.eval);
     let mut pending = Vec::new();
-    for (own, other) in guest.compared.iter().zip(&host.compared) {
+    let pairs = guest.compared.iter().zip(&host.compared).zip(ties);
+    for ((own, other), _) in pairs.filter(|(_, tie)| matches!(tie, ValueTie::Inputs)) {
         let inputs = own.formula.inputs.iter().zip(&other.formula.inputs);
         pending.extend(inputs.map(|(own, other)| (own.value.clone(), other.value.clone())));
     }
@@ -191,19 +212,30 @@ pub fn same_inputs<'p>(
     Ok(facts)
 }
 
-/// The two files must `have_same_formulas`. `None` if the guest's rules cannot be worked out on the pins.
-pub fn embed(host: &mut Party, guest: &Party, pins: &[SlotPin]) -> Valued<Option<Embedding>> {
+/// `None` if the guest's rules cannot be worked out on the pins.
+pub fn embed(
+    host: &mut Party,
+    guest: &Party,
+    ties: &[ValueTie],
+    pins: &[SlotPin],
+) -> Valued<Option<Embedding>> {
     let embedded = as_guest(&mut host.eval.circuit, guest.eval.program, guest.eval.budget, |eval| {
         let mut facts: Vec<Fact> = pins.iter().map(|pin| pin.fits).collect();
         for pin in pins {
             eval.set_slot(pin.slot, Some(pin.value.clone()));
         }
-        for (own, other) in guest.compared.iter().zip(&host.compared) {
-            // A pin that is a known value can make more of a formula an input.
-            if !own.source.formula(eval)?.has_shape_of(&other.formula) {
-                return Err(Stop::Poisoned);
-            }
-            facts.extend(same_inputs(eval, own.source, &other.formula.inputs)?);
+        for ((own, other), tie) in guest.compared.iter().zip(&host.compared).zip(ties) {
+            facts.extend(match tie {
+                ValueTie::Spells(spelling) => {
+                    let own = own.source.spelling(eval)?.filter(|own| own.is_text == spelling.is_text);
+                    own.ok_or(Stop::Poisoned)?.same_as(spelling, eval)?
+                }
+                // A pin that is a known value can make more of a formula an input.
+                ValueTie::Inputs if !own.source.formula(eval)?.has_shape_of(&other.formula) => {
+                    return Err(Stop::Poisoned);
+                }
+                ValueTie::Inputs => same_inputs(eval, own.source, &other.formula.inputs)?,
+            });
         }
         let compiled = compile(eval, true)?;
         stop_on_errors(eval)?;

@@ -6,6 +6,7 @@
 //! | module | job |
 //! |---|---|
 //! | `formula` | takes a shown value apart into what it reads and what it does with that |
+//! | `spelling` | spells out lists and texts, for values that have different formulas |
 //! | `party`, `unknowns` | two puzzles with unknowns: each is searched for a solution that the other lacks |
 //! | `cover`, `channel` | rule out at once all solutions that the other file can be seen to have |
 //! | `plans`, `states` | two puzzles of moves: their states are walked in step |
@@ -17,6 +18,7 @@ mod formula;
 mod listing;
 mod party;
 mod plans;
+mod spelling;
 mod states;
 mod unknowns;
 

@@ -2,6 +2,7 @@
 
 use super::NamedValues;
 use super::formula::Formula;
+use super::spelling::Spelling;
 use crate::analyze::assume::solutions;
 use crate::analyze::conflict::Conflict;
 use crate::analyze::verify::{AnswerReading, Claims};
@@ -31,6 +32,13 @@ impl<'p> ValueSource<'p> {
             program.show.iter().find(|entry| entry.name == name).map(|&entry| ValueSource::Shown(entry));
         let is_called = |&at: &usize| program.variables[at].name == name;
         shown.or_else(|| program.public_variables().into_iter().find(is_called).map(ValueSource::Unknown))
+    }
+
+    pub fn spelling(self, eval: &mut Eval<'p>) -> Valued<Option<Spelling>> {
+        match self {
+            ValueSource::Unknown(at) => Ok(Spelling::of_list(&eval.variable(at)?)),
+            ValueSource::Shown(entry) => Spelling::of(eval, entry.document, entry.item),
+        }
     }
 
     /// Every slot must be open, or stand for an open value.

@@ -1,9 +1,7 @@
 //! Compares two puzzles with unknowns.
 
 use super::channel::{ChannelGuesser, position_in};
-use super::cover::{
-    Embedding, SlotPin, as_guest, embed, have_same_formulas, pins_by_name, pins_by_value, same_inputs,
-};
+use super::cover::{Embedding, SlotPin, as_guest, embed, pins_by_name, pins_by_value, same_inputs, ties};
 use super::party::{Party, ValueSource, values_in};
 use super::{Author, Disagreement, KeyMatch, NamedValues, Witness};
 use crate::analyze::assume::solutions;
@@ -153,15 +151,16 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
     let mut remainder = Remainder { unknowns: host.compiled.unknowns.clone(), demands: host.demands.clone() };
     let mut pins = Vec::new();
     let mut general = None;
-    if have_same_formulas(host, guest) {
-        pins = pins_by_value(host, guest)?;
+    let ties = ties(host, guest)?;
+    if let Some(ties) = &ties {
+        pins = pins_by_value(host, guest, ties)?;
         let namesakes = pins_by_name(host, guest, &pins)?;
         if !namesakes.is_empty()
-            && let Some(embedding) = embed(host, guest, &[&pins[..], &namesakes].concat())?
+            && let Some(embedding) = embed(host, guest, ties, &[&pins[..], &namesakes].concat())?
         {
             remainder.exclude(&embedding);
         }
-        general = embed(host, guest, &pins)?;
+        general = embed(host, guest, ties, &pins)?;
     }
     if let Some(general) = &general {
         remainder.exclude(general);
@@ -191,14 +190,17 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
             guesser = None;
         }
         unguided_rounds += 1;
-        if !free.is_empty() && (has_few_fillings || unguided_rounds <= FEW_EMBEDDINGS) {
+        if let Some(ties) = &ties
+            && !free.is_empty()
+            && (has_few_fillings || unguided_rounds <= FEW_EMBEDDINGS)
+        {
             let filling = free.iter().map(|free| {
                 let domain = &guest.eval.variables.slots[free.slot].domain;
                 let value = domain.item(position_in(guest.eval, free.slot, &twin));
                 SlotPin { slot: free.slot, value, fits: Fact::TRUE }
             });
             let filled: Vec<SlotPin> = pins.iter().cloned().chain(filling).collect();
-            if let Some(embedding) = embed(host, guest, &filled)? {
+            if let Some(embedding) = embed(host, guest, ties, &filled)? {
                 remainder.exclude(&embedding);
                 continue;
             }

@@ -17,8 +17,6 @@
 
 const ROW_HEIGHT = 26;
 const INDENT = 14;
-/** Rows are set in by at most this many levels more than the shallowest one in sight. */
-const MOST_LEVELS = 14;
 const MOST_VALUES = 150;
 
 /** @param {string} id */
@@ -133,6 +131,9 @@ function showValues(path) {
   byId("values").replaceChildren(...items);
 }
 
+/** Rows are set in by at most a quarter of the width, so that their labels stay in sight however deep they are. */
+const mostLevels = () => Math.floor(tree.clientWidth / 4 / INDENT);
+
 /**
  * @param {number} at Its place among the listed nodes.
  * @param {number} shallowest The depth that is not set in.
@@ -141,7 +142,7 @@ function row(at, shallowest) {
   const node = listed[at];
   const below = afters[node] - node - 1;
   const line = element("div", node > current ? "row later" : "row", "");
-  const indent = INDENT * Math.min(data.depths[node] - shallowest, MOST_LEVELS);
+  const indent = INDENT * Math.min(data.depths[node] - shallowest, mostLevels());
   line.style.cssText = `top: ${at * ROW_HEIGHT}px; padding-left: ${indent}px; background-size: ${indent}px 100%`;
   line.dataset.node = String(node);
   line.role = "treeitem";
@@ -164,7 +165,7 @@ function showRows() {
   const first = Math.min(Math.floor(tree.scrollTop / ROW_HEIGHT), listed.length - 1);
   const inSight = listed.slice(first, first + Math.ceil(tree.clientHeight / ROW_HEIGHT) + 1);
   const depths = inSight.map((node) => data.depths[node]);
-  const shallowest = Math.max(0, Math.min(...depths, Math.max(...depths) - MOST_LEVELS));
+  const shallowest = Math.max(0, Math.min(...depths, Math.max(...depths) - mostLevels()));
   byId("rows").replaceChildren(...inSight.map((_, at) => row(first + at, shallowest)));
 }
 

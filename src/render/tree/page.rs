@@ -5,7 +5,7 @@ use crate::diagnostic::{grouped, harmless, plural};
 use crate::picture::Picture;
 use crate::render::page::PageFrame;
 use crate::render::svg;
-use crate::solve::tree::{LabelledTree, NodeEnd};
+use crate::solve::tree::LabelledTree;
 use indexmap::IndexSet;
 use maud::{PreEscaped, html};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -120,7 +120,6 @@ fn data(tree: &LabelledTree, reel: &BoardReel) -> String {
 
 fn summary(tree: &LabelledTree) -> String {
     let refused = tree.nodes.iter().filter(|node| node.is_refused).count();
-    let solutions = tree.nodes.iter().filter(|node| node.end == NodeEnd::Solution).count();
     let mut text = format!("The tree has {} with the root", plural(tree.nodes.len() - refused, "node"));
     if refused > 0 {
         text += &format!(
@@ -128,7 +127,6 @@ fn summary(tree: &LabelledTree) -> String {
             if refused == 1 { "1 try".into() } else { grouped(refused) + " tries" }
         );
     }
-    text += &format!(". It comes to {}", plural(solutions, "solution"));
     text + &cut_note(tree).map_or(".".into(), |note| format!("; {note}."))
 }
 

@@ -37,7 +37,8 @@ fn deciding_inputs(circuit: &Circuit, domains: &Domains, gate: &Gate) -> Vec<Var
             let mut placed = Vec::from_iter(graph.links.iter().filter(|link| domains.holds(link.fact)));
             placed.sort_by_key(|link| link.to);
             let meeting = placed.windows(2).find(|pair| pair[0].to == pair[1].to);
-            meeting.map(|pair| owners(vec![pair[0].fact, pair[1].fact]))
+            // Any other fault of a circuit is that of all its links, and marking them all would say nothing.
+            Some(meeting.map_or(Vec::new(), |pair| owners(vec![pair[0].fact, pair[1].fact])))
         }
         _ => None,
     };
