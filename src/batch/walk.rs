@@ -131,6 +131,8 @@ pub fn answers(arguments: &[PathBuf], is_other: impl Fn(&Path) -> bool) -> FileL
     let mut members = Vec::new();
     for FoundFile { path, obstacle, is_named } in explore(arguments, true).found {
         let name = spelt(&path);
+        // A worker can try a missing file without risk, and then gives it a mark like any other.
+        let obstacle = obstacle.filter(|why| why.kind() != io::ErrorKind::NotFound);
         let source = obstacle.map_or(Ok(BatchMember::at(&path)), |why| Err(obstructed(&name, why)));
         members.extend((is_named || !is_other(&path)).then_some(ListedPuzzle { name, source, is_named }));
     }

@@ -5,7 +5,7 @@
 //! covers few solutions. Where a slot of the guest simply stands for a value of the host, equal rules become the
 //! very same gates, and need no proof at all.
 
-use super::party::{OpenInput, Party, ValueSource};
+use super::party::{ComparedSource, OpenInput, Party};
 use super::spelling::Spelling;
 use crate::circuit::{Circuit, Gate};
 use crate::compile::compile;
@@ -202,7 +202,7 @@ pub fn as_guest<'p, T>(
 /// The facts that `source` has equal inputs in `eval` as `inputs` are. Its formula must have their shape.
 pub fn same_inputs<'p>(
     eval: &mut Eval<'p>,
-    source: ValueSource<'p>,
+    source: ComparedSource<'p>,
     inputs: &[OpenInput],
 ) -> Valued<Vec<Fact>> {
     let mut facts = Vec::new();

@@ -26,7 +26,7 @@ pub struct SolutionList {
 }
 
 /// Two files, and the shown values that both have.
-pub struct Pairing<'a> {
+pub struct FilePair<'a> {
     pub student: &'a Loaded,
     pub key: &'a Loaded,
     pub names: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Pairing<'a> {
     pub budget: &'a Budget,
 }
 
-impl Pairing<'_> {
+impl FilePair<'_> {
     fn file_of(&self, author: Author) -> &Loaded {
         if author == Author::Student { self.student } else { self.key }
     }

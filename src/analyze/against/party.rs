@@ -21,33 +21,33 @@ use crate::value::Value;
 
 /// Where a file has a value that is compared.
 #[derive(Clone, Copy)]
-pub enum ValueSource<'p> {
+pub enum ComparedSource<'p> {
     Shown(In<'p, Expr>),
     Unknown(usize),
 }
 
-impl<'p> ValueSource<'p> {
+impl<'p> ComparedSource<'p> {
     pub fn named(program: &Program<'p>, name: &str) -> Option<Self> {
         let shown =
-            program.show.iter().find(|entry| entry.name == name).map(|&entry| ValueSource::Shown(entry));
+            program.show.iter().find(|entry| entry.name == name).map(|&entry| ComparedSource::Shown(entry));
         let is_called = |&at: &usize| program.variables[at].name == name;
-        shown.or_else(|| program.public_variables().into_iter().find(is_called).map(ValueSource::Unknown))
+        shown.or_else(|| program.public_variables().into_iter().find(is_called).map(ComparedSource::Unknown))
     }
 
     pub fn spelling(self, eval: &mut Eval<'p>) -> Valued<Option<Spelling>> {
         match self {
-            ValueSource::Unknown(at) => Ok(Spelling::of_list(&eval.variable(at)?)),
-            ValueSource::Shown(entry) => Spelling::of(eval, entry.document, entry.item),
+            ComparedSource::Unknown(at) => Ok(Spelling::of_list(&eval.variable(at)?)),
+            ComparedSource::Shown(entry) => Spelling::of(eval, entry.document, entry.item),
         }
     }
 
     /// Every slot must be open, or stand for an open value.
     pub fn formula(self, eval: &mut Eval<'p>) -> Valued<Formula<OpenInput>> {
         match self {
-            ValueSource::Unknown(at) => {
+            ComparedSource::Unknown(at) => {
                 Ok(Formula::bare(OpenInput { value: eval.variable(at)?, defined: Fact::TRUE }))
             }
-            ValueSource::Shown(entry) => Formula::of(eval.program, entry, |document, expr| {
+            ComparedSource::Shown(entry) => Formula::of(eval.program, entry, |document, expr| {
                 match eval.within(document, &[], |eval| eval.attempt(|eval| eval.eval(expr))) {
                     Ok((Some(value), defined)) if is_comparable(&value) => {
                         Ok(Some(OpenInput { value, defined }))
@@ -76,7 +76,7 @@ pub struct OpenInput {
 
 pub struct ComparedValue<'p> {
     pub name: String,
-    pub source: ValueSource<'p>,
+    pub source: ComparedSource<'p>,
     pub formula: Formula<OpenInput>,
 }
 
@@ -126,7 +126,7 @@ impl<'e, 'p> Party<'e, 'p> {
     pub fn compare_on(&mut self, names: &[String]) -> Valued<()> {
         self.compared.clear();
         for name in names.iter().filter(|_| self.compiled.empty_slot.is_none()) {
-            let source = ValueSource::named(self.eval.program, name).ok_or(Stop::Poisoned)?;
+            let source = ComparedSource::named(self.eval.program, name).ok_or(Stop::Poisoned)?;
             self.compared.push(ComparedValue {
                 name: name.clone(),
                 source,
@@ -257,8 +257,8 @@ pub fn values_in<'p>(
     let mut values = Vec::new();
     for ComparedValue { name, source, .. } in compared {
         let value = match *source {
-            ValueSource::Shown(entry) => eval.known_entry(entry)?,
-            ValueSource::Unknown(at) => eval.variable(at)?,
+            ComparedSource::Shown(entry) => eval.known_entry(entry)?,
+            ComparedSource::Unknown(at) => eval.variable(at)?,
         };
         value.check_weight()?;
         values.push((name.clone(), value.without_places()));

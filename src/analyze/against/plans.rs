@@ -3,7 +3,7 @@
 //! Plans are far more than states. So the states of both files are walked in step, and if each move of one has a
 //! move of the other that looks the same, all its plans are the other's. A move that has none suggests a witness.
 
-use super::listing::Pairing;
+use super::listing::FilePair;
 use super::states::{PlanInput, Sights, StateEdge, StateGraph};
 use super::{Author, Disagreement, KeyMatch, Witness};
 use crate::eval::{Eval, Stop, Valued};
@@ -26,18 +26,18 @@ pub fn compare(student: &mut Eval, key: &mut Eval, threads: usize) -> Valued<Key
     if !missing.is_empty() && !follow_from(key.program, &missing, &names)? {
         return Ok(Witness::new(Disagreement::Missing(missing), Vec::new()).into());
     }
-    let pairing = Pairing {
+    let files = FilePair {
         student: student.program.loaded,
         key: key.program.loaded,
         names,
         threads,
         budget: key.budget,
     };
-    let own = pairing.first(Author::Student)?;
-    let keys = pairing.first(Author::Key)?;
+    let own = files.first(Author::Student)?;
+    let keys = files.first(Author::Key)?;
     for (author, list) in [(Author::Student, &own), (Author::Key, &keys)] {
         if let Some(first) = list.solutions.first()
-            && let Some(witness) = pairing.refutation(author, first)?
+            && let Some(witness) = files.refutation(author, first)?
         {
             return Ok(witness.into());
         }
@@ -45,7 +45,7 @@ pub fn compare(student: &mut Eval, key: &mut Eval, threads: usize) -> Valued<Key
     if own.solutions.is_empty() && keys.solutions.is_empty() {
         return Ok(KeyMatch::Same { implied: missing });
     }
-    let is_proved = match walk_in_step(student, key, &pairing)? {
+    let is_proved = match walk_in_step(student, key, &files)? {
         Lockstep::Refuted(witness) => return Ok(KeyMatch::Differs(witness)),
         Lockstep::Proved => true,
         Lockstep::Unclear => false,
@@ -55,11 +55,11 @@ pub fn compare(student: &mut Eval, key: &mut Eval, threads: usize) -> Valued<Key
         return Ok(Witness::new(optima, own.solutions.into_iter().next().unwrap_or_default()).into());
     }
     let follows = |program: &Program| program.setting(SolveKey::Follow).is_some();
-    let mut difference = if is_proved { None } else { pairing.compare_lists(true)? };
+    let mut difference = if is_proved { None } else { files.compare_lists(true)? };
     if difference.is_none()
         && (!is_proved && own.objective.is_some() || follows(student.program) && follows(key.program))
     {
-        difference = pairing.compare_lists(false)?;
+        difference = files.compare_lists(false)?;
     }
     Ok(difference.unwrap_or(KeyMatch::Same { implied: missing }))
 }
@@ -101,14 +101,14 @@ enum Lockstep {
     Unclear,
 }
 
-fn walk_in_step(student: &mut Eval, key: &mut Eval, pairing: &Pairing) -> Valued<Lockstep> {
+fn walk_in_step(student: &mut Eval, key: &mut Eval, files: &FilePair) -> Valued<Lockstep> {
     if !student.program.is_plan || !key.program.is_plan {
         return Ok(Lockstep::Unclear);
     }
     let mut is_proved = true;
     let mut own_inputs = Vec::new();
     let mut key_inputs = Vec::new();
-    for name in &pairing.names {
+    for name in &files.names {
         let own = PlanInput::formula(student.program, name)?;
         let keys = PlanInput::formula(key.program, name)?;
         if own.has_shape_of(&keys) && own.inputs.iter().zip(&keys.inputs).all(|(own, keys)| own.is_like(keys))
@@ -131,12 +131,12 @@ fn walk_in_step(student: &mut Eval, key: &mut Eval, pairing: &Pairing) -> Valued
     let Some(keys) = unless_faulty(StateGraph::new(key, &key_inputs, &mut sights))? else {
         return Ok(Lockstep::Unclear);
     };
-    let allowed = Simulation::of(&own, &keys, pairing.budget)?;
-    if let Some(witness) = allowed.witness(student, &own, Author::Student, pairing)? {
+    let allowed = Simulation::of(&own, &keys, files.budget)?;
+    if let Some(witness) = allowed.witness(student, &own, Author::Student, files)? {
         return Ok(Lockstep::Refuted(Box::new(witness)));
     }
-    let forbidden = Simulation::of(&keys, &own, pairing.budget)?;
-    if let Some(witness) = forbidden.witness(key, &keys, Author::Key, pairing)? {
+    let forbidden = Simulation::of(&keys, &own, files.budget)?;
+    if let Some(witness) = forbidden.witness(key, &keys, Author::Key, files)? {
         return Ok(Lockstep::Refuted(Box::new(witness)));
     }
     Ok(if is_proved && allowed.holds && forbidden.holds { Lockstep::Proved } else { Lockstep::Unclear })
@@ -226,7 +226,7 @@ impl Simulation {
         eval: &mut Eval,
         leader: &StateGraph,
         author: Author,
-        pairing: &Pairing,
+        files: &FilePair,
     ) -> Valued<Option<Witness>> {
         for plan in self.suspects.iter().filter_map(|begun| leader.completed(begun.clone())) {
             let steps = leader.steps(eval, &plan)?;
@@ -236,7 +236,7 @@ impl Simulation {
                     && leader.max_cost.is_none_or(|most| cost <= most);
             if is_within_limits
                 && let Some(witness) =
-                    pairing.refutation(author, &pairing.compared(&shown_values(eval, |_| true)?))?
+                    files.refutation(author, &files.compared(&shown_values(eval, |_| true)?))?
             {
                 return Ok(Some(witness));
             }

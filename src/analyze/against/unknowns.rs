@@ -2,7 +2,7 @@
 
 use super::channel::{ChannelGuesser, position_in};
 use super::cover::{Embedding, SlotPin, as_guest, embed, pins_by_name, pins_by_value, same_inputs, ties};
-use super::party::{Party, ValueSource, values_in};
+use super::party::{ComparedSource, Party, values_in};
 use super::{Author, Disagreement, KeyMatch, NamedValues, Witness};
 use crate::analyze::assume::solutions;
 use crate::analyze::posed::differs;
@@ -33,7 +33,7 @@ pub fn compare<'s, 'k>(
 ) -> Valued<KeyMatch> {
     let student = &mut Party::new(student, student_grace, threads)?;
     let key = &mut Party::new(key, key_grace, threads)?;
-    let is_offered = |name: &String| ValueSource::named(student.eval.program, name).is_some();
+    let is_offered = |name: &String| ComparedSource::named(student.eval.program, name).is_some();
     let (mut names, missing): (Vec<String>, Vec<String>) =
         shown_names(key.eval.program).into_iter().map(String::from).partition(is_offered);
     if !missing.is_empty() && !follow_from(key, &missing, &names)? {

@@ -106,7 +106,7 @@ fn looks_like_table(text: &str) -> bool {
     };
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let is_heading =
-        |line: &str| line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).is_some_and(is_key);
+        |line: &str| line.starts_with('[') && line.ends_with(']') && is_key(line.trim_matches(['[', ']']));
     text.trim().is_empty()
         || text.trim_start().starts_with('{')
         || lines

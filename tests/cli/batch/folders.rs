@@ -75,7 +75,10 @@ fn results_come_once_and_in_path_order_on_any_number_of_threads() {
         let results = json_lines(&run.out);
         assert_eq!(results.iter().map(|result| result["file"].as_str().unwrap()).collect::<Vec<_>>(), names);
         assert!(results.iter().zip(1..).all(|(result, count)| result["count"] == count));
-        assert_eq!((run.status, &*run.err), (0, ""));
+        assert_eq!(
+            (run.status, &*run.err),
+            (0, "Passed over 1 file, not taken for a puzzle:\n  all/notes.md\n")
+        );
     }
 }
 
