@@ -117,6 +117,8 @@ fn to_fpuzzles(eval: &mut Eval, format: LinkFormat) -> Valued<String> {
     };
     let own = loaded.own();
     let answer = own.expect.iter().flatten().find(|entry| &*entry.name == ExpectKey::Solution.name());
+    // With a given replaced, the file's answer is that of another puzzle.
+    let answer = answer.filter(|_| loaded.settings.is_empty());
     let mut words = SudokuWords {
         title: own.title.clone().unwrap_or_default(),
         author: own.authors.join(", "),

@@ -36,10 +36,12 @@ pub fn alone(link: &str) -> Foreign {
     Foreign::new(NAME_OF_LINK, if is_packed { joined.replace(' ', "+") } else { joined })
 }
 
+/// A file of another format may name a link as its source, so the links must outnumber what looks like data.
 fn recognizes(file: &Foreign) -> bool {
-    let has_puzzle = |line: &str| address::all_in(line).any(|link| address::site(link).is_some());
-    let first_lines = || file.data_lines().take(8);
-    first_lines().any(has_puzzle) && first_lines().all(|line| has_puzzle(line) || is_prose(line))
+    let has_puzzle = |line: &&str| address::all_in(line).any(|link| address::site(link).is_some());
+    let is_data = |line: &&str| !has_puzzle(line) && !is_prose(line) && line.contains(char::is_alphanumeric);
+    let first_lines = || file.data_lines().take(12);
+    first_lines().filter(has_puzzle).count() > first_lines().filter(is_data).count()
 }
 
 /// The links of a file's puzzles, in order. Titles, headings and further columns are passed over. What may

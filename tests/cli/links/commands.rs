@@ -60,7 +60,7 @@ fn hosts_and_spellings_make_no_difference() {
 #[test]
 fn a_batch_settles_each_link_of_a_file_by_itself() {
     let text = format!(
-        "link\tsource\n{NURIKABE}\thttps://example.org/2024/05/islands\n# a comment\n\nA title\n\
+        "2025-03-01\n\t\t\nlink\tsource\n{NURIKABE}\thttps://example.org/2024/05/islands\n# a comment\n\nA title\n\
          - [Pearls](https://puzz.link/p?mashu/3/3/i00), by Ada\n\"https://puzz.link/p?evolmino/2/2/00\",\"new\"\n\
          {NURIKABE}\n{NURIKABE}\n{NURIKABE}\nhttps://example.org/a/puzzle\nmashu/3/3/i00\n"
     );
@@ -71,6 +71,13 @@ fn a_batch_settles_each_link_of_a_file_by_itself() {
     let statuses = ["solved", "solved", "error", "solved", "solved", "solved", "error", "error"];
     let expected = statuses.iter().zip(1..).map(|(status, number)| format!("links.tsv#{number} {status}"));
     assert_eq!((run.status, outcomes), (2, expected.collect()));
+}
+
+#[test]
+fn a_file_that_only_names_a_link_as_its_source_is_no_list_of_links() {
+    let text = format!("From https://f-puzzles.com/?id=y3abcdef\n{}", "1 . . . . . . . .\n".repeat(9));
+    let run = Folder::new().write("grid.txt", text).run(&["import", "grid.txt"]);
+    assert!(run.out.contains("kind = \"sudoku\""), "{}", run.err);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn other_spellings_of_the_givens_give_the_same_link() {
         ("variant-sudoku", "grid = '1..............4'", "sudoku/4/4/1t4"),
         ("star-battle", "regions = ['b a', 'b a']", "starbattle/2/2/1/o0"),
         ("heyawake", "regions = ['x x', 'y y']\nnumbers = ['. .', '. 1']", "heyawake/2/2/0og1"),
-        ("tents", "grid = ['t .']\nrows = ['-']\ncolumns = [0, 1]", "tents/2/1/01gh"),
+        ("tents", "grid = ['t .']\nrows = ['-']\ncolumns = [0, 1]", "tents/2/1/01g1"),
         ("nonogram", "rows = [[0], [2]]\ncolumns = [[1], [1, 0]]", "nonogram/2/2/11g2"),
         ("skyscrapers", "top = [2, 0]\nbottom = [0, 0]\nleft = [0, 0]\nright = [0, 0]", "skyscrapers/2/2/2m"),
         ("kakuro", "grid = ['\\3 . .', '\\? . .']", "kakuro/2/2/n--3-/"),

@@ -88,25 +88,26 @@ pub fn compress(text: &str) -> String {
     // The code of each phrase, by the code of all but its last unit and that unit.
     let mut codes: FxHashMap<(Option<usize>, u16), usize> = FxHashMap::default();
     let mut units = text.encode_utf16().peekable();
+    let mut last: Option<usize> = None;
     while let Some(first) = units.next() {
-        // The reader is one phrase behind.
-        let width = code_bits(FIRST_PHRASE + codes.len().saturating_sub(1));
-        let mut code = FIRST_PHRASE + codes.len();
-        if let Some(&known) = codes.get(&(None, first)) {
-            code = known;
+        // The reader has the same phrases now, and makes the next ones in the same order.
+        let width = code_bits(FIRST_PHRASE + codes.len());
+        let is_new = !codes.contains_key(&(None, first));
+        for phrase in is_new.then_some(None).into_iter().chain(last.map(Some)) {
+            codes.insert((phrase, first), FIRST_PHRASE + codes.len());
+        }
+        let mut code = codes[&(None, first)];
+        if is_new {
+            put(if first < 256 { NARROW } else { WIDE }, width);
+            put(first.into(), if first < 256 { 8 } else { 16 });
+        } else {
             while let Some(&longer) = units.peek().and_then(|&next| codes.get(&(Some(code), next))) {
                 code = longer;
                 units.next();
             }
             put(code, width);
-        } else {
-            codes.insert((None, first), code);
-            put(if first < 256 { NARROW } else { WIDE }, width);
-            put(first.into(), if first < 256 { 8 } else { 16 });
         }
-        if let Some(&next) = units.peek() {
-            codes.insert((Some(code), next), FIRST_PHRASE + codes.len());
-        }
+        last = Some(code);
     }
     put(END, code_bits(FIRST_PHRASE + codes.len()));
     // The original always pads with at least one bit.

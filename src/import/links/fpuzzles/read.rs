@@ -13,6 +13,7 @@ use crate::import::foreign::Foreign;
 use crate::import::links::WHOLE_LINK_HELP;
 use crate::import::links::address::unescaped;
 use crate::import::puzzle::{PuzzleWriter, inline};
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
@@ -68,9 +69,12 @@ pub fn read(file: &Foreign, packed: &str) -> Faulty<PuzzleWriter> {
 }
 
 /// The givens besides the grid, as they are gathered.
+#[derive(Default)]
 struct SudokuGivens {
     size: usize,
     givens: JsonTable,
+    /// The inputs that are one list of cells each.
+    pools: IndexMap<&'static str, IndexSet<SudokuCell>>,
     drawings: Vec<Json>,
     /// The cells of the extensions, whose drawings say nothing new.
     extended: FxHashSet<SudokuCell>,
@@ -79,10 +83,12 @@ struct SudokuGivens {
 fn puzzle(link: &Json) -> Misread<PuzzleWriter> {
     let board = SudokuBoard::read(link)?;
     let size = board.size;
-    let mut found =
-        SudokuGivens { size, givens: JsonTable::new(), drawings: Vec::new(), extended: FxHashSet::default() };
+    let mut found = SudokuGivens { size, ..SudokuGivens::default() };
     for constraint in CONSTRAINTS {
         found.add_constraint(constraint, &link[constraint.key])?;
+    }
+    for (input, cells) in found.pools.iter().filter(|(_, cells)| !cells.is_empty()) {
+        found.givens.insert(input.to_string(), spelt(&Vec::from_iter(cells.iter().copied())).into());
     }
     for word in items(&link["negative"], "negative")? {
         let Some((_, input)) = NEGATIVES.iter().find(|(name, _)| word == name) else {
@@ -166,15 +172,8 @@ impl SudokuGivens {
         drawings::add(&mut self.givens, input, item);
     }
 
-    /// Adds to an input that is one list of cells.
-    fn pool(&mut self, input: &str, cells: &[SudokuCell]) {
-        for cell in cells {
-            if let Json::String(names) = self.givens.entry(input).or_insert("".into())
-                && !names.split(' ').any(|name| name == cell.to_string())
-            {
-                *names += &format!("{}{cell}", if names.is_empty() { "" } else { " " });
-            }
-        }
+    fn pool(&mut self, input: &'static str, cells: &[SudokuCell]) {
+        self.pools.entry(input).or_default().extend(cells);
     }
 
     /// A clue whose number the setter has left open says nothing, and becomes a drawing.

@@ -111,8 +111,11 @@ impl TokenStream {
         let mut at = 0;
         while let Some(value) = values.get(at) {
             let value = if is_empty(value) { &blank } else { value };
-            // Every place past the end counts as empty, as in pzpr.
-            let fits = |token: &&StreamToken| values[at + 1..].iter().take(token.blanks).all(is_empty);
+            // In pzpr's codecs with gaps, a token may reach past the end, as if more empty places followed.
+            let fits = |token: &&StreamToken| {
+                (self.gaps.is_some() || at + token.blanks < values.len())
+                    && values[at + 1..].iter().take(token.blanks).all(is_empty)
+            };
             let longest = |tokens: &mut dyn DoubleEndedIterator<Item = &StreamToken>| {
                 tokens.rev().filter(fits).max_by_key(|token| token.blanks).cloned()
             };
