@@ -17,6 +17,6 @@ export default [
   // These are written into the pages that Gordian makes.
   { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["web/src/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["web/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["web/*.js", "tests/pzpr/*.js"], languageOptions: { globals: globals.node } },
   { files: ["web/tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

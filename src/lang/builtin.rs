@@ -52,7 +52,7 @@ builtins! {
     GroupOf "group_of" 2 2 "group_of(grid or links, cell)"
     Divides "divides" 1 1 "divides(links)"
     Groups "groups" 1 1 "groups(grid or links)"
-    Walks "walks" 1 1 "walks(links)"
+    Walks "walks" 1 2 "walks(links) or walks(links, stops)"
     Keys "keys" 1 1 "keys(array)"
     Get "get" 3 3 "get(array, key, default)"
     Reverse "reverse" 1 1 "reverse(list)"

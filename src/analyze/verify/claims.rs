@@ -90,6 +90,9 @@ impl<'p> Claims<'p> {
     }
 
     fn add_shown(&mut self, eval: &mut Eval<'p>, shown: In<'p, Expr>, written: &Value) -> Valued<()> {
+        if self.network(eval, shown, written)? {
+            return Ok(());
+        }
         if let Some((value, defined)) = open_value(eval, Scoped::of(shown), &[])? {
             self.claim(format!("{} has a value", shown.name), written, defined);
             return self.compare(eval, shown.name, &value, written);

@@ -63,7 +63,7 @@ fn total_value<'p>(eval: &mut Eval<'p>, scoped: Scoped<'p>, locals: &[Value]) ->
         .map(|(value, _)| value))
 }
 
-fn argument_values<'p>(
+pub(super) fn argument_values<'p>(
     eval: &mut Eval<'p>,
     call: Scoped<'p>,
     arguments: &'p [Expr],

@@ -7,6 +7,7 @@ mod items;
 mod joined;
 mod labels;
 mod marking;
+mod networks;
 mod parts;
 pub mod plan;
 mod player;

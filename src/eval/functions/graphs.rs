@@ -12,6 +12,7 @@ use crate::model::Fact;
 use crate::value::{Array, Keys, ListUse, Value};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::BTreeSet;
 
 /// How many true links end at `node`. A pair written both ways is one link.
 pub fn degree(ops: &mut Operations, links: &Value, node: &Value) -> Valued {
@@ -124,4 +125,41 @@ pub fn walks(ops: &mut Operations, value: &Value) -> Valued {
         return Err(Stop::Fault(fault.help("add a rule such as `paths(links, ends)`")));
     };
     Ok(Value::list(trails))
+}
+
+/// The true links as paths that end at stops, and wherever the links end or branch. A cycle repeats its first node.
+pub fn walks_between(ops: &mut Operations, value: &Value, stops: &Value) -> Valued {
+    let stops = known_array(stops, "`walks`")?;
+    let WrittenGraph { nodes, links } = read_links(ops, value, IndexSet::default())?;
+    let unsorted = Array::stored(Keys::List, nodes.iter().cloned().collect());
+    let in_order: IndexSet<Value, FxBuildHasher> =
+        known_array(&sorted(&unsorted, ops)?, "`walks`")?.iter().collect();
+    let mut near = vec![BTreeSet::new(); nodes.len()];
+    for &(a, b, _) in &links {
+        let [a, b] = [a, b].map(|end| in_order.get_index_of(&nodes[end as usize]).unwrap_or_default());
+        near[a].insert(b);
+        near[b].insert(a);
+    }
+    let mut is_stop: Vec<bool> = near.iter().map(|near| near.len() != 2).collect();
+    ops.make_room(stops.len)?;
+    for stop in stops.iter().filter_map(|stop| in_order.get_index_of(&stop)) {
+        is_stop[stop] = true;
+    }
+    let mut paths = Vec::new();
+    for start in (0..nodes.len()).filter(|&node| is_stop[node]).chain(0..nodes.len()) {
+        while !near[start].is_empty() {
+            let mut path = vec![in_order[start].clone()];
+            let mut node = start;
+            while let Some(next) = near[node].pop_first() {
+                near[next].remove(&node);
+                path.push(in_order[next].clone());
+                node = next;
+                if is_stop[node] {
+                    break;
+                }
+            }
+            paths.push(Value::list(path));
+        }
+    }
+    Ok(Value::list(paths))
 }

@@ -3,8 +3,8 @@
 use super::constraints::{WrittenGraph, read_links};
 use super::numbers::is_set;
 use crate::diagnostic::{Code, Fault};
-use crate::eval::Valued;
 use crate::eval::operations::{Grouped, GroupsOf, Operations};
+use crate::eval::{Eval, Valued};
 use crate::model::{Fact, Graph, Link, Shape};
 use crate::value::{Array, Keys, ListUse, Value};
 use indexmap::IndexSet;
@@ -181,4 +181,11 @@ pub fn paths(ops: &mut Operations, value: &Value, ends: &Value) -> Valued<Fact> 
     let graph = Graph::new(Shape::Paths(pairs.len as u32), vec![Fact::TRUE; nodes.len()], links);
     let shape = ops.circuit.graph(graph);
     Ok(ops.circuit.all(own.into_iter().map(|(_, _, fact)| !fact).chain([shape])))
+}
+
+impl Eval<'_> {
+    /// The function `same_group`, for other folders.
+    pub fn same_group(&mut self, value: &Value, a: &Value, b: &Value) -> Valued<Fact> {
+        same_group(&mut self.operations(), value, a, b)
+    }
 }

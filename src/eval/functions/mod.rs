@@ -196,7 +196,10 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Degree => graphs::degree(ops, first, &values[1]),
         Orbit => graphs::orbit(&mut ops.work, first, &values[1]),
         Walk => graphs::walk(ops, first),
-        Walks => graphs::walks(ops, first),
+        Walks => match values.get(1) {
+            Some(stops) => graphs::walks_between(ops, first, stops),
+            None => graphs::walks(ops, first),
+        },
         Distances => graphs::distances(&mut ops.work, first, &values[1]),
 
         Cells if values.len() == 2 => grids::rectangle(first, &values[1]),

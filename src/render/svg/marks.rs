@@ -27,7 +27,7 @@ pub fn draw_strokes(picture: &Picture, out: &mut Drawing) {
         match stroke.style {
             StrokeStyle::Broad => out.stroke(&path, color, 10.0, r#"opacity="0.8""#),
             StrokeStyle::Thin => out.stroke(&path, color, 3.5, ""),
-            StrokeStyle::Dashed => out.stroke(&path, color, 3.5, r#"stroke-dasharray="4 7""#),
+            StrokeStyle::Dashed => out.stroke(&path, color, 2.0, r#"stroke-dasharray="4 5""#),
             StrokeStyle::Pill => {}
         }
     }

@@ -1,7 +1,7 @@
 //! Lays a board out in lines of characters.
 
 use super::glyphs::{Arms, arrow, circle_glyph, corner, junction, pointer, shape_glyphs, styled, turned};
-use crate::picture::{BoardSide, Fill, Overlay, Picture, PictureCell, Place, Spot};
+use crate::picture::{BoardSide, Fill, Overlay, Picture, PictureCell, Place, Spot, StrokeStyle};
 use crate::render::{Style, paint};
 use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -59,7 +59,10 @@ impl<'a> Canvas<'a> {
         for step in picture.bands.iter().flat_map(|band| band.windows(2)) {
             self.join(step[0], step[1], 1);
         }
-        for stroke in &picture.strokes {
+        // Characters have only one sort of line, so dashed ones would hide the links that run along them.
+        for stroke in
+            picture.strokes.iter().filter(|it| it.style != StrokeStyle::Dashed || picture.links.is_empty())
+        {
             for step in stroke.places.windows(2) {
                 self.join(step[0], step[1], 1);
             }
@@ -303,7 +306,11 @@ impl<'a> Canvas<'a> {
                 }
                 note => {
                     line.extend(note.chars().map(|glyph| styled(glyph, self.style)));
-                    line.extend(std::iter::repeat_n(stroke, self.width - note.width()));
+                    let middle = self.crossing(place, 1, 0).unwrap_or(stroke);
+                    line.extend(
+                        (note.width()..self.width)
+                            .map(|at| if at == self.width / 2 { middle } else { stroke }),
+                    );
                 }
             }
         }

@@ -8,7 +8,7 @@ const SMALL_SUDOKU: &str = "grid = '1...............'";
 
 #[test]
 fn every_starter_is_commented_and_solves_as_it_stands() {
-    assert_eq!(names().len(), 38);
+    assert_eq!(names().len(), 58);
     for kind in names() {
         let starter = gordian(&["new", &kind]).out;
         assert!(starter.starts_with("# ") && starter.contains(&format!("kind = \"{kind}\"")), "{starter}");
@@ -79,8 +79,12 @@ fn the_manual_names_every_input_and_shown_value() {
     let page = std::fs::read_to_string(project("docs/kinds.md")).unwrap();
     for kind in names() {
         let row = page.lines().find(|line| line.starts_with(&format!("| `{kind}` |"))).expect(&kind);
+        // This kind has too many inputs for a row, and so has a section.
+        let section = page.split("\n## ").find(|section| section.starts_with("Variant sudoku")).unwrap();
+        let row = if kind == "variant-sudoku" { format!("{row}{section}") } else { row.to_string() };
         let source: toml::Table = gordian(&["kinds", &kind, "--source"]).out.parse().unwrap();
-        for name in ["inputs", "show"].iter().flat_map(|table| source[*table].as_table().unwrap().keys()) {
+        let tables = ["inputs", "show"].into_iter().filter_map(|table| source.get(table));
+        for name in tables.flat_map(|table| table.as_table().unwrap().keys()) {
             assert!(
                 ["`", "=", "?"].iter().any(|end| row.contains(&format!("`{name}{end}"))),
                 "{kind}: {name}"

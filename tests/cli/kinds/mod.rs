@@ -1,8 +1,10 @@
 //! The built-in kinds, their examples, and how their answers are printed and drawn.
 
+mod answers;
 mod brute;
 mod data;
 mod library;
+mod marks;
 mod pictures;
 mod printing;
 mod tree;

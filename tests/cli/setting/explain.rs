@@ -221,9 +221,7 @@ fn a_newspaper_sudoku_takes_a_step_for_each_empty_cell() {
 #[test]
 fn patterns_are_single_sound_steps_with_names() {
     let mut names = std::collections::BTreeSet::new();
-    for clues in
-        ["6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5."]
-    {
+    for clues in ["6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5."] {
         let result = explained(&format!("kind = 'sudoku'\ngiven.grid = '{clues}'"));
         sudoku_referee(clues).judge(&result);
         assert!(steps(&result).iter().all(|step| step["technique"] != "supposition"), "{clues}");

@@ -5,7 +5,7 @@ use super::{pick, same_solutions, sequences, some_of};
 use serde_json::json;
 
 /// Every loop through the cells of a board, from its least cell toward the lesser neighbour.
-fn loops(board: &Board) -> Vec<Vec<Cell>> {
+pub fn loops(board: &Board) -> Vec<Vec<Cell>> {
     let (mut found, mut paths) = (Vec::new(), board.cells.iter().map(|&cell| vec![cell]).collect::<Vec<_>>());
     while let Some(path) = paths.pop() {
         let (first, last) = (path[0], path[path.len() - 1]);
@@ -19,7 +19,7 @@ fn loops(board: &Board) -> Vec<Vec<Cell>> {
     found
 }
 
-fn links(path: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
+pub fn links(path: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
     path.iter().zip(path.iter().cycle().skip(1)).map(|(&a, &b)| [a.min(b), a.max(b)])
 }
 

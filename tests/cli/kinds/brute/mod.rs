@@ -8,7 +8,10 @@ mod digits;
 mod lines;
 mod pieces;
 mod plans;
+mod regions;
+mod rooms;
 mod shading;
+mod sight;
 
 use super::puzzle;
 use crate::support::result;

@@ -4,8 +4,12 @@ use super::board::{Board, Cell, STEPS, any_pair, gap, groups, moved};
 use super::{chance, fillings, pick, same_solutions, sequences, some_of, subsets};
 use serde_json::json;
 
-fn count_in(line: &[Cell], chosen: &[Cell]) -> usize {
+pub fn count_in(line: &[Cell], chosen: &[Cell]) -> usize {
     line.iter().filter(|cell| chosen.contains(cell)).count()
+}
+
+pub fn has_full_square(cells: &[Cell]) -> bool {
+    cells.iter().any(|&cell| count_in(&[[0, 1], [1, 0], [1, 1]].map(|step| moved(cell, step, 1)), cells) == 3)
 }
 
 fn touch(cells: &[Cell]) -> bool {
@@ -16,11 +20,7 @@ fn touch(cells: &[Cell]) -> bool {
 fn nurikabe() {
     same_solutions("nurikabe", "shaded", |random| {
         let board = Board::random(random, 1..=3, 2..=4);
-        let is_sea = |sea: &Vec<Cell>| {
-            let has_pool =
-                |&cell: &Cell| count_in(&[[0, 1], [1, 0], [1, 1]].map(|it| moved(cell, it, 1)), sea) == 3;
-            !sea.iter().any(has_pool) && groups(sea).len() <= 1
-        };
+        let is_sea = |sea: &Vec<Cell>| !has_full_square(sea) && groups(sea).len() <= 1;
         let seas: Vec<Vec<Cell>> = subsets(&board.cells).filter(is_sea).collect();
         let islands = groups(&board.without(&pick(random, &seas)));
         let clues: Vec<(Cell, usize)> = islands
