@@ -108,7 +108,7 @@ impl Walkthrough {
         let ending = self.explanation.ending.iter().filter(move |_| with_boards);
         let steps = steps.map(move |passage| passage_text(&passage, with_boards, style) + gap);
         let steps = steps.chain(ending.map(move |figure| figure_text(figure, style)));
-        steps.chain([solution_text(&self.explanation), self.closing_text()])
+        steps.chain([solution_text(&self.explanation, with_boards), self.closing_text()])
     }
 }
 

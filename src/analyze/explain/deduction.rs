@@ -49,6 +49,16 @@ impl Deduction {
         }
     }
 
+    /// Makes one step of two, of which the second needs nothing that the first finds.
+    pub fn take_in(&mut self, other: Deduction) {
+        self.parts = without_repeats(self.parts.iter().copied().chain(other.parts));
+        self.folded = without_repeats(self.folded.iter().copied().chain(other.folded));
+        self.settled.extend(other.settled);
+        self.conclusions = gathered(self.conclusions.iter().copied().chain(other.conclusions));
+        self.conclusions.sort_unstable();
+        self.effort = self.effort.max(other.effort);
+    }
+
     pub fn is_break(&self) -> bool {
         self.conclusions == [Fact::FALSE]
     }

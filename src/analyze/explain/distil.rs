@@ -111,7 +111,9 @@ impl Reasoner<'_, '_> {
                 let mut step =
                     self.rules.justify(self.eval, application, &goals, &self.trail, finding.first)?;
                 match self.rules.parts[application.part].sort {
-                    PartSort::Global => step.effort = score::global(step.premises.len()),
+                    sort if sort.is_global() => {
+                        step.effort = self.global_effort(application.part, step.premises.len())
+                    }
                     PartSort::Local if step.tactic == Tactic::Direct => {
                         step.effort = score::direct(step.premises.len())
                     }
@@ -163,6 +165,13 @@ impl Reasoner<'_, '_> {
                 }
             }
         }
+        // What a term means is no reason. The step is about the rule that found out what lies behind it.
+        if step.tactic == Tactic::Direct
+            && self.rules.parts[step.parts[0]].rule.is_none()
+            && let Some(at) = step.folded.iter().position(|&part| self.rules.parts[part].rule.is_some())
+        {
+            std::mem::swap(&mut step.parts[0], &mut step.folded[at]);
+        }
         // A last value that no routine has helped to rests on the rule that ruled out the last but one.
         if let Some(last) =
             used.iter().map(|&(position, _)| position).max().filter(|_| step.all_parts().next().is_none())
@@ -179,21 +188,33 @@ impl Reasoner<'_, '_> {
         Ok(used)
     }
 
-    /// All the cells that one star rules out are one step, though each has a rule of its own.
+    /// All the cells that one star rules out are one step, though each has a rule of its own. So are the cells that
+    /// one finding about hidden terms settles.
     fn with_one_reason_joined(&self, steps: Vec<Deduction>) -> Vec<Deduction> {
         let mut joined: Vec<Deduction> = Vec::new();
         let mut by_reason = FxHashMap::<Fact, usize>::default();
         for step in steps {
+            let is_sequel = |last: &&mut Deduction| {
+                let is_hidden = |fact: &Fact| self.vocabulary.is_hidden(fact.var());
+                [&**last, &step]
+                    .iter()
+                    .all(|it| it.tactic == Tactic::Direct && it.premises.iter().any(is_hidden))
+                    && last.parts == step.parts
+                    && step.known.iter().all(|fact| last.known.contains(fact))
+                    && step.settled.len() == step.conclusions.len()
+                    && self.vocabulary.is_absence(last.conclusions[0])
+                        == self.vocabulary.is_absence(step.conclusions[0])
+            };
+            if let Some(last) = joined.last_mut().filter(is_sequel) {
+                last.take_in(step);
+                continue;
+            }
             let is_routine = step.tactic == Tactic::Direct
                 && step.folded.is_empty()
                 && step.conclusions.iter().all(|&fact| self.vocabulary.is_absence(fact));
             match step.premises[..] {
                 [reason] if is_routine && by_reason.contains_key(&reason) => {
-                    let earlier = &mut joined[by_reason[&reason]];
-                    earlier.parts = without_repeats(earlier.parts.iter().chain(&step.parts).copied());
-                    earlier.settled.extend(step.settled);
-                    earlier.conclusions.extend(step.conclusions);
-                    earlier.conclusions.sort_unstable();
+                    joined[by_reason[&reason]].take_in(step)
                 }
                 [reason] if is_routine => {
                     by_reason.insert(reason, joined.len());

@@ -2,6 +2,7 @@
 
 use super::houses::House;
 use super::vocabulary::Vocabulary;
+use crate::analyze::assume::cone;
 use crate::circuit::{Circuit, Gate};
 use crate::eval::{Eval, Valued};
 use crate::model::{Fact, Graph, Shape, Var};
@@ -20,14 +21,24 @@ pub enum PartSort {
     Clue,
     /// Its terms all differ, and `House` sees to that.
     House,
-    /// A loop uses two of the links at a node, or none.
+    /// A loop or a path uses two of the links at a node, or none.
     Junction,
     /// All that follows from it at one time is one step.
     Local,
     /// It is about the whole board, so each of its findings has a reason of its own.
     Global,
+    /// The shape of a loop as a whole. It is global, but is only asked once short patterns give nothing.
+    Loop,
+    /// It says what a term means, in terms of others.
+    Meaning,
     /// It ties a term to hidden ones that no rule reads. Only the search has a use for that.
     Dormant,
+}
+
+impl PartSort {
+    pub fn is_global(self) -> bool {
+        matches!(self, PartSort::Global | PartSort::Loop)
+    }
 }
 
 pub struct RulePart {
@@ -62,7 +73,11 @@ pub fn cut(eval: &mut Eval, vocabulary: &Vocabulary, rules: &[Fact]) -> Valued<R
     // The few terms that happen to have no idle input belong with the rest.
     let are_dormant = links.iter().any(|&(has_idle_input, is_read, _)| has_idle_input && is_read);
     for (_, is_read, part) in links {
-        let sort = if are_dormant && is_read { PartSort::Dormant } else { part.sort };
+        let sort = match part.sort {
+            _ if are_dormant && is_read => PartSort::Dormant,
+            PartSort::Local => PartSort::Meaning,
+            sort => sort,
+        };
         cutter.cut.parts.push(RulePart { sort, ..part });
     }
     Ok(cutter.cut)
@@ -79,14 +94,12 @@ impl Cutter<'_, '_, '_> {
         let whole = self.part(Some(rule), fact)?;
         let conditions = conjuncts(&self.eval.circuit, fact);
         for &condition in &conditions {
-            if let Some(Gate::Graph(graph)) = true_gate(&self.eval.circuit, condition)
-                && graph.shape == Shape::Loop
-            {
+            if let Some(Gate::Graph(graph)) = true_gate(&self.eval.circuit, condition) {
                 self.add_junctions(rule, &graph.clone())?;
             }
         }
         let (plain, others): (Vec<Fact>, Vec<Fact>) =
-            conditions.into_iter().partition(|&condition| self.eval.circuit.is_plain(condition));
+            conditions.into_iter().partition(|&condition| self.is_plain(condition));
         let has_numbers = whole.scope.iter().any(|var| var.size() != 2);
         let mut pieces = Vec::new();
         if others.len() >= 3 && (!has_numbers || whole.scope.len() > MOST_UNCUT) {
@@ -97,7 +110,7 @@ impl Cutter<'_, '_, '_> {
         let is_cut =
             !pieces.is_empty() && pieces.iter().all(|piece| 2 * piece.scope.len() <= whole.scope.len());
         // What a rule says outright, such as that its own cell is empty, is read before anything is worked out.
-        if !plain.is_empty() && (is_cut || whole.sort == PartSort::Global) {
+        if !plain.is_empty() && whole.sort != PartSort::Clue {
             let fact = self.eval.circuit.all(plain);
             let clue = self.part(Some(rule), fact)?;
             self.add(clue);
@@ -106,6 +119,15 @@ impl Cutter<'_, '_, '_> {
             self.add(part);
         }
         Ok(())
+    }
+
+    /// Whether a condition only narrows one term.
+    fn is_plain(&self, condition: Fact) -> bool {
+        let var = match self.eval.circuit.gate_of(condition.var()) {
+            Some((&Gate::Window { wide, .. }, _)) => wide,
+            _ => condition.var(),
+        };
+        var == Var::ONE || self.vocabulary.is_term(var.owner())
     }
 
     fn add(&mut self, mut part: RulePart) {
@@ -122,7 +144,13 @@ impl Cutter<'_, '_, '_> {
     }
 
     fn add_junctions(&mut self, rule: usize, graph: &Graph) -> Valued<()> {
-        for neighbours in graph.adjacency().into_iter().filter(|all| all.len() <= MOST_AT_JUNCTION) {
+        let ends = match graph.shape {
+            Shape::Loop => 0,
+            Shape::Paths(paths) => 2 * paths as usize,
+            Shape::Connected | Shape::Circuit => return Ok(()),
+        };
+        for neighbours in graph.adjacency().into_iter().skip(ends).filter(|all| all.len() <= MOST_AT_JUNCTION)
+        {
             let links: Vec<Fact> =
                 neighbours.iter().map(|next| graph.links[next.link as usize].fact).collect();
             let fact = two_or_none(&mut self.eval.circuit, &links);
@@ -136,7 +164,7 @@ impl Cutter<'_, '_, '_> {
 
     fn part(&mut self, rule: Option<usize>, fact: Fact) -> Valued<RulePart> {
         let circuit = &self.eval.circuit;
-        let read = crate::analyze::assume::cone(circuit, fact);
+        let read = cone(circuit, fact);
         let has_gate = |test: fn(&Gate) -> bool| {
             read.iter().any(|&var| circuit.gate_of(var).is_some_and(|(gate, _)| test(gate)))
         };
@@ -144,8 +172,10 @@ impl Cutter<'_, '_, '_> {
         scope.sort_unstable();
         let spoken = scope.iter().filter(|&&var| !self.vocabulary.is_hidden(var)).count();
         let is_large = spoken >= FEWEST_GLOBAL && 2 * spoken > self.vocabulary.targets.len();
-        let sort = if scope.len() <= 1 || circuit.is_plain(fact) {
+        let sort = if conjuncts(circuit, fact).into_iter().all(|condition| self.is_plain(condition)) {
             PartSort::Clue
+        } else if matches!(true_gate(circuit, fact), Some(Gate::Graph(graph)) if graph.shape == Shape::Loop) {
+            PartSort::Loop
         } else if has_gate(|gate| matches!(gate, Gate::Runs { .. })) {
             PartSort::Local
         } else if is_large || has_gate(|gate| matches!(gate, Gate::Graph(_))) {

@@ -48,7 +48,8 @@ pub struct Agenda {
     pub unstruck: VecDeque<Fact>,
     /// Terms that have had one pencil mark left.
     pub lone: Vec<Var>,
-    pub junctions: PartQueue,
+    /// Junctions and meanings, which are followed at once.
+    pub urgent: PartQueue,
     pub locals: PartQueue,
     pub globals: PartQueue,
     /// Local parts whose cases have not been tried, by themselves and for what they claim.
@@ -147,8 +148,8 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         let agenda = &mut self.agenda;
         match self.rules.parts[part].sort {
             PartSort::Clue | PartSort::House | PartSort::Dormant => {}
-            PartSort::Junction => agenda.junctions.add(part),
-            PartSort::Global => agenda.globals.add(part),
+            PartSort::Junction | PartSort::Meaning => agenda.urgent.add(part),
+            PartSort::Global | PartSort::Loop => agenda.globals.add(part),
             PartSort::Local => {
                 agenda.locals.add(part);
                 agenda.untried.insert(part);
@@ -229,8 +230,8 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         };
         match found {
             Some(facts) if facts.is_empty() => {}
-            Some(facts) if sort == PartSort::Global => {
-                let first = self.rules.first_finding(&self.trail.domains).unwrap_or(facts[0]);
+            Some(facts) if sort.is_global() => {
+                let first = self.rules.findings(&self.trail.domains).next().unwrap_or(facts[0]);
                 self.apply_for_one_reason(&application, first)?;
             }
             found => {
@@ -245,8 +246,11 @@ impl<'e, 'p> Reasoner<'e, 'p> {
         let mut deduction =
             self.rules.justify(self.eval, application, &[first], &self.trail, self.trail.len())?;
         let known = &self.trail.domains;
-        let found = self.rules.apply(application.part, &deduction.premises, known, self.eval.budget)?;
-        let mut found = found.unwrap_or_default();
+        let is_consistent = !self.rules.breaks(&[application.part], &deduction.premises, self.eval.budget)?;
+        // Once the findings turn from crosses to lines, or back, they rest on each other.
+        let is_alike = |fact: &Fact| self.vocabulary.is_absence(*fact) == self.vocabulary.is_absence(first);
+        let mut found: Vec<Fact> =
+            self.rules.findings(known).take_while(|it| is_consistent && is_alike(it)).collect();
         found.push(first);
         found.sort_by_key(|fact| fact.var());
         deduction.conclusions = gathered(found);
@@ -255,11 +259,40 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             deduction.premises.push(!clash);
             deduction.conclusions = vec![Fact::FALSE];
         }
-        deduction.effort = score::global(deduction.premises.len());
+        deduction.effort = self.global_effort(application.part, deduction.premises.len());
         self.accept(deduction);
         // It may have more to say, for other reasons.
         self.wake(application.part);
         Ok(())
+    }
+
+    pub fn global_effort(&self, part: usize, premises: usize) -> f64 {
+        match self.rules.parts[part].sort {
+            PartSort::Loop if self.has_all_lines(part) => score::PLAIN,
+            PartSort::Loop => score::small_loop(premises),
+            _ => score::global(premises),
+        }
+    }
+
+    /// Whether all that is left of a part is to cross out what the solution does not have.
+    fn has_all_lines(&self, part: usize) -> bool {
+        let mut open = self.rules.parts[part].scope.iter().filter(|&&var| !self.trail.domains.is_fixed(var));
+        let Some(solution) = &self.solution else { return false };
+        open.all(|&var| solution.describe(var).all(|fact| self.vocabulary.is_absence(fact)))
+    }
+
+    /// Seeing that a loop would close too soon means following it all round, so a pattern in one spot comes first.
+    fn takes_pattern_before(&mut self, part: usize) -> Valued<bool> {
+        if self.rules.parts[part].sort != PartSort::Loop || self.has_chosen || self.has_all_lines(part) {
+            return Ok(false);
+        }
+        let known = self.rules.knowledge(&self.rules.parts[part].scope, &self.trail.domains);
+        let found = self.rules.apply(part, &known, &self.trail.domains, self.eval.budget)?;
+        let start = self.trail.len();
+        if found.is_some_and(|facts| !facts.is_empty()) {
+            self.suppose_briefly()?;
+        }
+        Ok(self.trail.len() > start)
     }
 
     /// Makes one deduction. Gives false if none is to be had with less effort than the ceiling.
@@ -282,7 +315,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             (score::subset(2), Self::find_subset),
             (score::fish(2), Self::find_fish),
             (score::PLAIN, Self::choose),
-            (score::SUPPOSITION, Self::suppose),
+            (score::supposition(1.0, !self.rules.houses.all.is_empty()), Self::suppose),
             (score::NESTED, Self::suppose_in_depth),
             (score::SEARCH, Self::search),
         ];
@@ -297,10 +330,12 @@ impl<'e, 'p> Reasoner<'e, 'p> {
     fn apply_any(&mut self) -> Valued<()> {
         let start = self.trail.len();
         while self.trail.len() == start {
-            let Agenda { junctions, locals, globals, .. } = &mut self.agenda;
+            let Agenda { urgent, locals, globals, .. } = &mut self.agenda;
             let take = if self.stays_close { PartQueue::take_newest } else { PartQueue::take_oldest };
-            let Some(part) = [junctions, locals, globals].into_iter().find_map(take) else { break };
-            if !self.try_few_cases(part)? {
+            let Some(part) = [urgent, locals, globals].into_iter().find_map(take) else { break };
+            if self.takes_pattern_before(part)? {
+                self.wake(part);
+            } else if !self.try_few_cases(part)? {
                 self.apply(part)?;
             }
         }

@@ -177,7 +177,10 @@ impl Writer<'_, '_> {
         let rules = self.quoted_rules(step)?;
         let lines = step.premises.iter().filter(|&&fact| !self.speaker.vocabulary.is_absence(fact)).count();
         Ok(match step.tactic {
-            Tactic::Direct | Tactic::Cases if rules.is_empty() => "nothing else is possible".into(),
+            Tactic::Direct | Tactic::Cases if rules.is_empty() && step.known.is_empty() => {
+                "nothing else is possible".into()
+            }
+            Tactic::Direct | Tactic::Cases if rules.is_empty() => "by definition".into(),
             Tactic::Direct => format!("by {rules}"),
             Tactic::Junction if about.value == Value::None => format!("by {rules}"),
             Tactic::Junction if is_yes(&about.value) => "the line cannot end, and has no other way on".into(),

@@ -108,10 +108,10 @@ impl Rulebook {
         Ok(Some(after.filter(|&fact| !known.holds(fact)).collect()))
     }
 
-    /// After `apply`: the first of its findings, which rests on none of the others.
-    pub fn first_finding(&self, known: &Domains) -> Option<Fact> {
+    /// After `apply` or `breaks`: what it found beyond what is `known`, each before any that rests on it.
+    pub fn findings(&self, known: &Domains) -> impl Iterator<Item = Fact> {
         let is_term = |fact: &Fact| self.terms.binary_search(&fact.var().owner()).is_ok();
-        self.solver.consequences().find(|fact| is_term(fact) && !known.holds(*fact))
+        self.solver.consequences().filter(move |fact| is_term(fact) && !known.holds(*fact))
     }
 
     /// A solver for one part with some houses, which may search.

@@ -63,8 +63,8 @@ pub const LAST_PLACE_IN_CLUMP: f64 = 1.2;
 pub const LAST_PLACE_IN_LINE: f64 = 1.5;
 pub const LOCKED: f64 = 3.0;
 pub const CLAIM: f64 = 4.0;
-/// The least that any supposition takes.
-pub const SUPPOSITION: f64 = 3.0;
+/// A supposition is at least this much harder than each of its links.
+pub const ABOVE_LINKS: f64 = 0.3;
 pub const NESTED: f64 = 11.0;
 pub const SEARCH: f64 = 15.0;
 
@@ -78,9 +78,14 @@ pub fn direct(premises: usize) -> f64 {
     PLAIN + 0.2 * (1.0 + premises as f64).log2()
 }
 
-/// A rule about the whole board, such as that there is one loop, where so many facts make the reason.
+/// A rule about the whole board, such as that some cells are in one piece, where so many facts make the reason.
 pub fn global(premises: usize) -> f64 {
     1.4 + 0.15 * (1.0 + premises as f64).log2()
+}
+
+/// That a loop would close too soon.
+pub fn small_loop(premises: usize) -> f64 {
+    3.1 + 0.1 * (1.0 + premises as f64).log2()
 }
 
 /// `bits` is the logarithm of the number of ways to fill in the rule's open terms.
@@ -97,9 +102,15 @@ pub fn fish(size: usize) -> f64 {
     4.0 + 0.3 * size as f64
 }
 
-/// `length` counts the steps to the broken rule. Following pencil marks is harder than following yes and no.
+/// `length` counts the steps to the broken rule. Following pencil marks is harder than following yes and no, where
+/// a short supposition is taken in at a glance, as a pattern.
 pub fn supposition(length: f64, has_candidates: bool) -> f64 {
-    SUPPOSITION + 1.2 * length.max(1.0).log2() + if has_candidates { 1.5 } else { 0.0 }
+    const AT_A_GLANCE: f64 = 4.5;
+    if has_candidates {
+        4.5 + 1.2 * length.max(1.0).log2()
+    } else {
+        1.5 + 0.3 * length.min(AT_A_GLANCE) + 2.5 * (length / AT_A_GLANCE).max(1.0).log2()
+    }
 }
 
 pub fn nested(length: f64) -> f64 {

@@ -36,6 +36,13 @@ struct Supposition {
     width: u64,
 }
 
+/// Which rules a supposition may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outlook {
+    OneSpot,
+    WholeBoard,
+}
+
 /// How far a supposition is followed.
 struct Pursuit {
     rounds: usize,
@@ -70,15 +77,18 @@ impl Reasoner<'_, '_> {
         ends.chain([var.at_most(middle), var.at_least(middle + 1)]).collect()
     }
 
-    fn parts_in_use(&self) -> Vec<usize> {
-        let is_used = |&part: &usize| self.rules.parts[part].sort != PartSort::Dormant;
+    fn parts_in_use(&self, outlook: Outlook) -> Vec<usize> {
+        let is_used = |&part: &usize| match self.rules.parts[part].sort {
+            PartSort::Dormant => false,
+            sort => outlook == Outlook::WholeBoard || !sort.is_global(),
+        };
         (0..self.rules.parts.len()).filter(is_used).collect()
     }
 
     /// Tries each value of each open term. At the top, those that the solution has cannot fail, and are left out.
-    fn probe(&mut self, is_inside: bool) -> Valued<Vec<Supposition>> {
+    fn probe(&mut self, outlook: Outlook, is_inside: bool) -> Valued<Vec<Supposition>> {
         let known = &self.trail.domains;
-        let mut solver = self.rules.together(self.eval, &self.parts_in_use(), known)?;
+        let mut solver = self.rules.together(self.eval, &self.parts_in_use(outlook), known)?;
         let solution = self.solution.as_ref().filter(|_| !is_inside);
         let mut probes = Vec::new();
         for &var in
@@ -102,30 +112,49 @@ impl Reasoner<'_, '_> {
 
     /// The global parts that it takes to see that a fact fails, where there are many.
     fn globals_against(&mut self, fact: Fact) -> Valued<Option<Vec<usize>>> {
-        if self.rules.parts.iter().filter(|part| part.sort == PartSort::Global).count() <= FEW_GLOBALS {
+        if self.rules.parts.iter().filter(|part| part.sort.is_global()).count() <= FEW_GLOBALS {
             return Ok(None);
         }
         let mut facts = self.rules.knowledge(&self.rules.terms, &self.trail.domains);
         facts.push(fact);
-        let breaks = self.rules.breaks(&self.parts_in_use(), &facts, self.eval.budget)?;
+        let breaks = self.rules.breaks(&self.parts_in_use(Outlook::WholeBoard), &facts, self.eval.budget)?;
         Ok(breaks.then(|| self.rules.culprits()))
     }
 
     /// Accepts the shortest supposition that fails.
     pub fn suppose(&mut self) -> Valued<()> {
-        let mut probes = self.probe(false)?;
+        let start = self.trail.len();
+        if self.rules.parts.iter().any(|part| part.sort == PartSort::Loop) {
+            self.suppose_briefly()?;
+        }
+        if self.trail.len() > start {
+            return Ok(());
+        }
+        self.suppose_within(Outlook::WholeBoard, &ROUNDS, self.ceiling)
+    }
+
+    /// Accepts one that fails in one spot, if there is one.
+    pub fn suppose_briefly(&mut self) -> Valued<()> {
+        self.suppose_within(Outlook::OneSpot, &ROUNDS[..2], score::small_loop(0))
+    }
+
+    fn suppose_within(&mut self, outlook: Outlook, lengths: &[usize], ceiling: f64) -> Valued<()> {
+        let mut probes = self.probe(outlook, false)?;
         probes.retain(|probe| probe.breaks);
         probes.sort_by_key(|probe| probe.reach);
         // Ruling out one of two values settles a term, and so gets further.
         let cost = |probe: &Supposition, step: &Deduction| step.effort + 0.1 * probe.width.min(9) as f64;
         let mut found: Vec<(f64, Deduction)> = Vec::new();
         let mut deadline = u64::MAX;
-        for rounds in ROUNDS {
+        for &rounds in lengths {
             for probe in probes.iter().take(if rounds == LONGEST { usize::MAX } else { MOST_FOLLOWED }) {
                 if self.rules.work() > deadline || rounds == LONGEST && found.len() == MOST_FOLLOWED {
                     break;
                 }
-                let globals = self.globals_against(probe.fact)?;
+                let globals = match outlook {
+                    Outlook::OneSpot => Some(Vec::new()),
+                    Outlook::WholeBoard => self.globals_against(probe.fact)?,
+                };
                 if let Some(step) = self.refute(probe.fact, &mut Pursuit { rounds, inner: 0, globals })? {
                     deadline = deadline.min(self.rules.work() + PATIENCE);
                     found.push((cost(probe, &step), step));
@@ -135,7 +164,8 @@ impl Reasoner<'_, '_> {
                 break;
             }
         }
-        if let Some((_, shortest)) = found.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b)) {
+        let shortest = found.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b));
+        if let Some((_, shortest)) = shortest.filter(|(_, step)| step.effort < ceiling) {
             let step = self.with_alike(shortest, &probes)?;
             self.accept(step);
         }
@@ -177,7 +207,7 @@ impl Reasoner<'_, '_> {
 
     /// Looks for a supposition that fails with the help of further ones inside it.
     pub fn suppose_in_depth(&mut self) -> Valued<()> {
-        let mut probes = self.probe(false)?;
+        let mut probes = self.probe(Outlook::WholeBoard, false)?;
         probes.sort_by_key(|probe| std::cmp::Reverse(probe.reach));
         for probe in probes.iter().take(TRIES_IN_DEPTH) {
             let pursuit = &mut Pursuit { rounds: LONGEST, inner: MOST_INNER, globals: None };
@@ -203,14 +233,13 @@ impl Reasoner<'_, '_> {
         let broken = chain.steps.last().map_or(Vec::new(), |last| last.parts.clone());
         let mut step = Deduction::new(Tactic::Supposition, broken, chain.known_before, vec![!supposed]);
         step.known.clone_from(&step.premises);
+        let hardest_link = chain.steps.iter().map(|link| link.effort).fold(0.0, f64::max);
         step.folded = without_repeats(chain.steps.iter().flat_map(Deduction::all_parts));
         step.effort = if chain.steps.iter().any(|inner| inner.tactic == Tactic::Supposition) {
             score::nested(length(&chain.steps))
         } else {
-            score::supposition(
-                length(&chain.steps),
-                self.rules.houses.of_term(supposed.var()).next().is_some(),
-            )
+            let has_candidates = self.rules.houses.of_term(supposed.var()).next().is_some();
+            score::supposition(length(&chain.steps), has_candidates).max(hardest_link + score::ABOVE_LINKS)
         };
         Ok(Some(Deduction { supposed: Some(supposed), chain: chain.steps, ..step }))
     }
@@ -233,7 +262,9 @@ impl Reasoner<'_, '_> {
                 true => (probe.width, 0, probe.reach),
                 false => (probe.width, 1, usize::MAX - probe.reach),
             };
-            let Some(next) = self.probe(true)?.into_iter().min_by_key(promise) else { break };
+            let Some(next) = self.probe(Outlook::WholeBoard, true)?.into_iter().min_by_key(promise) else {
+                break;
+            };
             let Some(refutation) = self.refute(next.fact, pursuit)? else { break };
             self.accept(refutation);
         }
@@ -260,10 +291,7 @@ impl Reasoner<'_, '_> {
             self.apply(part)?;
             self.strike();
         }
-        // A loop as a whole would find what its junctions do, and give a worse reason.
-        while let Some(part) = self.agenda.junctions.take_oldest().filter(|_| !self.trail.is_broken()) {
-            self.apply(part)?;
-        }
+        self.apply_urgent()?;
         for _ in 0..self.agenda.globals.len() {
             let Some(part) = self.agenda.globals.take_oldest().filter(|_| !self.trail.is_broken()) else {
                 break;
@@ -272,6 +300,15 @@ impl Reasoner<'_, '_> {
                 self.apply(part)?;
                 self.strike();
             }
+        }
+        Ok(())
+    }
+
+    /// These come before global parts, since a loop as a whole would find the same and give a worse reason.
+    fn apply_urgent(&mut self) -> Valued<()> {
+        while let Some(part) = self.agenda.urgent.take_oldest().filter(|_| !self.trail.is_broken()) {
+            self.apply(part)?;
+            self.strike();
         }
         Ok(())
     }

@@ -2,9 +2,11 @@
 
 use super::deduction::{Deduction, gathered, without_repeats};
 use super::drawing::Easel;
+use super::english::inflected;
 use super::names::{RuleName, rule_name};
 use super::parts::PartSort;
 use super::rulebook::Rulebook;
+use super::score::PLAIN;
 use super::sheet::WorkSheet;
 use super::speech::{Assertion, Speaker, among};
 use super::step::{Explanation, Relation, Statement, Step, Technique};
@@ -56,8 +58,7 @@ impl<'a, 'p> Writer<'a, 'p> {
         for &at in parts {
             let part = &self.rules.parts[at];
             cells.extend(self.rule_names([at].into_iter())?.iter().filter_map(|name| name.anchor));
-            if part.sort != PartSort::Global || 2 * part.scope.len() <= self.speaker.vocabulary.targets.len()
-            {
+            if !part.sort.is_global() || 2 * part.scope.len() <= self.speaker.vocabulary.targets.len() {
                 let subjects = part.scope.iter().flat_map(|&var| self.speaker.vocabulary.subjects(var));
                 cells.extend(subjects.filter_map(Subject::cell));
             }
@@ -219,7 +220,7 @@ impl<'a, 'p> Writer<'a, 'p> {
         let mut figures = figures.into_iter();
         let conditional = |statement| Statement { is_conditional: true, ..statement };
         for (links, chain) in whole.chain.chunks(length).zip(worded.chain.chunks(length)) {
-            let used = known_outside(links);
+            let used = known_outside(links, whole.supposed);
             let (plain, supposed): (Vec<Fact>, Vec<Fact>) =
                 used.into_iter().partition(|&it| before.known.holds(it));
             let rules = without_repeats(chain.iter().flat_map(|link| link.rules.clone()));
@@ -262,7 +263,7 @@ impl<'a, 'p> Writer<'a, 'p> {
             technique: chain.iter().map(|step| step.technique).max().unwrap_or_default(),
             effort: chain.iter().map(|step| step.effort).fold(0.0, f64::max),
             rules: without_repeats(chain.iter().flat_map(|step| step.rules.clone())),
-            known: self.speaker.statements(self.eval, &gathered(known_outside(steps)))?,
+            known: self.speaker.statements(self.eval, &gathered(known_outside(steps, None)))?,
             chain,
             ..hint
         });
@@ -296,17 +297,18 @@ impl<'a, 'p> Writer<'a, 'p> {
 
     /// Writes some clues as one step.
     pub fn write_clues(&mut self, clues: &[Deduction], out: &mut Explanation) -> Valued<()> {
-        let all = Deduction {
-            parts: clues.iter().flat_map(|step| step.parts.clone()).collect(),
-            folded: clues.iter().flat_map(|step| step.folded.clone()).collect(),
-            conclusions: clues.iter().flat_map(|step| step.conclusions.clone()).collect(),
-            settled: clues.iter().flat_map(|step| step.settled.clone()).collect(),
-            ..clues[0].clone()
-        };
+        let mut all = clues[0].clone();
+        for clue in &clues[1..] {
+            all.take_in(clue.clone());
+        }
         let mut step = self.tell(&all, out.draws_steps())?;
         if self.speaker.assertions(&all.conclusions).iter().all(|it| self.easel.prints(it)) {
             step.finding = format!("the puzzle gives {}", plural(all.settled.len(), "cell"));
             step = Step { reason: String::new(), name: None, ..step };
+        } else if self.is_given(&all) && (step.name.is_some() || step.reason.starts_with("by ")) {
+            // A technique's words are for what the rule does around its clue.
+            let reason = inflected("[a clue stands|clues stand] there", all.settled.len() > 1);
+            step = Step { reason, name: None, ..step };
         }
         out.steps.push(step);
         Ok(())
@@ -333,8 +335,8 @@ impl<'a, 'p> Writer<'a, 'p> {
                     .map(|it| self.speaker.statement(self.eval, it))
                     .collect::<Valued<_>>()?,
                 finding: self.speaker.sentence(self.eval, &found)?,
-                reason: super::english::inflected(reason, found.len() > 1),
-                effort: super::score::PLAIN,
+                reason: inflected(reason, found.len() > 1),
+                effort: PLAIN,
                 figure: if out.draws_steps() { self.figure_finding(&found)? } else { None },
                 ..Step::default()
             });
@@ -344,9 +346,9 @@ impl<'a, 'p> Writer<'a, 'p> {
 }
 
 /// What some steps use and do not find out themselves.
-fn known_outside(steps: &[Deduction]) -> Vec<Fact> {
+fn known_outside(steps: &[Deduction], supposed: Option<Fact>) -> Vec<Fact> {
     let mut outside = Vec::new();
-    let mut inside: Vec<Fact> = Vec::new();
+    let mut inside = Vec::from_iter(supposed);
     for step in steps {
         for &fact in &step.known {
             match inside.iter().find(|found| found.var() == fact.var()) {

@@ -192,9 +192,17 @@ pub fn passage_text(passage: &Passage, with_figure: bool, style: Style) -> Strin
     text
 }
 
-/// The shown values of the solution, if it has been reached.
-pub fn solution_text(explanation: &Explanation) -> String {
-    let Some(entries) = explanation.solution.clone() else { return String::new() };
+/// The shown values of the solution, if it has been reached. A board says all that their lists and grids do.
+pub fn solution_text(explanation: &Explanation, with_figures: bool) -> String {
+    let Some(mut entries) = explanation.solution.clone() else { return String::new() };
+    if with_figures
+        && matches!(&explanation.ending, Some(Figure::Board(board)) if !board.picture.cells.is_empty())
+    {
+        entries.retain(|(_, value)| value.as_array().is_none());
+    }
+    if entries.is_empty() {
+        return String::new();
+    }
     let lines = solution_lines(&Shown { entries, ..Shown::default() }, None, false, Style::default());
     lines.into_iter().map(|line| line + "\n").collect()
 }

@@ -113,14 +113,13 @@ fn step(passage: &Passage, number: usize, count: usize) -> Markup {
 }
 
 fn ending(explanation: &Explanation, closing: &str) -> Markup {
-    let has_board = matches!(explanation.ending, Some(Figure::Board(_)));
     let words = html! {
         h2 { @if explanation.clash.is_empty() { "The end" } @else { "The clash" } }
         @if !explanation.clash.is_empty() {
             p { @if explanation.clash.len() == 1 { "This rule cannot hold:" } @else { "These rules cannot all hold:" } }
             ul { @for rule in &explanation.clash { li { (harmless(rule)) } } }
         }
-        pre { @if !has_board { (harmless(&solution_text(explanation))) } (harmless(closing)) }
+        pre { (harmless(&solution_text(explanation, true))) (harmless(closing)) }
     };
     section("end", "the end", explanation.ending.as_ref().or(explanation.opening.as_ref()), &words)
 }

@@ -59,7 +59,7 @@ fn check_sudoku(clues: &str, grade: &str) {
 fn sudokus_are_graded_and_every_step_is_sound() {
     check_sudoku(".....81..28......5..5.34....1.....54.2..8......8.613..3...........35...6.64..7...", "easy");
     check_sudoku(
-        "6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5.",
+        "1..7...2..279.5...5.....3.1....7..5....2.4....9..5....8.6.....9...4.158..1...7..3",
         "medium",
     );
     check_sudoku("..6.35.7....9...1.....8..63..9.4.5...84..9....5....7..........28....6....975.8..6", "hard");
@@ -221,15 +221,45 @@ fn a_newspaper_sudoku_takes_a_step_for_each_empty_cell() {
 #[test]
 fn patterns_are_single_sound_steps_with_names() {
     let mut names = std::collections::BTreeSet::new();
-    for clues in ["6...7..3....85.7....36..1....59164............9.3.78....1.....87.8....1..2.....5."] {
+    for clues in [
+        "....51..9.2.....7...7..453....5...6.5..4.9..3.7...6....168..2...9.....8.8..14....",
+        "2.....95.3.47..6...9.....8...825....5..4.8..1....618...7.....2...2..71.8.15.....9",
+    ] {
         let result = explained(&format!("kind = 'sudoku'\ngiven.grid = '{clues}'"));
         sudoku_referee(clues).judge(&result);
         assert!(steps(&result).iter().all(|step| step["technique"] != "supposition"), "{clues}");
         names.extend(steps(&result).iter().filter_map(|step| step["name"].as_str().map(String::from)));
     }
-    for name in ["naked single", "hidden single", "locked candidates"] {
+    for name in ["naked single", "hidden single", "locked candidates", "naked pair", "hidden pair"] {
         assert!(names.contains(name), "{names:?}");
     }
+}
+
+#[test]
+fn an_x_wing_is_one_step() {
+    let rule = "{ for = 'r in 1..3, c in max(3, r + 1)..6', require = 'digit[r, c] != 1' }";
+    let blank = ".".repeat(36);
+    let result = explained(&format!(
+        "kind = 'sudoku'\ngiven = {{ grid = '{blank}', boxes = false }}\nrules.ones = {rule}"
+    ));
+    let wing = steps(&result).iter().find(|step| step["name"] == "X-wing").expect("an X-wing");
+    let struck = wing["conclusions"].as_array().unwrap();
+    assert_eq!((struck.len(), wing["cases"].as_array().unwrap().len()), (8, 2), "{wing}");
+    assert!(
+        struck.iter().all(|fact| fact["is_not"] == json!([1]) && fact["cells"][0][1].as_i64() <= Some(2))
+    );
+}
+
+/// A large product is compared through a window onto it, which is no clue about an unknown.
+#[test]
+fn a_rule_about_a_large_product_is_applied_more_than_once() {
+    let mut puzzle = Small::new(&["a", "b", "c", "d"], 6);
+    puzzle.add("A + B == 8", &["a", "b"], |v| v[0] + v[1] == 8);
+    let rule = Rule::test(&["a", "b", "c", "d"], |v| v.iter().product::<i64>() == 180);
+    puzzle.push("product([a, b, c, d]) == 180", rule);
+    let result = explained(&puzzle.text);
+    puzzle.referee.judge(&result);
+    assert!(!texts(&result["steps"], "technique").contains(&"search"), "{result}");
 }
 
 #[test]
