@@ -58,7 +58,8 @@ def puzzle_file(gordian: str, genre: Genre, level: str, seed: str, folder: Path)
     path = folder / f"{genre.name}-{level}-{seed}.toml"
     if not path.exists():
         program = shutil.which(f"sgt-{genre.name}") or f"/usr/games/sgt-{genre.name}"
-        game_id = output_of(program, "--generate", "1", f"{genre.size}d{level}#{seed}")
+        # With one seed for all levels, two of them would often get the same puzzle.
+        game_id = output_of(program, "--generate", "1", f"{genre.size}d{level}#{level}{seed}")
         path.write_text(output_of(gordian, "import", "-", "--from", "tatham", text=f"{genre.name}:{game_id}"))
     return path
 

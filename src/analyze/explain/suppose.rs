@@ -231,7 +231,15 @@ impl Reasoner<'_, '_> {
         self.agenda = agenda;
         let Some(chain) = chain else { return Ok(None) };
         let broken = chain.steps.last().map_or(Vec::new(), |last| last.parts.clone());
-        let mut step = Deduction::new(Tactic::Supposition, broken, chain.known_before, vec![!supposed]);
+        let mut premises = chain.known_before;
+        // A supposed bound that meets the other one gives a whole value, which rests on both.
+        if let Some(other) = supposed.var().is_wide().then(|| supposed.var().flipped())
+            && self.trail.domains.low(other) == -supposed.bound()
+        {
+            let bound = Fact::new(other, self.trail.domains.word(other));
+            premises.extend((!self.rules.root.holds(bound)).then_some(bound));
+        }
+        let mut step = Deduction::new(Tactic::Supposition, broken, premises, vec![!supposed]);
         step.known.clone_from(&step.premises);
         let hardest_link = chain.steps.iter().map(|link| link.effort).fold(0.0, f64::max);
         step.folded = without_repeats(chain.steps.iter().flat_map(Deduction::all_parts));
