@@ -63,7 +63,7 @@ pub fn sentence(outcome: &KeyMatch) -> String {
         }
         KeyMatch::Differs(witness) => reason(witness),
         KeyMatch::Stopped(halt) => {
-            format!("Stopped by {}, before it was compared with the key.", verdict::cause(*halt))
+            format!("Stopped by {}, before the comparison with the key was settled.", verdict::cause(*halt))
         }
         KeyMatch::Undecided(why) => format!("It cannot be compared with the key: {}.", harmless(why)),
         KeyMatch::Faulty => String::new(),

@@ -5,6 +5,7 @@
 //! covers few solutions. Where a slot of the guest simply stands for a value of the host, equal rules become the
 //! very same gates, and need no proof at all.
 
+use super::implied::conjuncts;
 use super::party::{ComparedSource, OpenInput, Party};
 use super::spelling::Spelling;
 use crate::circuit::{Circuit, Gate};
@@ -39,7 +40,7 @@ pub struct FreeSlot {
 /// The guest in the host's circuit.
 pub struct Embedding {
     /// That the guest's rules hold, and it shows what the host does.
-    pub fits: Fact,
+    pub conditions: Vec<Fact>,
     /// Equations that give slots their values. They can be met whatever the host and the free slots are.
     pub definitions: Vec<Fact>,
     pub free: Vec<FreeSlot>,
@@ -259,13 +260,13 @@ pub fn embed(
 /// Looks among the guest's conditions for those that define a slot by what is settled before it.
 fn settle_slots(circuit: &mut Circuit, facts: Vec<Fact>, unpinned: Vec<FreeSlot>) -> Embedding {
     let vars: Vec<Var> = unpinned.iter().flat_map(|free| free.position.vars()).collect();
-    let mut conditions = conjuncts(circuit, facts.clone());
+    let mut conditions = conjuncts(circuit, &facts);
     // An equation could give one digit of a huge slot a value that takes the whole out of its range.
     let (huge, unpinned): (Vec<_>, Vec<_>) =
         unpinned.into_iter().partition(|free| free.position.terms.len() > 1);
     let unsettled = unpinned.iter().flat_map(|free| free.position.vars()).collect();
     let mut settler = Settler { unsettled, settled: FxHashSet::default() };
-    let mut embedding = Embedding { fits: circuit.all(facts), definitions: Vec::new(), free: huge, vars };
+    let mut embedding = Embedding { conditions: facts, definitions: Vec::new(), free: huge, vars };
     let is_equation = |fact: &Fact| {
         matches!(
             circuit.gate_of(fact.var()),
@@ -292,20 +293,6 @@ fn settle_slots(circuit: &mut Circuit, facts: Vec<Fact>, unpinned: Vec<FreeSlot>
         }
     }
     embedding
-}
-
-fn conjuncts(circuit: &Circuit, mut pending: Vec<Fact>) -> Vec<Fact> {
-    let mut seen = FxHashSet::default();
-    let mut found = Vec::new();
-    pending.reverse();
-    while let Some(fact) = pending.pop() {
-        match circuit.gate_of(fact.var()) {
-            _ if !seen.insert(fact) => {}
-            Some((Gate::And(parts), _)) if fact == fact.var().is(1) => pending.extend(parts.iter().rev()),
-            _ => found.push(fact),
-        }
-    }
-    found
 }
 
 struct Settler {

@@ -9,12 +9,14 @@
 //! | `spelling` | spells out lists and texts, for values that have different formulas |
 //! | `party`, `unknowns` | two puzzles with unknowns: each is searched for a solution that the other lacks |
 //! | `cover`, `channel` | rule out at once all solutions that the other file can be seen to have |
+//! | `implied` | proves the rules of one file from those of the other, one at a time |
 //! | `plans`, `states` | two puzzles of moves: their states are walked in step |
 //! | `listing` | goes through the solutions, where nothing quicker applies |
 
 mod channel;
 mod cover;
 mod formula;
+mod implied;
 mod listing;
 mod party;
 mod plans;

@@ -2,11 +2,13 @@
 
 use super::channel::{ChannelGuesser, position_in};
 use super::cover::{Embedding, SlotPin, as_guest, embed, pins_by_name, pins_by_value, same_inputs, ties};
+use super::implied::{conjuncts, unproved};
 use super::party::{ComparedSource, Party, values_in};
 use super::{Author, Disagreement, KeyMatch, NamedValues, Witness};
-use crate::analyze::assume::solutions;
+use crate::analyze::assume::{ProofEffort, assume, learning_solver, solutions};
 use crate::analyze::posed::differs;
 use crate::compile::Lowering;
+use crate::engine::SearchStatus;
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::model::{Domains, Fact, Var};
@@ -23,6 +25,8 @@ const MOST_BLOCKED: usize = 300;
 /// most so many ways; and else only a few times.
 const MOST_FILLINGS: u128 = 10_000;
 const FEW_EMBEDDINGS: usize = 30;
+/// A wrong guess at the free slots is mostly shown up within this.
+const QUICK_SEARCH: ProofEffort = ProofEffort::Search(1_000_000);
 
 pub fn compare<'s, 'k>(
     student: &mut Eval<'s>,
@@ -71,20 +75,21 @@ fn follow_from(key: &mut Party, missing: &[String], given: &[String]) -> Valued<
     }
     let mut unknowns = key.compiled.unknowns.clone();
     let (program, budget) = (key.eval.program, key.eval.budget);
-    let demands = as_guest(&mut key.eval.circuit, program, budget, |twin| {
+    let mut agreement = Vec::new();
+    let mut demands = as_guest(&mut key.eval.circuit, program, budget, |twin| {
         let mut demands = Vec::new();
         for value in given.iter().filter(|value| value.formula.is_bare()) {
             demands.extend(same_inputs(twin, value.source, &value.formula.inputs)?);
         }
-        let mut agreement = Vec::new();
         for value in missing {
             agreement.extend(same_inputs(twin, value.source, &value.formula.inputs)?);
         }
-        demands.push(!twin.circuit.all(agreement));
         let positions = (0..twin.variables.slots.len()).filter_map(|slot| twin.variables.position_sum(slot));
         unknowns.extend(positions.flat_map(|position| position.vars()));
         Ok(demands)
     })?;
+    let doubtful = unproved(key.eval, &unknowns, &demands, &agreement)?;
+    demands.push(!key.eval.circuit.all(doubtful));
     Ok(solutions(key.eval, &mut key.engine, &unknowns, &demands, 1)?.is_empty())
 }
 
@@ -130,15 +135,54 @@ struct Stray {
 /// The host's solutions that are not yet known to be the guest's too.
 struct Remainder {
     unknowns: Vec<Var>,
-    demands: Vec<Fact>,
+    /// The host's rules, and the definitions of all embeddings.
+    premises: Vec<Fact>,
+    /// That it is none of the solutions which are settled.
+    exclusions: Vec<Fact>,
+    /// Conditions that are proved from the premises.
+    proved: FxHashSet<Fact>,
 }
 
 impl Remainder {
-    /// Takes away the solutions in which an embedding fits.
-    fn exclude(&mut self, embedding: &Embedding) {
+    /// Takes away the solutions in which an embedding fits. Gives its conditions that may fail.
+    fn exclude(&mut self, eval: &mut Eval, embedding: &Embedding) -> Valued<Vec<Fact>> {
         self.unknowns.extend(&embedding.vars);
-        self.demands.extend(&embedding.definitions);
-        self.demands.push(!embedding.fits);
+        self.premises.extend(&embedding.definitions);
+        let mut conditions = conjuncts(&eval.circuit, &embedding.conditions);
+        conditions.retain(|condition| !self.proved.contains(condition));
+        let doubtful = unproved(eval, &self.unknowns, &self.premises, &conditions)?;
+        self.proved.extend(conditions);
+        for condition in &doubtful {
+            self.proved.remove(condition);
+        }
+        self.exclusions.push(!eval.circuit.all(doubtful.iter().copied()));
+        Ok(doubtful)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.exclusions.contains(&Fact::FALSE)
+    }
+
+    /// One in which `guessed` holds. That gives values to the free slots of an embedding, whose conditions
+    /// that may fail are `doubtful`.
+    fn solution(&self, host: &mut Party, guessed: &[Fact], doubtful: &[Fact]) -> Valued<Option<Domains>> {
+        if self.is_empty() {
+            return Ok(None);
+        }
+        let premises = [&self.premises[..], guessed].concat();
+        let mut demands = [&premises[..], &self.exclusions].concat();
+        if !guessed.is_empty() {
+            let lowering = Lowering { unknowns: &self.unknowns, demands: &demands, ..Lowering::default() };
+            let mut solver = learning_solver(host.eval, &lowering)?;
+            match assume(&mut solver, &[], QUICK_SEARCH, host.eval.budget)? {
+                SearchStatus::Solution => return Ok(Some(solver.domains().clone())),
+                SearchStatus::Exhausted => return Ok(None),
+                SearchStatus::Paused => {}
+            }
+            let doubtful = unproved(host.eval, &self.unknowns, &premises, doubtful)?;
+            demands.push(!host.eval.circuit.all(doubtful));
+        }
+        Ok(solutions(host.eval, &mut host.engine, &self.unknowns, &demands, 1)?.pop())
     }
 }
 
@@ -148,7 +192,12 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
     if host.is_void() {
         return Ok(None);
     }
-    let mut remainder = Remainder { unknowns: host.compiled.unknowns.clone(), demands: host.demands.clone() };
+    let mut remainder = Remainder {
+        unknowns: host.compiled.unknowns.clone(),
+        premises: host.demands.clone(),
+        exclusions: Vec::new(),
+        proved: FxHashSet::default(),
+    };
     let mut pins = Vec::new();
     let mut general = None;
     let ties = ties(host, guest)?;
@@ -158,13 +207,17 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
         if !namesakes.is_empty()
             && let Some(embedding) = embed(host, guest, ties, &[&pins[..], &namesakes].concat())?
         {
-            remainder.exclude(&embedding);
+            remainder.exclude(host.eval, &embedding)?;
         }
-        general = embed(host, guest, ties, &pins)?;
+        if !remainder.is_empty() {
+            general = embed(host, guest, ties, &pins)?;
+        }
     }
-    if let Some(general) = &general {
-        remainder.exclude(general);
-    }
+    let doubtful = general
+        .as_ref()
+        .map(|general| remainder.exclude(host.eval, general))
+        .transpose()?
+        .unwrap_or_default();
     let free = general.map(|general| general.free).unwrap_or_default();
     let sizes = free.iter().map(|free| guest.eval.variables.slots[free.slot].domain.len);
     let has_few_fillings = sizes.fold(1, u128::saturating_mul) <= MOST_FILLINGS;
@@ -173,14 +226,10 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
     let mut unguided_rounds = 0;
     for _ in 0..MOST_ROUNDS {
         host.eval.renew_steps();
-        let demands = [&remainder.demands[..], &guessed].concat();
-        let Some(solution) = solutions(host.eval, &mut host.engine, &remainder.unknowns, &demands, 1)?.pop()
-        else {
-            return Ok(None);
-        };
+        let Some(solution) = remainder.solution(host, &guessed, &doubtful)? else { return Ok(None) };
         let values = host.values_in(&solution)?;
         let Some(twin) = guest.solution_with(&values)? else { return Ok(Some(Stray { solution, values })) };
-        remainder.demands.push(other_than(host, &solution, &values)?);
+        remainder.exclusions.push(other_than(host, &solution, &values)?);
         if let Some(learning) = &mut guesser {
             learning.add(host.eval, &solution, guest.eval, &twin);
             if let Some(links) = learning.guess(host.eval, &free) {
@@ -201,7 +250,7 @@ fn find_stray(host: &mut Party, guest: &mut Party) -> Valued<Option<Stray>> {
             });
             let filled: Vec<SlotPin> = pins.iter().cloned().chain(filling).collect();
             if let Some(embedding) = embed(host, guest, ties, &filled)? {
-                remainder.exclude(&embedding);
+                remainder.exclude(host.eval, &embedding)?;
                 continue;
             }
         }

@@ -69,9 +69,11 @@ fn a_search_is_stepped_played_and_folded_in_a_browser() {
         page.wait_until("document.getElementById('play').textContent === 'Play'");
         assert_eq!(page.texts("#values li")[..2], ["column[1] = 3", "column[2] = 6"]);
         page.click("#fold");
+        page.eval("document.getElementById('tree').scrollTop = 0");
+        page.wait_until("document.querySelector('.row').dataset.node === '0'");
         assert_eq!(page.texts(".row").len(), 7);
         page.click(".row[data-node='1'] .handle");
-        assert_eq!(page.texts(".row[aria-level='3']").len(), 6);
+        assert!(page.texts(".row[aria-level='3']")[2].starts_with("▸column[2] = 3"));
         let is_in_sight = "(id) => { const box = document.getElementById(id).getBoundingClientRect(); \
                            return box.height > 150 && box.bottom <= innerHeight && box.right <= innerWidth }";
         assert_eq!(page.eval(&format!("['board', 'tree'].every({is_in_sight})")), true);
