@@ -87,11 +87,22 @@ impl<'p> Claims<'p> {
         self.has_gaps |= (labels.len() as u128) < layout.len;
         for ([a, b], link) in facts {
             let Some((one, other)) = labels.get(&a).zip(labels.get(&b)) else { continue };
-            if one.to_string() == other.to_string() {
-                let fact = if is_grid { link } else { eval.same_group(source, &a, &b)? };
-                self.claim(format!("{name} joins {a} and {b}"), other, fact);
+            let is_joined = one.to_string() == other.to_string();
+            let fact = match is_joined {
+                false => !link,
+                true if is_grid => link,
+                true => eval.same_group(source, &a, &b)?,
+            };
+            let text = if is_joined {
+                format!("{name} joins {a} and {b}")
             } else {
-                self.claim(format!("{name} parts {a} from {b}"), other, !link);
+                format!("{name} parts {a} from {b}")
+            };
+            if fact == Fact::FALSE {
+                let how = if is_joined { "apart" } else { "together" };
+                self.impossible(text, other, format!("the givens keep {a} and {b} {how}"));
+            } else {
+                self.claim(text, other, fact);
             }
         }
         Ok(true)

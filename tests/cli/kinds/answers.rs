@@ -33,7 +33,7 @@ fn regions_may_have_any_labels() {
     says(&sashigane, "a b b\na a b", 1, "the circle at [1, 1] is a bend");
     let galaxies = puzzle("galaxies", "size = [1, 4]\nwhite = [[1, 1], [1, 2.5], [1, 4]]");
     says(&galaxies, "a b b a", 0, "The answer is right");
-    says(&galaxies, "a b c d", 1, "regions parts [1, 2] from [1, 3]");
+    says(&galaxies, "a b c d", 1, "the givens keep [1, 2] and [1, 3] together");
 }
 
 #[test]
