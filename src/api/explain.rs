@@ -36,9 +36,10 @@ impl Answered {
                 explain(&puzzle.loaded, &answer, is_hint, &puzzle.budget(run))
             }
         };
+        let title = puzzle.loaded.documents.iter().rev().find_map(|document| document.title.clone());
         Walkthrough {
             name: puzzle.name.clone(),
-            title: puzzle.title().unwrap_or(&puzzle.name).into(),
+            title: title.unwrap_or_else(|| puzzle.name.clone()),
             solution: explanation.solution.as_deref().map(Solution::new),
             verdict,
             explanation,

@@ -16,6 +16,8 @@ use crate::picture::{
     Picture, PictureCell, Place,
 };
 use crate::value::Value;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 /// A cell has room for so many pencil marks.
 const MOST_PENCIL_MARKS: u32 = 16;
@@ -73,7 +75,10 @@ impl Easel {
     }
 
     pub fn is_printed_on(&self, subject: &Subject) -> bool {
-        self.printed(subject).is_some_and(has_print)
+        let has_pointer = |bare: &Picture| {
+            bare.pointers.iter().any(|it| subject.cell() == Some((it.row as i64 + 1, it.column as i64 + 1)))
+        };
+        self.printed(subject).is_some_and(has_print) || self.bare.as_ref().is_some_and(has_pointer)
     }
 
     /// Whether a subject lies where nobody would fill anything in: on a clue or a wall, or off the board.
@@ -126,6 +131,28 @@ fn sites(subject: &Subject, picture: &Picture) -> Vec<MarkSite> {
     }
 }
 
+/// A word is pencilled in by its first letter.
+fn pencilled(value: &Value) -> String {
+    let words = value_words(value, false);
+    if value.is_number() { shortened(&words, 4) } else { words.chars().take(1).collect() }
+}
+
+/// The lines round some cells.
+fn outline(cells: &[BoardCell], picture: &Picture) -> Vec<OverlayMark> {
+    let inside: BTreeSet<Place> =
+        cells.iter().map(|&cell| place(cell)).filter(|&it| picture.cell(it).is_some()).collect();
+    let sides = inside
+        .iter()
+        .copied()
+        .flat_map(|it| [[it.above(), it], [it.left(), it], [it, it.right()], [it, it.below()]]);
+    let rim = sides.filter(|side| side.iter().any(|place| !inside.contains(place)));
+    rim.map(|[first, second]| OverlayMark {
+        site: MarkSite::Border(first, second),
+        value: MarkValue::Present(1),
+    })
+    .collect()
+}
+
 /// How a value is written at its place.
 fn mark(subject: &Subject, value: &Value, picture: &Picture) -> Option<OverlayMark> {
     let [site] = sites(subject, picture)[..] else { return None };
@@ -164,11 +191,7 @@ impl AnnotatedBoard {
                 }
             }
             (MarkSite::Link(from, to), &MarkValue::Present(count)) => {
-                let ends = |link: &CellLink| [link.from.min(link.to), link.from.max(link.to)];
-                let link = CellLink { from, to, count };
-                if !self.picture.links.iter().any(|other| ends(other) == ends(&link)) {
-                    self.picture.links.push(link);
-                }
+                self.picture.links.push(CellLink { from, to, count });
             }
             _ => self.overlay.settled.push(mark),
         }
@@ -264,6 +287,9 @@ impl Writer<'_, '_> {
         for (var, subject) in vocabulary.spoken() {
             self.draw_subject(var, subject, emphasis, bare, &mut board);
         }
+        // The kind's own picture may have drawn some of the lines too.
+        let mut drawn = FxHashSet::default();
+        board.picture.links.retain(|link| drawn.insert([link.from.min(link.to), link.from.max(link.to)]));
         let sites_of = |facts: &[Fact]| {
             let subjects = facts.iter().flat_map(|fact| vocabulary.subjects(fact.var()));
             Vec::from_iter(subjects.flat_map(|subject| sites(subject, bare)))
@@ -298,11 +324,15 @@ impl Writer<'_, '_> {
         let is_settled = self.sheet.is_settled(var);
         // A count is drawn as far as it is certain, as the first of two bridges is.
         let is_begun = subject.style == FactStyle::Line && least.as_i64().is_some_and(|count| count > 0);
+        let is_area = self.speaker.vocabulary.wording(subject).is_some_and(|it| it.item.at.is_some());
         if is_settled || is_begun {
             let is_unspoken = known.describe(var).any(|fact| self.speaker.vocabulary.is_unspoken(fact));
             if let Some(mark) = mark(subject, &least, bare).filter(|_| !is_unspoken) {
                 let is_drawn_by_kind = subject.slot.is_some() && self.easel.is_drawn;
                 board.write_in(mark, bare, is_drawn_by_kind);
+            } else if subject.style == FactStyle::Label && subject.is_yes_or_no() && is_yes(&least) && is_area
+            {
+                board.overlay.settled.extend(outline(&subject.cells, bare));
             }
             return;
         }
@@ -328,7 +358,7 @@ impl Writer<'_, '_> {
                 place,
                 position: if has_corners { value as usize } else { rank },
                 positions: if has_corners { var.size() } else { shown.count_ones() } as usize,
-                text: shortened(&value_words(&subject.value(value.into()), false), 3),
+                text: pencilled(&subject.value(value.into())),
                 state: match var.is(value) {
                     _ if struck >> value & 1 == 1 => CandidateState::Struck,
                     candidate if emphasis.focus.contains(&candidate) => CandidateState::Ground,

@@ -10,9 +10,9 @@ const ADJECTIVES: [&str; 16] = [
     "on", "open", "outside", "white",
 ];
 /// After one of these a 1 counts something, whereas in "row 1 has" it does not.
-const BEFORE_COUNTS: [&str; 17] = [
-    "are", "contains", "covers", "exactly", "for", "has", "have", "holds", "is", "just", "least", "most",
-    "needs", "passes", "sees", "touches", "with",
+const BEFORE_COUNTS: [&str; 20] = [
+    "are", "at", "counts", "its", "contains", "covers", "exactly", "for", "has", "have", "holds", "is",
+    "just", "least", "most", "needs", "passes", "sees", "touches", "with",
 ];
 /// Words that end in "s" and are no plurals.
 const NOT_PLURALS: [&str; 8] = ["as", "does", "has", "is", "its", "plus", "this", "was"];

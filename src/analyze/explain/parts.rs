@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 
 /// A rule about numbers is taken whole up to this many terms, even if it could be cut.
 const MOST_UNCUT: usize = 20;
-/// A rule that reads this many terms, and half of all, is about the whole board.
-const FEWEST_GLOBAL: usize = 13;
+/// A rule that reads more terms than this, and most of all there are, is about the whole board.
+const MOST_LOCAL: usize = 60;
 /// A node of a loop with more links is left to the loop as a whole.
 const MOST_AT_JUNCTION: usize = 8;
 
@@ -171,14 +171,17 @@ impl Cutter<'_, '_, '_> {
         let mut scope: Vec<Var> = read.iter().copied().filter(|&var| self.vocabulary.is_term(var)).collect();
         scope.sort_unstable();
         let spoken = scope.iter().filter(|&&var| !self.vocabulary.is_hidden(var)).count();
-        let is_large = spoken >= FEWEST_GLOBAL && 2 * spoken > self.vocabulary.targets.len();
+        let is_large = spoken > MOST_LOCAL && 2 * spoken > self.vocabulary.targets.len();
         let sort = if conjuncts(circuit, fact).into_iter().all(|condition| self.is_plain(condition)) {
             PartSort::Clue
         } else if matches!(true_gate(circuit, fact), Some(Gate::Graph(graph)) if graph.shape == Shape::Loop) {
             PartSort::Loop
         } else if has_gate(|gate| matches!(gate, Gate::Runs { .. })) {
             PartSort::Local
-        } else if is_large || has_gate(|gate| matches!(gate, Gate::Graph(_))) {
+        } else if is_large
+            || has_gate(|gate| matches!(gate, Gate::Graph(_)))
+            || spoken > 0 && has_gate(|gate| matches!(gate, Gate::Groups(_)))
+        {
             PartSort::Global
         } else {
             PartSort::Local

@@ -129,7 +129,9 @@ impl<'e, 'p> Reasoner<'e, 'p> {
     /// Reasons until every target is settled or a rule breaks. Gives false if it gets stuck before.
     pub fn finish(&mut self) -> Valued<bool> {
         while !self.is_done() {
-            if !self.advance()? {
+            let start = self.trail.len();
+            // A limit may strike in the middle of a supposition, of which nothing must stay.
+            if !self.advance().inspect_err(|_| self.trail.undo(start))? {
                 return Ok(false);
             }
         }
@@ -305,7 +307,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             return Ok(true);
         }
         // Where there are several solutions, a hard step would only put off the choice between them.
-        let tactics: [(f64, TacticAttempt<Self>); 12] = [
+        let tactics: [(f64, TacticAttempt<Self>); 13] = [
             (score::PLAIN, Self::take_single),
             (score::PLAIN, Self::apply_any),
             (score::PLAIN, |this| if this.has_chosen { this.choose() } else { Ok(()) }),
@@ -316,6 +318,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             (score::fish(2), Self::find_fish),
             (score::PLAIN, Self::choose),
             (score::supposition(1.0, !self.rules.houses.all.is_empty()), Self::suppose),
+            (score::WITH_CASES, Self::suppose_with_cases),
             (score::NESTED, Self::suppose_in_depth),
             (score::SEARCH, Self::search),
         ];

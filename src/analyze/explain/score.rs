@@ -65,6 +65,8 @@ pub const LOCKED: f64 = 3.0;
 pub const CLAIM: f64 = 4.0;
 /// A supposition is at least this much harder than each of its links.
 pub const ABOVE_LINKS: f64 = 0.3;
+/// The least for a supposition in which the cases of a rule are tried.
+pub const WITH_CASES: f64 = 6.0;
 pub const NESTED: f64 = 11.0;
 pub const SEARCH: f64 = 15.0;
 

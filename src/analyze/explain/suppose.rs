@@ -25,6 +25,8 @@ const FEW_GLOBALS: usize = 3;
 /// How many suppositions one step may have inside it, and how many such steps are tried.
 const MOST_INNER: usize = 40;
 const TRIES_IN_DEPTH: usize = 3;
+/// How many suppositions are followed with the cases of rules.
+const TRIES_WITH_CASES: usize = 8;
 
 /// What comes of assuming a fact, with all rules at once.
 struct Supposition {
@@ -48,8 +50,16 @@ struct Pursuit {
     rounds: usize,
     /// How many more suppositions may be made inside it.
     inner: usize,
+    /// Whether it goes through the cases of rules when they give nothing directly.
+    tries_cases: bool,
     /// The global parts that are worth applying, if not all are.
     globals: Option<Vec<usize>>,
+}
+
+impl Pursuit {
+    fn plain(rounds: usize, globals: Option<Vec<usize>>) -> Self {
+        Pursuit { rounds, inner: 0, tries_cases: false, globals }
+    }
 }
 
 /// How many steps a supposition takes. Following a line round a corner is hardly one.
@@ -155,7 +165,7 @@ impl Reasoner<'_, '_> {
                     Outlook::OneSpot => Some(Vec::new()),
                     Outlook::WholeBoard => self.globals_against(probe.fact)?,
                 };
-                if let Some(step) = self.refute(probe.fact, &mut Pursuit { rounds, inner: 0, globals })? {
+                if let Some(step) = self.refute(probe.fact, &mut Pursuit::plain(rounds, globals))? {
                     deadline = deadline.min(self.rules.work() + PATIENCE);
                     found.push((cost(probe, &step), step));
                 }
@@ -187,7 +197,7 @@ impl Reasoner<'_, '_> {
             {
                 continue;
             }
-            let pursuit = &mut Pursuit { rounds: ROUNDS[0], inner: 0, globals: Some(parts.clone()) };
+            let pursuit = &mut Pursuit::plain(ROUNDS[0], Some(parts.clone()));
             let other = self.refute(probe.fact, pursuit)?;
             let other =
                 other.filter(|other| other.parts == first.parts && other.chain.len() <= PATTERN_LENGTH);
@@ -205,13 +215,35 @@ impl Reasoner<'_, '_> {
         Ok(Deduction { folded, effort, alike, ..whole })
     }
 
-    /// Looks for a supposition that fails with the help of further ones inside it.
-    pub fn suppose_in_depth(&mut self) -> Valued<()> {
+    /// The values that fail in the solution, those from which most follows first.
+    fn far_reaching(&mut self) -> Valued<Vec<Fact>> {
         let mut probes = self.probe(Outlook::WholeBoard, false)?;
         probes.sort_by_key(|probe| std::cmp::Reverse(probe.reach));
-        for probe in probes.iter().take(TRIES_IN_DEPTH) {
-            let pursuit = &mut Pursuit { rounds: LONGEST, inner: MOST_INNER, globals: None };
-            if let Some(refutation) = self.refute(probe.fact, pursuit)? {
+        Ok(probes.into_iter().map(|probe| probe.fact).collect())
+    }
+
+    /// Accepts the shortest of some suppositions that fail with the help of the cases of rules.
+    pub fn suppose_with_cases(&mut self) -> Valued<()> {
+        if self.rules.parts.iter().all(|part| part.sort != PartSort::Local) {
+            return Ok(());
+        }
+        let mut found = Vec::new();
+        for fact in self.far_reaching()?.into_iter().take(TRIES_WITH_CASES) {
+            found.extend(
+                self.refute(fact, &mut Pursuit { tries_cases: true, ..Pursuit::plain(LONGEST, None) })?,
+            );
+        }
+        if let Some(shortest) = found.into_iter().min_by(|a, b| a.effort.total_cmp(&b.effort)) {
+            self.accept(Deduction { effort: shortest.effort.max(score::WITH_CASES), ..shortest });
+        }
+        Ok(())
+    }
+
+    /// Looks for a supposition that fails with the help of further ones inside it.
+    pub fn suppose_in_depth(&mut self) -> Valued<()> {
+        for fact in self.far_reaching()?.into_iter().take(TRIES_IN_DEPTH) {
+            let pursuit = &mut Pursuit { inner: MOST_INNER, ..Pursuit::plain(LONGEST, None) };
+            if let Some(refutation) = self.refute(fact, pursuit)? {
                 self.accept(refutation);
                 break;
             }
@@ -257,6 +289,9 @@ impl Reasoner<'_, '_> {
         for _ in 0..pursuit.rounds {
             let before = self.trail.len();
             self.round(pursuit.globals.as_deref())?;
+            if self.trail.len() == before && pursuit.tries_cases {
+                self.try_cases()?;
+            }
             if self.trail.is_broken() {
                 break;
             }

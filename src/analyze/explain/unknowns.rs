@@ -17,7 +17,7 @@ use super::writer::Writer;
 use crate::analyze::posed::pose;
 use crate::analyze::verify::{AnswerReading, Claims};
 use crate::compile::compile;
-use crate::eval::{Eval, Pass, Valued};
+use crate::eval::{Eval, Pass, Stop, Valued};
 use crate::limits::Budget;
 use crate::model::{DomainView, Fact, Var};
 use crate::picture::{self, Overlay};
@@ -54,15 +54,26 @@ pub fn explain<'p>(
     let objective = verdict.objective.as_ref().map_or("", |(text, _)| text);
     let objective = format!("the objective is {objective}, the best that can be reached");
     if out.is_hint {
-        return hint(&mut reasoner, &compiled.passes, objective, out);
+        return hint(&mut reasoner, &compiled.passes, objective, reading.entries.is_empty(), out);
     }
+    let is_finished = match reasoner.finish() {
+        Err(Stop::Halt(halt)) => {
+            // The steps so far are told, as far as the time allows.
+            reasoner.eval.switch_to_grace(grace);
+            let _ = reasoner.all_steps().and_then(|steps| {
+                write_all(&mut writer_for(&mut reasoner, &compiled.passes, objective, out)?, &steps, out)
+            });
+            return Err(halt.into());
+        }
+        result => result?,
+    };
     let is_reached = |reasoner: &Reasoner, var: Var| {
         reasoner
             .solution
             .as_ref()
             .is_some_and(|solution| solution.low(var) == reasoner.trail.domains.low(var))
     };
-    if !reasoner.finish()? || !vocabulary.targets.iter().all(|&var| is_reached(&reasoner, var)) {
+    if !is_finished || !vocabulary.targets.iter().all(|&var| is_reached(&reasoner, var)) {
         return Err(internal("the explanation does not end at the solution"));
     }
     let steps = reasoner.all_steps()?;
@@ -118,10 +129,24 @@ fn write_all(writer: &mut Writer, steps: &[Deduction], out: &mut Explanation) ->
 }
 
 /// The way to the next value that can be written into an answer.
-fn hint(reasoner: &mut Reasoner, passes: &[Pass], objective: String, out: &mut Explanation) -> Valued<()> {
+fn hint(
+    reasoner: &mut Reasoner,
+    passes: &[Pass],
+    objective: String,
+    is_bare: bool,
+    out: &mut Explanation,
+) -> Valued<()> {
     let mut givens = reasoner.all_steps()?;
-    let writer = writer_for(reasoner, passes, objective.clone(), out)?;
+    let mut writer = writer_for(reasoner, passes, objective.clone(), out)?;
     givens.retain(|step| writer.is_given(step));
+    // On a bare board, the first thing to see is what can be only one way.
+    if is_bare {
+        writer.write_constants(out)?;
+        out.steps.truncate(1);
+        if !out.steps.is_empty() {
+            return Ok(());
+        }
+    }
     let mut written: Vec<Var> = givens.iter().flat_map(|step| step.settled.clone()).collect();
     let answered =
         reasoner.trail.findings.iter().filter(|it| it.settles && matches!(it.ground, Justification::Given));

@@ -280,6 +280,10 @@ impl<'a, 'p> Writer<'a, 'p> {
             && self.speaker.assertions(&step.conclusions).iter().all(is_own)
     }
 
+    fn is_printed(&self, step: &Deduction) -> bool {
+        self.speaker.assertions(&step.conclusions).iter().all(|it| self.easel.prints(it))
+    }
+
     /// Clues of one rule that each rule out a single thing are one step, and so are all that are given.
     pub fn are_alike_clues(&self, a: &Deduction, b: &Deduction) -> bool {
         let entry = |step: &Deduction| Some(self.passes.get(self.rules.parts[step.parts[0]].rule?)?.rule);
@@ -289,7 +293,7 @@ impl<'a, 'p> Writer<'a, 'p> {
                 && self.speaker.vocabulary.is_absence(step.conclusions[0])
         };
         match (self.is_given(a), self.is_given(b)) {
-            (true, true) => entry(a) == entry(b),
+            (true, true) => self.is_printed(a) == self.is_printed(b),
             (false, false) => rules_out_one(a) && rules_out_one(b) && entry(a) == entry(b),
             _ => false,
         }
@@ -302,7 +306,7 @@ impl<'a, 'p> Writer<'a, 'p> {
             all.take_in(clue.clone());
         }
         let mut step = self.tell(&all, out.draws_steps())?;
-        if self.speaker.assertions(&all.conclusions).iter().all(|it| self.easel.prints(it)) {
+        if self.is_printed(&all) {
             step.finding = format!("the puzzle gives {}", plural(all.settled.len(), "cell"));
             step = Step { reason: String::new(), name: None, ..step };
         } else if self.is_given(&all) && (step.name.is_some() || step.reason.starts_with("by ")) {

@@ -76,7 +76,7 @@ fn add_details(step: &Step, depth: usize, lines: &mut Vec<DetailLine>) {
             continue;
         }
         lines.push(DetailLine::new(depth, "then", link.sentence()));
-        if link.supposed.is_some() {
+        if link.supposed.is_some() || link.cases.is_some() {
             add_details(link, depth + 1, lines);
         }
     }

@@ -3,6 +3,7 @@
 use super::board::{ANSWER, CELL, HALF, middle};
 use super::{Drawing, INK, Point, fitting, segment};
 use crate::picture::{CandidateState, MarkSite, MarkValue, Overlay, OverlayMark, PencilMark, Picture, Place};
+use rustc_hash::FxHashSet;
 
 const RULE: &str = "#4c9be8";
 const GROUND: &str = "#0b8a6a";
@@ -143,6 +144,9 @@ fn cross(at: Point, reach: f64) -> String {
 }
 
 fn draw_marks(marks: &[OverlayMark], picture: &Picture, are_supposed: bool, out: &mut Drawing) {
+    let pointed = picture.pointers.iter().map(|pointer| Place::new(0, 0).moved(pointer.row, pointer.column));
+    let crowded: FxHashSet<Place> =
+        picture.links.iter().flat_map(|link| [link.from, link.to]).chain(pointed).collect();
     let mut crosses = String::new();
     let mut lines = String::new();
     for mark in marks {
@@ -152,7 +156,7 @@ fn draw_marks(marks: &[OverlayMark], picture: &Picture, are_supposed: bool, out:
             (MarkSite::Cell(place), MarkValue::Absent) => {
                 let is_taken = picture.cell(place).is_some_and(|cell| {
                     !cell.text.is_empty() || !cell.cluster.is_empty() || cell.circle.is_some()
-                }) || picture.links.iter().any(|link| link.from == place || link.to == place);
+                }) || crowded.contains(&place);
                 let (shift, reach) = if is_taken { (HALF - 6.5, 2.2) } else { (0.0, 3.5) };
                 crosses += &cross(Point::new(x + shift, y + shift), reach);
             }

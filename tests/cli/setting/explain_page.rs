@@ -30,6 +30,7 @@ fn every_step_marks_what_it_finds() {
         assert!(opening.contains("The rules") && draws(opening, "numbers") && !draws(opening, "settled"));
         assert!(steps.iter().all(|step| draws(step, "found") || draws(step, "supposed")), "{name}");
         assert!(steps.iter().any(|step| draws(step, "rule")), "{name}");
+        assert!(name == "hashi" || draws(&steps[steps.len() - 1], "settled"), "{name}");
     }
 }
 

@@ -186,6 +186,7 @@ fn what_has_only_one_value_is_a_step_with_a_reason() {
                   [rules]\nland = 'not all(sea)'\n[words]\nsea = { as = 'shade', fixed = 'no island gets to [it|them]' }";
     let expected = ["r1c1 and r1c2 are shaded: no island gets to them", "r1c3 is unshaded, by \"land\""];
     assert_eq!(texts(&explained(puzzle)["steps"], "text"), expected);
+    assert_eq!(texts(&run(puzzle, "", &["--hint", "--json"]).json()["steps"], "text"), expected[..1]);
 }
 
 #[test]
