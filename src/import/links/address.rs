@@ -1,7 +1,7 @@
 //! Finds links in a text, and tells which site's puzzle one holds.
 
 /// Where a link's puzzle is written, and how.
-pub enum Site<'a> {
+pub enum LinkContent<'a> {
     /// puzz.link, pzv.jp, or any other copy of pzpr.
     Pzpr(PzprQuery<'a>),
     /// The compressed JSON of f-puzzles, which SudokuPad takes too.
@@ -57,12 +57,12 @@ pub fn all_in(line: &str) -> impl Iterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || "\"'`<>()[],;|".contains(c)).filter(|word| is_link(word))
 }
 
-pub fn site(link: &str) -> Option<Site<'_>> {
+pub fn site(link: &str) -> Option<LinkContent<'_>> {
     let (host, path) = host_and_path(link);
-    let unreadable = |what: &str, help| Some(Site::Unreadable { what: what.into(), help });
+    let unreadable = |what: &str, help| Some(LinkContent::Unreadable { what: what.into(), help });
     if is_among(host, &[FPUZZLES_HOST]) {
         return match parameter(path, "load") {
-            Some(packed) => Some(Site::FPuzzles(packed)),
+            Some(packed) => Some(LinkContent::FPuzzles(packed)),
             None => parameter(path, "id").and_then(|_| short_link("f-puzzles")),
         };
     }
@@ -84,9 +84,9 @@ pub fn site(link: &str) -> Option<Site<'_>> {
     pzpr(host, path)
 }
 
-fn short_link(site: &str) -> Option<Site<'static>> {
+fn short_link(site: &str) -> Option<LinkContent<'static>> {
     let what = format!("this is a short link, whose puzzle lies on the server of {site}");
-    Some(Site::Unreadable { what, help: SHORT_LINK_HELP })
+    Some(LinkContent::Unreadable { what, help: SHORT_LINK_HELP })
 }
 
 /// The value after `name=` in a query.
@@ -95,7 +95,7 @@ fn parameter<'a>(path: &'a str, name: &str) -> Option<&'a str> {
     query.split(['&', '#']).find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
 }
 
-fn sudokupad(path: &str) -> Option<Site<'_>> {
+fn sudokupad(path: &str) -> Option<LinkContent<'_>> {
     let id = parameter(path, "puzzleid").unwrap_or_else(|| {
         let path = path.split(['?', '#']).next().unwrap_or(path).trim_start_matches('/');
         ["sudoku/", "puzzle/"].iter().find_map(|folder| path.strip_prefix(folder)).unwrap_or(path)
@@ -103,9 +103,9 @@ fn sudokupad(path: &str) -> Option<Site<'_>> {
     // The names that setters give their short links may start like a format.
     let is_long = id.len() > 40;
     match id.strip_prefix("fpuzzles").or(id.strip_prefix("fpuz")) {
-        Some(packed) if is_long || packed.starts_with("N4") => Some(Site::FPuzzles(packed)),
+        Some(packed) if is_long || packed.starts_with("N4") => Some(LinkContent::FPuzzles(packed)),
         _ if is_long && ["scl", "ctc", "scf"].iter().any(|format| id.starts_with(format)) => {
-            Some(Site::Unreadable {
+            Some(LinkContent::Unreadable {
                 what: format!(
                     "this SudokuPad link is in the format `{}`, which holds a drawing and names no constraints",
                     &id[..3]
@@ -119,22 +119,25 @@ fn sudokupad(path: &str) -> Option<Site<'_>> {
 }
 
 /// Anyone may host pzpr, so a link is told by its shape: `?genre/width/height/...`.
-fn pzpr<'a>(host: &str, path: &'a str) -> Option<Site<'a>> {
+fn pzpr<'a>(host: &str, path: &'a str) -> Option<LinkContent<'a>> {
     let (page, mut query) = path.split_once('?')?;
     let old_form = |form: &str| {
         let help = "open it on puzz.link, and copy the link from File > Export URL";
-        Some(Site::Unreadable { what: format!("this link is in {form}, which Gordian cannot read"), help })
+        Some(LinkContent::Unreadable {
+            what: format!("this link is in {form}, which Gordian cannot read"),
+            help,
+        })
     };
     let page_name = page.rsplit('/').next().unwrap_or(page).trim_end_matches(".html");
     if is_among(host, &["kanpen.net", "geocities.jp", "geocities.co.jp"]) {
         return match query.strip_prefix("pzpr=") {
-            Some(rest) => Some(Site::Pzpr(PzprQuery { genre: page_name, rest })),
+            Some(rest) => Some(LinkContent::Pzpr(PzprQuery { genre: page_name, rest })),
             None => old_form("the form of the Kanpen and Heyawake applets"),
         };
     }
     if is_among(host, &["indi.s58.xrea.com"]) {
         let (folders, _) = page.split_once("/sa/").or(page.split_once("/sc/"))?;
-        return Some(Site::Pzpr(PzprQuery { genre: folders.trim_start_matches('/'), rest: query }));
+        return Some(LinkContent::Pzpr(PzprQuery { genre: folders.trim_start_matches('/'), rest: query }));
     }
     // Settings such as `type=editor&` may stand before the genre.
     while let Some((_, rest)) = query.split_once('&').filter(|(it, _)| it.contains('=') && !it.contains('/'))
@@ -151,7 +154,8 @@ fn pzpr<'a>(host: &str, path: &'a str) -> Option<Site<'a>> {
     let is_word = !genre.is_empty() && genre.chars().all(|c| c.is_ascii_alphanumeric() || "_-+".contains(c));
     let has_size = rest.split('/').take(3).any(|field| field.parse::<u32>().is_ok());
     let genre = ["_edit", "_play"].iter().find_map(|mode| genre.strip_suffix(mode)).unwrap_or(genre);
-    (is_word && (has_size || is_among(host, &PZPR_HOSTS))).then_some(Site::Pzpr(PzprQuery { genre, rest }))
+    (is_word && (has_size || is_among(host, &PZPR_HOSTS)))
+        .then_some(LinkContent::Pzpr(PzprQuery { genre, rest }))
 }
 
 /// A text with each `%2F` and the like replaced by its character. Only ASCII occurs in puzzles.

@@ -13,7 +13,7 @@ use super::foreign::{Foreign, is_prose};
 use super::format::Format;
 use super::puzzle::{Collection, PuzzleWriter};
 use crate::diagnostic::{Faulty, shortened};
-use address::Site;
+use address::LinkContent;
 
 pub const FORMAT: Format = Format {
     name: "links",
@@ -32,7 +32,7 @@ const WHOLE_LINK_HELP: &str = "copy the whole link again; mail and chat programs
 pub fn alone(link: &str) -> Foreign {
     // Mail programs break long links, and forms turn each `+` into a blank.
     let joined: String = link.lines().map(str::trim).collect();
-    let is_packed = matches!(address::site(&joined), Some(Site::FPuzzles(_)));
+    let is_packed = matches!(address::site(&joined), Some(LinkContent::FPuzzles(_)));
     Foreign::new(NAME_OF_LINK, if is_packed { joined.replace(' ', "+") } else { joined })
 }
 
@@ -72,9 +72,9 @@ pub fn read(file: &Foreign, genres: &mut Genres, puzzles: &mut Collection) -> Fa
 
 fn read_one(file: &Foreign, link: &str, genres: &mut Genres) -> Faulty<PuzzleWriter> {
     match address::site(link) {
-        Some(Site::Pzpr(query)) => puzzlink::read(file, link, query, genres),
-        Some(Site::FPuzzles(packed)) => fpuzzles::read(file, packed),
-        Some(Site::Unreadable { what, help }) => Err(file.fault(link, what, help)),
+        Some(LinkContent::Pzpr(query)) => puzzlink::read(file, link, query, genres),
+        Some(LinkContent::FPuzzles(packed)) => fpuzzles::read(file, packed),
+        Some(LinkContent::Unreadable { what, help }) => Err(file.fault(link, what, help)),
         None => Err(file.fault(
             link,
             format!("`{}` is no link to a puzzle that Gordian can read", shortened(link, 60)),

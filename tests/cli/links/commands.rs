@@ -75,7 +75,9 @@ fn a_batch_settles_each_link_of_a_file_by_itself() {
 
 #[test]
 fn a_file_that_only_names_a_link_as_its_source_is_no_list_of_links() {
-    let text = format!("From https://f-puzzles.com/?id=y3abcdef\n{}", "1 . . . . . . . .\n".repeat(9));
+    let row = |r: usize| Vec::from_iter((0..9).map(|c| ((3 * r + r / 3 + c) % 9 + 1).to_string())).join(" ");
+    let rows = Vec::from_iter((0..9).map(row)).join("\n").replace(['2', '5', '7'], ".");
+    let text = format!("From https://f-puzzles.com/?id=y3abcdef\n{rows}");
     let run = Folder::new().write("grid.txt", text).run(&["import", "grid.txt"]);
     assert!(run.out.contains("kind = \"sudoku\""), "{}", run.err);
 }

@@ -94,7 +94,7 @@ impl Genres {
             Some(near) => format!("`{near}` is the nearest genre that it has; {own}"),
             None => {
                 let genres = self.kinds.iter().filter_map(|kind| kind.genres().first());
-                format!("it reads {}; {own}", listing(genres, "and"))
+                format!("it reads {}; {own}", Vec::from_iter(genres.map(String::as_str)).join(", "))
             }
         };
         (format!("Gordian has no kind for the genre `{genre}`"), help)
