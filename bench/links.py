@@ -22,14 +22,26 @@ def genre_of(link: str) -> str:
 
 def seconds_to_settle(gordian: str, link: str, want: str, limit: float) -> float | None:
     """None if the time ran out."""
-    command = [gordian, "solve", link, want, "--threads", "1", "--time-limit", f"{limit}s", "--json"]
+    command = [
+        gordian,
+        "solve",
+        link,
+        want,
+        "--threads",
+        "1",
+        "--time-limit",
+        f"{limit}s",
+        "--json",
+    ]
     start = time.perf_counter()
     result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     seconds = time.perf_counter() - start
     if result["status"] == "stopped":
         return None
     if result["status"] != "solved" or result.get("unique") is False:
-        raise SystemExit(f"{link}: {result['status']}, unique is {result.get('unique')}, {result['errors']}")
+        raise SystemExit(
+            f"{link}: {result['status']}, unique is {result.get('unique')}, {result['errors']}"
+        )
     return seconds
 
 
@@ -49,13 +61,19 @@ def main() -> None:
                 times[genre_of(link)].append(float("inf") if seconds is None else seconds)
 
     def shown(seconds: float) -> str:
-        return f"over {arguments.limit:g} s" if seconds == float("inf") else f"{1000 * seconds:,.0f} ms"
+        return (
+            f"over {arguments.limit:g} s"
+            if seconds == float("inf")
+            else f"{1000 * seconds:,.0f} ms"
+        )
 
     print("| genre | links | median | longest | out of time |\n|---|--:|--:|--:|--:|")
     everything = [seconds for genre in times.values() for seconds in genre]
     for genre, own in [*sorted(times.items()), ("all", everything)]:
         late = own.count(float("inf"))
-        print(f"| {genre} | {len(own)} | {shown(statistics.median(own))} | {shown(max(own))} | {late} |")
+        print(
+            f"| {genre} | {len(own)} | {shown(statistics.median(own))} | {shown(max(own))} | {late} |"
+        )
 
 
 if __name__ == "__main__":
