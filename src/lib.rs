@@ -56,9 +56,9 @@ mod solve;
 mod value;
 
 pub use api::{
-    Agreement, Candidates, Culprit, Error, Generation, Grade, Halt, Imported, Judgement, Layout, LinkFormat,
-    LoadedPuzzle, NewPuzzle, Printable, Progress, Puzzle, Query, Report, Run, Solution, SpareClues, Status,
-    Style, Symmetry, Verdict, Walkthrough, Want, import,
+    Agreement, Book, Candidates, Culprit, Error, Generation, Grade, Halt, Imported, Judgement, Layout,
+    LinkFormat, LoadedPuzzle, NewPuzzle, Printable, Progress, Puzzle, Query, Report, Run, Solution,
+    SpareClues, Status, Style, Symmetry, Verdict, Walkthrough, Want, import,
 };
 pub use diagnostic::Diagnostic;
 pub use host::{Host, PathKind, System, with_deep_stack};

@@ -9,6 +9,7 @@
 //! | What do all solutions agree on? | `forced` | `Forced` |
 //! | Which clues can go? | `spare` | `Spare` |
 //! | What is a new puzzle of this kind? | `generate` | `Generated` |
+//! | How is it played in a page? | `play` | `BookPuzzle` |
 //!
 //! The other modules are their shared tools. Most rest on `assume`, which asks one solver many questions.
 
@@ -23,6 +24,7 @@ mod finish;
 pub mod forced;
 pub mod generate;
 pub mod impasse;
+pub mod play;
 mod posed;
 mod rivals;
 mod shrink;

@@ -106,6 +106,8 @@ pub struct NewPuzzle {
     pub clues: usize,
     /// How hard it is, if grades were asked for.
     pub grade: Option<Grade>,
+    /// The score that its grade comes from.
+    pub score: Option<f64>,
 }
 
 /// The error is the verdict of a try that met a fault or a limit.
@@ -157,7 +159,8 @@ impl<'a> Maker<'a> {
                     .help("let its `start` mark a place without a clue with a text such as '.'");
                 Box::new(Verdict::refused(Diagnostic::alone(fault, &Sources::default())))
             })?;
-        Ok(NewPuzzle { number, text, clues: made.clues, grade: made.grade })
+        let (grade, score) = made.rating.map(|rating| (rating.grade, rating.score)).unzip();
+        Ok(NewPuzzle { number, text, clues: made.clues, grade, score })
     }
 }
 

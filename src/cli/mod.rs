@@ -13,6 +13,7 @@ mod one_line;
 mod options;
 mod output;
 mod progress;
+mod publish;
 mod solve;
 mod verify;
 mod watch;
@@ -48,6 +49,8 @@ enum Command {
     Explain(explain::ExplainArguments),
     /// Make new puzzles of a kind, each with exactly one answer
     Generate(generate::GenerateArguments),
+    /// Write puzzles as one web page, to play and to print as a book
+    Publish(publish::PublishArguments),
     /// Solve every puzzle in folders and files, and compare each with its [expect]
     Batch(batch::BatchArguments),
     /// Join the JSON results of all shards of one run
@@ -84,8 +87,11 @@ enum Command {
 impl Command {
     /// Whether it has results to print after Ctrl-C. The other commands end at once.
     fn winds_up(&self) -> bool {
-        use Command::{Batch, Check, Explain, Generate, Solve, Verify, Worker};
-        matches!(self, Solve(_) | Check(_) | Verify(_) | Explain(_) | Generate(_) | Batch(_) | Worker)
+        use Command::{Batch, Check, Explain, Generate, Publish, Solve, Verify, Worker};
+        matches!(
+            self,
+            Solve(_) | Check(_) | Verify(_) | Explain(_) | Generate(_) | Publish(_) | Batch(_) | Worker
+        )
     }
 
     /// Gives the exit status.
@@ -96,6 +102,7 @@ impl Command {
             Command::Verify(arguments) => verify::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Generate(arguments) => generate::run(&arguments),
+            Command::Publish(arguments) => publish::run(&arguments),
             Command::Batch(arguments) => batch::run(&arguments),
             Command::Merge(arguments) => merge::run(&arguments),
             Command::Import(arguments) => import::run(&arguments),

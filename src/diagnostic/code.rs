@@ -57,6 +57,7 @@ codes! {
     BadShards = "bad-shards",
     CannotGenerate = "cannot-generate",
     CannotExport = "cannot-export",
+    CannotPublish = "cannot-publish",
     Internal = "internal",
     NeverMatches = "never-matches",
     UnusedDefinition = "unused-definition",

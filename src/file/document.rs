@@ -225,7 +225,7 @@ pub struct Clues {
     pub when: Option<Expr>,
     /// Whether every clue stays, needed or not.
     pub is_kept: bool,
-    pub division: Option<Division>,
+    pub division: Option<DivisionKeys>,
 }
 
 impl Clues {
@@ -242,7 +242,7 @@ impl Clues {
 
 /// How cells are divided into regions. `allow` and the clue have one more parameter, `region`.
 #[derive(Debug)]
-pub struct Division {
+pub struct DivisionKeys {
     pub cells: Expr,
     pub sizes: Option<Expr>,
     pub count: Option<Expr>,

@@ -1,6 +1,6 @@
 //! Reads the tables that only the tools for setters use: `[generate]` and `[play]`.
 
-use super::document::{Clues, Division, Generate, PlaySettings};
+use super::document::{Clues, DivisionKeys, Generate, PlaySettings};
 use super::keys::{ClueKey, DRAW_KEYS, Keyword, PlayKey};
 use super::read::{KeyedFields, Reader, TomlField, fields};
 use crate::diagnostic::{Code, Fault};
@@ -60,7 +60,7 @@ impl Reader<'_> {
         let allow = self.optional(record, ClueKey::Allow, scope);
         let [has_rectangles, is_kept] =
             [ClueKey::Rectangles, ClueKey::Keep].map(|key| record.get(key).is_some_and(|it| self.flag(it)));
-        let division = cells.map(|cells| Division { cells, sizes, count, has_rectangles, allow });
+        let division = cells.map(|cells| DivisionKeys { cells, sizes, count, has_rectangles, allow });
         let loops = self.loops(record, ClueKey::For, scope)?;
         let [clue, place] = [ClueKey::Clue, ClueKey::At].map(|key| self.optional(record, key, scope));
         Some(Clues { start, loops, clue, place, when, is_kept, division })

@@ -6,9 +6,11 @@ mod overlay;
 mod place;
 mod read;
 
+pub use layer::DrawLayer;
 pub use marks::{CellShape, Dot, SmallArrow, Spot, Stroke, StrokeStyle};
 pub use overlay::{CandidateState, MarkSite, MarkValue, Overlay, OverlayMark, PencilMark};
 pub use place::{BoardSide, BySide, Place};
+pub use read::{Numbering, is_set, text as cell_text};
 
 use crate::eval::{Eval, Valued};
 use crate::file::{Binding, Program};
@@ -233,6 +235,17 @@ pub fn draws_plan(program: &Program) -> bool {
 /// The puzzle without its answer: the layers that mention no unknown, or for a plan the first state.
 pub fn blank(eval: &mut Eval) -> Valued<Option<Picture>> {
     read::picture(eval, PictureStage::Blank, usize::MAX)
+}
+
+/// Whether a layer draws the state of a puzzle of moves, as opposed to its fixed board or a whole plan.
+pub fn shows_state(program: &crate::file::Program, entry: crate::file::In<crate::lang::Expr>) -> bool {
+    let reaches = |test: fn(Binding) -> bool| program.reaches(entry.document, entry.item, test);
+    reaches(|binding| matches!(binding, Binding::Variable(_))) && !reaches(speaks_of_plan)
+}
+
+/// What all the states of a puzzle of moves have in common.
+pub fn backdrop(eval: &mut Eval) -> Valued<Option<Picture>> {
+    read::picture(eval, PictureStage::Backdrop, usize::MAX)
 }
 
 /// What is known so far. Unknowns that are still open count as they do in a solution, or else are left out.

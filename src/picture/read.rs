@@ -23,6 +23,8 @@ const LONGEST_RULES: usize = 4000;
 pub enum PictureStage {
     /// Without the layers that speak of the answer.
     Blank,
+    /// Without those that speak of the state, too.
+    Backdrop,
     /// Without the layers that need an unknown which is still open.
     Partial,
     Solved,
@@ -30,9 +32,10 @@ pub enum PictureStage {
 
 /// `None` if there is nothing to draw, or the board has a side beyond `longest_side`.
 pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Valued<Option<Picture>> {
-    let is_plan = eval.program.is_plan;
+    let keeps_state = eval.program.is_plan && stage != PictureStage::Backdrop;
     let is_partial = stage == PictureStage::Partial;
-    let is_answer = |binding| speaks_of_plan(binding) || !is_plan && matches!(binding, Binding::Variable(_));
+    let is_answer =
+        |binding| speaks_of_plan(binding) || !keeps_state && matches!(binding, Binding::Variable(_));
     let program = eval.program;
     let mut picture = Picture { has_lines: true, heading: heading(program), ..Picture::default() };
     let mut nodes = Numbering::default();
@@ -45,7 +48,7 @@ pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Val
         if layer == DrawLayer::Rules && later.iter().any(|document| document.about.is_some()) {
             continue;
         }
-        if stage == PictureStage::Blank
+        if matches!(stage, PictureStage::Blank | PictureStage::Backdrop)
             && !sets_size
             && program.reaches(entry.document, entry.item, is_answer)
         {
@@ -83,7 +86,7 @@ fn heading(program: &Program) -> PictureHeading {
     PictureHeading { title, rules: harmless(&shortened(about, LONGEST_RULES)).into(), is_wanted: false }
 }
 
-pub(super) fn text(value: &Value) -> String {
+pub fn text(value: &Value) -> String {
     match value {
         Value::None | Value::Open(_) | Value::Bool(false, _) => String::new(),
         Value::Bool(true, _) => "*".into(),
@@ -96,7 +99,7 @@ fn one_line(value: &Value) -> String {
     harmless(&value.to_string()).replace(['\n', '\t'], " ")
 }
 
-fn is_set(value: &Value) -> bool {
+pub fn is_set(value: &Value) -> bool {
     value.as_ratio().map_or(!text(value).is_empty(), |number| number.num != 0)
 }
 
@@ -367,18 +370,18 @@ fn edges(value: &Value, nodes: &Numbering) -> Faulty<Vec<[usize; 2]>> {
 
 /// Numbers values in the order in which they first appear.
 #[derive(Default)]
-pub(super) struct Numbering {
+pub struct Numbering {
     values: IndexSet<Value, FxBuildHasher>,
 }
 
 impl Numbering {
-    fn number(&mut self, label: &Value) -> usize {
+    pub fn number(&mut self, label: &Value) -> usize {
         let (number, _is_new) = self.values.insert_full(label.clone());
         number
     }
 
     /// Names of colours, whole numbers and single letters keep their colour from one picture to the next.
-    pub(super) fn color(&mut self, label: &Value) -> usize {
+    pub fn color(&mut self, label: &Value) -> usize {
         let fixed = match (label, label.as_str().map(str::as_bytes)) {
             (Value::Bool(..), _) => Some(COLORS.len() - 1),
             (_, Some(&[letter])) if letter.is_ascii_alphabetic() => {

@@ -1,6 +1,7 @@
 //! Results as text, JSON and pictures.
 
 pub mod advice;
+pub mod book;
 pub mod comparison;
 mod culprits;
 pub mod explanation;

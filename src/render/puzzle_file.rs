@@ -61,8 +61,8 @@ pub fn puzzle_file(puzzle: &Generated, kind: &str, origin: &str) -> Result<Strin
     let origin = harmless(origin).replace('\n', " ");
     let mut text = format!("# {origin}\n# {}{own}{spare}.\n", plural(puzzle.clues, "clue"));
     text += &format!("kind = {}\n", string(kind));
-    if let Some(grade) = puzzle.grade {
-        text += &format!("grade = {}\n", string(grade.name()));
+    if let Some(rating) = puzzle.rating {
+        text += &format!("grade = {}\nscore = {:.1}\n", string(rating.grade.name()), rating.score);
     }
     text += "\n[given]\n";
     for (name, value) in &puzzle.givens {

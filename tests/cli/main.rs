@@ -20,6 +20,7 @@ mod links;
 mod lsp;
 #[cfg(unix)]
 mod manners;
+mod publish;
 mod setting;
 mod stack;
 mod support;

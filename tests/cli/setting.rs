@@ -4,6 +4,7 @@ mod advice;
 mod explain;
 mod explain_page;
 mod explain_words;
+mod finishing;
 mod generate;
 mod luck;
 mod printed;

@@ -5,15 +5,16 @@ use super::doubt::SlotValues;
 use super::givens::{ClueSite, StartingGiven};
 use super::orbits::Orbits;
 use super::recipe::{Luck, Recipe};
-use super::sketch::{Sketch, nearby_solution};
+use super::sketch::{Sketch, any_solution, nearby_solution, wanderer};
 use super::symmetry::Symmetry;
 use super::thin::Thinner;
 use crate::analyze::assume::cone;
 use crate::analyze::posed::differs;
 use crate::eval::{Eval, Valued};
-use crate::model::{DomainView, Domains, Fact, Var};
+use crate::model::{DomainView, Domains, Fact, Model, Var};
 use crate::random::Random;
 use crate::value::Value;
+use std::sync::Arc;
 
 /// Clues that stay or go together, as positions among the sites.
 pub type ClueGroup = Vec<usize>;
@@ -76,14 +77,21 @@ pub fn draft<'p>(
     eval: &mut Eval<'p>,
     recipe: &Recipe<'p>,
     mut sketch: Sketch,
+    shared_model: Option<Arc<Model>>,
     starts: &[StartingGiven],
     symmetry: Symmetry,
     random: &mut Random,
 ) -> Valued<Result<Draft, Miss>> {
     let open_sites = recipe.sites(eval, &Luck::default())?;
     let orbits = Orbits::new(eval, &open_sites, symmetry, starts)?;
-    sketch.wishes.extend(evenness(eval, &open_sites, &orbits)?);
-    let Some(solver) = sketch.solved(eval, random)? else { return Ok(Err(Miss::NoSolution)) };
+    let model = match shared_model {
+        Some(model) => model,
+        None => {
+            sketch.wishes = wishes(eval, recipe, starts, symmetry)?;
+            sketch.model(eval)?
+        }
+    };
+    let Some(solver) = any_solution(&model, random, eval.budget)? else { return Ok(Err(Miss::NoSolution)) };
     let mut solution = solver.domains().clone();
     // Each round mends one spot where even all the clues leave a rival.
     for _ in 0..10 + open_sites.len() / 2 {
@@ -104,6 +112,9 @@ pub fn draft<'p>(
         }
         let mut thinner = Thinner::new(eval, &sketch.unknowns, &rules, &clues, &solution)?;
         if let Some(rival) = thinner.rival(eval.budget)? {
+            if sketch.wishes.is_empty() {
+                sketch.wishes = wishes(eval, recipe, starts, symmetry)?;
+            }
             let Some(next) = mend(eval, &mut sketch, &solution, rival, &facts, random)? else { break };
             solution = next;
             continue;
@@ -127,10 +138,19 @@ pub fn shows(eval: &mut Eval, site: &ClueSite, clue: &Value) -> Valued<Fact> {
     })
 }
 
-/// The facts that all places of an orbit have a clue, or none has.
-fn evenness(eval: &mut Eval, sites: &[ClueSite], orbits: &Orbits) -> Valued<Vec<Fact>> {
-    let mut facts = Vec::new();
-    for orbit in orbits.places() {
+/// What `require` asks of the solution, and that all places of an orbit have a clue or none has.
+pub fn wishes<'p>(
+    eval: &mut Eval<'p>,
+    recipe: &Recipe<'p>,
+    starts: &[StartingGiven],
+    symmetry: Symmetry,
+) -> Valued<Vec<Fact>> {
+    let mut facts = recipe.requirements(eval)?;
+    if symmetry == Symmetry::None {
+        return Ok(facts);
+    }
+    let sites = recipe.sites(eval, &Luck::default())?;
+    for orbit in Orbits::new(eval, &sites, symmetry, starts)?.places() {
         let mut first = None;
         for place in orbit {
             let blanks =
@@ -163,7 +183,7 @@ fn mend(
     let is_neither = eval.circuit.and(is_not_first, is_not_second);
     let has_same_clues = eval.circuit.all(near);
     sketch.wishes.push(eval.circuit.or(is_neither, !has_same_clues));
-    let mut solver = sketch.solvers(eval, random)?();
+    let mut solver = wanderer(&*sketch.model(eval)?, random);
     let kept = sketch.unknowns.iter().flat_map(|&var| solution.describe(var)).collect();
     Ok(nearby_solution(&mut solver, &[], kept, usize::MAX, eval.budget)?)
 }

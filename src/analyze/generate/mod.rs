@@ -22,7 +22,7 @@ pub use survey::KindSurvey;
 pub use symmetry::Symmetry;
 
 use super::assume::learning_solver;
-use super::explain::{Grade, grade};
+use super::explain::{Grade, Rating, grade};
 use super::rivals::drop_spare;
 use crate::compile::{Compiled, Lowering, compile};
 use crate::diagnostic::{Code, Fault, Span};
@@ -67,7 +67,7 @@ pub struct Generated {
     /// How many clues and regions the generator has added.
     pub clues: usize,
     pub has_own_clues: bool,
-    pub grade: Option<Grade>,
+    pub rating: Option<Rating>,
     /// Whether it has clues that only keep it from being too hard.
     pub is_eased: bool,
 }
@@ -152,11 +152,20 @@ impl Generator<'_> {
         let draft = self.stage(&givens, |eval| {
             ready(eval)?;
             let recipe = &Recipe::new(eval, &survey.setup);
-            let Some(sketch) = Sketch::new(eval, recipe, &survey.lifted_rules)? else {
+            let Some(sketch) = Sketch::new(eval, &survey.lifted_rules)? else {
                 return Ok(Ok(Err(Miss::NoSolution)));
             };
             if survey.has_formulas {
-                return draft(eval, recipe, sketch, &starts, self.symmetry, random).map(Ok);
+                return draft(
+                    eval,
+                    recipe,
+                    sketch,
+                    survey.shared_model.clone(),
+                    &starts,
+                    self.symmetry,
+                    random,
+                )
+                .map(Ok);
             }
             let mut climber = Climber { generator: self, eval, recipe, random };
             match climber.draft(sketch, &starts) {
@@ -173,9 +182,9 @@ impl Generator<'_> {
 
     fn finish(&self, setup: &Setup, draft: &Draft, may_ease: bool) -> Staged<Result<Generated, Miss>> {
         let mut puzzle = self.check(setup, draft, &draft.needed)?;
-        if may_ease && puzzle.as_ref().is_ok_and(|puzzle| self.grades.is_some() && puzzle.grade.is_none()) {
+        if may_ease && puzzle.as_ref().is_ok_and(|puzzle| self.grades.is_some() && puzzle.rating.is_none()) {
             let is_easy_enough = |kept: &[ClueGroup]| {
-                Ok::<_, Box<Verdict>>(self.check(setup, draft, kept)?.is_ok_and(|it| it.grade.is_some()))
+                Ok::<_, Box<Verdict>>(self.check(setup, draft, kept)?.is_ok_and(|it| it.rating.is_some()))
             };
             let mut kept = draft.groups.clone();
             if is_easy_enough(&kept)? {
@@ -185,7 +194,7 @@ impl Generator<'_> {
             }
         }
         let fits = |puzzle: &Generated| {
-            self.grades.as_ref().is_none_or(|all| puzzle.grade.is_some_and(|it| all.contains(&it)))
+            self.grades.as_ref().is_none_or(|all| puzzle.rating.is_some_and(|it| all.contains(&it.grade)))
         };
         Ok(puzzle.and_then(|puzzle| if fits(&puzzle) { Ok(puzzle) } else { Err(Miss::Difficulty) }))
     }
@@ -201,14 +210,13 @@ impl Generator<'_> {
             ready(eval)?;
             let compiled = compile(eval, false)?;
             stop_on_errors(eval)?;
-            let mut found_grade = None;
+            let mut rating = None;
             if self.grades.is_some() || !is_proved(eval, setup, draft, &clues, &compiled)? {
                 let Some(solution) = only_solution(eval, &compiled)? else {
                     return Ok(Err(Miss::Disagreement));
                 };
                 if let Some(grades) = &self.grades {
-                    found_grade =
-                        grade(eval, &compiled, solution.clone(), *grades.end())?.map(|rating| rating.grade);
+                    rating = grade(eval, &compiled, solution.clone(), *grades.end())?;
                 }
                 accept(eval, &solution)?;
             } else if !draft.solution.restore(eval) || eval.checking(Eval::broken_rule)?.is_some() {
@@ -225,7 +233,7 @@ impl Generator<'_> {
                 solution: shown_values(eval, |_| true)?,
                 clues: if draft.sites.is_empty() { regions } else { clues.len() },
                 has_own_clues: !setup.own.is_empty(),
-                grade: found_grade,
+                rating,
                 is_eased: false,
             }))
         })

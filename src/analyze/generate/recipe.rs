@@ -6,7 +6,7 @@ use super::givens::{ClueSite, StartingGiven, cells_of, size_of_grid, symmetric};
 use super::setup::{Setup, recipes};
 use super::symmetry::{BoardCell, Symmetry};
 use crate::eval::{Eval, Looping, Valued};
-use crate::file::document::{Clues, Division};
+use crate::file::document::{Clues, DivisionKeys};
 use crate::file::{Binding, In};
 use crate::lang::{Builtin, Expr};
 use crate::model::Fact;
@@ -202,13 +202,13 @@ impl<'p> Recipe<'p> {
 
 /// Regions and cages.
 impl<'p> Recipe<'p> {
-    fn division(&self, given: usize) -> Valued<&'p Division> {
+    fn division(&self, given: usize) -> Valued<&'p DivisionKeys> {
         let division = self.givens[given].item.division.as_ref();
         division.ok_or_else(|| internal("a given without `divide` was to be divided"))
     }
 
     pub fn region_plan(&self, eval: &mut Eval<'p>, given: usize) -> Valued<RegionPlan> {
-        let Division { sizes, count, has_rectangles, .. } = self.division(given)?;
+        let DivisionKeys { sizes, count, has_rectangles, .. } = self.division(given)?;
         let mut numbers = |expr: &'p Option<Expr>, key: &str| -> Valued<Option<Vec<usize>>> {
             let Some(expr) = expr else { return Ok(None) };
             let value = self.beside(eval, given, |eval| eval.known(expr, key))?;

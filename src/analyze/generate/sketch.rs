@@ -1,16 +1,16 @@
 //! Random solutions of a puzzle that has no clues yet, and small changes to them.
 
-use super::recipe::Recipe;
 use crate::analyze::assume::{FULL_SEARCH, ProofEffort, assume};
 use crate::compile::{Lowering, compile};
 use crate::engine::{SearchStatus, Solver, SolverConfig};
 use crate::eval::{Eval, Pass, Valued};
 use crate::limits::{Budget, Halt};
-use crate::model::{Domains, Fact, Var};
+use crate::model::{Domains, Fact, Model, Var};
 use crate::random::Random;
 use crate::solve::find::model;
 use crate::solve::stop_on_errors;
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// The work for the first search for a solution. A random search has a long tail, so it starts again, with more.
 const FIRST_EFFORT: u64 = 300_000;
@@ -27,7 +27,7 @@ pub struct Sketch {
 
 impl Sketch {
     /// The evaluator must have the givens as they start. `None` if some unknown has no possible value.
-    pub fn new<'p>(eval: &mut Eval<'p>, recipe: &Recipe<'p>, lifted_rules: &[usize]) -> Valued<Option<Self>> {
+    pub fn new(eval: &mut Eval, lifted_rules: &[usize]) -> Valued<Option<Self>> {
         let compiled = compile(eval, false)?;
         stop_on_errors(eval)?;
         if compiled.empty_slot.is_some() {
@@ -35,7 +35,7 @@ impl Sketch {
         }
         let (lifted, passes) =
             compiled.passes.into_iter().partition(|pass| lifted_rules.contains(&pass.rule));
-        Ok(Some(Sketch { unknowns: compiled.unknowns, passes, lifted, wishes: recipe.requirements(eval)? }))
+        Ok(Some(Sketch { unknowns: compiled.unknowns, passes, lifted, wishes: Vec::new() }))
     }
 
     pub fn rules(&self) -> Vec<Fact> {
@@ -49,27 +49,28 @@ impl Sketch {
         at.is_some()
     }
 
-    /// Makes solvers that try values at random, each with a seed of its own.
-    pub fn solvers(&self, eval: &mut Eval, random: &mut Random) -> Valued<impl FnMut() -> Solver + use<>> {
+    pub fn model(&self, eval: &mut Eval) -> Valued<Arc<Model>> {
         let demands = &[&self.rules()[..], &self.wishes].concat();
-        let model = model(eval, &Lowering { unknowns: &self.unknowns, demands, ..Lowering::default() })?;
-        let mut seeds = Random::new(random.word());
-        Ok(move || {
-            let seed = seeds.word() | 2;
-            Solver::new(&model, SolverConfig { learn: true, wander: true, seed, ..SolverConfig::default() })
-        })
+        model(eval, &Lowering { unknowns: &self.unknowns, demands, ..Lowering::default() })
     }
+}
 
-    /// A solver that stands at a random solution, if there is one.
-    pub fn solved(&self, eval: &mut Eval, random: &mut Random) -> Valued<Option<Solver>> {
-        let mut new_solver = self.solvers(eval, random)?;
-        let mut effort = FIRST_EFFORT;
-        loop {
-            let mut solver = new_solver();
-            match assume(&mut solver, &[], ProofEffort::Search(effort), eval.budget)? {
-                SearchStatus::Paused => effort = effort.saturating_add(effort / 2),
-                status => return Ok((status == SearchStatus::Solution).then_some(solver)),
-            }
+/// A solver that tries values at random.
+pub fn wanderer(model: &Model, random: &mut Random) -> Solver {
+    Solver::new(
+        model,
+        SolverConfig { learn: true, wander: true, seed: random.word() | 2, ..SolverConfig::default() },
+    )
+}
+
+/// A solver that stands at a random solution, if there is one.
+pub fn any_solution(model: &Model, random: &mut Random, budget: &Budget) -> Result<Option<Solver>, Halt> {
+    let mut effort = FIRST_EFFORT;
+    loop {
+        let mut solver = wanderer(model, random);
+        match assume(&mut solver, &[], ProofEffort::Search(effort), budget)? {
+            SearchStatus::Paused => effort = effort.saturating_add(effort / 2),
+            status => return Ok((status == SearchStatus::Solution).then_some(solver)),
         }
     }
 }

@@ -1,16 +1,18 @@
 //! Finds out, once for a run, what the rules make of the clues, and so which way of generating will do.
 
 use super::doubt::SlotValues;
+use super::draft::wishes;
 use super::givens::{Givens, StartingGiven, size_of_grid, written};
 use super::recipe::{Luck, Recipe};
 use super::setup::Setup;
-use super::sketch::Sketch;
+use super::sketch::{Sketch, any_solution};
 use super::symmetry::Symmetry;
 use super::{Generator, Staged, cannot, only_solution, ready};
 use crate::compile::{Extent, GivenReads, compile};
 use crate::eval::{Eval, Valued};
-use crate::model::Fact;
+use crate::model::{Fact, Model};
 use crate::random::Random;
+use std::sync::Arc;
 
 /// The most steps for writing all clues as formulas. A text that is built case by case can take very many.
 const FORMULA_STEPS: u64 = 5_000_000;
@@ -25,6 +27,8 @@ pub struct KindSurvey {
     pub lifted_rules: Vec<usize>,
     /// Whether each clue can be written as a formula of the unknowns, and only adds to the rules.
     pub has_formulas: bool,
+    /// The model that solutions are drawn from, if clues are formulas and every try starts alike.
+    pub shared_model: Option<Arc<Model>>,
 }
 
 /// Tells the parts of a puzzle that cannot see which clues it has.
@@ -105,7 +109,21 @@ impl Generator<'_> {
             survey.lifted_rules = breaches.iter().filter(|it| self.is_mended(it)).map(|it| it.rule).collect();
             survey.has_formulas = has_formulas && survey.lifted_rules.is_empty();
         }
+        if survey.has_formulas && !starts_at_random {
+            survey.shared_model = self.shared_model(&survey.setup)?;
+        }
         Ok(survey)
+    }
+
+    /// Its solutions fit every try, since compiling gives the unknowns the first variables.
+    fn shared_model(&self, setup: &Setup) -> Staged<Option<Arc<Model>>> {
+        let (starts, givens) = self.start(setup, &mut Random::new(0))?;
+        self.stage(&givens, |eval| {
+            ready(eval)?;
+            let Some(mut sketch) = Sketch::new(eval, &[])? else { return Ok(None) };
+            sketch.wishes = wishes(eval, &Recipe::new(eval, setup), &starts, self.symmetry)?;
+            sketch.model(eval).map(Some)
+        })
     }
 
     /// Whether the puzzle has one solution as it stands.
@@ -123,7 +141,7 @@ impl Generator<'_> {
         self.stage(&givens, |eval| {
             ready(eval)?;
             let recipe = Recipe::new(eval, setup);
-            let Some(sketch) = Sketch::new(eval, &recipe, &[])? else { return Ok(None) };
+            let Some(sketch) = Sketch::new(eval, &[])? else { return Ok(None) };
             let has_formulas = recipe.has_clues()
                 && recipe.givens.iter().all(|given| !given.item.has_cages() && !given.item.is_kept)
                 && !recipe.rolls_clues(eval)
@@ -153,9 +171,12 @@ fn breaches<'p>(
         (0..eval.program.rules.len()).map(|rule| !blindness.covers_rule(eval, rule)).collect();
     let seeing: Vec<_> = sketch.passes.extract_if(.., |pass| sees[pass.rule]).collect();
     let mut breaches = Vec::new();
+    if !seeing.is_empty() {
+        sketch.wishes = recipe.requirements(eval)?;
+    }
     for passes in seeing.chunk_by(|one, other| one.rule == other.rule) {
         sketch.wishes.push(!eval.circuit.all(Vec::from_iter(passes.iter().map(|pass| pass.fact))));
-        let solver = sketch.solved(eval, random)?;
+        let solver = any_solution(&*sketch.model(eval)?, random, eval.budget)?;
         sketch.wishes.pop();
         let Some(solver) = solver else { continue };
         eval.set_solution(solver.domains());

@@ -84,7 +84,7 @@ impl Thinner {
             cube.extend(going.iter().map(|&handle| !handle));
         }
         if self.rivals.find(&cube, budget)?.is_some() {
-            if !self.is_switched && dropped.len() == 1 {
+            if dropped.len() == 1 {
                 // It stays in every later search, so it need not be assumed afresh for each.
                 self.settle(dropped[0], |clue| clue, budget)?;
             }

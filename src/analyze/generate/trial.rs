@@ -8,7 +8,7 @@ use super::draft::{ClueGroup, Draft, Miss};
 use super::givens::{ClueSite, StartingGiven, cells_of, written};
 use super::orbits::Orbits;
 use super::recipe::{Luck, Recipe};
-use super::sketch::{Sketch, nearby_solution};
+use super::sketch::{Sketch, any_solution, nearby_solution};
 use super::symmetry::{BoardCell, Symmetry};
 use super::{Generator, division, has_error, ready};
 use crate::analyze::assume::{FULL_SEARCH, ProofEffort};
@@ -53,7 +53,7 @@ struct TrialPuzzle {
 }
 
 #[derive(Clone, Copy)]
-enum Change {
+enum TrialChange {
     /// Moves a border between the regions of this given.
     ShiftBorder(usize),
     /// Draws some cages of this given afresh.
@@ -78,8 +78,10 @@ fn distance(cells: &[BoardCell], (row, column): BoardCell) -> u64 {
 
 impl Climber<'_, '_> {
     pub fn draft(&mut self, mut sketch: Sketch, starts: &[StartingGiven]) -> Tried<Result<Draft, Miss>> {
+        sketch.wishes = self.recipe.requirements(self.eval)?;
         for _ in 0..MOST_INSISTED {
-            let Some(mut solver) = sketch.solved(self.eval, self.random)? else {
+            let model = sketch.model(self.eval)?;
+            let Some(mut solver) = any_solution(&model, self.random, self.eval.budget)? else {
                 return Ok(Err(Miss::NoSolution));
             };
             let solution = solver.domains().clone();
@@ -99,22 +101,22 @@ impl Climber<'_, '_> {
         Ok(Err(Miss::Disagreement))
     }
 
-    fn changes(&self, puzzle: &TrialPuzzle) -> Vec<Change> {
+    fn changes(&self, puzzle: &TrialPuzzle) -> Vec<TrialChange> {
         let givens = 0..self.recipe.givens.len();
         if !self.recipe.has_clues() {
             return givens
                 .filter(|&at| !puzzle.starts[at].regions.is_empty())
-                .map(Change::ShiftBorder)
+                .map(TrialChange::ShiftBorder)
                 .collect();
         }
         let has_cages = |at: &usize| puzzle.luck.cages.get(at).is_some_and(|cages| !cages.is_empty());
-        let mut changes: Vec<Change> = givens.filter(has_cages).map(Change::Redivide).collect();
+        let mut changes: Vec<TrialChange> = givens.filter(has_cages).map(TrialChange::Redivide).collect();
         // Cages were drawn to fit the solution, so it has to stay.
         if changes.is_empty() {
-            changes.push(Change::VarySolution);
+            changes.push(TrialChange::VarySolution);
         }
         if self.recipe.rolls_clues(self.eval) && !puzzle.sites.is_empty() {
-            changes.push(Change::RollAgain);
+            changes.push(TrialChange::RollAgain);
         }
         changes
     }
@@ -154,7 +156,7 @@ impl Climber<'_, '_> {
     fn changed(
         &mut self,
         puzzle: &TrialPuzzle,
-        change: Change,
+        change: TrialChange,
         spots: &[OpenSpot],
         solver: &mut Solver,
     ) -> Tried<Option<TrialPuzzle>> {
@@ -163,13 +165,15 @@ impl Climber<'_, '_> {
         let cell = self.cell_of(spot, puzzle);
         self.eval.set_solution(&puzzle.solution);
         let is_made = match change {
-            Change::ShiftBorder(given) => self.shift_border(&mut next.starts[given], given, spots, cell)?,
-            Change::Redivide(given) => {
+            TrialChange::ShiftBorder(given) => {
+                self.shift_border(&mut next.starts[given], given, spots, cell)?
+            }
+            TrialChange::Redivide(given) => {
                 let cages = next.luck.cages.entry(given).or_default();
                 self.recipe
                     .with_divider(self.eval, given, self.random, |divider| divider.redivide(cages, cell))?
             }
-            Change::RollAgain => {
+            TrialChange::RollAgain => {
                 let mut sites: Vec<&ClueSite> = puzzle.sites.iter().collect();
                 self.random.shuffle(&mut sites);
                 sites.sort_by_cached_key(|site| distance(&cells_of(&site.key), cell));
@@ -180,7 +184,7 @@ impl Climber<'_, '_> {
                     .map(|site| next.luck.roll_again(site, self.random))
                     .is_some()
             }
-            Change::VarySolution => {
+            TrialChange::VarySolution => {
                 let varied = self.varied(&puzzle.solution, &spot.name, cell, solver)?;
                 varied.map(|solution| next.solution = solution).is_some()
             }
