@@ -6,6 +6,7 @@ use crate::render::svg;
 use crate::render::text::{mark_differences, solution_lines};
 use crate::solve::Shown;
 use crate::value::Value;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// How many states of a plan are drawn before its last.
@@ -88,7 +89,8 @@ fn differing_cells(found: &Value, expected: &Value, board: &Picture) -> Option<V
         let cells = |row: &Value| row.as_list().map_or(vec![row.clone()], |row| row.iter().collect());
         rows.iter().flat_map(cells).collect()
     };
-    let (found_cells, expected_cells) = (flat(&found), flat(&expected));
+    let found_cells = flat(&found);
+    let expected_cells = flat(&expected);
     if found_cells.len() == board.cells.len() && expected_cells.len() == found_cells.len() {
         let differing = (0..board.cells.len()).filter(|&at| found_cells[at] != expected_cells[at]);
         return Some(differing.map(|at| board.place_of(at)).collect());
@@ -98,12 +100,7 @@ fn differing_cells(found: &Value, expected: &Value, board: &Picture) -> Option<V
         let cells = items.iter().zip(1..).map(|(item, row)| item.as_cell().or(in_row(item, row)));
         cells.map(|cell| Place::of_cell(cell?)).collect()
     };
-    let (found, expected) = (as_places(&found)?, as_places(&expected)?);
-    let mut odd = rustc_hash::FxHashSet::from_iter(found);
-    for place in expected {
-        if !odd.remove(&place) {
-            odd.insert(place);
-        }
-    }
-    Some(Vec::from_iter(odd))
+    let found = FxHashSet::from_iter(as_places(&found)?);
+    let expected = FxHashSet::from_iter(as_places(&expected)?);
+    Some(found.symmetric_difference(&expected).copied().collect())
 }

@@ -12,6 +12,7 @@ use crate::circuit::{Circuit, Gate};
 use crate::compile::compile;
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::Program;
+use crate::limits::Budget;
 use crate::model::{DomainView, Fact, IDENTITY, Sum, Var};
 use crate::solve::tree::SlotsByVar;
 use crate::solve::{prepare, stop_on_errors};
@@ -109,7 +110,9 @@ fn pin(host: &mut Eval, guest: &mut Eval, slot: usize, value: &Value) -> Valued<
         let value = Value::truth(host.equal(value, &Value::bool(true))?);
         return Ok(Some(SlotPin { slot, value, fits: Fact::TRUE }));
     }
-    if has_boolean(&own) || has_boolean(value) || own.sort() != value.sort() {
+    // A long sum has a far wider range than the slot, which would blunt the guest's rules. An equation ties it.
+    let is_long_sum = matches!(value.as_open(), Some(Open::Number(sum, _)) if sum.terms.len() > 1);
+    if is_long_sum || has_boolean(&own) || has_boolean(value) || own.sort() != value.sort() {
         return Ok(None);
     }
     let fits = is_among(host, value, &guest.variables.slots[slot].domain)?;
@@ -187,7 +190,7 @@ pub fn pins_by_name(host: &mut Party, guest: &mut Party, taken: &[SlotPin]) -> V
 pub fn as_guest<'p, T>(
     host: &mut Circuit,
     program: &'p Program<'p>,
-    budget: &'p crate::limits::Budget,
+    budget: &'p Budget,
     work: impl FnOnce(&mut Eval<'p>) -> Valued<T>,
 ) -> Valued<T> {
     let mut guest = Eval::new(program, budget);
@@ -336,8 +339,7 @@ impl Settler {
         let is_positive = condition == condition.var().is(1);
         let can_hold = match gate.clone() {
             Gate::Same(x, y) if is_positive => {
-                let (x, y) = (circuit.domains.high(x), circuit.domains.high(y));
-                (x == y).then_some(Fact::TRUE)?
+                (circuit.domains.high(x) == circuit.domains.high(y)).then_some(Fact::TRUE)?
             }
             Gate::Zero(sum) if is_positive => is_solvable_for(circuit, sum, defined)?,
             Gate::Relation { x, rows, .. } => {

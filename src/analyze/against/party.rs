@@ -17,7 +17,7 @@ use crate::model::{Domains, Fact};
 use crate::solve::find::{accept, each_solution, model};
 use crate::solve::optimize::{BestSolution, Optimizer};
 use crate::solve::{Culprit, stop_on_errors};
-use crate::value::Value;
+use crate::value::{Open, Value};
 
 /// Where a file has a value that is compared.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl<'p> ComparedSource<'p> {
 fn is_comparable(value: &Value) -> bool {
     match value.as_array().filter(|array| array.open) {
         Some(array) => array.iter().all(|item| is_comparable(&item)),
-        None => !matches!(value.as_open(), Some(crate::value::Open::Runs(_))),
+        None => !matches!(value.as_open(), Some(Open::Runs(_))),
     }
 }
 

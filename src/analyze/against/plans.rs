@@ -7,19 +7,24 @@ use super::listing::FilePair;
 use super::states::{PlanInput, Sights, StateEdge, StateGraph};
 use super::{Author, Disagreement, KeyMatch, Witness};
 use crate::eval::{Eval, Stop, Valued};
+use crate::file::document::Document;
 use crate::file::{Binding, PlanWord, Program, SolveKey};
 use crate::limits::{Budget, Halt};
 use crate::solve::replay::check_plan;
 use crate::solve::{shown_names, shown_values};
-use crate::value::Ratio;
+use crate::value::{Exact, Ratio};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use std::rc::Rc;
 
 /// How many plans with a move that the other file seems to lack are put to it.
 const MOST_SUSPECTS: usize = 30;
 const MOST_PAIRS: usize = 4_000_000;
 
 pub fn compare(student: &mut Eval, key: &mut Eval, threads: usize) -> Valued<KeyMatch> {
+    if are_one_model(student, key) {
+        return Ok(KeyMatch::Same { implied: Vec::new() });
+    }
     let offered = shown_names(student.program);
     let (names, missing): (Vec<String>, Vec<String>) =
         shown_names(key.program).into_iter().map(String::from).partition(|name| offered.contains(&&**name));
@@ -62,6 +67,25 @@ pub fn compare(student: &mut Eval, key: &mut Eval, threads: usize) -> Valued<Key
         difference = files.compare_lists(false)?;
     }
     Ok(difference.unwrap_or(KeyMatch::Same { implied: missing }))
+}
+
+/// Whether the files have the same data, and word for word the same model. Their states may be too many to walk.
+fn are_one_model(student: &Eval, key: &Eval) -> bool {
+    let has_only_data = |file: &Document| {
+        let parts = [file.inputs.len(), file.definitions.len(), file.variables.len(), file.moves.len()];
+        parts == [0; 4] && file.rules.is_empty() && file.solve.is_empty() && file.show.is_empty()
+    };
+    let are_alike = |(own, keys): (&Rc<Document>, &Rc<Document>)| {
+        let has_same_text =
+            own.file.as_ref().zip(keys.file.as_ref()).is_some_and(|(own, keys)| own.text == keys.text);
+        has_same_text || has_only_data(own) && has_only_data(keys)
+    };
+    let own = &student.program.loaded.documents;
+    let keys = &key.program.loaded.documents;
+    own.len() == keys.len()
+        && own.iter().zip(keys).all(are_alike)
+        && student.program.links == key.program.links
+        && student.givens().zip(key.givens()).is_some_and(|(own, keys)| Exact(own) == Exact(keys))
 }
 
 /// Whether the key's values called `missing` read only the number of moves, which one of `given` tells.
@@ -183,7 +207,8 @@ impl Simulation {
         let mut at = 0;
         while let Some((pair, _)) = pairs.get_index(at) {
             budget.poll()?;
-            let (state, followers) = (pair.leader, pair.followers.clone());
+            let state = pair.leader;
+            let followers = pair.followers.clone();
             for &other in &followers {
                 simulation.holds &= *partners[other].get_or_insert(state) == state;
             }

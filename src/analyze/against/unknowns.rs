@@ -12,6 +12,7 @@ use crate::engine::SearchStatus;
 use crate::eval::{Eval, Valued};
 use crate::limits::Budget;
 use crate::model::{Domains, Fact, Var};
+use crate::random::Random;
 use crate::solve::find::{each_solution, model};
 use crate::solve::shown_names;
 use crate::solve::tree::board_of;
@@ -74,9 +75,8 @@ fn follow_from(key: &mut Party, missing: &[String], given: &[String]) -> Valued<
         return Ok(false);
     }
     let mut unknowns = key.compiled.unknowns.clone();
-    let (program, budget) = (key.eval.program, key.eval.budget);
     let mut agreement = Vec::new();
-    let mut demands = as_guest(&mut key.eval.circuit, program, budget, |twin| {
+    let mut demands = as_guest(&mut key.eval.circuit, key.eval.program, key.eval.budget, |twin| {
         let mut demands = Vec::new();
         for value in given.iter().filter(|value| value.formula.is_bare()) {
             demands.extend(same_inputs(twin, value.source, &value.formula.inputs)?);
@@ -174,6 +174,10 @@ impl Remainder {
         if !guessed.is_empty() {
             let lowering = Lowering { unknowns: &self.unknowns, demands: &demands, ..Lowering::default() };
             let mut solver = learning_solver(host.eval, &lowering)?;
+            // Examples that are much alike would leave most guesses as they are.
+            let mut random = Random::new(self.exclusions.len() as u64);
+            let small = host.compiled.unknowns.iter().filter(|var| var.size() > 2);
+            solver.prefer(&Vec::from_iter(small.map(|&var| (var, random.below(var.size() as usize) as i64))));
             match assume(&mut solver, &[], QUICK_SEARCH, host.eval.budget)? {
                 SearchStatus::Solution => return Ok(Some(solver.domains().clone())),
                 SearchStatus::Exhausted => return Ok(None),

@@ -250,7 +250,8 @@ function play() {
 function fold(node, folds) {
   isFolded[node] = Number(folds && afters[node] > node + 1);
   list();
-  rest(isFolded[node] && current > node && current < afters[node] ? node : current);
+  if (isFolded[node] && current > node && current < afters[node]) rest(node);
+  else showRows();
 }
 
 /** @param {boolean} folds */

@@ -111,9 +111,10 @@ fn each_of_twenty_students_gets_the_right_mark_and_reason() {
 
 #[test]
 fn a_match_is_proved_where_the_solutions_are_far_too_many_to_list() {
-    for (name, text, _) in students().iter().filter(|(name, ..)| ["ada", "cem", "dee", "hal"].contains(name))
+    for (name, text, _) in
+        students().iter().filter(|(name, ..)| ["ada", "cem", "dee", "eva", "hal"].contains(name))
     {
-        let size = if *name == "hal" { "n=9" } else { "n=22" };
+        let size = if *name == "eva" { "n=12" } else { "n=22" };
         assert_eq!(against(text, "kind = 'queens'", &["--set", size]).json()["matches"], true, "{name}");
     }
     let bits = "[find]\nb = { for = 'i in 1..60', in = '0..1' }\n[show]\nword = \"join(b, '')\"\n";
@@ -129,7 +130,8 @@ fn a_match_is_proved_where_the_solutions_are_far_too_many_to_list() {
         ("forbidden some".into(), &"1".repeat(60).into())
     );
     let open = format!("kind = 'maze'\ngiven.grid = '''\n{}'''", "0000000000\n".repeat(10));
-    assert_eq!(against(&open, &open, &[]).json()["matches"], true);
+    let harmless = format!("{open}\n[rules]\ninside = 'at in cells(grid)'");
+    assert_eq!(against(&harmless, &open, &[]).json()["matches"], true);
     let fenced = against(&format!("{open}\n[rules]\nfence = 'at != (5, 6)'"), &open, &[]).json();
     assert_eq!(outcome(&fenced), "forbidden fence");
 }
@@ -198,8 +200,9 @@ fn a_changed_key_is_not_resumed_and_a_faulty_one_is_refused() {
 #[test]
 fn every_classic_puzzle_matches_itself() {
     let folder = Folder::new();
-    for file in
-        files_in("puzzles/classic", "toml").into_iter().chain([project("puzzles/starters/sudoku.toml")])
+    for file in files_in("puzzles/classic", "toml")
+        .into_iter()
+        .chain([project("puzzles/starters/sudoku.toml"), project("puzzles/starters/sliding-tiles.toml")])
     {
         let file = file.to_str().unwrap();
         let run = folder.run(&[file, "--against", file]);

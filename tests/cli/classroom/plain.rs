@@ -124,3 +124,29 @@ fn a_large_tree_is_drawn_to_fit_a_screen() {
     assert!(size(" width=") <= 1_220 && size(" height=") <= 780, "{}", &svg[..200]);
     assert!(svg.contains("solution: 40"));
 }
+
+#[test]
+fn rules_on_graphs_runs_and_large_numbers_lose_no_solution_by_being_tested_early() {
+    let cells = "x = { for = 'c in cells(3, 3)', in = 'bool' }";
+    let links = "x = { for = 'e in edges(grid(\"abc\\ndef\\nghi\"))', in = 'bool' }";
+    let numbers = "x = { for = 'i in 1..2', in = '-3..70' }";
+    for (unknowns, condition) in [
+        (cells, "connected(x)"),
+        (cells, "runs(rows(x)[1] ++ rows(x)[2]) == [2, 1]"),
+        (cells, "group_size(x, (2, 2)) == 3"),
+        (cells, "same_group(x, (1, 1), (3, 3))"),
+        (cells, "same_shape(x, (1, 1), (3, 2))"),
+        (links, "loop(x)"),
+        (links, "paths(x, [((1, 1), (3, 3)), ((1, 2), (1, 3))])"),
+        ("x = { for = 'i in 1..4', in = '1..4' }", "circuit(x)"),
+        (numbers, "x[1] * x[2] % 7 == x[1] // max(x[2], 1)"),
+        (numbers, "x[1] in [2, 65, 70] and all_different([x[1], x[2], x[1] * x[2]])"),
+    ] {
+        for rule in [condition.into(), format!("not ({condition})")] {
+            let text = format!("[find]\n{unknowns}\n[rules]\nit = '{rule}'");
+            let usual = result(&text, &["--count"]);
+            assert!(usual["count"].as_u64() > Some(0), "{text}\n{usual}");
+            assert_eq!(result(&text, &["--count", "--plain"])["count"], usual["count"], "{text}");
+        }
+    }
+}
