@@ -72,6 +72,9 @@ fn row(entry: &ReportEntry) -> Markup {
             td.number { (entry.nodes()) }
             td {
                 p { (printable(&record.note)) }
+                @if !record.diagnostics.is_empty() {
+                    pre.diagnostics { (printable(&entry.diagnostics())) }
+                }
                 @for (picture, number) in pictures.iter().zip(1..) {
                     figure {
                         @if pictures.len() > 1 { figcaption { "Solution " (number) } }
@@ -83,9 +86,6 @@ fn row(entry: &ReportEntry) -> Markup {
                     details { summary { (answer_is) " as text" } pre { (answer) } }
                 } @else if !answer.is_empty() {
                     pre { (answer) }
-                }
-                @if !record.diagnostics.is_empty() {
-                    pre.diagnostics { (printable(&entry.diagnostics())) }
                 }
             }
         }
