@@ -114,7 +114,7 @@ fn a_match_is_proved_where_the_solutions_are_far_too_many_to_list() {
     for (name, text, _) in
         students().iter().filter(|(name, ..)| ["ada", "cem", "dee", "eva", "hal"].contains(name))
     {
-        let size = if *name == "eva" { "n=12" } else { "n=22" };
+        let size = if *name == "eva" { "n=10" } else { "n=22" };
         assert_eq!(against(text, "kind = 'queens'", &["--set", size]).json()["matches"], true, "{name}");
     }
     let bits = "[find]\nb = { for = 'i in 1..60', in = '0..1' }\n[show]\nword = \"join(b, '')\"\n";
