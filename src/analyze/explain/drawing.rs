@@ -5,7 +5,7 @@ use super::english::value_words;
 use super::speech::Assertion;
 use super::step::{AnnotatedBoard, Figure};
 use super::table::TableLayout;
-use super::vocabulary::{BoardCell, Subject, Vocabulary, is_yes};
+use super::vocabulary::{GridCell, Subject, Vocabulary, is_yes};
 use super::writer::Writer;
 use crate::diagnostic::{harmless, shortened};
 use crate::eval::{Eval, Valued};
@@ -33,8 +33,8 @@ pub struct Emphasis {
     pub focus: Vec<Fact>,
     /// What is supposed, and the values that would follow.
     pub supposed: Vec<Fact>,
-    pub rule_cells: Vec<BoardCell>,
-    pub broken_cells: Vec<BoardCell>,
+    pub rule_cells: Vec<GridCell>,
+    pub broken_cells: Vec<GridCell>,
 }
 
 /// What all the figures of one explanation share.
@@ -48,7 +48,7 @@ pub struct Easel {
 }
 
 /// A place beside the board wraps round, as `Place::moved` does.
-fn place((row, column): BoardCell) -> Place {
+fn place((row, column): GridCell) -> Place {
     Place::new(0, 0).moved(row.saturating_sub(1) as isize, column.saturating_sub(1) as isize)
 }
 
@@ -60,7 +60,7 @@ impl Easel {
         Ok(Easel { table: table.filter(|_| bare.is_none()), bare, is_drawn, shows_constants: false })
     }
 
-    pub fn size(&self) -> BoardCell {
+    pub fn size(&self) -> GridCell {
         self.bare.as_ref().map_or((0, 0), |bare| (bare.height as i64, bare.width as i64))
     }
 
@@ -84,7 +84,7 @@ impl Easel {
     /// Whether a subject lies where nobody would fill anything in: on a clue or a wall, or off the board.
     pub fn is_taken(&self, subject: &Subject) -> bool {
         let Some(bare) = self.bare.as_ref().filter(|bare| !bare.cells.is_empty()) else { return false };
-        let is_taken = |&cell: &BoardCell| bare.cell(place(cell)).is_none_or(has_print);
+        let is_taken = |&cell: &GridCell| bare.cell(place(cell)).is_none_or(has_print);
         match subject.style {
             FactStyle::Border => subject.cells.iter().all(|&cell| bare.cell(place(cell)).is_none()),
             _ => subject.cells.iter().any(is_taken),
@@ -115,7 +115,7 @@ fn plain_board(vocabulary: &Vocabulary) -> Option<Picture> {
 }
 
 fn sites(subject: &Subject, picture: &Picture) -> Vec<MarkSite> {
-    let is_on_board = |cell: BoardCell| picture.cell(place(cell)).is_some();
+    let is_on_board = |cell: GridCell| picture.cell(place(cell)).is_some();
     match (subject.style, &subject.cells[..]) {
         (FactStyle::Line, &[a, b]) if is_on_board(a) && is_on_board(b) => {
             vec![MarkSite::Link(place(a), place(b))]
@@ -138,7 +138,7 @@ fn pencilled(value: &Value) -> String {
 }
 
 /// The lines round some cells.
-fn outline(cells: &[BoardCell], picture: &Picture) -> Vec<OverlayMark> {
+fn outline(cells: &[GridCell], picture: &Picture) -> Vec<OverlayMark> {
     let inside: BTreeSet<Place> =
         cells.iter().map(|&cell| place(cell)).filter(|&it| picture.cell(it).is_some()).collect();
     let sides = inside
@@ -229,7 +229,7 @@ impl Writer<'_, '_> {
         self.figure(&emphasis)
     }
 
-    fn broken_cells(&mut self, step: &Deduction) -> Valued<Vec<BoardCell>> {
+    fn broken_cells(&mut self, step: &Deduction) -> Valued<Vec<GridCell>> {
         let vocabulary = self.speaker.vocabulary;
         let cells_of = |facts: &[Fact]| {
             let subjects = facts.iter().flat_map(|fact| vocabulary.subjects(fact.var()));
@@ -243,7 +243,7 @@ impl Writer<'_, '_> {
         if step.tactic == Tactic::Junction {
             // The links of a junction meet in a cell, or at the corner between four.
             let around = cells_of(&step.premises);
-            let count = |cell: &BoardCell| around.iter().filter(|other| *other == cell).count();
+            let count = |cell: &GridCell| around.iter().filter(|other| *other == cell).count();
             cells = around.iter().copied().filter(|cell| count(cell) > 1).collect();
         }
         Ok(if cells.is_empty() { cells_of(&self.grounds(step)) } else { cells })
@@ -294,7 +294,7 @@ impl Writer<'_, '_> {
             let subjects = facts.iter().flat_map(|fact| vocabulary.subjects(fact.var()));
             Vec::from_iter(subjects.flat_map(|subject| sites(subject, bare)))
         };
-        let places = |cells: &[BoardCell]| {
+        let places = |cells: &[GridCell]| {
             cells.iter().map(|&it| place(it)).filter(|&it| bare.cell(it).is_some()).collect()
         };
         let overlay = &mut board.overlay;

@@ -1,6 +1,6 @@
 //! Lists, plurals and the names of cells.
 
-use super::vocabulary::BoardCell;
+use super::vocabulary::GridCell;
 use crate::diagnostic::shortened;
 use crate::value::Value;
 
@@ -20,7 +20,7 @@ const NOT_PLURALS: [&str; 8] = ["as", "does", "has", "is", "its", "plus", "this"
 const AFTER_NOUNS: [&str; 12] =
     ["and", "at", "beside", "in", "of", "on", "or", "that", "the", "to", "which", "with"];
 
-pub fn cell_name((row, column): BoardCell) -> String {
+pub fn cell_name((row, column): GridCell) -> String {
     format!("r{row}c{column}")
 }
 
@@ -34,11 +34,11 @@ pub fn series(mut items: Vec<String>, word: &str) -> String {
 }
 
 /// The names of some cells, with each stretch of three or more as its two ends.
-pub fn stretches(cells: &[BoardCell]) -> Vec<String> {
+pub fn stretches(cells: &[GridCell]) -> Vec<String> {
     let mut names = Vec::new();
     let mut rest = cells;
     while let Some(&(row, column)) = rest.first() {
-        let along = |(down, right): BoardCell| {
+        let along = |(down, right): GridCell| {
             let line =
                 (0..).map(|far: i64| (row.saturating_add(far * down), column.saturating_add(far * right)));
             rest.iter().zip(line).take_while(|(cell, expected)| *cell == expected).count()
@@ -51,6 +51,15 @@ pub fn stretches(cells: &[BoardCell]) -> Vec<String> {
         rest = &rest[length..];
     }
     names
+}
+
+/// Likewise for numbers.
+pub fn ranges(numbers: &[i64]) -> Vec<String> {
+    let names = |run: &[i64]| match run {
+        [first, _, .., last] => vec![format!("{first} to {last}")],
+        _ => run.iter().map(i64::to_string).collect(),
+    };
+    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).flat_map(names).collect()
 }
 
 /// A value without brackets or quotes. With `has_cells`, a pair of numbers is a cell or a point between cells.

@@ -3,7 +3,7 @@
 use super::english;
 use super::speech::Speaker;
 use super::step::RulesInWords;
-use super::vocabulary::BoardCell;
+use super::vocabulary::GridCell;
 use crate::eval::{Eval, Pass, Valued};
 use crate::lang::Form;
 use crate::value::Value;
@@ -15,7 +15,7 @@ pub struct RuleName {
     /// With its cells as `r1c2`.
     pub spoken: String,
     /// The cell of its clue.
-    pub anchor: Option<BoardCell>,
+    pub anchor: Option<GridCell>,
 }
 
 pub fn rule_name<'p>(eval: &mut Eval<'p>, speaker: Speaker<'_, 'p>, pass: &Pass) -> Valued<RuleName> {

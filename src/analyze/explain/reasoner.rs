@@ -43,7 +43,7 @@ impl PartQueue {
 
 /// What is still to be looked at. A supposition has one of its own.
 #[derive(Default)]
-pub struct Agenda {
+pub struct Outstanding {
     /// Settled values whose rivals have not been struck out.
     pub unstruck: VecDeque<Fact>,
     /// Terms that have had one pencil mark left.
@@ -62,7 +62,7 @@ pub struct Reasoner<'e, 'p> {
     pub vocabulary: &'e Vocabulary<'p>,
     pub rules: Rulebook,
     pub trail: Trail,
-    pub agenda: Agenda,
+    pub agenda: Outstanding,
     /// The solution that the reasoning leads to. Without one, it leads to a broken rule.
     pub solution: Option<Domains>,
     /// Whether the solution is known to be the only one left.
@@ -85,7 +85,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             eval,
             vocabulary,
             rules,
-            agenda: Agenda::default(),
+            agenda: Outstanding::default(),
             solution: None,
             is_unique: false,
             ceiling: f64::INFINITY,
@@ -333,7 +333,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
     fn apply_any(&mut self) -> Valued<()> {
         let start = self.trail.len();
         while self.trail.len() == start {
-            let Agenda { urgent, locals, globals, .. } = &mut self.agenda;
+            let Outstanding { urgent, locals, globals, .. } = &mut self.agenda;
             let take = if self.stays_close { PartQueue::take_newest } else { PartQueue::take_oldest };
             let Some(part) = [urgent, locals, globals].into_iter().find_map(take) else { break };
             if self.takes_pattern_before(part)? {

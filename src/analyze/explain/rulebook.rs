@@ -17,6 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The work for one question about the cases of a rule.
 pub const CASES_EFFORT: ProofEffort = ProofEffort::Search(100_000);
+/// The work for finding that a proof by search can do without one of its rules or facts.
+const PARING_EFFORT: ProofEffort = ProofEffort::Search(30_000);
 /// More reasons than this are not tried one by one for whether they can be spared.
 const MOST_PARED: usize = 60;
 
@@ -143,8 +145,8 @@ impl Rulebook {
         };
         let switch = [self.switches.on(part)];
         let mut prover = match &mut searcher {
-            Some(solver) => Prover { solver, always: &[], effort: CASES_EFFORT, budget: eval.budget },
-            None => Prover {
+            Some(solver) => PremiseFinder { solver, always: &[], effort: CASES_EFFORT, budget: eval.budget },
+            None => PremiseFinder {
                 solver: &mut self.solver,
                 always: &switch,
                 effort: ProofEffort::Propagation,
@@ -186,15 +188,15 @@ impl Rulebook {
         all.extend((0..self.parts.len()).map(|part| self.switches.on(part)));
         // What this learns makes the further questions quick.
         assume(solver, &[&[!goal], &all[..]].concat(), FULL_SEARCH, eval.budget)?;
-        let mut used =
-            Prover { solver, always: &[], effort: CASES_EFFORT, budget: eval.budget }.needed(all, goal)?;
+        let mut used = PremiseFinder { solver, always: &[], effort: PARING_EFFORT, budget: eval.budget }
+            .needed(all, goal)?;
         let parts = self.switches.among(&used);
         used.retain(|fact| self.terms.binary_search(&fact.var().owner()).is_ok());
         Ok(Deduction::new(Tactic::Search, parts, used, vec![goal]))
     }
 }
 
-struct Prover<'a> {
+struct PremiseFinder<'a> {
     solver: &'a mut Solver,
     /// Assumed in every question.
     always: &'a [Fact],
@@ -202,7 +204,7 @@ struct Prover<'a> {
     budget: &'a Budget,
 }
 
-impl Prover<'_> {
+impl PremiseFinder<'_> {
     fn follows(&mut self, known: &[Fact], goal: Fact) -> Result<bool, Halt> {
         let cube = [&[!goal], known, self.always].concat();
         Ok(assume(self.solver, &cube, self.effort, self.budget)? == SearchStatus::Exhausted)

@@ -2,7 +2,7 @@
 
 use super::english::{self, cell_name, series};
 use super::step::{Relation, Statement};
-use super::vocabulary::{BoardCell, Subject, Vocabulary, is_yes};
+use super::vocabulary::{GridCell, Subject, Vocabulary, is_yes};
 use crate::eval::{Eval, Valued};
 use crate::file::Wording;
 use crate::file::keys::FactStyle;
@@ -38,7 +38,7 @@ impl Assertion<'_> {
 pub struct Speaker<'v, 'p> {
     pub vocabulary: &'v Vocabulary<'p>,
     /// The height and the width of the board, if there is one.
-    pub size: BoardCell,
+    pub size: GridCell,
 }
 
 impl<'v, 'p> Speaker<'v, 'p> {
@@ -99,6 +99,8 @@ impl<'v, 'p> Speaker<'v, 'p> {
             |(subject, name): (&&Subject, &String)| subject.cell().filter(|&it| *name == cell_name(it));
         if let Some(cells) = subjects.iter().zip(&names).map(own_cell).collect::<Option<Vec<_>>>() {
             names = english::stretches(&cells);
+        } else if let Ok(numbers) = names.iter().map(|name| name.parse()).collect::<Result<Vec<i64>, _>>() {
+            names = english::ranges(&numbers);
         }
         Ok(series(names, "and"))
     }
@@ -113,7 +115,8 @@ impl<'v, 'p> Speaker<'v, 'p> {
         }
         let is_plain = topic.wording.is_none();
         let is_alone = vocabulary.topics.iter().filter(|topic| topic.wording.is_none()).count() == 1
-            && vocabulary.topics[0].wording.is_none();
+            && vocabulary.topics[0].wording.is_none()
+            && subject.value(0).as_cell().is_none();
         Ok(match (subject.style, &subject.cells[..]) {
             (FactStyle::Line | FactStyle::Border, &[a, b]) => self.between(a, b),
             _ if matches!(subject.key, Value::None) => english::spaced(topic.name),
@@ -124,10 +127,10 @@ impl<'v, 'p> Speaker<'v, 'p> {
         })
     }
 
-    fn between(&self, a: BoardCell, b: BoardCell) -> String {
+    fn between(&self, a: GridCell, b: GridCell) -> String {
         let (height, width) = self.size;
         let is_on_board =
-            |(row, column): BoardCell| (1..=height).contains(&row) && (1..=width).contains(&column);
+            |(row, column): GridCell| (1..=height).contains(&row) && (1..=width).contains(&column);
         let (inner, (outer_row, outer_column)) = match (is_on_board(a), is_on_board(b)) {
             (true, false) => (a, b),
             (false, true) => (b, a),

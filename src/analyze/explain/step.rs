@@ -2,7 +2,7 @@
 
 use super::score::Rating;
 use super::table::LogicTable;
-use super::vocabulary::BoardCell;
+use super::vocabulary::GridCell;
 use crate::picture::{Overlay, Picture};
 use crate::value::Value;
 
@@ -49,7 +49,7 @@ pub struct Statement {
     pub values: Vec<Value>,
     pub text: String,
     /// The cell that it is about, or the two on either side of a line.
-    pub cells: Vec<BoardCell>,
+    pub cells: Vec<GridCell>,
     /// Whether it holds only if the supposition of its step does.
     pub is_conditional: bool,
 }
@@ -108,7 +108,7 @@ pub struct Step {
     /// The facts that it rests on, in words. Empty if the reason has them.
     pub since: String,
     /// The cells of the rules and the facts that it rests on.
-    pub rests_on: Vec<BoardCell>,
+    pub rests_on: Vec<GridCell>,
     pub effort: f64,
     /// As it is after the step.
     pub figure: Option<Figure>,

@@ -24,7 +24,7 @@ enum Rivalry {
 }
 
 /// A rivalry of which one candidate must hold. The needs that are searched together share no candidate.
-struct Need {
+struct NeededRivalry {
     rivalry: Rivalry,
     /// The limits that its open candidates lie in, as a bit mask.
     limits: u64,
@@ -90,7 +90,7 @@ impl Reasoner<'_, '_> {
             };
             let mask = open.iter().try_fold(0, |mask, &candidate| Some(mask | bit(candidate)?));
             if let Some(mask) = mask.filter(|mask| open.len() > 1 && mask.count_ones() as usize <= size) {
-                needs.push(Need { rivalry, limits: mask });
+                needs.push(NeededRivalry { rivalry, limits: mask });
             }
         }
         if size > 2 && needs.len() > MOST_NEEDS {
@@ -195,7 +195,7 @@ impl Reasoner<'_, '_> {
 
 /// Calls `conclude` with each choice of `size` needs that lie in `size` limits, until it gives something.
 fn choose(
-    needs: &[Need],
+    needs: &[NeededRivalry],
     size: usize,
     limits: u64,
     chosen: &mut Vec<Rivalry>,

@@ -40,7 +40,7 @@ struct Supposition {
 
 /// Which rules a supposition may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Outlook {
+enum RulesInView {
     OneSpot,
     WholeBoard,
 }
@@ -87,18 +87,18 @@ impl Reasoner<'_, '_> {
         ends.chain([var.at_most(middle), var.at_least(middle + 1)]).collect()
     }
 
-    fn parts_in_use(&self, outlook: Outlook) -> Vec<usize> {
+    fn parts_in_use(&self, view: RulesInView) -> Vec<usize> {
         let is_used = |&part: &usize| match self.rules.parts[part].sort {
             PartSort::Dormant => false,
-            sort => outlook == Outlook::WholeBoard || !sort.is_global(),
+            sort => view == RulesInView::WholeBoard || !sort.is_global(),
         };
         (0..self.rules.parts.len()).filter(is_used).collect()
     }
 
     /// Tries each value of each open term. At the top, those that the solution has cannot fail, and are left out.
-    fn probe(&mut self, outlook: Outlook, is_inside: bool) -> Valued<Vec<Supposition>> {
+    fn probe(&mut self, view: RulesInView, is_inside: bool) -> Valued<Vec<Supposition>> {
         let known = &self.trail.domains;
-        let mut solver = self.rules.together(self.eval, &self.parts_in_use(outlook), known)?;
+        let mut solver = self.rules.together(self.eval, &self.parts_in_use(view), known)?;
         let solution = self.solution.as_ref().filter(|_| !is_inside);
         let mut probes = Vec::new();
         for &var in
@@ -127,7 +127,8 @@ impl Reasoner<'_, '_> {
         }
         let mut facts = self.rules.knowledge(&self.rules.terms, &self.trail.domains);
         facts.push(fact);
-        let breaks = self.rules.breaks(&self.parts_in_use(Outlook::WholeBoard), &facts, self.eval.budget)?;
+        let breaks =
+            self.rules.breaks(&self.parts_in_use(RulesInView::WholeBoard), &facts, self.eval.budget)?;
         Ok(breaks.then(|| self.rules.culprits()))
     }
 
@@ -140,16 +141,16 @@ impl Reasoner<'_, '_> {
         if self.trail.len() > start {
             return Ok(());
         }
-        self.suppose_within(Outlook::WholeBoard, &ROUNDS, self.ceiling)
+        self.suppose_within(RulesInView::WholeBoard, &ROUNDS, self.ceiling)
     }
 
     /// Accepts one that fails in one spot, if there is one.
     pub fn suppose_briefly(&mut self) -> Valued<()> {
-        self.suppose_within(Outlook::OneSpot, &ROUNDS[..2], score::small_loop(0))
+        self.suppose_within(RulesInView::OneSpot, &ROUNDS[..2], score::small_loop(0))
     }
 
-    fn suppose_within(&mut self, outlook: Outlook, lengths: &[usize], ceiling: f64) -> Valued<()> {
-        let mut probes = self.probe(outlook, false)?;
+    fn suppose_within(&mut self, view: RulesInView, lengths: &[usize], ceiling: f64) -> Valued<()> {
+        let mut probes = self.probe(view, false)?;
         probes.retain(|probe| probe.breaks);
         probes.sort_by_key(|probe| probe.reach);
         // Ruling out one of two values settles a term, and so gets further.
@@ -161,9 +162,9 @@ impl Reasoner<'_, '_> {
                 if self.rules.work() > deadline || rounds == LONGEST && found.len() == MOST_FOLLOWED {
                     break;
                 }
-                let globals = match outlook {
-                    Outlook::OneSpot => Some(Vec::new()),
-                    Outlook::WholeBoard => self.globals_against(probe.fact)?,
+                let globals = match view {
+                    RulesInView::OneSpot => Some(Vec::new()),
+                    RulesInView::WholeBoard => self.globals_against(probe.fact)?,
                 };
                 if let Some(step) = self.refute(probe.fact, &mut Pursuit::plain(rounds, globals))? {
                     deadline = deadline.min(self.rules.work() + PATIENCE);
@@ -217,7 +218,7 @@ impl Reasoner<'_, '_> {
 
     /// The values that fail in the solution, those from which most follows first.
     fn far_reaching(&mut self) -> Valued<Vec<Fact>> {
-        let mut probes = self.probe(Outlook::WholeBoard, false)?;
+        let mut probes = self.probe(RulesInView::WholeBoard, false)?;
         probes.sort_by_key(|probe| std::cmp::Reverse(probe.reach));
         Ok(probes.into_iter().map(|probe| probe.fact).collect())
     }
@@ -305,7 +306,8 @@ impl Reasoner<'_, '_> {
                 true => (probe.width, 0, probe.reach),
                 false => (probe.width, 1, usize::MAX - probe.reach),
             };
-            let Some(next) = self.probe(Outlook::WholeBoard, true)?.into_iter().min_by_key(promise) else {
+            let Some(next) = self.probe(RulesInView::WholeBoard, true)?.into_iter().min_by_key(promise)
+            else {
                 break;
             };
             let Some(refutation) = self.refute(next.fact, pursuit)? else { break };

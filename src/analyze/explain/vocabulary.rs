@@ -21,7 +21,7 @@ use std::rc::Rc;
 const MOST_VALUES: usize = 64;
 
 /// A row and a column from 1, which may lie beside the board.
-pub type BoardCell = (i64, i64);
+pub type GridCell = (i64, i64);
 
 /// An entry of `[words]`, or else an unknown, a function or a shown value that gets plain sentences.
 pub struct Topic<'p> {
@@ -38,7 +38,7 @@ pub struct Subject {
     pub key: Value,
     /// What each value of the term's variable stands for.
     pub values: Rc<Array>,
-    pub cells: Vec<BoardCell>,
+    pub cells: Vec<GridCell>,
     pub style: FactStyle,
     /// The unknown that it is, under its own key.
     pub slot: Option<usize>,
@@ -59,7 +59,7 @@ impl Subject {
     }
 
     /// The cell that it is written in, if it is.
-    pub fn cell(&self) -> Option<BoardCell> {
+    pub fn cell(&self) -> Option<GridCell> {
         match self.cells[..] {
             [cell] => Some(cell),
             _ => None,
@@ -351,7 +351,7 @@ impl<'p> Vocabulary<'p> {
 }
 
 /// The cell that a value is, or the cells that a list of them has.
-pub fn cells_in(value: &Value) -> Vec<BoardCell> {
+pub fn cells_in(value: &Value) -> Vec<GridCell> {
     if let Some(cell) = value.as_cell() {
         return vec![cell];
     }

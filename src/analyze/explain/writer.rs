@@ -10,7 +10,7 @@ use super::score::PLAIN;
 use super::sheet::WorkSheet;
 use super::speech::{Assertion, Speaker, among};
 use super::step::{Explanation, Relation, Statement, Step, Technique};
-use super::vocabulary::{BoardCell, Subject, is_yes};
+use super::vocabulary::{GridCell, Subject, is_yes};
 use crate::diagnostic::plural;
 use crate::eval::{Eval, Pass, Valued};
 use crate::file::keys::Tactic;
@@ -53,7 +53,7 @@ impl<'a, 'p> Writer<'a, 'p> {
     }
 
     /// The cells that some parts are about. A rule about the whole board has only its clue.
-    pub(super) fn cells_of(&mut self, parts: &[usize]) -> Valued<Vec<BoardCell>> {
+    pub(super) fn cells_of(&mut self, parts: &[usize]) -> Valued<Vec<GridCell>> {
         let mut cells = Vec::new();
         for &at in parts {
             let part = &self.rules.parts[at];

@@ -102,13 +102,10 @@ fn hint_details(hint: &Step) -> Vec<DetailLine> {
         lines.splice(left_out, [gap]);
     }
     let (untold, told) = earlier.split_at(earlier.len().saturating_sub(HINT_EARLIER));
-    lines.extend(told.iter().map(|step| DetailLine::new(0, "first see that", step.sentence())));
-    if !untold.is_empty() {
-        let text =
-            format!("({} before those; the whole explanation has every step)", plural(untold.len(), "step"));
-        lines.push(DetailLine::new(0, "", text));
-    }
-    lines
+    let note = format!("(after {} that the whole explanation has)", plural(untold.len(), "step"));
+    let note = (!untold.is_empty()).then(|| DetailLine::new(0, "", note));
+    let told = told.iter().map(|step| DetailLine::new(0, "first see that", step.sentence()));
+    note.into_iter().chain(told).chain(lines).collect()
 }
 
 /// A step as it is read.

@@ -1,12 +1,13 @@
 //! Shows what an explanation adds to a board, as far as characters can.
 
+use crate::diagnostic::harmless;
 use crate::picture::{
     BoardSide, BorderSign, CandidateState, Circle, Fill, MarkSite, MarkValue, Overlay, OverlayMark, Picture,
     Place,
 };
 
-/// The most characters of pencil marks that are set above a cell.
-const MOST_PENCILLED: usize = 5;
+/// The most pencil marks that are written into a cell.
+const MOST_PENCILLED: usize = 4;
 /// The numbers of the picture's colours for the cells of a rule, and for those of a broken one.
 const RULE_TINT: usize = 1;
 const BROKEN_TINT: usize = 0;
@@ -23,16 +24,15 @@ pub fn flattened(picture: &Picture, overlay: &Overlay) -> Picture {
     for marks in overlay.pencil.chunk_by(|a, b| a.place == b.place) {
         let place = marks[0].place;
         let site = MarkSite::Cell(place);
-        let left: String =
-            marks.iter().filter(|it| it.state != CandidateState::Struck).map(|it| &*it.text).collect();
-        let is_short =
-            left.chars().count() <= MOST_PENCILLED && marks.iter().all(|it| it.text.chars().count() == 1);
+        let left = marks.iter().filter(|mark| mark.state != CandidateState::Struck);
+        let left: Vec<&str> = left.map(|mark| &*mark.text).collect();
+        let is_short = left.len() <= MOST_PENCILLED;
         let cell = &mut flat.cells[picture.index_of(place)];
         if is_short
             && cell.text.is_empty()
             && (overlay.found.contains(&site) || overlay.grounds.contains(&site))
         {
-            cell.text = format!("{left}.");
+            cell.text = one_line(&if left.len() == 1 { format!("{}/", left[0]) } else { left.join("/") });
         }
     }
     for (places, tint) in [(&overlay.rule_cells, RULE_TINT), (&overlay.broken_cells, BROKEN_TINT)] {
@@ -66,6 +66,10 @@ pub fn flattened(picture: &Picture, overlay: &Overlay) -> Picture {
     flat
 }
 
+fn one_line(text: &str) -> String {
+    harmless(text).replace(['\n', '\t'], " ")
+}
+
 /// `doubt` follows a value that is only supposed.
 fn write(picture: &mut Picture, mark: &OverlayMark, doubt: &str) {
     match (mark.site, &mark.value) {
@@ -85,8 +89,7 @@ fn write(picture: &mut Picture, mark: &OverlayMark, doubt: &str) {
             {
                 let is_crossed = picture.links.iter().any(|link| link.from == place || link.to == place);
                 if !is_crossed {
-                    cell.text =
-                        crate::diagnostic::harmless(&format!("{text}{doubt}")).replace(['\n', '\t'], " ");
+                    cell.text = one_line(&format!("{text}{doubt}"));
                 }
             }
         }

@@ -11,7 +11,7 @@ function element(selector, type) {
 }
 
 const sections = [...document.querySelectorAll("section")];
-const navigation = element("nav", HTMLElement);
+const controls = element("nav", HTMLElement);
 const back = element("#back", HTMLButtonElement);
 const next = element("#next", HTMLButtonElement);
 const slider = element("#slider", HTMLInputElement);
@@ -24,7 +24,7 @@ function show(wanted) {
   current = Math.max(0, Math.min(sections.length - 1, wanted));
   for (const [at, section] of sections.entries()) section.hidden = !all.checked && at !== current;
   document.body.classList.toggle("stepping", !all.checked);
-  navigation.hidden = all.checked;
+  controls.hidden = all.checked;
   position.value = sections[current].dataset.position ?? "";
   slider.value = String(current);
   slider.setAttribute("aria-valuetext", position.value);
