@@ -96,7 +96,7 @@ def measure(gordian: str, genre: Genre, seeds: list[str], folder: Path) -> float
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--gordian", default="gordian")
-    parser.add_argument("--number", type=int, default=20, help="puzzles for each level")
+    parser.add_argument("--number", type=int, default=10, help="puzzles for each level")
     parser.add_argument("--tuning", action="store_true", help="use the seeds that are meant for tuning")
     parser.add_argument("--genre", action="append", choices=[genre.name for genre in GENRES])
     parser.add_argument("--keep", type=Path, help="a folder that keeps the puzzles for the next run")
