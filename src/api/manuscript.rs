@@ -8,12 +8,13 @@ use crate::value::Value;
 use std::path::{Path, PathBuf};
 
 pub use crate::assist::{
-    Annotation, Completion, CompletionSort, Completions, EditedFile, FileRange, Hover, Renaming, Severity,
-    TextPosition, TextRange,
+    Annotation, Completion, CompletionSort, Completions, EditedFile, FileEdit, FileRange, Hover, Renaming,
+    Severity, TextPosition, TextRange,
 };
 
 /// The writer waits for the answer to a request, so a longer file gets only its errors and its verdict.
 const MOST_ASSISTED_BYTES: usize = 1 << 20;
+const MOST_DRAWN_STATES: usize = 100;
 
 /// A text that need not be saved, finished or right. Its kinds and data files come from the run's host.
 pub struct Manuscript {
@@ -80,38 +81,46 @@ impl Manuscript {
         Ok(self.text.range(&range.ok_or_else(|| self.too_long())??))
     }
 
-    /// The places at which the new name has to be written, in order. `others` is called with the old name
-    /// if that is not local, and gives further files that may be built on the same kinds.
+    /// The edits that give a new name, in order. `others` is called with the old name, and gives further files
+    /// that may be built on the same kinds.
     pub fn rename(
         &self,
         position: TextPosition,
         new_name: &str,
         others: impl FnOnce(&str) -> Vec<Manuscript>,
         run: &Run,
-    ) -> Renaming<Vec<FileRange>> {
-        let cursor = self.text.offset(position);
-        let (found, mut places) = self.renamed(run, |assistant| assistant.rename(cursor, new_name))?;
-        let Some(first) = found.first() else { return Ok(places) };
+    ) -> Renaming<Vec<FileEdit>> {
+        let (cursor, mut edits) = (self.text.offset(position), Vec::new());
+        let found =
+            self.add_edits(new_name, &mut edits, run, |assistant| assistant.rename(cursor, new_name))?;
+        let Some(first) = found.first() else { return Ok(edits) };
         for other in others(&first.file.text[first.range.clone()]) {
-            let (_, further) = other.renamed(run, |assistant| assistant.rename_likewise(&found, new_name))?;
-            places.extend(further);
+            other.add_edits(new_name, &mut edits, run, |assistant| {
+                assistant.rename_likewise(&found, new_name)
+            })?;
         }
-        places.sort_unstable();
-        places.dedup();
-        Ok(places)
+        edits.sort_unstable();
+        edits.dedup();
+        Ok(edits)
     }
 
-    fn renamed(
+    /// Adds an edit for each place that `find` gives, and gives those places.
+    fn add_edits(
         &self,
+        new_name: &str,
+        edits: &mut Vec<FileEdit>,
         run: &Run,
         find: impl FnOnce(&Assistant) -> Renaming<Vec<Location>>,
-    ) -> Renaming<(Vec<Location>, Vec<FileRange>)> {
+    ) -> Renaming<Vec<Location>> {
         let puzzle = self.load(run);
         let found = self.assisted(&puzzle.loaded, run, find).filter(|_| !puzzle.is_cut_short());
         let found = found.ok_or_else(|| self.too_long())??;
-        let places =
-            self.placing(&puzzle.loaded, run, |placer| found.iter().map(|at| placer.place(at)).collect());
-        Ok((found, places))
+        self.placing(&puzzle.loaded, run, |placer| {
+            for edit in assist::name_edits(&found, new_name) {
+                edits.push(FileEdit { place: placer.place(&edit.at), text: edit.text });
+            }
+        });
+        Ok(found)
     }
 
     fn too_long(&self) -> String {
@@ -129,6 +138,17 @@ impl Manuscript {
 
     fn placing<T>(&self, loaded: &Loaded, run: &Run, work: impl FnOnce(&mut Placer) -> T) -> T {
         work(&mut Placer::new(loaded, &self.text, run.budget().host()))
+    }
+
+    /// The picture of a drawn report. Of a long plan it has only the first states and the last.
+    pub fn picture(report: &Report) -> Option<String> {
+        report.svg_of_states(MOST_DRAWN_STATES)
+    }
+
+    /// The options of the puzzle's generator, each with its default as it is written.
+    pub fn generator_options(puzzle: &LoadedPuzzle) -> Vec<(String, String)> {
+        let options = puzzle.loaded.documents.iter().flat_map(|document| &document.generate.options);
+        options.map(|it| (it.name.to_string(), puzzle.loaded.sources.text(it.item.span).into())).collect()
     }
 
     /// What a writer wants to know at a glance: whether there is just one solution. For a best solution or a

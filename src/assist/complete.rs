@@ -192,7 +192,7 @@ impl Assistant<'_> {
             items.push(Completion { detail: title.unwrap_or_default(), ..item });
         }
         let own = Path::new(&self.file.name);
-        if let Some(folder) = own.parent().filter(|_| is_kind) {
+        if let Some(folder) = own.parent().filter(|_| is_kind || path == [HeadKey::Use.name()]) {
             let mut names = self.budget.host().names_in(folder, MOST_ITEMS);
             names.retain(|name| name.ends_with(".toml") && !own.ends_with(name));
             names.sort_unstable();

@@ -110,7 +110,10 @@ impl<'p> Assistant<'p> {
             }
             Binding::Plan(PlanWord::Moves) => ("moves".into(), "The number of moves in the plan.".into()),
             Binding::Plan(PlanWord::Cost) => ("cost".into(), "What the plan's moves cost together.".into()),
-            _ => return None,
+            Binding::Cell { row, column } => {
+                (format!("({row}, {column})"), "A cell, by its row and column.".into())
+            }
+            Binding::Missing => return None,
         };
         Some(NameDescription { code, text })
     }
@@ -198,7 +201,7 @@ impl LocalSort {
         match self {
             LocalSort::LoopName => "The name of a loop.",
             LocalSort::Parameter => "A parameter.",
-            LocalSort::Let => "A local name.",
+            LocalSort::Let | LocalSort::LoopLet => "A local name.",
             LocalSort::GeneratorOption => "An option of `gordian generate`.",
         }
     }

@@ -11,6 +11,8 @@ pub enum LocalSort {
     LoopName,
     Parameter,
     Let,
+    /// From a `let` after a loop, which has no `in`.
+    LoopLet,
     GeneratorOption,
 }
 
@@ -24,7 +26,7 @@ pub struct WrittenLocal {
     /// It can be used in `reach`, except in `blind`.
     reach: Range<usize>,
     blind: Range<usize>,
-    /// How many strings and brackets are around it. An inner name hides an outer one.
+    /// Grows with each bracket or `let` around it. An inner name hides an outer one.
     depth: usize,
 }
 
@@ -75,7 +77,7 @@ impl EntryNames {
         for (at, word) in words.iter().enumerate() {
             match word.role {
                 CodeRole::Open => {
-                    let inner = Bracketed::new(word.range.end, current.depth + 1);
+                    let inner = Bracketed::new(word.range.end, current.depth + 2);
                     around.push(std::mem::replace(&mut current, inner));
                 }
                 CodeRole::Close if let Some(outer) = around.pop() => {
@@ -88,7 +90,7 @@ impl EntryNames {
             self.locals.extend(std::mem::replace(&mut current, outer).close(inside.end));
         }
         for mut local in current.close(inside.end) {
-            if syntax == StringSyntax::Loops && local.sort == LocalSort::LoopName {
+            if syntax == StringSyntax::Loops && local.sort != LocalSort::Let {
                 local.reach = WHOLE_ENTRY;
                 local.depth = 0;
             }
@@ -106,42 +108,64 @@ struct Bracketed {
     /// The index of the word with which a loop's pattern may have begun.
     clause_start: Option<usize>,
     locals: Vec<WrittenLocal>,
-    /// How many of `locals` have had their clause ended.
+    /// The sort of the last `let`, as long as more of its names may follow.
+    naming: Option<LocalSort>,
+    /// How many of `locals` have had their clause ended, and how many any body.
     settled: usize,
+    ended: usize,
 }
 
 impl Bracketed {
     fn new(start: usize, depth: usize) -> Self {
-        Bracketed { start, depth, loops_start: None, clause_start: None, locals: Vec::new(), settled: 0 }
+        Bracketed {
+            start,
+            depth,
+            loops_start: None,
+            clause_start: None,
+            locals: Vec::new(),
+            naming: None,
+            settled: 0,
+            ended: 0,
+        }
     }
 
     fn take(&mut self, words: &[CodeWord], at: usize) {
         let word = &words[at];
-        let is_in_let = self.locals[self.settled..].iter().any(|local| local.sort == LocalSort::Let);
+        let (here, is_in_let) = (word.range.start, self.naming == Some(LocalSort::Let));
         match word.text {
             _ if word.role == CodeRole::Field => {}
-            "for" | "," => {
-                self.end_clause(word.range.start);
+            "," if is_in_let => self.end_clause(here),
+            "for" | "," | ":" => {
+                self.end_clause(here);
+                self.end_bodies(here);
                 if word.text == "for" {
-                    self.loops_start.get_or_insert(word.range.start);
+                    self.loops_start.get_or_insert(here);
                 }
                 self.clause_start = self.loops_start.map(|_| at + 1);
             }
-            "if" if !is_in_let => self.end_clause(word.range.start),
-            "in" if is_in_let => self.end_clause(word.range.start),
+            "if" if !is_in_let => self.end_clause(here),
+            "in" if is_in_let => {
+                self.end_clause(here);
+                self.naming = None;
+            }
             "in" => {
                 if let (Some(first), Some(loops_start)) = (self.clause_start.take(), self.loops_start) {
                     self.declare(LocalSort::LoopName, &words[first..at], loops_start);
                 }
             }
-            "=" => {
-                let is_lead =
-                    |word: &CodeWord| word.text == "let" || word.text == "," && !self.locals.is_empty();
-                if let Some(lead) =
-                    pattern_start(&words[..at]).checked_sub(1).filter(|&it| is_lead(&words[it]))
-                {
-                    self.declare(LocalSort::Let, &words[lead + 1..at], self.start);
+            "let"
+                if words.get(at + 1).is_some_and(|next| next.role == CodeRole::Name || next.text == "(") =>
+            {
+                let starts_value = at > 0 && ["if", "else", "in", "="].contains(&words[at - 1].text);
+                let is_of_loop = self.loops_start.is_some() && !starts_value;
+                if is_of_loop {
+                    self.end_clause(here);
                 }
+                self.naming = Some(if is_of_loop { LocalSort::LoopLet } else { LocalSort::Let });
+            }
+            "=" if let Some(sort) = self.naming => {
+                let blind_from = self.loops_start.filter(|_| !is_in_let).unwrap_or(self.start);
+                self.declare(sort, &words[pattern_start(&words[..at])..at], blind_from);
             }
             _ => {}
         }
@@ -155,9 +179,9 @@ impl Bracketed {
                 sort,
                 range: name.range.clone(),
                 clause: first.range.start..first.range.start,
-                reach: self.start..self.start,
+                reach: self.start..usize::MAX,
                 blind: blind_from..blind_from,
-                depth: self.depth,
+                depth: self.depth + usize::from(sort == LocalSort::Let),
             });
         }
     }
@@ -170,10 +194,18 @@ impl Bracketed {
         self.settled = self.locals.len();
     }
 
+    /// The body of a `let` ends with the item that it stands in.
+    fn end_bodies(&mut self, end: usize) {
+        for local in self.locals[self.ended..].iter_mut().filter(|local| local.sort == LocalSort::Let) {
+            local.reach.end = end;
+        }
+        self.ended = self.locals.len();
+    }
+
     fn close(mut self, end: usize) -> Vec<WrittenLocal> {
         self.end_clause(end);
         for local in &mut self.locals {
-            local.reach.end = end;
+            local.reach.end = local.reach.end.min(end);
             // A cursor at the very end is still in the last clause.
             local.blind.end += usize::from(local.blind.end == end);
         }

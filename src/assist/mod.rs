@@ -18,8 +18,8 @@ mod symbols;
 pub use annotations::{Annotation, Severity, annotations, summary};
 pub use complete::{Completion, CompletionSort, Completions, without_lines_at};
 pub use describe::Hover;
-pub use places::{EditedFile, EditorText, FileRange, Placer, TextPosition, TextRange};
-pub use rename::Renaming;
+pub use places::{EditedFile, EditorText, FileEdit, FileRange, Placer, TextPosition, TextRange};
+pub use rename::{Renaming, name_edits};
 
 use crate::diagnostic::SourceFile;
 use crate::file::Program;

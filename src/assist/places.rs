@@ -38,6 +38,12 @@ pub struct FileRange {
     pub range: TextRange,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct FileEdit {
+    pub place: FileRange,
+    pub text: String,
+}
+
 /// One place in both forms of a text. Up to the next landmark, the two have the same characters.
 #[derive(Clone, Copy, Default)]
 struct Landmark {

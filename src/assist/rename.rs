@@ -2,15 +2,43 @@
 
 use super::Assistant;
 use super::locals::{EntryNames, LocalSort, WrittenLocal};
+use super::outline::TomlOutline;
 use super::symbols::{Pointed, Referent};
 use crate::diagnostic::Location;
-use crate::file::Binding;
-use crate::file::keys::{ExpectKey, InputKey, Keyword, SolveKey, TableKey};
+use crate::file::document::Document;
+use crate::file::keys::{ExpectKey, InputKey, Keyword, LinkKey, SolveKey, TableKey};
+use crate::file::{Binding, Loader, Origin};
 use crate::lang::{self, Builtin};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
 /// The error is a sentence for the writer.
 pub type Renaming<T> = Result<T, String>;
+
+pub struct NameEdit {
+    pub at: Location,
+    pub text: String,
+}
+
+/// The edits in order, and each once. TOML wants quotes around a key that is not ASCII.
+pub fn name_edits(places: &[Location], new_name: &str) -> Vec<NameEdit> {
+    let ordered: BTreeMap<_, _> = places.iter().map(|at| ((at.file.base, at.range.start), at)).collect();
+    let ordered = Vec::from_iter(ordered.into_values());
+    let mut edits = Vec::new();
+    for of_file in ordered.chunk_by(|one, next| one.file.base == next.file.base) {
+        let keys = TomlOutline::of(&of_file[0].file.text).keys.into_iter();
+        let bare_keys: FxHashSet<_> =
+            keys.filter(|key| key.range == key.inside).map(|key| key.range).collect();
+        for &at in of_file {
+            let needs_quotes = !new_name.is_ascii() && bare_keys.contains(&at.range);
+            let text = if needs_quotes { format!("\"{new_name}\"") } else { new_name.into() };
+            edits.push(NameEdit { at: at.clone(), text });
+        }
+    }
+    edits
+}
 
 fn is_same_place(one: &Location, other: &Location) -> bool {
     one.file.name == other.file.name && one.range == other.range
@@ -85,7 +113,9 @@ impl Assistant<'_> {
             return Err(taken(new_name));
         }
         let uses = self.uses(&names, &self.text[local.range.clone()], Some(local))?;
-        Ok(uses.into_iter().filter_map(|range| self.own_location(range)).collect())
+        let places: Vec<_> = uses.into_iter().filter_map(|range| self.own_location(range)).collect();
+        self.check_mentions_stay(self.program.loaded.own(), &places, new_name)?;
+        Ok(places)
     }
 
     /// The words of an entry that have a name and stand for `local`, or for no local name at all.
@@ -140,13 +170,15 @@ impl Assistant<'_> {
             return Err(taken(new_name));
         }
         self.check_privacy(binding, &places, new_name)?;
-        for file in documents.iter().filter_map(|document| document.file.as_ref()).filter(|it| !it.built_in) {
+        for document in documents {
+            let Some(file) = document.file.as_ref().filter(|file| !file.built_in) else { continue };
             let view = Assistant::within(&file.text, file, self.program, self.budget);
             for at in places.iter().filter(|at| at.file.base == file.base) {
                 view.check_capture(at.range.start, new_name)?;
             }
             let echoes = view.echoes(binding, old_name)?;
             places.extend(echoes.into_iter().map(|range| Location { file: file.clone(), range }));
+            self.check_mentions_stay(document, &places, new_name)?;
         }
         Ok(places)
     }
@@ -165,6 +197,23 @@ impl Assistant<'_> {
         }
     }
 
+    /// Asks the reader itself whether a name has become local, or has ceased to be. Some keys have local names
+    /// that are written nowhere, such as the `region` of a generator.
+    fn check_mentions_stay(&self, document: &Document, places: &[Location], new_name: &str) -> Renaming<()> {
+        let Some(file) = &document.file else { return Ok(()) };
+        let (mut text, mut copied) = (String::new(), 0);
+        for edit in name_edits(places, new_name).iter().filter(|edit| edit.at.file.base == file.base) {
+            text.extend([&file.text[copied..edit.at.range.start], &edit.text]);
+            copied = edit.at.range.end;
+        }
+        text += &file.text[copied..];
+        let origin = Origin::Text { name: file.name.clone(), text, folder: PathBuf::new() };
+        let changed = Loader::default().load(&origin, &[], self.budget);
+        self.poll()?;
+        let mentions = |document: &Document| document.names.values().map(|it| it.spans.len()).sum::<usize>();
+        if mentions(changed.own()) == mentions(document) { Ok(()) } else { Err(taken(new_name)) }
+    }
+
     fn check_capture(&self, cursor: usize, new_name: &str) -> Renaming<()> {
         self.poll()?;
         let names = self.names_around(cursor);
@@ -176,8 +225,17 @@ impl Assistant<'_> {
     fn echoes(&self, binding: Binding, name: &str) -> Renaming<Vec<Range<usize>>> {
         let mut places = Vec::new();
         match binding {
-            // In an input's `read`, its name stands for the value as it was given.
             Binding::Given(_) => {
+                let named_under = |key: LinkKey| {
+                    let table = [TableKey::Link.name(), key.name()];
+                    let keys = self.outline.keys_in(&table).filter(|key| key.name == name);
+                    Vec::from_iter(keys.map(|key| key.inside.clone()))
+                };
+                if !named_under(LinkKey::Parts).is_empty() {
+                    return Err(format!("`{name}` is also a part of the kind's [link]."));
+                }
+                places.extend([LinkKey::Read, LinkKey::Compare].into_iter().flat_map(named_under));
+                // In an input's `read`, its name stands for the value as it was given.
                 for read in self.outline.strings_at(&[TableKey::Inputs.name(), name, InputKey::Read.name()]) {
                     let uses = self.uses(&self.names_around(read.inside.start), name, None)?;
                     let is_call = |word: &Range<usize>| self.text[word.end..].trim_start().starts_with('(');

@@ -14,7 +14,7 @@ use std::path::Path;
 pub enum Referent {
     Global(Binding),
     Local(WrittenLocal),
-    /// A kind or a data file.
+    /// A kind, a file of shared definitions or a data file.
     File(Location),
 }
 
@@ -58,7 +58,8 @@ impl<'p> Assistant<'p> {
             Binding::Variable(at) => (self.program.variables[at].name, self.program.variables[at].document),
             _ => return true,
         };
-        !name.starts_with('_') || document == self.own_document()
+        let is_in_sight = self.program.loaded.in_sight_of(self.own_document()).any(|at| at == document);
+        is_in_sight && (!name.starts_with('_') || document == self.own_document())
     }
 
     pub(super) fn visible_named(&self, name: &str) -> Option<Binding> {
@@ -157,23 +158,25 @@ impl<'p> Assistant<'p> {
     fn file_named_at(&self, cursor: usize) -> Option<Pointed> {
         let range = self.outline.string_at(cursor)?.inside.clone();
         let (name, loaded) = (&self.text[range.clone()], self.program.loaded);
-        let is_kind = loaded.own().kinds.iter().any(|&(_, span)| touches(&self.file.range(span), cursor));
+        let mut named_files = loaded.own().kinds.iter().chain(&loaded.own().uses);
+        let is_document = named_files.any(|&(_, span)| touches(&self.file.range(span), cursor));
         let file = match loaded.own().data_files.iter().find(|(path, _)| path == name) {
-            _ if is_kind => self.kind_named(name)?.file.clone()?,
+            _ if is_document => self.document_named(name)?.file.clone()?,
             Some((_, file)) => file.clone(),
             None => return None,
         };
         Some(Pointed { referent: Referent::File(Location { file, range: 0..0 }), range })
     }
 
-    fn kind_named(&self, name: &str) -> Option<&'p Document> {
+    fn document_named(&self, name: &str) -> Option<&'p Document> {
         let loaded = self.program.loaded;
         let built_in = kinds::find(name).map(|(_, text)| text);
-        let (kind, _) = loaded.documents.iter().zip(&loaded.paths).find(|(document, path)| match path {
-            Some(path) => lexical(path) == lexical(Path::new(name)),
-            None => document.file.as_ref().map(|file| file.text.as_str()) == built_in,
-        })?;
-        Some(kind)
+        let (document, _) =
+            loaded.documents.iter().zip(&loaded.paths).find(|(document, path)| match path {
+                Some(path) => lexical(path) == lexical(Path::new(name)),
+                None => document.file.as_ref().map(|file| file.text.as_str()) == built_in,
+            })?;
+        Some(document)
     }
 
     /// Where the thing at the cursor is defined.

@@ -112,9 +112,8 @@ impl LanguageServer<'_> {
                 let (new_name, run) = (part::<String>(parameters, "/newName")?, self.run(RENAME_TIME));
                 let own = files::path_of(&part::<String>(parameters, "/textDocument/uri")?);
                 let others = |name: &str| rename::files_that_may_use(name, &own, &self.roots, &self.files);
-                let places =
-                    manuscript.rename(position, &new_name, others, &run).map_err(RpcError::failed)?;
-                protocol::renaming(&places, &new_name, &self.files)
+                let edits = manuscript.rename(position, &new_name, others, &run).map_err(RpcError::failed)?;
+                protocol::renaming(&edits, &self.files)
             }),
             (_, "textDocument/codeAction") => {
                 let (uri, range): (String, TextRange) =

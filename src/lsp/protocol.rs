@@ -3,7 +3,8 @@
 use super::files::OpenFiles;
 use super::wire::RpcError;
 use crate::api::manuscript::{
-    Annotation, Completion, CompletionSort, Completions, EditedFile, FileRange, Hover, Severity, TextRange,
+    Annotation, Completion, CompletionSort, Completions, EditedFile, FileEdit, FileRange, Hover, Severity,
+    TextRange,
 };
 use serde_json::{Map, Value as Json, json};
 
@@ -97,15 +98,16 @@ pub fn quick_fixes(uri: &str, range: TextRange, annotations: &[Annotation], file
     annotations.iter().filter(is_near).filter_map(action).collect()
 }
 
-/// `places` are in order, so those of one file stand together.
-pub fn renaming(places: &[FileRange], new_name: &str, files: &OpenFiles) -> Result<Json, RpcError> {
+/// `edits` are in order, so those of one file stand together.
+pub fn renaming(edits: &[FileEdit], files: &OpenFiles) -> Result<Json, RpcError> {
     let mut changes = Map::new();
-    for of_file in places.chunk_by(|one, next| one.file == next.file) {
-        let uri =
-            files.uri_of(&of_file[0].file).ok_or(RpcError::failed("A file cannot be changed.".into()))?;
+    for of_file in edits.chunk_by(|one, next| one.place.file == next.place.file) {
+        let uri = files
+            .uri_of(&of_file[0].place.file)
+            .ok_or(RpcError::failed("A file cannot be changed.".into()))?;
         changes.insert(
             uri,
-            of_file.iter().map(|place| json!({"range": place.range, "newText": new_name})).collect(),
+            of_file.iter().map(|edit| json!({"range": edit.place.range, "newText": edit.text})).collect(),
         );
     }
     Ok(json!({"changes": changes}))

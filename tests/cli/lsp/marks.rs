@@ -41,6 +41,14 @@ fn a_warning_is_told_from_an_error_and_both_go_when_mended() {
 }
 
 #[test]
+fn one_slip_hides_neither_other_errors_nor_the_help() {
+    let mut editor = Editor::new();
+    editor.type_in("[given]\nwide = [1, 2\nsize = 3\n[find]\nx = '1..si‸ze'\n[rules]\nr = 'x > sizee'\n");
+    assert_eq!(editor.marks_with("toml-syntax").len(), 2);
+    assert_eq!(editor.hover(), "size = 3\n\nA given.");
+}
+
+#[test]
 fn did_you_mean_is_a_quick_fix() {
     let mut editor = Editor::new();
     let house = "find.house = { for = \"c in ['red', 'blue']\", in = '1..2' }\n";

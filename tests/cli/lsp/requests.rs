@@ -49,6 +49,7 @@ fn names_in_reach_are_completed_inside_expressions() {
         ("r = \"di‸", "digit size grid _own twice all_different and", "_blanks a"),
         ("r = '''\n  sum(‸ for (row, col) in cells(grid))'''", "row col", ""),
         ("r = 'sum(k for k in 1..3) + ‸'", "size", "k"),
+        ("r = 'let gap = 2 in ‸'", "gap", ""),
         ("r = 'sum(k for k in 1..‸)'", "size", "k"),
         ("r = { for = 'i in 1..3, j in 1..i if i in [1]', require = '‸' }", "i j", ""),
         ("r = { for = 'i in 1..3, j in 1..‸', require = 'true' }", "i", "j"),
@@ -126,6 +127,8 @@ fn definitions_are_found_in_the_file_and_in_its_kinds() {
         ("given.i = 1\nrules.r = 'all(‸i > 0 for i in 1..i)'", "puzzle.toml: i in 1..i)'"),
         ("given.i = 1\nrules.r = 'all(i > 0 for i in 1..‸i)'", "puzzle.toml: i = 1"),
         ("kind = 'mine.toml'\nrules.r = 'ha‸lf > 1'", "mine.toml: half = '2' }"),
+        ("use = 'mine.toml'\nrules.r = 'ha‸lf > 1'", "mine.toml: half = '2' }"),
+        ("use = 'mi‸ne.toml'", "mine.toml: # e\u{301}"),
         ("kind = 'mi‸ne.toml'", "mine.toml: # e\u{301}"),
         ("given.grid = { file = 'gr‸id.txt' }", "grid.txt: 1234"),
         ("kind = 'sudoku'\nrules.r = 'si‸ze > 1'", "sudoku.toml: size = \"height(grid)\""),
@@ -145,15 +148,20 @@ fn rename_changes_every_use_and_nothing_else() {
         "given.§ = 3\nrules.r = 'sum(n for n in 1..‸§) > §+§+§+§+§+§+§+§+§+§'\nlet.'f(n)' = 'n + {\"n\": 1}.n'",
         "given.n = 3\nrules.r = 'sum(‸§ for § in 1..n if § > 1) > n + sum(n for n in 1..2)'",
         "[rules.'row {§}']\nfor = '(‸§, m) in cells(2, 2), k in 1..§'\nrequire = ['§ > 0', 'all(n > 0 for n in 1..§)']",
+        "given.n = 3\nrules.r = 'all([let (‸§, m) = (n, 2), k = § + 1 in § > k, n > 1])'",
+        "given.§ = 3\nrules.r = 'sum(let n = n + 1 in n for n in 1..‸§) > (let a = § in a) + §'",
+        "[rules.'{§}']\nfor = 'i in 1..2 let ‸§ = i + 1, m = § if § in 1..3, k in 1..§'\nrequire = '§ > m'",
         "let.'f(a, §)' = 'a + ‸§'\nlet.'g(n)' = 'f(n, n)'",
         "let.'§(a)' = '1 if a == 0 else §(a - 1)'\nrules.r = '‸§(2) > 0'",
         "find.§.in = '1..2'\nfind.§.for = 'i in 1..2'\nrules.r = '‸§[1] > 1'\nsolve.show = '§'\nexpect.solution.§ = [2, 1]",
         "state.§ = { in = '0..3', start = 0 }\nmoves.up.then = '§ = ‸§ + 1'\nmoves.up.say = 'n is {§}'\nsolve.until = '§ == 3'",
         "[inputs.§]\nread = '§ + 1'\ncheck = '‸§ > 0'\n[given]\n§ = 1\n[generate]\n§ = { start = '1' }",
     ] {
-        let renamed = editor.type_in(&text.replace('§', "n")).renamed("größe");
-        assert_eq!(renamed.unwrap()["puzzle.toml"], text.replace('§', "größe").replace('‸', ""));
+        let renamed = editor.type_in(&text.replace('§', "n")).renamed("fresh");
+        assert_eq!(renamed.expect(text)["puzzle.toml"], text.replace('§', "fresh").replace('‸', ""));
     }
+    let renamed = editor.type_in("given.n = 3\nfind.x = '1..‸n'").renamed("größe");
+    assert_eq!(renamed.unwrap()["puzzle.toml"], "given.\"größe\" = 3\nfind.x = '1..größe'");
 }
 
 #[test]
@@ -177,6 +185,12 @@ fn rename_refuses_to_change_the_meaning() {
         ("given.‸n = 3\nrules.r = 'all(i < n for i in 1..2)'", "i", "already means"),
         ("given.n = 3\nrules.r = 'all(‸i < n for i in 1..2)'", "n", "already means"),
         ("let.'‸f(a)' = 'sum(a)'", "sum", "already means"),
+        (
+            "given.‸n = 3\ngenerate.g = { start = '1', divide = '[]', allow = 'n > 1' }",
+            "region",
+            "already means",
+        ),
+        ("inputs.‸n = {}\nlink = { genre = 'a', parts.n.codec = 'numbers' }", "m", "[link]"),
         ("given.‸n = 3", "for", "cannot be a name"),
         ("find.‸x = '1..2'", "_x", "helper"),
         ("kind = 'queens'\ngiven.‸n = 3", "size", "built-in queens.toml"),
