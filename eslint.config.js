@@ -18,7 +18,7 @@ export default [
   { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   // The modules of a book are joined into one script, without their `import` lines and `export` words.
   { files: ["src/render/book/*.js"], languageOptions: { sourceType: "module" } },
-  { files: ["web/src/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["web/*.js", "tests/pzpr/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["web/src/**/*.js"], languageOptions: { globals: { ...globals.browser, STARTERS: "readonly" } } },
   { files: ["web/tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

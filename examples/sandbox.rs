@@ -1,7 +1,6 @@
 //! Runs Gordian in a world of its own, with files in memory and no threads, as a web page would.
 //!
-//! `cargo run --example sandbox` runs it here, and `.ci/wasm` runs it as WebAssembly under Node. It prints
-//! nothing there, so it checks its results itself.
+//! `cargo run --example sandbox` runs it. It checks its own results.
 
 use gordian::{Generation, Halt, Host, Printable, Puzzle, Query, Run, Status, Style, Want};
 use std::io::{self, Read};
