@@ -145,8 +145,10 @@ impl<'a> Canvas<'a> {
         // Between walls a path is plain to see even when the cells are set side by side.
         let needs_borders = picture.has_dots
             || !self.sides.is_empty()
-            || !(picture.signs.is_empty() && picture.arrows.is_empty())
-            || !(picture.dots.is_empty() && picture.strokes.is_empty())
+            || !picture.signs.is_empty()
+            || !picture.arrows.is_empty()
+            || !picture.dots.is_empty()
+            || !picture.strokes.is_empty()
             || picture.has_borders()
             || !picture.links.is_empty() && !any(|cell| cell.fill == Fill::Wall)
             || any(|cell| {

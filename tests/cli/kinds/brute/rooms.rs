@@ -226,7 +226,7 @@ fn nurimaze() {
                 let rest: Vec<Cell> = open.iter().copied().filter(|&other| other != cell).collect();
                 groups(&rest).iter().all(|group| count_in(&cells[..2], group) < 2)
             };
-            rooms.rooms.iter().all(|tile| count_in(tile, open) % tile.len() == 0)
+            rooms.rooms.iter().all(|tile| count_in(tile, open).is_multiple_of(tile.len()))
                 && marks.iter().all(|(cell, _)| open.contains(cell))
                 && !has_full_square(open)
                 && !has_full_square(&board.without(open))
