@@ -4,6 +4,7 @@ use super::{LoadedPuzzle, Printable, Puzzle, Query, Report, Run, Style, Verdict,
 use crate::assist::{self, Assistant, EditorText, Placer};
 use crate::diagnostic::{Faults, Location};
 use crate::file::{Loaded, Origin, Program, SolveKey};
+use crate::render::svg;
 use crate::value::Value;
 use std::path::{Path, PathBuf};
 
@@ -140,9 +141,12 @@ impl Manuscript {
         work(&mut Placer::new(loaded, &self.text, run.budget().host()))
     }
 
-    /// The picture of a drawn report. Of a long plan it has only the first states and the last.
+    /// The picture of a drawn report. Of a long plan it has only some states.
     pub fn picture(report: &Report) -> Option<String> {
-        report.svg_of_states(MOST_DRAWN_STATES)
+        if report.pictures.is_empty() {
+            return report.svg();
+        }
+        Some(svg::page(&svg::abridged(&report.pictures, MOST_DRAWN_STATES), false))
     }
 
     /// The options of the puzzle's generator, each with its default as it is written.

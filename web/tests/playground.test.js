@@ -123,7 +123,9 @@ test("a puzzle is played to its end, unless it has several solutions", () =>
     await write(page, sudoku([".234", "3412", "2143", "4321"]));
     await page.click("#play");
     const frame = page.frameLocator("#output iframe");
-    await frame.locator("#player svg").first().click({ position: { x: 40, y: 40 } });
+    const board = frame.locator("#player svg.board");
+    const { width } = await board.boundingBox();
+    await board.click({ position: { x: width / 6, y: width / 6 } });
     await frame.getByRole("button", { name: "1", exact: true }).click();
     await frame.locator("#message", { hasText: "Solved" }).waitFor();
 
