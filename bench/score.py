@@ -34,9 +34,18 @@ GENRES = [
     Genre(
         "solo",
         "3x3",
-        {"t": "trivial", "b": "basic", "i": "intermediate", "a": "advanced", "e": "extreme", "u": "unreasonable"},
+        {
+            "t": "trivial",
+            "b": "basic",
+            "i": "intermediate",
+            "a": "advanced",
+            "e": "extreme",
+            "u": "unreasonable",
+        },
     ),
-    Genre("keen", "6", {"e": "easy", "n": "normal", "h": "hard", "x": "extreme", "u": "unreasonable"}),
+    Genre(
+        "keen", "6", {"e": "easy", "n": "normal", "h": "hard", "x": "extreme", "u": "unreasonable"}
+    ),
     Genre("towers", "5", {"e": "easy", "h": "hard", "x": "extreme", "u": "unreasonable"}),
     Genre("loopy", "7x7t0", {"e": "easy", "n": "normal", "t": "tricky", "h": "hard"}),
     Genre("pearl", "8x8", {"e": "easy", "t": "tricky"}),
@@ -60,7 +69,9 @@ def puzzle_file(gordian: str, genre: Genre, level: str, seed: str, folder: Path)
         program = shutil.which(f"sgt-{genre.name}") or f"/usr/games/sgt-{genre.name}"
         # With one seed for all levels, two of them would often get the same puzzle.
         game_id = output_of(program, "--generate", "1", f"{genre.size}d{level}#{level}{seed}")
-        path.write_text(output_of(gordian, "import", "-", "--from", "tatham", text=f"{genre.name}:{game_id}"))
+        path.write_text(
+            output_of(gordian, "import", "-", "--from", "tatham", text=f"{genre.name}:{game_id}")
+        )
     return path
 
 
@@ -80,7 +91,9 @@ def measure(gordian: str, genre: Genre, seeds: list[str], folder: Path) -> float
     levels: list[float] = []
     scores: list[float] = []
     for number, (level, name) in enumerate(genre.levels.items()):
-        ratings = [rate(gordian, puzzle_file(gordian, genre, level, seed, folder)) for seed in seeds]
+        ratings = [
+            rate(gordian, puzzle_file(gordian, genre, level, seed, folder)) for seed in seeds
+        ]
         own = [rating.score for rating in ratings]
         counts = Counter(rating.grade for rating in ratings)
         grades = ", ".join(f"{counts[grade]} {grade}" for grade in GRADES if counts[grade])
@@ -94,14 +107,22 @@ def measure(gordian: str, genre: Genre, seeds: list[str], folder: Path) -> float
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--gordian", default="gordian")
     parser.add_argument("--number", type=int, default=10, help="puzzles for each level")
-    parser.add_argument("--tuning", action="store_true", help="use the seeds that are meant for tuning")
+    parser.add_argument(
+        "--tuning", action="store_true", help="use the seeds that are meant for tuning"
+    )
     parser.add_argument("--genre", action="append", choices=[genre.name for genre in GENRES])
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the puzzles for the next run")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder that keeps the puzzles for the next run"
+    )
     options = parser.parse_args()
-    seeds = [f"{'tune' if options.tuning else 'measure'}{number}" for number in range(options.number)]
+    seeds = [
+        f"{'tune' if options.tuning else 'measure'}{number}" for number in range(options.number)
+    ]
     genres = [genre for genre in GENRES if not options.genre or genre.name in options.genre]
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)

@@ -33,6 +33,11 @@ impl Reasoner<'_, '_> {
         match &finding.ground {
             Justification::Struck { .. } => !finding.settles,
             Justification::Given => self.vocabulary.is_hidden(finding.fact.var()),
+            Justification::Argued(_)
+                if finding.fact != Fact::FALSE && self.vocabulary.is_hidden(finding.fact.var()) =>
+            {
+                true
+            }
             Justification::Argued(step) if !matches!(step.tactic, Tactic::Direct | Tactic::LastValue) => {
                 false
             }

@@ -307,7 +307,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             return Ok(true);
         }
         // Where there are several solutions, a hard step would only put off the choice between them.
-        let tactics: [(f64, TacticAttempt<Self>); 13] = [
+        let tactics: [(f64, TacticAttempt<Self>); 14] = [
             (score::PLAIN, Self::take_single),
             (score::PLAIN, Self::apply_any),
             (score::PLAIN, |this| if this.has_chosen { this.choose() } else { Ok(()) }),
@@ -318,6 +318,7 @@ impl<'e, 'p> Reasoner<'e, 'p> {
             (score::fish(2), Self::find_fish),
             (score::PLAIN, Self::choose),
             (score::supposition(1.0, !self.rules.houses.all.is_empty()), Self::suppose),
+            (score::supposition(1.0, false), Self::suppose_unseen),
             (score::WITH_CASES, Self::suppose_with_cases),
             (score::NESTED, Self::suppose_in_depth),
             (score::SEARCH, Self::search),

@@ -227,6 +227,7 @@ impl Writer<'_, '_> {
             Tactic::Junction if lines > 2 => "the line branches".into(),
             Tactic::Junction => "the line comes to a dead end".into(),
             _ if rules.is_empty() => "the findings contradict each other".into(),
+            _ if rules.matches('"').count() > 2 => format!("{rules} cannot be kept together"),
             _ => format!("{rules} cannot be kept"),
         })
     }

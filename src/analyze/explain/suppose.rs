@@ -43,6 +43,8 @@ struct Supposition {
 enum RulesInView {
     OneSpot,
     WholeBoard,
+    /// All rules, and it is about a hidden term.
+    Hidden,
 }
 
 /// How far a supposition is followed.
@@ -90,7 +92,7 @@ impl Reasoner<'_, '_> {
     fn parts_in_use(&self, view: RulesInView) -> Vec<usize> {
         let is_used = |&part: &usize| match self.rules.parts[part].sort {
             PartSort::Dormant => false,
-            sort => view == RulesInView::WholeBoard || !sort.is_global(),
+            sort => view != RulesInView::OneSpot || !sort.is_global(),
         };
         (0..self.rules.parts.len()).filter(is_used).collect()
     }
@@ -100,10 +102,9 @@ impl Reasoner<'_, '_> {
         let known = &self.trail.domains;
         let mut solver = self.rules.together(self.eval, &self.parts_in_use(view), known)?;
         let solution = self.solution.as_ref().filter(|_| !is_inside);
+        let is_wanted = |var: Var| self.vocabulary.is_hidden(var) == (view == RulesInView::Hidden);
         let mut probes = Vec::new();
-        for &var in
-            self.rules.terms.iter().filter(|&&var| !known.is_fixed(var) && !self.vocabulary.is_hidden(var))
-        {
+        for &var in self.rules.terms.iter().filter(|&&var| !known.is_fixed(var) && is_wanted(var)) {
             for fact in
                 self.alternatives(var).into_iter().filter(|&it| solution.is_none_or(|all| all.fails(it)))
             {
@@ -144,6 +145,18 @@ impl Reasoner<'_, '_> {
         self.suppose_within(RulesInView::WholeBoard, &ROUNDS, self.ceiling)
     }
 
+    /// Rules out a value of a hidden term, such as one way to place a piece. That is folded into a later step.
+    pub fn suppose_unseen(&mut self) -> Valued<()> {
+        let is_open = |var: &Var| self.vocabulary.is_hidden(*var) && !self.trail.domains.is_fixed(*var);
+        let is_read = |var: &&Var| {
+            self.rules.readers(**var).iter().any(|&part| self.rules.parts[part].sort != PartSort::Dormant)
+        };
+        if self.rules.terms.iter().filter(is_read).any(is_open) {
+            self.suppose_within(RulesInView::Hidden, &ROUNDS, self.ceiling)?;
+        }
+        Ok(())
+    }
+
     /// Accepts one that fails in one spot, if there is one.
     pub fn suppose_briefly(&mut self) -> Valued<()> {
         self.suppose_within(RulesInView::OneSpot, &ROUNDS[..2], score::small_loop(0))
@@ -164,7 +177,7 @@ impl Reasoner<'_, '_> {
                 }
                 let globals = match view {
                     RulesInView::OneSpot => Some(Vec::new()),
-                    RulesInView::WholeBoard => self.globals_against(probe.fact)?,
+                    RulesInView::WholeBoard | RulesInView::Hidden => self.globals_against(probe.fact)?,
                 };
                 if let Some(step) = self.refute(probe.fact, &mut Pursuit::plain(rounds, globals))? {
                     deadline = deadline.min(self.rules.work() + PATIENCE);
@@ -185,7 +198,7 @@ impl Reasoner<'_, '_> {
 
     /// Adds to a short supposition the others that fail by the same rules and facts.
     fn with_alike(&mut self, first: Deduction, probes: &[Supposition]) -> Valued<Deduction> {
-        if first.chain.len() > PATTERN_LENGTH {
+        if first.chain.len() > PATTERN_LENGTH || self.vocabulary.is_hidden(first.conclusions[0].var()) {
             return Ok(first);
         }
         let parts: Vec<usize> = first.all_parts().collect();

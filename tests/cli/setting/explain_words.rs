@@ -172,6 +172,35 @@ fn helpers_are_folded_into_sound_steps_and_never_named() {
     );
 }
 
+const PIECES: &str = r#"
+[given]
+rooms = ["AAABBB","AAABBB","CCCCBD","CEEEDD","CEEEDD","CCEEDD"]
+[let]
+g = "grid(rooms)"
+_shapes = "{'L': [(1,1),(2,1),(3,1),(3,2)], 'I': [(1,1),(2,1),(3,1),(4,1)], 'T': [(1,1),(1,2),(1,3),(2,2)], 'S': [(1,2),(1,3),(2,1),(2,2)]}"
+_p = "[(g[r[1]], s, p) for r in regions(g), s in keys(_shapes), p in placements(r, _shapes[s])]"
+[find]
+shaded = { for = "cell in cells(g)", in = "bool" }
+_put = { for = "k in keys(_p)", in = "bool" }
+[rules]
+"room {r} has one piece" = { for = "r in unique(g)", require = "count(_put[k] for k in keys(_p) if _p[k][1] == r) == 1" }
+"{cell} is shaded if a piece covers it" = { for = "cell in cells(g)", require = "shaded[cell] == any(_put[k] for k in keys(_p) if cell in _p[k][3])" }
+"no pool at {c}" = { for = "c in cells(5,5)", require = "not all(shaded[c+d] for d in [(0,0),(0,1),(1,0),(1,1)])" }
+"no twins meet at {a} and {b}" = { for = "(a,b) in edges(g) if g[a] != g[b]", require = "all(not (any(_put[k] for k in keys(_p) if a in _p[k][3] and _p[k][2]==s) and any(_put[k] for k in keys(_p) if b in _p[k][3] and _p[k][2]==s)) for s in keys(_shapes))" }
+connected = "connected(shaded)"
+"#;
+
+/// Seeing that a piece cannot lie somewhere is a supposition about a helper.
+#[test]
+fn ways_to_place_a_piece_are_ruled_out_without_a_search() {
+    let result = explained(PIECES);
+    assert_eq!(result["status"], "solved", "{result}");
+    assert!(
+        !texts(&result["steps"], "technique").contains(&"search")
+            && !result["steps"].to_string().contains("put")
+    );
+}
+
 #[test]
 fn a_line_of_a_nonogram_is_one_step() {
     let result =
