@@ -5,6 +5,7 @@ import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:f
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { shrunk } from "./shrink.js";
 
 const project = fileURLToPath(new URL("..", import.meta.url));
 const site = join(project, "web/dist");
@@ -35,7 +36,7 @@ function licenses(inputs) {
 
 rmSync(site, { recursive: true, force: true });
 cpSync(join(project, "web/static"), site, { recursive: true });
-cpSync(process.argv[2], join(site, "engine.wasm"));
+writeFileSync(join(site, "engine.wasm"), shrunk(readFileSync(process.argv[2])));
 const { metafile } = await build({
   absWorkingDir: project,
   entryPoints: ["web/src/main.js", "web/src/worker.js"],

@@ -90,12 +90,13 @@ test("a hopeless question shows progress, holds up no help, and stops", () =>
     await says(page, "#progress", "nodes");
     await page.locator(".token-key", { hasText: /^n$/ }).hover();
     await says(page, ".cm-tooltip .help", "n = 40");
+    const ended = Promise.any(page.workers().map((worker) => worker.waitForEvent("close")));
     await page.click("#stop");
+    await ended;
     assert.equal(await page.innerText("#verdict"), "Stopped.");
     assert.ok(await page.isDisabled("#stop"));
     await write(page, SMALL);
     await verdict(page, UNIQUE);
-    assert.equal(page.workers().length, 2);
   }));
 
 test("it explains, and generates without losing the rules or the comments", () =>

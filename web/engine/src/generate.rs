@@ -28,7 +28,7 @@ enum WishedGrade {
 }
 
 pub fn generate(text: &str, wishes: &Wishes, run: &Run) -> Json {
-    let mut generation = Generation::with_seed(wishes.seed.into());
+    let mut generation = Generation::with_seed(wishes.seed.into()).fresh();
     if let Some(wished) = wishes.grade {
         let grade = match wished {
             WishedGrade::Easy => Grade::Easy,
