@@ -8,6 +8,7 @@ mod gate;
 mod groups;
 mod logic;
 mod sums;
+mod windows;
 
 pub use gate::{Gate, GroupQuestion};
 

@@ -110,6 +110,7 @@ impl<'b> Optimizer<'_, '_, 'b> {
             return Ok(None);
         }
         let (numerator, denominator) = self.eval.fraction(item)?;
+        let numerator = self.eval.circuit.on_windows(&numerator).unwrap_or(numerator);
         let (low, high) = self.eval.circuit.bounds(&numerator);
         let Some(scale) = denominator.known().filter(|_| high - low < WIDEST_RANGE) else { return Ok(None) };
         Ok(Some(match maximize {

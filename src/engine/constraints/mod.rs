@@ -135,7 +135,7 @@ pub fn build(kind: &ConstraintKind, model: &Model, store: &mut Store) -> Box<dyn
             Shape::Circuit => Box::new(circuit::Tour::new(graph, store)),
             Shape::Paths(_) => unreachable!("paths are lowered to a loop"),
         },
-        ConstraintKind::Groups(grouping) => Box::new(groups::Groups::new(grouping, model)),
+        ConstraintKind::Groups(grouping) => Box::new(groups::Groups::new(grouping, model, store)),
         ConstraintKind::NotGraph(graph) => Box::new(not_graph::NotGraph { graph: graph.clone() }),
     }
 }

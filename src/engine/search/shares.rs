@@ -185,7 +185,9 @@ pub fn branch_and_bound(task: &ModelTask, spent: u64) -> u64 {
     let others = task.runners.iter().filter(|runner| runner.search.method() != Method::BranchAndBound);
     let rival = others.map(|runner| runner.floor).max().unwrap_or(0);
     let tuning = task.tuning();
-    if own.floor - rival > best.value - own.floor {
+    // Until its own dives have found a solution, the best may be far from the truth, and then says little of the bound.
+    let doubt = if task.prospects.has_rounded { 1 } else { tuning.unrounded_doubt };
+    if own.floor - rival > (best.value - own.floor) / doubt {
         tuning.branch_and_bound_strong
     } else {
         tuning.branch_and_bound_weak

@@ -52,6 +52,8 @@ pub struct Prospects {
     pub knapsacks: u64,
     /// The work spent when a neighbourhood last gave a better solution.
     pub neighbourhood_success: u64,
+    /// Whether branch and bound has found a solution that was the best so far.
+    pub has_rounded: bool,
 }
 
 pub struct ModelTask<'a> {
@@ -191,6 +193,7 @@ impl<'a> ModelTask<'a> {
         let value = solution.low(objective);
         if self.best.as_ref().is_none_or(|best| value < best.value) {
             self.best = Some(Incumbent { solution, value, finder });
+            self.prospects.has_rounded |= finder == Method::BranchAndBound;
         }
     }
 

@@ -60,6 +60,8 @@ pub struct RaceTuning {
     /// otherwise the second: its nodes cost a hundred times as much.
     pub branch_and_bound_strong: u64,
     pub branch_and_bound_weak: u64,
+    /// Until it has found a solution itself, the gap above its bound counts this many times less.
+    pub unrounded_doubt: i64,
 
     /// The knapsack search gets whole rounds for this many subproblems. If other rules keep spoiling its answers after
     /// that, they are the real problem.
@@ -138,6 +140,7 @@ impl RaceTuning {
         neighbourhood_failures: 100,
         branch_and_bound_strong: 256,
         branch_and_bound_weak: 3,
+        unrounded_doubt: 8,
         knapsacks_in_full: 12,
         knapsack_later: 2,
         knapsacks_at_once: 3,

@@ -6,6 +6,7 @@ mod boards;
 mod expressions;
 mod groups;
 mod implied;
+mod lookups;
 mod moves;
 mod plans;
 mod structures;

@@ -75,7 +75,7 @@ fn question_tag(question: u32) -> u32 {
 }
 
 impl Groups {
-    pub fn new(grouping: &Grouping, model: &Model) -> Self {
+    pub fn new(grouping: &Grouping, model: &Model, store: &mut Store) -> Self {
         let count = grouping.graph.count;
         let mut index = NodeIndex {
             graph: grouping.graph.clone(),
@@ -94,7 +94,7 @@ impl Groups {
             (0..count).filter(|&node| index.size_of[node].is_some() || !index.partners[node].is_empty());
         let shapes = (0..index.alike.len()).map(|pair| index.shape_question(pair));
         Groups {
-            watchlist: Watchlist::new(count, roots.map(|node| node as u32).chain(shapes).collect()),
+            watchlist: Watchlist::new(count, roots.map(|node| node as u32).chain(shapes).collect(), store),
             reach: Reach::new(count),
             other: Reach::new(count),
             cuts: CutFinder::new(count),
@@ -125,7 +125,7 @@ impl Groups {
                 self.watchlist.wake(subject);
                 continue;
             }
-            self.watchlist.wake_watchers(subject);
+            self.watchlist.wake_watchers(subject, store);
             if !graph.colours.is_empty() {
                 for next in &self.index.neighbours[subject as usize] {
                     colours::match_link(store, graph.links[next.link as usize], &graph.colours)?;
@@ -154,7 +154,7 @@ impl Groups {
         } else if self.index.size_of[root as usize].is_some() {
             for &member in &self.reach.nodes[1..self.reach.core] {
                 if self.index.partners[member as usize].is_empty() {
-                    self.watchlist.excuse(member);
+                    self.watchlist.excuse(member, store);
                 }
             }
         }
@@ -330,7 +330,7 @@ impl Propagator for Groups {
         let before = store.trail.len();
         self.hear(store, events)?;
         while store.trail.len() == before
-            && let Some(question) = self.watchlist.next_due()
+            && let Some(question) = self.watchlist.next_due(store)
         {
             match (question as usize).checked_sub(self.index.graph.count) {
                 None => self.examine_group(store, question)?,
