@@ -62,7 +62,7 @@ pub fn unproved(
         &Lowering { unknowns, demands: premises, observed: &observed, ..Lowering::default() },
     )?;
     let mut prover =
-        Prover { solver, allowance: Allowance::of_search(PATIENCE, eval.budget), budget: eval.budget };
+        RuleProver { solver, allowance: Allowance::of_search(PATIENCE, eval.budget), budget: eval.budget };
     prover.allowance.cap_search(10 * PATIENCE);
     let mut left = Vec::new();
     for condition in conditions {
@@ -91,13 +91,13 @@ fn small_inputs(circuit: &Circuit, condition: Fact) -> Vec<Var> {
     inputs.into_iter().collect()
 }
 
-struct Prover<'b> {
+struct RuleProver<'b> {
     solver: Solver,
     allowance: Allowance,
     budget: &'b Budget,
 }
 
-impl Prover<'_> {
+impl RuleProver<'_> {
     /// Whether the facts are seen not to hold together.
     fn refutes(&mut self, facts: &[Fact], effort: ProofEffort) -> Result<bool, Halt> {
         let before = self.solver.work();
