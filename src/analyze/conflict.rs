@@ -123,8 +123,11 @@ fn loop_values(eval: &Eval, passes: &[&Pass]) -> Option<String> {
     }
     let values = |pass: &&Pass| {
         let names = rule.item.loops.iter().flat_map(|clause| clause.names());
-        let values: Vec<String> =
-            names.zip(&pass.locals).map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
+        let values: Vec<String> = names
+            .zip(&pass.locals)
+            .filter(|(_, value)| !value.is_open())
+            .map(|(name, value)| format!("{name} = {}", value.quoted()))
+            .collect();
         if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }
     };
     Some(format!("The rule \"{}\" takes part with {}.", rule.name, listing(passes.iter().map(values), "and")))

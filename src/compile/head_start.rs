@@ -65,6 +65,7 @@ impl Precedent {
             !Rc::ptr_eq(&self.documents[at], &documents[at]) || self.links[at] == program.links[at]
         };
         let is_alike = self.documents.len() == documents.len()
+            && self.documents.iter().map(|it| it.lattice).eq(documents.iter().map(|it| it.lattice))
             && self.givens.len() == givens.len()
             && ids(&program.definitions).eq(self.definitions.iter().copied())
             && ids(&program.variables).eq(self.variables.iter().copied())

@@ -175,7 +175,8 @@ fn report_rules_on_givens(program: &Program, faults: &mut Faults) {
     let is_shown = |name: &&str| program.show.iter().any(|shown| shown.name == *name);
     let is_added =
         |rule: &&In<Rule>| rule.document + 1 == program.links.len() && program.loaded.own().inputs.is_empty();
-    for rule in program.rules.iter().filter(is_added) {
+    let is_whole = |rule: &&In<Rule>| !rule.item.require.iter().any(Expr::is_damaged);
+    for rule in program.rules.iter().filter(is_added).filter(is_whole) {
         let mut twin = None;
         let reads_answer = rule.item.require.iter().any(|require| {
             program.reaches(rule.document, require, |binding| {
@@ -183,7 +184,8 @@ fn report_rules_on_givens(program: &Program, faults: &mut Faults) {
                     let input = program.data[at].input;
                     twin = twin.or(input.map(|input| input.name).filter(is_shown));
                 }
-                matches!(binding, Binding::Variable(_))
+                // A name that stands for nothing may have been meant for an unknown.
+                matches!(binding, Binding::Variable(_) | Binding::Missing)
             })
         });
         let loops_over_answer = || {

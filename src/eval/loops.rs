@@ -2,7 +2,7 @@
 
 use super::expressions::repeated_key;
 
-use super::functions::{AROUND, SIDES};
+use super::functions::has_holes;
 use super::meter::{LoopForecast, too_much_work};
 use super::operations::{Cases, ItemOrder, NeedsMark};
 use super::{Eval, KnownFor, Stop, Valued};
@@ -11,7 +11,7 @@ use crate::file::Binding;
 use crate::lang::{Arithmetic, Builtin, Clause, Expr, Form, Naming, Pattern};
 use crate::limits::{self, Halt};
 use crate::model::Fact;
-use crate::value::{Array, Items, Keys, ListUse, Open, Value, within_limit};
+use crate::value::{Array, Items, Keys, Lattice, ListUse, Open, Value, within_limit};
 use std::rc::Rc;
 
 /// What a loop is for, which decides what it allows and what it keeps.
@@ -121,15 +121,18 @@ impl<'p> Eval<'p> {
     /// For `neighbors` or `touching` of an open cell: each cell, with the fact that it is on the board.
     fn cells_near_open_cell(&mut self, source: &'p Expr) -> Valued<Option<Cases>> {
         let Form::Call { callee, arguments, .. } = &source.form else { return Ok(None) };
+        let lattice = self.operations().lattice();
         let steps = match self.binding(*callee) {
-            Binding::Builtin(Builtin::Neighbors) => &SIDES[..],
-            Binding::Builtin(Builtin::Touching) => &AROUND[..],
+            // The steps from a triangle depend on the cell.
+            _ if lattice == Lattice::Triangles => return Ok(None),
+            Binding::Builtin(Builtin::Neighbors) => lattice.sides((1, 1)),
+            Binding::Builtin(Builtin::Touching) => lattice.around((1, 1)),
             _ => return Ok(None),
         };
         let (Some(values), Fact::TRUE) = self.attempt(|eval| eval.eval_all(arguments))? else {
             return Ok(None);
         };
-        if !values[1].is_open() || values[1].as_list().is_none() {
+        if !values[1].is_open() || values[1].as_list().is_none() || has_holes(lattice, &values[0]) {
             return Ok(None);
         }
         self.operations().cells_near(&values[0], &values[1], steps).map(Some)

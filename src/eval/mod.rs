@@ -98,7 +98,7 @@ impl<'p> Eval<'p> {
             memo: Memo::new(program),
             meter: Meter::new(budget),
             lints: Lints::default(),
-            state: OperationState::new(program.is_plan),
+            state: OperationState::new(program.is_plan, program.loaded.lattice()),
             dice: Dice::default(),
             plan: None,
             computes_effects: false,
@@ -250,8 +250,9 @@ impl Eval<'_> {
         self.operations().known_cases(value, most)
     }
 
-    pub fn as_grid(&mut self, value: &Value) -> Valued<(Rc<Array>, usize, usize)> {
-        self.operations().as_grid(value)
+    /// A map from cells as it is, and anything else as a grid.
+    pub fn values_by_cell(&mut self, value: &Value) -> Valued<Rc<Array>> {
+        functions::values_by_cell(&mut self.operations(), value)
     }
 
     pub fn needs_known<'a>(&mut self, value: &Value, purpose: impl Into<KnownFor<'a>>) -> Stop {

@@ -1,13 +1,13 @@
 //! Inputs that are cells, lists of cells or records. Every fault in them is reported, each at its own place.
 
-use super::functions::{AROUND, BoardCells, SIDES};
+use super::functions::{BoardCells, StepsFrom};
 use super::{Eval, Stop, Valued, givens};
 use crate::diagnostic::{Code, Fault, Faulty, Span, closest, listing, plural};
 use crate::file::In;
 use crate::file::document::{CellListRules, Input};
 use crate::file::keys::{InputType, Joining};
 use crate::lang::Expr;
-use crate::value::{Sort, Value, leading_cell};
+use crate::value::{Lattice, RowColumn, Sort, Value, leading_cell};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const CELL_HELP: &str = "write a cell as \"r1c2\", or as [row, column]";
@@ -25,13 +25,12 @@ impl WrittenCell {
         Value::Pair(self.row, self.column, self.place)
     }
 
-    fn position(self) -> (i64, i64) {
+    fn position(self) -> RowColumn {
         (self.row.into(), self.column.into())
     }
 
-    fn near(self, steps: &[(i64, i64)]) -> impl Iterator<Item = (i64, i64)> {
-        let (row, column) = self.position();
-        steps.iter().map(move |(down, right)| (row + down, column + right))
+    fn step_to(self, other: WrittenCell) -> RowColumn {
+        (i64::from(other.row) - i64::from(self.row), i64::from(other.column) - i64::from(self.column))
     }
 }
 
@@ -198,8 +197,8 @@ impl PartReader<'_, '_> {
         self.check_length(rules, cells.len(), value.place());
         if rules.repeats || self.check_repeats(&cells) {
             match rules.joined {
-                Some(Joining::Side) => self.check_chain(&cells, &SIDES, "does not share a side with"),
-                Some(Joining::Touch) => self.check_chain(&cells, &AROUND, "does not touch"),
+                Some(Joining::Side) => self.check_chain(&cells, Lattice::sides, "does not share a side with"),
+                Some(Joining::Touch) => self.check_chain(&cells, Lattice::around, "does not touch"),
                 Some(Joining::Region) => self.check_region(&cells),
                 None => {}
             }
@@ -232,8 +231,10 @@ impl PartReader<'_, '_> {
         firsts.len() == cells.len()
     }
 
-    fn check_chain(&mut self, cells: &[WrittenCell], steps: &[(i64, i64)], failure: &str) {
-        let is_break = |pair: &&[WrittenCell]| !pair[0].near(steps).any(|near| near == pair[1].position());
+    fn check_chain(&mut self, cells: &[WrittenCell], steps: StepsFrom, failure: &str) {
+        let lattice = self.eval.operations().lattice();
+        let is_break =
+            |pair: &&[WrittenCell]| !steps(lattice, pair[0].position()).contains(&pair[0].step_to(pair[1]));
         // A wrong cell breaks the line on both of its sides, and one report is enough.
         if let Some(&[before, cell]) = cells.windows(2).find(is_break) {
             let help = "name every cell of the line, in order from one end to the other";
@@ -245,9 +246,9 @@ impl PartReader<'_, '_> {
         let Some(&first) = cells.first() else { return };
         let mut apart: FxHashSet<_> = cells.iter().map(|cell| cell.position()).collect();
         let mut pending = vec![first.position()];
-        while let Some((row, column)) = pending.pop() {
-            if apart.remove(&(row, column)) {
-                pending.extend(SIDES.iter().map(|(down, right)| (row + down, column + right)));
+        while let Some(cell) = pending.pop() {
+            if apart.remove(&cell) {
+                pending.extend(self.eval.operations().lattice().neighbors(cell));
             }
         }
         if let Some(cell) = cells.iter().find(|cell| apart.contains(&cell.position())) {

@@ -117,7 +117,7 @@ impl Inquiry<'_, '_> {
                     self.ask(cell, site, false) || self.ask(grid, site, true)
                 }
                 (
-                    Binding::Builtin(Builtin::Edges | Builtin::Ray | Builtin::Placements),
+                    Binding::Builtin(Builtin::Edges | Builtin::Ray | Builtin::Lines | Builtin::Placements),
                     [board, rest @ ..],
                 ) if self.is_variable(board, site) => {
                     rest.iter().any(|argument| self.ask(argument, site, false)) || self.ask(board, site, true)

@@ -4,7 +4,7 @@ use super::keys::{InputType, Joining};
 use super::link_table::LinkTable;
 use crate::diagnostic::{Faults, SourceFile, Span};
 use crate::lang::{Assignment, Expr, Loops, Names};
-use crate::value::{Sort, Value};
+use crate::value::{Lattice, Sort, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -28,6 +28,7 @@ pub struct Document {
     pub uses: Vec<(String, Span)>,
     /// Where it has something other than definitions, which a shared file must not.
     pub beyond_definitions: Span,
+    pub lattice: Option<Lattice>,
     pub title: Option<String>,
     pub about: Option<String>,
     pub authors: Vec<String>,

@@ -1,6 +1,8 @@
 //! Every fixed key and word of a puzzle file, listed once. The reader, its suggestions and the JSON schema
 //! all work from these lists, so a new key needs a line here and an arm where it is read.
 
+use crate::value::Lattice;
+
 /// A member of one of the lists.
 pub trait Keyword: Copy + PartialEq + 'static {
     /// In the order in which messages and the schema list them.
@@ -88,6 +90,7 @@ keys! {
         Format "format", FormatNumber, "The version of the file format";
         Kind "kind", Kinds, "A built-in kind, the path of a .toml file, or a list of these";
         Use "use", Texts, "The path of a .toml file of shared definitions, or a list of them";
+        Cells "cells", OneOf(&["squares", "hexagons", "triangles"]), "The shape of the cells of every board";
         Title "title", Text, "The name of the puzzle";
         About "about", Text, "What the puzzle is";
         Author "author", Texts, "Who made it";
@@ -96,6 +99,18 @@ keys! {
         Tags "tags", Texts, "Words to find it by";
         Grade "grade", OneOf(&["easy", "medium", "hard", "extreme"]), "How hard it is, as `explain` grades it";
         Score "score", Number, "How hard it is, as `explain` scores it";
+    }
+}
+
+impl Keyword for Lattice {
+    const ALL: &'static [Self] = &[Lattice::Squares, Lattice::Hexagons, Lattice::Triangles];
+
+    fn name(self) -> &'static str {
+        match self {
+            Lattice::Squares => "squares",
+            Lattice::Hexagons => "hexagons",
+            Lattice::Triangles => "triangles",
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::{kinds, tree};
 use crate::diagnostic::{Code, Fault, Faults, Faulty, SourceFile, Sources, Span, closest};
 use crate::host::{Host, PathKind, lexical};
 use crate::limits::{self, Budget};
+use crate::value::Lattice;
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::RefCell;
@@ -106,6 +107,11 @@ impl Loaded {
 
     pub fn own(&self) -> &Document {
         &self.documents[self.documents.len() - 1]
+    }
+
+    /// The shape of the cells, as the last file to name one has it.
+    pub fn lattice(&self) -> Lattice {
+        self.documents.iter().rev().find_map(|document| document.lattice).unwrap_or_default()
     }
 
     pub fn is_shared(&self, document: usize) -> bool {

@@ -130,13 +130,14 @@ impl Reader<'_> {
         for field in in_order {
             let is_table = TableKey::named(field.name)
                 .is_some_and(|key| !matches!(key, TableKey::Let | TableKey::Files));
-            if is_table || field.name == HeadKey::Kind.name() {
+            if is_table || matches!(HeadKey::named(field.name), Some(HeadKey::Kind | HeadKey::Cells)) {
                 document.beyond_definitions = document.beyond_definitions.or(self.key_span(field));
             }
             match (HeadKey::named(field.name), TableKey::named(field.name)) {
                 (Some(HeadKey::Format), _) => {}
                 (Some(HeadKey::Kind), _) => document.kinds = self.strings(field),
                 (Some(HeadKey::Use), _) => document.uses = self.strings(field),
+                (Some(HeadKey::Cells), _) => document.lattice = self.keyword(field),
                 (Some(HeadKey::Title), _) => document.title = self.string(field).map(String::from),
                 (Some(HeadKey::About), _) => document.about = self.string(field).map(String::from),
                 (Some(HeadKey::Author), _) => {

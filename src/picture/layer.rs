@@ -42,6 +42,14 @@ pub enum DrawLayer {
 }
 
 impl DrawLayer {
+    /// Whether its places are those of square cells.
+    pub fn needs_squares(self) -> bool {
+        matches!(
+            self,
+            DrawLayer::Shapes | DrawLayer::SmallDots(_) | DrawLayer::Pointers | DrawLayer::Margin(_)
+        )
+    }
+
     pub fn named(key: &str) -> Option<Self> {
         Some(match key {
             "board" => DrawLayer::Board,

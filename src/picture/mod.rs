@@ -15,6 +15,7 @@ pub use read::{Numbering, is_set, text as cell_text};
 use crate::eval::{Eval, Valued};
 use crate::file::{Binding, Program};
 use crate::lang::Builtin;
+use crate::value::Lattice;
 use read::PictureStage;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
@@ -57,6 +58,8 @@ pub struct PictureCell {
     /// Heavy borders that are there whatever the regions are.
     pub has_border_right: bool,
     pub has_border_below: bool,
+    /// Only a hexagon has such a side.
+    pub has_border_below_left: bool,
     pub piece: Option<usize>,
     pub cage: Option<usize>,
     /// Small text in the corner, such as a cage's total.
@@ -105,6 +108,7 @@ pub struct PictureHeading {
 /// A board, a graph, or both. Every place in it is within `height` and `width`, and every text is one harmless line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
+    pub lattice: Lattice,
     pub height: usize,
     pub width: usize,
     /// Row by row.
@@ -168,18 +172,28 @@ impl Picture {
         places.filter(|(_, cell)| !cell.is_outside)
     }
 
+    /// The places that share a side with `place`, on the board or off it.
+    pub fn neighbors(&self, place: Place) -> impl Iterator<Item = Place> {
+        let sides = self.lattice.sides((place.row as i64, place.column as i64));
+        sides.iter().map(move |&(down, right)| place.moved(down as isize, right as isize))
+    }
+
     pub fn has_regions(&self) -> bool {
         self.cells.iter().any(|cell| cell.region.is_some())
     }
 
     pub fn has_borders(&self) -> bool {
-        self.cells.iter().any(|cell| cell.has_border_right || cell.has_border_below)
+        self.cells
+            .iter()
+            .any(|cell| cell.has_border_right || cell.has_border_below || cell.has_border_below_left)
     }
 
     /// Whether `borders` has put one between two cells that lie side by side; either may be off the board.
     pub fn is_bordered(&self, a: Place, b: Place) -> bool {
-        let has_border = |first: &PictureCell| {
-            if a.row == b.row { first.has_border_right } else { first.has_border_below }
+        let has_border = |first: &PictureCell| match (a.row == b.row, a.column == b.column) {
+            (true, _) => first.has_border_right,
+            (false, true) => first.has_border_below,
+            (false, false) => first.has_border_below_left,
         };
         self.contains(a) && self.contains(b) && self.cell(a.min(b)).is_some_and(has_border)
     }

@@ -23,6 +23,11 @@ impl Place {
         Place::new(self.row.wrapping_add_signed(down), self.column.wrapping_add_signed(right))
     }
 
+    /// Whether it does so as a triangle.
+    pub fn points_up(self) -> bool {
+        crate::value::points_up((self.row as i64, self.column as i64))
+    }
+
     pub fn above(self) -> Self {
         self.moved(-1, 0)
     }

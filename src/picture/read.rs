@@ -9,7 +9,7 @@ use super::{
 use crate::diagnostic::{Code, Fault, Faulty, harmless, shortened};
 use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, DRAW_KEYS, Program};
-use crate::value::{Keys, Value, Wanted};
+use crate::value::{Keys, Lattice, Value, Wanted};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -37,7 +37,12 @@ pub fn picture(eval: &mut Eval, stage: PictureStage, longest_side: usize) -> Val
     let is_answer =
         |binding| speaks_of_plan(binding) || !keeps_state && matches!(binding, Binding::Variable(_));
     let program = eval.program;
-    let mut picture = Picture { has_lines: true, heading: heading(program), ..Picture::default() };
+    let mut picture = Picture {
+        lattice: program.loaded.lattice(),
+        has_lines: true,
+        heading: heading(program),
+        ..Picture::default()
+    };
     let mut nodes = Numbering::default();
     // In this order each layer finds the board, and covers those before it.
     for entry in DRAW_KEYS.iter().filter_map(|key| program.draw.iter().find(|entry| entry.name == *key)) {
@@ -200,6 +205,10 @@ impl Picture {
 
     /// `nodes` are those of the graph, which the layers after them refer to.
     fn add(&mut self, layer: DrawLayer, value: &Value, nodes: &mut Numbering) -> Faulty<()> {
+        if layer.needs_squares() && self.lattice != Lattice::Squares && value.weight() > 0 {
+            let fault = Fault::unplaced(Code::BadValue, "this can be drawn only on a board of squares");
+            return Err(fault.help("among hexagons and triangles, put it in the cells or in `signs`"));
+        }
         let mut labels = Numbering::default();
         match layer {
             // `set_board` reads it.
@@ -291,10 +300,12 @@ impl Picture {
         for BetweenCells { from, to, value } in self.between(value)? {
             let first = from.min(to);
             let is_there = !value.is_open() && is_set(&value);
-            match from.max(to) {
-                second if second == first.right() => self.cell_mut(first).has_border_right |= is_there,
-                second if second == first.below() => self.cell_mut(first).has_border_below |= is_there,
-                _ => {
+            let second = self.neighbors(first).find(|&near| near == from.max(to));
+            match second {
+                Some(second) if second == first.right() => self.cell_mut(first).has_border_right |= is_there,
+                Some(second) if second == first.below() => self.cell_mut(first).has_border_below |= is_there,
+                Some(_) => self.cell_mut(first).has_border_below_left |= is_there,
+                None => {
                     let cell = |place: Place| Value::cell(place.row as i64 + 1, place.column as i64 + 1);
                     return Err(Value::pair(cell(from), cell(to)).is_not("two cells that lie side by side"));
                 }
@@ -344,19 +355,45 @@ impl Picture {
 
     /// Gives false if the board is too large to draw.
     fn set_board(&mut self, value: &Value, longest_side: usize) -> Faulty<bool> {
+        let listed = listed_cells(value)?;
         let (height, width) = match (value.as_array().map(|array| array.keys.clone()), value.as_cell()) {
             (Some(Keys::Grid { height, width }), _) => (height as usize, width as usize),
             (_, Some((height @ 0.., width @ 0..))) => (height as usize, width as usize),
-            _ if value.weight() == 0 => (0, 0),
-            _ => return Err(value.is_not(Wanted::Grid("a grid or [height, width]"))),
+            _ if value.weight() == 0 || !listed.is_empty() => {
+                let side =
+                    |part: fn(&Place) -> usize| listed.iter().map(part).max().map_or(0, |last| last + 1);
+                (side(|place| place.row), side(|place| place.column))
+            }
+            _ => return Err(value.is_not(Wanted::Grid("a grid, a list of cells or [height, width]"))),
         };
         self.height = height;
         self.width = width;
         let fits = self.height.max(1).saturating_mul(self.width.max(1)) <= MOST_CELLS
             && self.height.max(self.width) <= longest_side;
-        self.cells = vec![PictureCell::default(); if fits { self.height * self.width } else { 0 }];
+        let cell = PictureCell { is_outside: !listed.is_empty(), ..PictureCell::default() };
+        self.cells = vec![cell; if fits { self.height * self.width } else { 0 }];
+        for place in listed.into_iter().filter(|_| fits) {
+            self.cell_mut(place).is_outside = false;
+        }
         Ok(fits)
     }
+}
+
+/// The cells of a board that is a list of them, or a map from them. Any other value has none.
+fn listed_cells(board: &Value) -> Faulty<Vec<Place>> {
+    let Some(array) = board.as_array() else { return Ok(Vec::new()) };
+    let cells = if let Keys::Other(keys) = &array.keys { keys } else { &array };
+    if !cells.is_list() || cells.len == 0 || cells.item(0).as_cell().is_none() {
+        return Ok(Vec::new());
+    }
+    cells.size()?;
+    let from_zero = |number: i64| Some(u16::try_from(number).ok()?.checked_sub(1)?.into());
+    let place = |cell: Value| {
+        let place =
+            cell.as_cell().and_then(|(row, column)| Some(Place::new(from_zero(row)?, from_zero(column)?)));
+        place.ok_or_else(|| cell.is_not("a cell whose row and column count from 1"))
+    };
+    cells.iter().map(place).collect()
 }
 
 fn edges(value: &Value, nodes: &Numbering) -> Faulty<Vec<[usize; 2]>> {

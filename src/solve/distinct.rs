@@ -2,35 +2,79 @@
 //!
 //! A turn or a mirror is one that the clues respect when it takes every solution to a solution.
 
-use crate::diagnostic::{Code, Fault, Span};
+use crate::diagnostic::{Code, Fault, Faulty, Span};
 use crate::eval::{Eval, Valued};
 use crate::file::{In, SolveKey};
 use crate::lang::Expr;
-use crate::value::Value;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::value::{Lattice, RowColumn, Value};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-/// A board, as its width and a number for each cell's value.
-type Board = (usize, Box<[u32]>);
+/// A solution, as a number for each cell's value.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct NumberedBoard {
+    /// Its cells, by their position in `BoardLayouts`.
+    layout: usize,
+    symbols: Box<[u32]>,
+}
+
+/// How the cells of one layout come to lie in another.
+struct LayoutImage {
+    layout: usize,
+    /// For each of the new cells, the position of the old one.
+    sources: Vec<u32>,
+}
+
+impl LayoutImage {
+    fn of(&self, symbols: &[u32]) -> NumberedBoard {
+        NumberedBoard {
+            layout: self.layout,
+            symbols: self.sources.iter().map(|&at| symbols[at as usize]).collect(),
+        }
+    }
+}
+
+/// The sets of cells that boards have had, each sorted and slid to the origin. It is closed under all motions.
+struct BoardLayouts {
+    lattice: Lattice,
+    cells: IndexSet<Vec<RowColumn>, FxBuildHasher>,
+    /// For each layout and each motion.
+    images: Vec<Vec<LayoutImage>>,
+}
+
+impl BoardLayouts {
+    fn image(&mut self, mut cells: Vec<RowColumn>) -> LayoutImage {
+        self.lattice.slide_to_origin(&mut cells);
+        let mut sources: Vec<u32> = (0..cells.len() as u32).collect();
+        sources.sort_unstable_by_key(|&at| cells[at as usize]);
+        cells.sort_unstable();
+        let (layout, _is_new) = self.cells.insert_full(cells);
+        LayoutImage { layout, sources }
+    }
+
+    fn add(&mut self, cells: Vec<RowColumn>) -> LayoutImage {
+        let (added, lattice) = (self.image(cells), self.lattice);
+        while let Some(cells) = self.cells.get_index(self.images.len()).cloned() {
+            let moved = |motion| self.image(cells.iter().map(|&cell| lattice.moved(cell, motion)).collect());
+            let images = (0..2 * lattice.turns()).map(moved).collect();
+            self.images.push(images);
+        }
+        added
+    }
+
+    fn moved(&self, board: &NumberedBoard, motion: usize) -> NumberedBoard {
+        self.images[board.layout][motion].of(&board.symbols)
+    }
+}
 
 pub struct Classes<'p> {
     entry: In<'p, Expr>,
     symbols: FxHashMap<Value, u32>,
-    boards: FxHashSet<Board>,
-    /// Bit 0 mirrors the rows, bit 1 the columns, and bit 2 swaps the two.
-    respected: Vec<u8>,
+    layouts: BoardLayouts,
+    boards: FxHashSet<NumberedBoard>,
+    /// Motions of the lattice.
+    respected: Vec<usize>,
     has_warned: bool,
-}
-
-fn transformed((width, cells): &Board, how: u8) -> Board {
-    let height = cells.len() / width.max(&1);
-    let new_width = if how & 4 == 0 { *width } else { height };
-    let cell = |at: usize| {
-        let (row, column) =
-            if how & 4 == 0 { (at / new_width, at % new_width) } else { (at % new_width, at / new_width) };
-        cells[if how & 1 == 0 { row } else { height - 1 - row } * width
-            + if how & 2 == 0 { column } else { width - 1 - column }]
-    };
-    (new_width, (0..cells.len()).map(cell).collect())
 }
 
 impl<'p> Classes<'p> {
@@ -39,24 +83,33 @@ impl<'p> Classes<'p> {
             Fault::new(Code::BadOption, Span::NONE, "--distinct needs to know what turning this puzzle's board means")
                 .help("in a puzzle with [find], add `distinct = \"...\"` under [solve]: a grid that shows the whole solution")
         })?;
+        let lattice = eval.program.loaded.lattice();
         Ok(Classes {
             entry,
+            layouts: BoardLayouts { lattice, cells: IndexSet::default(), images: Vec::new() },
             symbols: FxHashMap::default(),
             boards: FxHashSet::default(),
-            respected: (0..8).collect(),
+            respected: (0..2 * lattice.turns()).collect(),
             has_warned: false,
         })
     }
 
-    fn board(&mut self, eval: &mut Eval<'p>) -> Valued<Board> {
+    fn board(&mut self, eval: &mut Eval<'p>) -> Valued<NumberedBoard> {
         let value = eval.known_entry(self.entry)?;
-        let (grid, _, width) = eval.as_grid(&value).map_err(|stop| stop.at(self.entry.item.span))?;
+        let grid = eval.values_by_cell(&value).map_err(|stop| stop.at(self.entry.item.span))?;
         value.check_weight()?;
         let symbol = |value| {
             let next = self.symbols.len() as u32;
             *self.symbols.entry(value).or_insert(next)
         };
-        Ok((width, grid.iter().map(symbol).collect()))
+        let symbols: Vec<u32> = grid.iter().map(symbol).collect();
+        let cell = |key: Value| {
+            let cell =
+                key.as_cell().filter(|&(row, column)| i32::try_from(row).and(i32::try_from(column)).is_ok());
+            cell.ok_or_else(|| key.is_not("a cell as each key").at(self.entry.item.span))
+        };
+        let cells = grid.key_list().iter().map(cell).collect::<Faulty<_>>()?;
+        Ok(self.layouts.add(cells).of(&symbols))
     }
 
     pub fn add(&mut self, eval: &mut Eval<'p>) -> Valued<()> {
@@ -73,8 +126,9 @@ impl<'p> Classes<'p> {
 
     /// After all solutions have been added.
     pub fn settle(&mut self) {
-        self.respected
-            .retain(|&how| self.boards.iter().all(|board| self.boards.contains(&transformed(board, how))));
+        self.respected.retain(|&how| {
+            self.boards.iter().all(|board| self.boards.contains(&self.layouts.moved(board, how)))
+        });
     }
 
     pub fn symmetries(&self) -> usize {
@@ -84,7 +138,7 @@ impl<'p> Classes<'p> {
     pub fn count(&self) -> usize {
         self.boards
             .iter()
-            .filter(|&board| self.respected.iter().all(|&how| *board <= transformed(board, how)))
+            .filter(|&board| self.respected.iter().all(|&how| *board <= self.layouts.moved(board, how)))
             .count()
     }
 
@@ -92,7 +146,7 @@ impl<'p> Classes<'p> {
         let board = self.board(eval)?;
         let is_first = self.boards.contains(&board);
         for &how in &self.respected {
-            self.boards.remove(&transformed(&board, how));
+            self.boards.remove(&self.layouts.moved(&board, how));
         }
         Ok(is_first)
     }

@@ -122,7 +122,7 @@ fn sites(subject: &Subject, picture: &Picture) -> Vec<MarkSite> {
         }
         (FactStyle::Border, &[a, b]) if is_on_board(a) || is_on_board(b) => {
             let (first, second) = (place(a.min(b)), place(a.max(b)));
-            let is_side = first.right() == second || first.below() == second;
+            let is_side = picture.neighbors(first).any(|near| near == second);
             Vec::from_iter(is_side.then_some(MarkSite::Border(first, second)))
         }
         (_, cells) => {

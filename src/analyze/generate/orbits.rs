@@ -5,6 +5,7 @@ use super::draft::ClueGroup;
 use super::givens::{ClueSite, StartingGiven, size_of_grid};
 use super::symmetry::{BoardCell, Symmetry};
 use crate::eval::{Eval, Valued};
+use crate::value::Lattice;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -43,6 +44,15 @@ impl Orbits {
                 "in [generate], start one given as a grid, and let `for` or `at` give cells",
             )
         })?;
+        // The other motions of a rectangle would distort these cells.
+        match eval.program.loaded.lattice() {
+            Lattice::Squares => {}
+            Lattice::Hexagons if symmetry == Symmetry::HalfTurn => {}
+            _ => {
+                let help = "choose half-turn for hexagons, or leave out --symmetry";
+                return Err(refuse("this symmetry needs square cells", help).into());
+            }
+        }
         if symmetry.needs_square() && board.height != board.width {
             return Err(
                 refuse("this symmetry needs a square board", "choose half-turn, mirror or flip").into()

@@ -4,6 +4,7 @@
 use crate::file::document::{Input, Rule};
 use crate::file::{Binding, In, Program};
 use crate::lang::{Builtin, Expr, Form};
+use crate::value::Lattice;
 use rustc_hash::FxHashSet;
 
 /// How the passes get at their items.
@@ -130,6 +131,7 @@ impl<'a, 'p> ClueReads<'a, 'p> {
             (Some(Binding::Builtin(function)), Form::Call { arguments, .. })
                 if self.access == Access::Indexed
                     && reads_only_shape(function)
+                    && self.program.loaded.lattice() == Lattice::Squares
                     && arguments.first().is_some_and(|first| self.is_given(document, first)) =>
             {
                 arguments[1..].iter().any(reads_part)

@@ -1,5 +1,6 @@
 //! `all_different`, `count_distinct`, `runs`, `circuit`, `connected` and `loop`.
 
+use super::boards::{side_by_side, values_by_cell};
 use super::numbers::is_set;
 use crate::circuit::{Gate, MOST_WINDOWED};
 use crate::diagnostic::{Code, Fault};
@@ -229,11 +230,9 @@ pub fn read_links(
 pub fn connected(ops: &mut Operations, value: &Value, links: Option<&Value>) -> Valued<Fact> {
     let (nodes, mut links) = match links {
         None => {
-            let (grid, height, width) = ops.as_grid(value)?;
-            let (count, width) = ((height * width) as u32, width as u32);
-            let across = (0..count).filter(|at| (at + 1) % width != 0).map(|at| (at, at + 1, Fact::TRUE));
-            let down = (width..count).map(|at| (at - width, at, Fact::TRUE));
-            (set_facts(ops, &grid.into(), "`connected`")?, across.chain(down).collect())
+            let board = values_by_cell(ops, value)?;
+            let links = side_by_side(ops, &board)?.into_iter().map(|(a, b)| (a.min(b), a.max(b), Fact::TRUE));
+            (set_facts(ops, &board.into(), "`connected`")?, links.collect())
         }
         Some(links) => {
             let facts = set_facts(ops, value, "`connected`")?;

@@ -1,6 +1,7 @@
 //! Functions on grids. A rectangular list of lists counts as one.
 
 use super::arrays::{known_array, size_argument};
+use super::boards::{BoardCells, has_holes, values_by_cell};
 use crate::diagnostic::{Code, Fault, Faulty};
 use crate::eval::meter::Metered;
 use crate::eval::operations::Operations;
@@ -8,11 +9,6 @@ use crate::eval::{Stop, Valued};
 use crate::value::{Array, Value, Wanted, grid, within_limit};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
-
-/// The steps down and right from a cell to its `neighbors`.
-pub const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-/// The steps to the cells that are `touching` it.
-pub const AROUND: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// A row and a column that are small enough to add to.
 pub fn cell_argument(value: &Value) -> Faulty<(i64, i64)> {
@@ -37,6 +33,9 @@ pub fn rectangle(height: &Value, width: &Value) -> Valued {
 }
 
 pub fn cells(ops: &mut Operations, grid: &Value) -> Valued {
+    if has_holes(ops.lattice(), grid) {
+        return Ok(BoardCells::read(ops, grid)?.into_list());
+    }
     let (_, height, width) = ops.as_grid(grid)?;
     Ok(Array::cells(height as u32, width as u32).into())
 }
@@ -63,22 +62,8 @@ pub fn blocks(ops: &mut Operations, grid: &Value, block_height: &Value, block_wi
     Ok(Value::list(blocks))
 }
 
-/// The cells of the grid that are one of `steps` away from `cell`.
-pub fn near(ops: &mut Operations, grid: &Value, cell: &Value, steps: &[(i64, i64)]) -> Valued {
-    let (_, height, width) = ops.as_grid(grid)?;
-    let (row, column) = cell_argument(cell)?;
-    let mut near = Vec::with_capacity(steps.len());
-    for (down, right) in steps {
-        let (row, column) = (row + down, column + right);
-        if (1..=height as i64).contains(&row) && (1..=width as i64).contains(&column) {
-            near.push(Value::cell(row, column));
-        }
-    }
-    Ok(Value::list(near))
-}
-
 pub fn regions(ops: &mut Operations, grid: &Value) -> Valued {
-    let (grid, ..) = ops.as_grid(grid)?;
+    let grid = values_by_cell(ops, grid)?;
     ops.make_room(grid.weight.into())?;
     let mut regions: IndexMap<Value, Vec<Value>, FxBuildHasher> = IndexMap::default();
     for (cell, label) in grid.entries() {
@@ -127,4 +112,10 @@ pub fn read_square(ops: &mut Operations, text: &Value) -> Valued {
 pub fn read_drawing(ops: &mut Operations, text: &Value, pad: &Value) -> Valued {
     make_room_for_cells(ops, text)?;
     grid::read_drawing::<Stop>(text, pad, ops.work.budget, ops.warnings)
+}
+
+/// `board(text)`.
+pub fn read_board(ops: &mut Operations, text: &Value) -> Valued {
+    ops.make_room(8 * text.as_str().map_or(0, str::len) as u128)?;
+    Ok(grid::read_board(text, ops.lattice())?)
 }

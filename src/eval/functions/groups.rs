@@ -1,22 +1,22 @@
 //! The groups of a grid or of some links, and paths between ends.
 
+use super::boards::{has_holes, side_by_side, values_by_cell};
 use super::constraints::{WrittenGraph, read_links};
 use super::numbers::is_set;
 use crate::diagnostic::{Code, Fault};
 use crate::eval::operations::{Grouped, GroupsOf, Operations};
 use crate::eval::{Eval, Valued};
 use crate::model::{Fact, Graph, Link, Shape};
-use crate::value::{Array, Keys, ListUse, Value};
-use indexmap::IndexSet;
+use crate::value::{Array, Keys, Lattice, ListUse, RowColumn, Value};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use std::rc::Rc;
 
 /// In a grid, cells that lie side by side and are equal are joined.
 fn read_grid(ops: &mut Operations, value: &Value) -> Valued<Grouped> {
-    let (grid, height, width) = ops.as_grid(value)?;
-    let (count, width) = (ops.make_room((height * width) as u128)? as u32, width as u32);
-    let across = (0..count).filter(|at| (at + 1) % width != 0).map(|at| (at, at + 1));
+    let grid = values_by_cell(ops, value)?;
     let mut links = Vec::new();
-    for (from, to) in across.chain((width..count).map(|at| (at - width, at))) {
+    for (from, to) in side_by_side(ops, &grid)? {
         links.push(Link { from, to, fact: ops.equal(&grid.item(from.into()), &grid.item(to.into()))? });
     }
     ops.group_nodes(grid, links, true)
@@ -36,7 +36,9 @@ fn read_linked(ops: &mut Operations, value: &Value) -> Valued<Grouped> {
 
 fn read(ops: &mut Operations, value: &Value) -> Valued<Rc<Grouped>> {
     let array = ops.array(value, ListUse::Other("a grid or some links"))?;
-    let is_grid = matches!(array.keys, Keys::Grid { .. }) || array.is_list() && array.len > 0;
+    let is_grid = matches!(array.keys, Keys::Grid { .. })
+        || array.is_list() && array.len > 0
+        || ops.lattice() != Lattice::Squares && has_holes(ops.lattice(), value);
     ops.grouped_once(&array, |ops| if is_grid { read_grid(ops, value) } else { read_linked(ops, value) })
 }
 
@@ -98,7 +100,7 @@ pub fn same_shape(ops: &mut Operations, value: &Value, a: &Value, b: &Value) -> 
     let grouped = read(ops, value)?;
     let nodes = [locate(&grouped, a)?, locate(&grouped, b)?];
     if grouped.graph.squares.len() != grouped.graph.count {
-        let fault = Fault::unplaced(Code::WrongType, "only groups of square cells have shapes");
+        let fault = Fault::unplaced(Code::WrongType, "only groups of cells have shapes");
         return Err(fault.help("the links must join cells, each written (row, column)").into());
     }
     let sizes = [size_at(ops, &grouped, nodes[0])?, size_at(ops, &grouped, nodes[1])?];
@@ -106,6 +108,7 @@ pub fn same_shape(ops: &mut Operations, value: &Value, a: &Value, b: &Value) -> 
     let same_size = ops.equal(&sizes[0], &sizes[1])?;
     let [Some(a), Some(b)] = nodes else { return Ok(same_size) };
     let alike = match &grouped.groups {
+        _ if ops.lattice() != Lattice::Squares => fits_into(ops, &grouped, a, b)?,
         GroupsOf::Known(groups) => {
             ops.spend(groups.around(a).len())?;
             Fact::of(groups.are_alike(a, b, &grouped.graph.squares))
@@ -113,6 +116,33 @@ pub fn same_shape(ops: &mut Operations, value: &Value, a: &Value, b: &Value) -> 
         &GroupsOf::Open(graph) => ops.circuit.alike(graph, a, b),
     };
     Ok(ops.circuit.and(same_size, alike))
+}
+
+/// That some motion takes the whole group of `a` into that of `b`. Only squares have a propagator for this.
+fn fits_into(ops: &mut Operations, grouped: &Grouped, a: u32, b: u32) -> Valued<Fact> {
+    let lattice = ops.lattice();
+    let cells: Vec<RowColumn> = grouped.graph.squares.iter().map(|cell| (cell.row, cell.column)).collect();
+    let mut possible_members = |root: u32| {
+        let members = cells.iter().zip(0..).map(|(&cell, node)| (cell, together(ops, grouped, root, node)));
+        members.filter(|&(_, fact)| fact != Fact::FALSE).collect::<IndexMap<_, _, FxBuildHasher>>()
+    };
+    let (sources, targets) = (possible_members(a), possible_members(b));
+    let mut fits = Vec::new();
+    for motion in 0..2 * lattice.turns() {
+        let (root_row, root_column) = lattice.moved(cells[a as usize], motion);
+        let steps = targets.keys().map(|(row, column)| (row - root_row, column - root_column));
+        for (down, right) in steps.filter(|&step| lattice.keeps_cells(step)) {
+            ops.spend(sources.len())?;
+            let mut landings = Vec::with_capacity(sources.len());
+            for (&cell, &is_member) in &sources {
+                let (row, column) = lattice.moved(cell, motion);
+                let is_met = targets.get(&(row + down, column + right)).copied().unwrap_or(Fact::FALSE);
+                landings.push(ops.circuit.or(!is_member, is_met));
+            }
+            fits.push(ops.circuit.all(landings));
+        }
+    }
+    Ok(ops.circuit.any(fits))
 }
 
 /// For each node, whether it is in the group of `node`.

@@ -16,8 +16,7 @@ mod shapes;
 mod sorting;
 mod text;
 
-pub(super) use boards::BoardCells;
-pub(super) use grids::{AROUND, SIDES};
+pub(super) use boards::{BoardCells, StepsFrom, has_holes, values_by_cell};
 
 use super::definitions::outside_show;
 use super::operations::{Operations, characters};
@@ -25,7 +24,7 @@ use super::{Eval, Stop, Valued};
 use crate::diagnostic::{Code, Fault};
 use crate::lang::{Builtin, Expr};
 use crate::random::Random;
-use crate::value::{ListUse, Open, Value, Wanted};
+use crate::value::{Lattice, ListUse, Open, Value, Wanted};
 use aggregates::Aggregate;
 use numbers::Extreme;
 use smallvec::SmallVec;
@@ -56,6 +55,7 @@ fn evaluate<'p>(eval: &mut Eval<'p>, builtin: Builtin, arguments: &'p [Expr]) ->
         Builtin::CountDistinct => Aggregate::CountDistinct,
         Builtin::Min => return numbers::extreme_of(eval, Extreme::Least, arguments),
         Builtin::Max => return numbers::extreme_of(eval, Extreme::Greatest, arguments),
+        Builtin::Directions => return Ok(boards::cell_list(eval.operations().lattice().directions())),
         Builtin::Trace => return trace(eval, &arguments[0]),
         Builtin::Random => return pick_at_random(eval, &arguments[0]),
         _ => return on_values(eval, builtin, arguments),
@@ -119,9 +119,9 @@ fn known_from(builtin: Builtin, values: &[Value]) -> Option<usize> {
         GroupSize | SameGroup | GroupOf | SameShape | Paths => Some(1),
         Divides => None,
         Subsets | Windows | Blocks | Neighbors | Touching => Some(1),
-        Degree | Ray | Placements => Some(1),
-        Orientations => Some(0),
-        Sqrt | Sorted | Position => None,
+        Degree | Ray | Lines | Placements => Some(1),
+        Orientations | Hexagon | Triangle | Board => Some(0),
+        Sqrt | Sorted | Position | Directions => None,
         Abs | Runs | Circuit | Connected | Loop | Height | Width | Rows | Columns => None,
         Len | Keys | Get | Reverse | Zip | Flatten | Pairs | Group => None,
         Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace => None,
@@ -209,11 +209,15 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Rows => ops.rows(first),
         Columns => ops.columns(first),
         Blocks => grids::blocks(ops, first, &values[1], &values[2]),
-        Neighbors => grids::near(ops, first, &values[1], &SIDES),
-        Touching => grids::near(ops, first, &values[1], &AROUND),
+        Neighbors => boards::near(ops, first, &values[1], Lattice::sides),
+        Touching => boards::near(ops, first, &values[1], Lattice::around),
         Edges if values.len() == 2 => boards::edges_of_rectangle(ops, first, &values[1]),
         Edges => boards::edges(ops, first),
         Ray => boards::ray(ops, first, &values[1], &values[2]),
+        Lines => boards::lines(ops, first, values.get(1)),
+        Hexagon => boards::hexagon(ops, first),
+        Triangle => boards::triangle(ops, first),
+        Board => grids::read_board(ops, first),
         Orientations => shapes::orientations(ops, first, values.get(1)),
         Placements => shapes::placements(ops, first, &values[1], values.get(2)),
         Regions => grids::regions(ops, first),
@@ -232,7 +236,8 @@ fn apply(ops: &mut Operations, builtin: Builtin, values: &[Value]) -> Valued {
         Ord => text::code_of(first),
         Chr => text::from_code(first),
 
-        Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace | Random => {
+        Sum | Product | Min | Max | Count | All | Any | AllDifferent | CountDistinct | Trace | Random
+        | Directions => {
             unreachable!("`evaluate` has dealt with `{}`", builtin.name())
         }
     }

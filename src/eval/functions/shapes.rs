@@ -1,16 +1,16 @@
 //! The ways to turn a shape, and to put it on a board.
 
-use super::boards::BoardCells;
+use super::boards::{BoardCells, cell_list};
 use super::grids::{self, cell_argument};
 use crate::diagnostic::{Code, Fault, Faulty};
 use crate::eval::Valued;
 use crate::eval::operations::Operations;
-use crate::value::{Keys, Value};
+use crate::value::{Keys, Lattice, RowColumn, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 /// In reading order, without repeats.
-type ShapeCells = Vec<(i64, i64)>;
+type ShapeCells = Vec<RowColumn>;
 
 /// Blanks in a drawing are gaps, unless they stand between all the cells.
 fn is_spaced(text: &str) -> bool {
@@ -30,6 +30,7 @@ fn read_shape(ops: &mut Operations, shape: &Value) -> Valued<ShapeCells> {
     let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
     let drawing = match (texts, shape.as_array()) {
         _ if items.iter().all(|item| item.as_cell().is_some()) => None,
+        (Some(_), _) if ops.lattice() != Lattice::Squares => Some(grids::read_board(ops, shape)?),
         (Some(rows), _) if !rows.iter().copied().all(is_spaced) => {
             Some(grids::read_drawing(ops, shape, &Value::text("."))?)
         }
@@ -41,7 +42,12 @@ fn read_shape(ops: &mut Operations, shape: &Value) -> Valued<ShapeCells> {
         Some(drawing) => drawing.entries().filter(|(_, sign)| !is_gap(sign)).map(|(cell, _)| cell).collect(),
         None => items,
     };
-    let mut cells: ShapeCells = items.iter().map(cell_argument).collect::<Faulty<_>>()?;
+    // Turning adds rows to columns, which must not overflow.
+    let near_cell = |item: &Value| match cell_argument(item)? {
+        (row, column) if row.abs().max(column.abs()) < 1 << 40 => Ok((row, column)),
+        _ => Err(item.is_not("a cell such as [2, 3]")),
+    };
+    let mut cells: ShapeCells = items.iter().map(near_cell).collect::<Faulty<_>>()?;
     cells.sort_unstable();
     cells.dedup();
     if cells.is_empty() {
@@ -52,18 +58,6 @@ fn read_shape(ops: &mut Operations, shape: &Value) -> Valued<ShapeCells> {
     Ok(cells)
 }
 
-/// The shape moved so that its top row and its left column are 1.
-fn at_origin(mut cells: ShapeCells) -> ShapeCells {
-    let top = cells.iter().map(|&(row, _)| row).min().unwrap_or(1);
-    let left = cells.iter().map(|&(_, column)| column).min().unwrap_or(1);
-    for (row, column) in &mut cells {
-        *row += 1 - top;
-        *column += 1 - left;
-    }
-    cells.sort_unstable();
-    cells
-}
-
 fn all_orientations(ops: &mut Operations, shape: &Value, flips: Option<&Value>) -> Valued<Vec<ShapeCells>> {
     let flips = match flips {
         None => true,
@@ -72,24 +66,20 @@ fn all_orientations(ops: &mut Operations, shape: &Value, flips: Option<&Value>) 
     };
     let shape = read_shape(ops, shape)?;
     ops.make_room(16 * shape.len() as u128)?;
-    let mirrored = flips.then(|| shape.iter().map(|&(row, column)| (column, row)).collect());
+    let lattice = ops.lattice();
     let mut orientations: IndexSet<ShapeCells, FxBuildHasher> = IndexSet::default();
-    for mut cells in [shape].into_iter().chain(mirrored) {
-        for _ in 0..4 {
-            orientations.insert(at_origin(cells.clone()));
-            cells = cells.iter().map(|&(row, column)| (column, -row)).collect();
-        }
+    for motion in 0..lattice.turns() * if flips { 2 } else { 1 } {
+        let mut cells: ShapeCells = shape.iter().map(|&cell| lattice.moved(cell, motion)).collect();
+        lattice.slide_to_origin(&mut cells);
+        cells.sort_unstable();
+        orientations.insert(cells);
     }
     Ok(orientations.into_iter().collect())
 }
 
-fn cell_list(cells: impl Iterator<Item = (i64, i64)>) -> Value {
-    Value::list(cells.map(|(row, column)| Value::cell(row, column)).collect())
-}
-
 pub fn orientations(ops: &mut Operations, shape: &Value, flips: Option<&Value>) -> Valued {
     let orientations = all_orientations(ops, shape, flips)?;
-    Ok(Value::list(orientations.into_iter().map(|cells| cell_list(cells.into_iter())).collect()))
+    Ok(Value::list(orientations.into_iter().map(cell_list).collect()))
 }
 
 pub fn placements(ops: &mut Operations, board: &Value, shape: &Value, flips: Option<&Value>) -> Valued {
@@ -102,7 +92,8 @@ pub fn placements(ops: &mut Operations, board: &Value, shape: &Value, flips: Opt
             ops.spend(cells.len())?;
             let moved =
                 cells.iter().map(|&(down, right)| (row + down - first_row, column + right - first_column));
-            if moved.clone().all(|cell| board.has(cell)) {
+            let is_same_way_up = ops.lattice().keeps_cells((row - first_row, column - first_column));
+            if is_same_way_up && moved.clone().all(|cell| board.has(cell)) {
                 ops.make_room(cells.len() as u128 + 8)?;
                 crate::value::within_limit((placements.len() * cells.len()) as u128)?;
                 placements.push(cell_list(moved));

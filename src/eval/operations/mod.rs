@@ -26,7 +26,7 @@ use super::{KnownFor, Stop, Valued};
 use crate::circuit::Circuit;
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::model::{Fact, Var};
-use crate::value::{Sort, Value};
+use crate::value::{Lattice, Sort, Value};
 use arrays::GridViews;
 use definedness::Definedness;
 use groups::RecentGraphs;
@@ -37,6 +37,7 @@ use links::LinkIndexes;
 pub struct OperationState {
     pub definedness: Definedness,
     is_plan: bool,
+    lattice: Lattice,
     /// Whether what needs a known value may try each value that an unknown can take.
     pub tries_cases: bool,
     views: GridViews,
@@ -47,10 +48,11 @@ pub struct OperationState {
 }
 
 impl OperationState {
-    pub fn new(is_plan: bool) -> Self {
+    pub fn new(is_plan: bool, lattice: Lattice) -> Self {
         OperationState {
             definedness: Definedness::default(),
             is_plan,
+            lattice,
             tries_cases: false,
             views: GridViews::default(),
             graphs: RecentGraphs::default(),
@@ -83,6 +85,10 @@ impl<'e> Operations<'e> {
         state: &'e mut OperationState,
     ) -> Self {
         Operations { circuit, work, warnings, state }
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.state.lattice
     }
 
     pub fn is_plan(&self) -> bool {

@@ -229,6 +229,10 @@ fn report_added_rules(eval: &mut Eval, carried: &[bool]) -> Valued<()> {
         changes.extend(document.variables.iter().map(|it| (it.span, format!("the unknown `{}`", it.name))));
         changes.extend(document.moves.iter().map(|it| (it.span, format!("the move `{}`", it.name))));
     }
+    let carried_lattice = only(loaded, carried).lattice();
+    if loaded.lattice() != carried_lattice {
+        changes.push((loaded.fallback(), "the shape of the cells".into()));
+    }
     if let Some(objective) = program.objective().filter(|objective| !carried[objective.document]) {
         changes.push((objective.span, "an objective".into()));
     }

@@ -2,9 +2,10 @@
 
 use super::marks::{draw_cluster, draw_dots, draw_pills, draw_pointers, draw_shapes, draw_strokes};
 use super::overlay::{draw_over, draw_under, with_numbers};
-use super::{Drawing, INK, PENCIL, Point, fitting, segment, text_width};
+use super::{Drawing, INK, PENCIL, Point, fitting, polygons, segment, text_width};
 use crate::picture::{BoardSide, BySide, Circle, Fill, Overlay, Picture, PictureCell, Place};
 use crate::render::paint;
+use crate::value::Lattice;
 use indexmap::IndexMap;
 use std::fmt::Write;
 
@@ -14,10 +15,13 @@ pub const ANSWER: &str = "#1a5fd0";
 pub const BAND: &str = "#c8ccd2";
 /// Shading on which ink can be seen.
 const LIGHT_SHADE: &str = "#98a4b5";
-const BARE_PIECE: &str = "#f4ecd8";
+pub const BARE_PIECE: &str = "#f4ecd8";
 
-pub fn middle(place: Place) -> Point {
-    corner(place) + Point::new(HALF, HALF)
+pub fn middle(picture: &Picture, place: Place) -> Point {
+    match picture.lattice {
+        Lattice::Squares => corner(place) + Point::new(HALF, HALF),
+        Lattice::Hexagons | Lattice::Triangles => polygons::middle(picture.lattice, place),
+    }
 }
 
 /// The top left of a cell.
@@ -35,11 +39,11 @@ fn rectangle(Point { x, y }: Point, width: f64, height: f64) -> String {
     format!("M{x} {y}h{width}v{height}h-{width}z")
 }
 
-fn through(places: &[Place]) -> String {
-    places.windows(2).map(|pair| segment(middle(pair[0]), middle(pair[1]))).collect()
+fn through(picture: &Picture, places: &[Place]) -> String {
+    places.windows(2).map(|pair| segment(middle(picture, pair[0]), middle(picture, pair[1]))).collect()
 }
 
-fn fill_color(cell: &PictureCell) -> Option<&'static str> {
+pub fn fill_color(cell: &PictureCell) -> Option<&'static str> {
     match cell.fill {
         Fill::Plain => None,
         Fill::Shade => Some(if cell.text.is_empty() { "#3c4758" } else { LIGHT_SHADE }),
@@ -55,6 +59,9 @@ fn draw_areas(
     opacity: f64,
     color: impl Fn(&PictureCell) -> Option<&'static str>,
 ) {
+    if picture.lattice != Lattice::Squares {
+        return polygons::draw_areas(picture, out, opacity, color);
+    }
     let color = |cell: &PictureCell| color(cell).filter(|_| !cell.is_outside);
     let mut areas = IndexMap::<&str, String>::new();
     for (row, cells) in picture.cells.chunks(picture.width).enumerate() {
@@ -78,6 +85,9 @@ fn borders<T: PartialEq + Default>(
     inset: f64,
     area: impl Fn(&PictureCell) -> T,
 ) -> String {
+    if picture.lattice != Lattice::Squares {
+        return polygons::borders(picture, inset, area);
+    }
     let mut path = String::new();
     let reach = HALF - inset;
     for (place, cell) in picture.places().filter(|(_, cell)| area(cell) != T::default()) {
@@ -92,7 +102,7 @@ fn borders<T: PartialEq + Default>(
             // A side stops where the border turns, and otherwise runs on to meet that of the next cell.
             let end = |way: isize| {
                 let along = way as f64 * if differs(way * right, way * down) { reach } else { HALF };
-                middle(place) + outward * reach + sideways * along
+                middle(picture, place) + outward * reach + sideways * along
             };
             path += &segment(end(-1), end(1));
         }
@@ -102,6 +112,9 @@ fn borders<T: PartialEq + Default>(
 
 /// The lines between neighbouring cells, each as long as it can be.
 fn grid_lines(picture: &Picture) -> String {
+    if picture.lattice != Lattice::Squares {
+        return polygons::sides(picture, |picture, a, b| picture.cell(a).and(picture.cell(b)).is_some());
+    }
     let mut path = String::new();
     for (is_across, lines, length) in
         [(true, picture.height, picture.width), (false, picture.width, picture.height)]
@@ -122,6 +135,9 @@ fn grid_lines(picture: &Picture) -> String {
 
 /// The sides of cells that `is_drawn` picks by the places on both sides of them.
 fn sides(picture: &Picture, is_drawn: fn(&Picture, Place, Place) -> bool) -> String {
+    if picture.lattice != Lattice::Squares {
+        return polygons::sides(picture, is_drawn);
+    }
     let mut path = String::new();
     for place in corner_places(picture) {
         if is_drawn(picture, place.above(), place) {
@@ -147,21 +163,30 @@ fn draw_borders(picture: &Picture, out: &mut Drawing) {
     out.stroke(&sides(picture, Picture::is_bordered), INK, 2.5, "");
     out.stroke(&sides(picture, Picture::is_outlined), ANSWER, 3.5, "");
     if picture.has_dots {
-        let corners = corner_places(picture).map(corner);
-        out.stroke(&corners.map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
+        let corners: Vec<Point> = match picture.lattice {
+            Lattice::Squares => corner_places(picture).map(corner).collect(),
+            _ => picture
+                .places()
+                .flat_map(|(place, _)| polygons::corners(picture.lattice, place, 0.0))
+                .collect(),
+        };
+        out.stroke(&corners.into_iter().map(|at| segment(at, at)).collect::<String>(), INK, 5.0, "");
     }
 }
 
 /// A piece is a small square in each of its cells, joined to its neighbours; a broad stroke rounds it off.
 fn draw_pieces(picture: &Picture, out: &mut Drawing) {
     const CORE: f64 = CELL - 14.0;
+    if picture.lattice != Lattice::Squares {
+        return polygons::draw_pieces(picture, out);
+    }
     let mut shapes = IndexMap::<&str, String>::new();
     for (place, cell) in picture.places().filter(|(_, cell)| cell.piece.is_some()) {
         let joins = |place: Place| picture.cell(place).is_some_and(|other| other.piece == cell.piece);
         let side = |is_joined: bool| if is_joined { CELL + CORE } else { CORE };
         let right = joins(place.right());
         let down = joins(place.below());
-        let corner = middle(place) - Point::new(CORE, CORE) * 0.5;
+        let corner = middle(picture, place) - Point::new(CORE, CORE) * 0.5;
         let shape = shapes.entry(fill_color(cell).unwrap_or(BARE_PIECE)).or_default();
         *shape += &rectangle(corner, side(right), side(right && down && joins(place.moved(1, 1))));
         if down {
@@ -180,11 +205,11 @@ fn draw_arrows(picture: &Picture, out: &mut Drawing) {
     let mut path = String::new();
     for arrow in &picture.arrows {
         let [.., before, last] = arrow[..] else { continue };
-        let to = middle(last);
-        let angle = (to - middle(before)).angle();
+        let to = middle(picture, last);
+        let angle = (to - middle(picture, before)).angle();
         let tip = to + Point::polar(14.0, angle);
         let barbs = [-2.5, 2.5].map(|turn| segment(tip, tip + Point::polar(9.0, angle + turn)));
-        let _ = write!(path, "{}{}{}", through(arrow), segment(to, tip), barbs.concat());
+        let _ = write!(path, "{}{}{}", through(picture, arrow), segment(to, tip), barbs.concat());
     }
     out.stroke(&path, PENCIL, 2.0, "");
 }
@@ -194,8 +219,8 @@ fn draw_links(picture: &Picture, out: &mut Drawing) {
     const LINE_SPACING: f64 = 8.0;
     let mut path = String::new();
     for link in &picture.links {
-        let from = middle(link.from);
-        let to = middle(link.to);
+        let from = middle(picture, link.from);
+        let to = middle(picture, link.to);
         let count = link.count.min(MOST_PARALLEL_LINES);
         let sideways = Point::new(from.y - to.y, to.x - from.x);
         for at in 0..count {
@@ -258,8 +283,8 @@ fn draw_text(cell: &PictureCell, Point { x, y }: Point, drop: f64, out: &mut Dra
 
 fn draw_signs(picture: &Picture, out: &mut Drawing) {
     for sign in picture.signs.iter().filter(|sign| !sign.text.is_empty()) {
-        let from = middle(sign.from);
-        let to = middle(sign.to);
+        let from = middle(picture, sign.from);
+        let to = middle(picture, sign.to);
         let Point { x, y } = (from + to) * 0.5;
         let sign = &sign.text;
         out.add(format_args!(r##"<circle cx="{x}" cy="{y}" r="7.5" fill="#fff"/>"##));
@@ -331,7 +356,8 @@ fn with_margins(picture: &Picture, mut board: Drawing, is_numbered: bool) -> Dra
 
 pub fn draw(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
     let mut out = Drawing::default();
-    out.reach(corner(Place::new(picture.height, picture.width)));
+    let extent = polygons::extent(picture);
+    out.reach(extent.as_ref().map_or(corner(Place::new(picture.height, picture.width)), |extent| extent.end));
     draw_areas(picture, &mut out, 0.45, |cell| cell.tint.map(|color| paint(color).svg));
     let has_heavy_borders = picture.has_regions() || picture.has_borders();
     draw_areas(picture, &mut out, 1.0, |cell| match cell.fill {
@@ -343,7 +369,7 @@ pub fn draw(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
     if let Some(overlay) = overlay {
         draw_under(picture, overlay, &mut out);
     }
-    out.stroke(&picture.bands.iter().map(|band| through(band)).collect::<String>(), BAND, 12.0, "");
+    out.stroke(&picture.bands.iter().map(|band| through(picture, band)).collect::<String>(), BAND, 12.0, "");
     draw_strokes(picture, &mut out);
     draw_shapes(picture, &mut out);
     draw_borders(picture, &mut out);
@@ -352,15 +378,15 @@ pub fn draw(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
     draw_pills(picture, &mut out);
     // A line passes over an empty circle, as it does through a pearl, but stops at one that holds a text.
     for (place, cell) in picture.places().filter(|(_, cell)| cell.text.is_empty()) {
-        draw_circle(cell, middle(place), &mut out);
+        draw_circle(cell, middle(picture, place), &mut out);
     }
     draw_links(picture, &mut out);
     let drop = if picture.cells.iter().any(|cell| !cell.note.is_empty()) { 3.0 } else { 0.0 };
     for (place, cell) in picture.places() {
         if !cell.text.is_empty() {
-            draw_circle(cell, middle(place), &mut out);
+            draw_circle(cell, middle(picture, place), &mut out);
         }
-        draw_text(cell, middle(place), drop, &mut out);
+        draw_text(cell, middle(picture, place), drop, &mut out);
     }
     draw_signs(picture, &mut out);
     draw_dots(picture, &mut out);
@@ -368,6 +394,10 @@ pub fn draw(picture: &Picture, overlay: Option<&Overlay>) -> Drawing {
     out.stroke(&borders(picture, 2.0, |cell| cell.is_marked), "#e8710a", 2.0, "");
     if let Some(overlay) = overlay {
         draw_over(picture, overlay, &mut out);
+    }
+    if let Some(extent) = extent {
+        let board = std::mem::take(&mut out);
+        out.place(Point::new(-extent.left, 0.0), 1.0, &board);
     }
     with_margins(picture, out, overlay.is_some())
 }

@@ -22,7 +22,7 @@ pub fn draw_strokes(picture: &Picture, out: &mut Drawing) {
     for stroke in &picture.strokes {
         let Some(&first) = stroke.places.first() else { continue };
         // With its first point twice, even a stroke of one cell leaves a mark.
-        let path = polyline([first].iter().chain(&stroke.places).map(|&place| middle(place)));
+        let path = polyline([first].iter().chain(&stroke.places).map(|&place| middle(picture, place)));
         let color = paint(stroke.color).svg;
         match stroke.style {
             StrokeStyle::Broad => out.stroke(&path, color, 10.0, r#"opacity="0.8""#),
@@ -37,7 +37,7 @@ pub fn draw_strokes(picture: &Picture, out: &mut Drawing) {
 pub fn draw_pills(picture: &Picture, out: &mut Drawing) {
     for stroke in picture.strokes.iter().filter(|stroke| stroke.style == StrokeStyle::Pill) {
         let Some(&first) = stroke.places.first() else { continue };
-        let path = polyline([first].iter().chain(&stroke.places).map(|&place| middle(place)));
+        let path = polyline([first].iter().chain(&stroke.places).map(|&place| middle(picture, place)));
         out.stroke(&path, paint(stroke.color).svg, 29.0, "");
         out.stroke(&path, "#fff", 25.0, "");
     }
@@ -46,7 +46,7 @@ pub fn draw_pills(picture: &Picture, out: &mut Drawing) {
 pub fn draw_shapes(picture: &Picture, out: &mut Drawing) {
     for (place, cell) in picture.places() {
         let Some(shape) = cell.shape else { continue };
-        let at = middle(place);
+        let at = middle(picture, place);
         let mut polygon = |corners: &[Point], fill: &str, edge: &str| {
             let path = polyline(corners.iter().map(|&corner| at + corner));
             out.add(format_args!(r#"<path d="{path}z" fill="{fill}" stroke="{edge}" stroke-width="1.5"/>"#));

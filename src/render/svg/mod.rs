@@ -6,6 +6,7 @@ mod heading;
 mod marks;
 mod overlay;
 mod point;
+mod polygons;
 
 pub use point::Point;
 

@@ -1,8 +1,9 @@
 //! Draws what an explanation adds to a board. Each sort of mark is a group with a class of its own.
 
 use super::board::{ANSWER, CELL, HALF, middle};
-use super::{Drawing, INK, Point, fitting, segment};
+use super::{Drawing, INK, Point, fitting, polygons, segment};
 use crate::picture::{CandidateState, MarkSite, MarkValue, Overlay, OverlayMark, PencilMark, Picture, Place};
+use crate::value::Lattice;
 use rustc_hash::FxHashSet;
 
 const RULE: &str = "#4c9be8";
@@ -21,8 +22,11 @@ fn group(out: &mut Drawing, class: &str, draw: impl FnOnce(&mut Drawing)) {
     }
 }
 
-fn square(place: Place, inset: f64) -> String {
-    let Point { x, y } = middle(place) - Point::new(HALF - inset, HALF - inset);
+fn cell_outline(picture: &Picture, place: Place, inset: f64) -> String {
+    if picture.lattice != Lattice::Squares {
+        return polygons::outline(picture.lattice, place, inset);
+    }
+    let Point { x, y } = middle(picture, place) - Point::new(HALF - inset, HALF - inset);
     let side = CELL - 2.0 * inset;
     format!("M{x} {y}h{side}v{side}h-{side}z")
 }
@@ -30,21 +34,33 @@ fn square(place: Place, inset: f64) -> String {
 /// The two ends of a line, or twice the middle of a cell.
 fn ends(site: MarkSite, picture: &Picture) -> [Point; 2] {
     match site {
-        MarkSite::Cell(place) => [middle(place); 2],
-        MarkSite::Link(from, to) => [middle(from), middle(to)],
+        MarkSite::Cell(place) => [middle(picture, place); 2],
+        MarkSite::Link(from, to) => [middle(picture, from), middle(picture, to)],
+        MarkSite::Border(first, second) if picture.lattice != Lattice::Squares => {
+            polygons::side_ends(picture.lattice, first, second, 0.0)
+        }
         MarkSite::Border(first, second) => {
             let is_upright = first.row == second.row;
             let across = if is_upright { Point::new(HALF, 0.0) } else { Point::new(0.0, HALF) };
-            let centre =
-                if picture.cell(first).is_some() { middle(first) + across } else { middle(second) - across };
+            let centre = if picture.cell(first).is_some() {
+                middle(picture, first) + across
+            } else {
+                middle(picture, second) - across
+            };
             let along = Point::new(across.y, across.x);
             [centre - along, centre + along]
         }
     }
 }
 
-fn tint(out: &mut Drawing, places: impl Iterator<Item = Place>, color: &str, opacity: f64) {
-    let path: String = places.map(|place| square(place, 0.0)).collect();
+fn tint(
+    out: &mut Drawing,
+    picture: &Picture,
+    places: impl Iterator<Item = Place>,
+    color: &str,
+    opacity: f64,
+) {
+    let path: String = places.map(|place| cell_outline(picture, place, 0.0)).collect();
     if !path.is_empty() {
         out.add(format_args!(r#"<path d="{path}" fill="{color}" fill-opacity="{opacity}"/>"#));
     }
@@ -65,16 +81,18 @@ fn halo(out: &mut Drawing, sites: &[MarkSite], picture: &Picture, color: &str, o
 /// What lies over the cells' colours, and under their lines and texts.
 pub fn draw_under(picture: &Picture, overlay: &Overlay, out: &mut Drawing) {
     let is_unfound = |place: &Place| !overlay.found.contains(&MarkSite::Cell(*place));
-    group(out, "rule", |out| tint(out, overlay.rule_cells.iter().copied().filter(is_unfound), RULE, 0.22));
+    group(out, "rule", |out| {
+        tint(out, picture, overlay.rule_cells.iter().copied().filter(is_unfound), RULE, 0.22)
+    });
     group(out, "broken", |out| {
-        tint(out, overlay.broken_cells.iter().copied().filter(is_unfound), BROKEN, 0.22)
+        tint(out, picture, overlay.broken_cells.iter().copied().filter(is_unfound), BROKEN, 0.22)
     });
     group(out, "ground", |out| halo(out, &overlay.grounds, picture, GROUND, 0.28));
     group(out, "found", |out| {
         // A tint would hide whether the cell is shaded.
         let is_pale =
             |place: &Place| picture.cell(*place).is_some_and(|cell| cell.fill == Default::default());
-        tint(out, cells(&overlay.found).filter(is_pale), FOUND_TINT, 0.55);
+        tint(out, picture, cells(&overlay.found).filter(is_pale), FOUND_TINT, 0.55);
         halo(out, &overlay.found, picture, "#ffc21a", 0.75);
     });
 }
@@ -100,13 +118,13 @@ pub fn draw_over(picture: &Picture, overlay: &Overlay, out: &mut Drawing) {
             draw_tag(&mark, picture, out);
         }
     });
-    let frames = |sites| cells(sites).map(|place| square(place, 2.0)).collect::<String>();
+    let frames = |sites| cells(sites).map(|place| cell_outline(picture, place, 2.0)).collect::<String>();
     group(out, "ground", |out| {
         out.stroke(&frames(&overlay.grounds), GROUND, 1.6, r#"stroke-dasharray="4 3""#)
     });
     group(out, "found", |out| out.stroke(&frames(&overlay.found), FOUND, 2.4, ""));
     group(out, "walker", |out| {
-        for Point { x, y } in overlay.walkers.iter().map(|&place| middle(place)) {
+        for Point { x, y } in overlay.walkers.iter().map(|&place| middle(picture, place)) {
             out.add(format_args!(
                 r##"<circle cx="{x}" cy="{y}" r="11" fill="{FOUND}" stroke="#fff" stroke-width="3"/>"##
             ));
@@ -121,7 +139,7 @@ fn draw_pencil_marks(marks: &[PencilMark], picture: &Picture, out: &mut Drawing)
     let rows = (positions as f64 / columns).ceil();
     let top = if has_note { 13.0 } else { 3.5 };
     let step = Point::new((CELL - 7.0) / columns, (CELL - 3.0 - top) / rows);
-    let corner = middle(place) + Point::new(3.5 - HALF, top - HALF);
+    let corner = middle(picture, place) + Point::new(3.5 - HALF, top - HALF);
     for mark in marks {
         let position = mark.position as f64;
         let at = corner
@@ -164,7 +182,7 @@ fn draw_marks(marks: &[OverlayMark], picture: &Picture, are_supposed: bool, out:
             (MarkSite::Cell(place), MarkValue::Shade) => {
                 out.add(format_args!(
                     r#"<path d="{}" fill="{SUPPOSED}" opacity="0.5"/>"#,
-                    square(place, 4.0)
+                    cell_outline(picture, place, 4.0)
                 ));
             }
             (MarkSite::Cell(_), MarkValue::Present(_)) => {
@@ -219,11 +237,12 @@ pub fn with_numbers(picture: &Picture, inner: &Drawing, origin: Point) -> Drawin
     let attributes = format!(r#"fill="{INK}" opacity="0.6""#);
     group(&mut out, "numbers", |out| {
         for row in 0..picture.height {
-            let y = room.y + origin.y + middle(Place::new(row, 0)).y;
+            let y = room.y + origin.y + middle(picture, Place::new(row, 0)).y;
             out.text(Point::new(room.x / 2.0 - 4.0, y), FONT, &format!("r{}", row + 1), &attributes);
         }
-        for column in 0..picture.width {
-            let x = room.x + origin.x + middle(Place::new(0, column)).x;
+        // The columns of hexagons slant.
+        for column in (0..picture.width).filter(|_| picture.lattice != Lattice::Hexagons) {
+            let x = room.x + origin.x + middle(picture, Place::new(0, column)).x;
             out.text(Point::new(x, 3.0), FONT, &format!("c{}", column + 1), &attributes);
         }
     });

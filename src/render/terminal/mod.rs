@@ -3,10 +3,12 @@
 mod canvas;
 mod glyphs;
 mod overlay;
+mod staggered;
 
 use super::{Style, paint};
 use crate::diagnostic::harmless;
 use crate::picture::{CaptionedPicture, Overlay, Picture};
+use crate::value::Lattice;
 use canvas::Canvas;
 use unicode_width::UnicodeWidthStr;
 
@@ -55,7 +57,11 @@ pub fn annotated(picture: &Picture, overlay: &Overlay, style: Style) -> Vec<Stri
 
 fn lines_with(picture: &Picture, overlay: &Overlay, style: Style) -> Vec<String> {
     let has_board = !picture.cells.is_empty() && picture.height.max(picture.width) <= LONGEST_SIDE;
-    let mut board = if has_board { Canvas::new(picture, overlay, style).lines() } else { Vec::new() };
+    let mut board = match picture.lattice {
+        _ if !has_board => Vec::new(),
+        Lattice::Squares => Canvas::new(picture, overlay, style).lines(),
+        Lattice::Hexagons | Lattice::Triangles => staggered::lines(picture, style),
+    };
     // A board without lines has nothing to draw along its top and its bottom.
     board.pop_if(|line| line.trim().is_empty());
     let blank = usize::from(board.first().is_some_and(|line| line.trim().is_empty()));

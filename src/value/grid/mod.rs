@@ -1,10 +1,12 @@
 //! Reads grids from text, keeping the place of every cell.
 
+mod board;
 mod drawing;
 mod sheet;
 mod square;
 mod warnings;
 
+pub use board::read_board;
 pub use drawing::read_drawing;
 pub use square::read_square;
 pub use warnings::decimal_comma;

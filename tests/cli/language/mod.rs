@@ -1,6 +1,7 @@
 //! Local names, helpers, typed inputs, tried values, shared definitions, and going on after a slip.
 
 mod helpers;
+mod lattices;
 mod names;
 mod recovery;
 mod shared;
