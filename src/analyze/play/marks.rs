@@ -6,7 +6,7 @@ use crate::eval::{Eval, Stop, Valued};
 use crate::file::{Binding, In};
 use crate::lang::Expr;
 use crate::picture::{CellShape, Circle, DrawLayer, Fill, MarkSite, Picture, PictureCell, Place, cell_text};
-use crate::value::{Value, Wanted};
+use crate::value::{Lattice, Value, Wanted};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -113,7 +113,10 @@ impl PlayedLayers {
     /// `None` if some of the answer cannot be marked on the board.
     pub fn game(&self, blank: &Picture, solved: &Picture) -> Option<MarkGame> {
         let sorts: IndexSet<WaySort> = self.layers.iter().filter_map(|&layer| sort_of(layer)).collect();
-        if sorts.is_empty() || !(1..=MOST_CELLS).contains(&blank.cells.len()) {
+        if sorts.is_empty()
+            || blank.lattice != Lattice::Squares
+            || !(1..=MOST_CELLS).contains(&blank.cells.len())
+        {
             return None;
         }
         let mut ways = Vec::new();

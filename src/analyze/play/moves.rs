@@ -17,7 +17,7 @@ use crate::solve::interpret::{Interpreter, packing};
 use crate::solve::plans::limit;
 use crate::solve::replay::Replay;
 use crate::solve::{internal, stop_on_errors};
-use crate::value::{Ratio, Value};
+use crate::value::{Lattice, Ratio, Value};
 use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -212,7 +212,7 @@ fn show_states(eval: &mut Eval, packing: &Packing, ground: &GroundRules, game: &
         let paint = |eval: &mut Eval| {
             sprites(&mut Grounder::new(eval, packing)?, &MachineWriter { packing }, &backdrop)
         };
-        let painted = attempt(eval, paint)?;
+        let painted = attempt(eval, paint)?.filter(|_| backdrop.lattice == Lattice::Squares);
         let most = (MOST_FRAME_CELLS / backdrop.cells.len().max(1)).min(MOST_FRAMES);
         if let Some(sprites) = painted {
             game.sprites = sprites;
