@@ -62,7 +62,7 @@ fn groups_have_the_same_shape_after_any_turn() {
     let halves = |rule: &str| {
         let text = format!(
             "{TRIANGLES}\n[let]\nb = 'placements(hexagon(2), [\"#####\", \"#####\"])[1]'\n\
-             'part(side)' = 'where(half, side)'\n[find]\nhalf = {{ for = 'c in b', in = '1..2' }}\n[rules]\n\
+             [find]\nhalf = {{ for = 'c in b', in = '1..2' }}\n[rules]\n\
              ends = 'half[b[1]] == 1 and half[b[10]] == 2 and group_size(half, b[1]) + group_size(half, b[10]) == 10'\n\
              it = '{rule}'"
         );
@@ -70,12 +70,16 @@ fn groups_have_the_same_shape_after_any_turn() {
     };
     let alike = halves("same_shape(half, b[1], b[10])");
     assert!(alike > 0 && alike < halves("true"));
-    assert_eq!(alike, halves("min(orientations(part(1))) == min(orientations(part(2)))"));
+    let by_orientations = "let b = placements(hexagon(2), ['#####', '#####'])[1] in count(
+        all(connected({c: c in part for c in b}) for part in [one, other])
+        and min(orientations(one)) == min(orientations(other))
+        for one in subsets(b, 5) if b[1] in one and b[10] not in one let other = [c for c in b if c not in one])";
+    assert_eq!(value_in(TRIANGLES, by_orientations), alike);
 }
 
 #[test]
 fn a_board_is_read_as_it_looks() {
-    let hexagon = r"board('  10   a\n 3  11  .\n   5   6')";
+    let hexagon = r"board('  10   a\n 3  11   .\n   5   6')";
     assert_eq!(
         value_in(HEXAGONS, &format!("[keys({hexagon}) == hexagon(2), {hexagon}[2, 2]]")),
         json!([true, 11])
