@@ -278,7 +278,7 @@ impl PartReader<'_, '_> {
         let mut entries = Vec::new();
         for entry in &input.item.fields {
             let field =
-                In { document: input.document, name: &*entry.name, span: entry.span, item: &entry.item };
+                In { document: input.document, name: &entry.name, span: entry.span, item: &entry.item };
             let key = Value::text(field.name);
             let written = record.get(&key).filter(|item| !matches!(item, Value::None));
             let item = match written.as_ref().or(field.item.default.as_ref()) {

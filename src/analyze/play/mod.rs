@@ -28,7 +28,7 @@ use crate::value::Value;
 
 pub enum Game {
     Marks(MarkGame),
-    Moves(MoveGame),
+    Moves(Box<MoveGame>),
     /// Why it can only be printed, as the end of a sentence.
     Unplayable(String),
 }

@@ -127,7 +127,7 @@ pub fn prepare<'p>(eval: &mut Eval<'p>, grace: &'p Budget, puzzle: &mut BookPuzz
     game.most_moves = limit(eval, SolveKey::MaxMoves)?.map(as_float);
     game.most_cost = limit(eval, SolveKey::MaxCost)?.map(as_float);
     show_states(eval, packing, &ground, &mut game)?;
-    puzzle.game = Game::Moves(game);
+    puzzle.game = Game::Moves(Box::new(game));
     Ok(())
 }
 

@@ -12,6 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// A list with more ways to keep its items is built position by position.
 const FEW_SELECTIONS: usize = 256;
 
+/// The fact that just some guards hold, and their positions.
+type HeldGuards = (Fact, Vec<usize>);
+
 /// Whether the order of the items of a list matters to the loop over it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ItemOrder {
@@ -143,8 +146,8 @@ impl Operations<'_> {
         Ok(offers)
     }
 
-    /// Each way in which some of `guards` can hold: its fact, and their positions. `None` for more than `most`.
-    pub fn selections(&mut self, guards: &[Fact], most: usize) -> Valued<Option<Vec<(Fact, Vec<usize>)>>> {
+    /// Each way in which some of `guards` can hold. `None` for more than `most`.
+    pub fn selections(&mut self, guards: &[Fact], most: usize) -> Valued<Option<Vec<HeldGuards>>> {
         let mut selections = vec![(Fact::TRUE, Vec::new())];
         for (at, &guard) in guards.iter().enumerate() {
             let mut longer = Vec::new();
