@@ -36,8 +36,10 @@ fn takes_what_solve_prints(folder: &str) {
             let printed = gordian(&[&["solve", file, "--one"], &options[..]].concat()).out;
             let run = Folder::new().write("answer", &printed).run(&["verify", file, "answer", "--json"]);
             assert_eq!(run.status, 0, "{file} {options:?}: {}", run.out);
-            // One shown value, such as who owns the zebra, need not tell the whole solution.
-            let may_be_partial = !options.is_empty() && (at > 0 || folder == "language");
+            // One shown value, such as who owns the zebra, need not tell the whole solution. Nor does the shading
+            // of a puzzle that has a loop too.
+            let has_two_halves = shown.contains_key("shaded") && shown.contains_key("loop");
+            let may_be_partial = !options.is_empty() && (at > 0 || folder == "language" || has_two_halves);
             assert!(run.json()["whole"] == true || may_be_partial, "{file} {options:?}: {}", run.out);
         }
     }
@@ -63,7 +65,8 @@ fn each_of_several_solutions_is_judged() {
     }
     assert_eq!(whole(queens, &solve(queens, &["--unique"]).out)["right_answers"], 2);
     assert_eq!(wrong(queens, "1 3 5 2 4\n1 2 3 4 5\n")["right_answers"], 1);
-    assert_eq!(verified(queens, &solve(queens, &["--count"]).out).status, 2);
+    assert_eq!(verified(queens, &solve(queens, &["--count"]).out).status, 0);
+    wrong(queens, "9 solutions in all.\n");
 }
 
 #[test]
