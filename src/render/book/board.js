@@ -124,6 +124,8 @@ export class Board {
     let stroke;
     let last = { row: 0, column: 0 };
     this.svg.addEventListener("contextmenu", (event) => event.preventDefault());
+    // Otherwise a quick drag counts as a fling, and the next tap would only stop that.
+    this.svg.addEventListener("touchmove", (event) => event.touches.length === 1 && event.preventDefault(), { passive: false });
     this.svg.addEventListener("pointerdown", (event) => {
       if (!event.isPrimary) return;
       this.svg.setPointerCapture(event.pointerId);

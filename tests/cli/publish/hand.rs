@@ -69,7 +69,10 @@ impl Hand {
             "{{ const it = [...document.querySelectorAll('button')]
                  .find((it) => it.checkVisibility() && !it.disabled && (it.ariaLabel ?? it.textContent) === {});
                it.scrollIntoView({{ block: 'nearest' }});
-               window.clicked = new Promise((done) => it.addEventListener('click', () => done(0)));
+               window.clicked = new Promise((done, fail) => {{
+                 it.addEventListener('click', () => done(0));
+                 setTimeout(() => fail(`no click on ${{it.textContent}}`), 20000);
+               }});
                const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}",
             json!(label)
         ));
