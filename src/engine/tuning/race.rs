@@ -173,6 +173,7 @@ impl RaceTuning {
         neighbourhood_failures: 3,
         knapsacks_in_full: 2,
         knapsacks_at_once: 1,
+        unrounded_doubt: 1,
         symmetry_delay: 100,
         symmetry_delay_per_part: 0,
         relaxation_delay: 100,
