@@ -196,7 +196,8 @@ impl Reasoner<'_, '_> {
         Ok(())
     }
 
-    /// Adds to a short supposition the others that fail by the same rules and facts.
+    /// Adds to a short supposition the others that fail by the same rules and facts, and the other values of its
+    /// own term that fail by the same rules.
     fn with_alike(&mut self, first: Deduction, probes: &[Supposition]) -> Valued<Deduction> {
         if first.chain.len() > PATTERN_LENGTH || self.vocabulary.is_hidden(first.conclusions[0].var()) {
             return Ok(first);
@@ -206,8 +207,13 @@ impl Reasoner<'_, '_> {
         for probe in probes {
             let first = &alike[0];
             let facts = [&first.premises[..], &[probe.fact]].concat();
-            if alike.iter().any(|step| step.conclusions[0].var() == probe.fact.var())
-                || !self.rules.breaks(&parts, &facts, self.eval.budget)?
+            let is_settled = |found: Fact| {
+                found.var() == probe.fact.var()
+                    && (found.var().is_wide() || found.bits() & probe.fact.bits() == 0)
+            };
+            if alike.iter().any(|step| is_settled(step.conclusions[0]))
+                || probe.fact.var() != first.conclusions[0].var()
+                    && !self.rules.breaks(&parts, &facts, self.eval.budget)?
             {
                 continue;
             }
