@@ -9,6 +9,10 @@ use crate::model::{DomainView, Fact, Sum, Term, Var, bits_of};
 use smallvec::smallvec;
 use std::collections::BTreeMap;
 
+/// With more cases than this in all, a relaxation is too slow to give answers, and the other methods need the better
+/// bounds of the look-ups' own variables.
+const MOST_WINDOW_CASES: usize = 12_000;
+
 impl Circuit {
     /// The wide variable that a small one is a window of.
     fn behind_window(&self, window: Var) -> Option<Var> {
@@ -20,9 +24,14 @@ impl Circuit {
 
     /// The same number, with each look-up by a wide variable as a table on each of that variable's windows.
     pub fn on_windows(&mut self, sum: &Sum) -> Faulty<Sum> {
+        let lookups: Vec<_> = sum.terms.iter().map(|term| self.window_cases(term)).collect();
+        let values = lookups.iter().flatten().flatten().map(|(fact, _)| fact.bits().count_ones() as usize);
+        if values.sum::<usize>() > MOST_WINDOW_CASES {
+            return Ok(sum.clone());
+        }
         let mut parts = vec![Sum::constant(sum.constant)];
-        for term in &sum.terms {
-            let Some(cases) = self.window_cases(term) else {
+        for (term, cases) in sum.terms.iter().zip(lookups) {
+            let Some(cases) = cases else {
                 parts.push(Sum { terms: smallvec![*term], constant: 0 });
                 continue;
             };
