@@ -97,7 +97,9 @@ def timed(gordian: str, arguments: list[str], folder: Path) -> Timing:
             raise WrongAnswerError
         return wall
 
-    return measure(Job([gordian, *arguments], judge), TIMEOUT, folder, gordian=True)
+    # A proof that there is no solution exits with 1.
+    job = Job([gordian, *arguments], judge, statuses=(0, 1))
+    return measure(job, TIMEOUT, folder, gordian=True)
 
 
 def main() -> int:
